@@ -1,0 +1,212 @@
+#include "compiler/clang.hpp"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/YAMLParser.h>
+
+#include <array>
+#include <set>
+
+#include "compiler/embedded.hpp"
+#include "compiler/workspace.hpp"
+#include "config.hpp"
+#include "core/environment.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+constexpr std::string_view names_file = "<kernel names>";
+constexpr std::string_view install_hint = "install it (Debian: apt install clang-19) or set SIMGPU_CLANG to its path";
+
+/// Toolkit headers whose contents every CUDA source gets without asking.
+constexpr std::array implicit_headers{
+    "builtin_types.h",
+    "cuda.h",
+    "cuda_runtime.h",
+    "cuda_runtime_api.h",
+    "device_atomic_functions.h",
+    "device_functions.h",
+    "device_launch_parameters.h",
+    "device_types.h",
+    "driver_types.h",
+    "host_defines.h",
+    "math_functions.h",
+    "vector_functions.h",
+    "vector_types.h",
+};
+
+/// `text` behind a directive that gives it `name` in messages and debug information.
+std::string named(std::string_view name, std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::string quoted;
+  for (const unsigned char c : name) quoted += fmt::format("\\{:03o}", c);
+  return fmt::format("#line 1 \"{}\"\n{}", quoted, text);
+}
+
+std::string main_text(const Source& source) {
+  std::string text = named(source.options.name, source.text);
+  if (source.language != Language::cuda || source.options.kernels.empty()) return text;
+  text += "\n\n" + named(names_file, "");
+  for (std::size_t i = 0; i < source.options.kernels.size(); ++i) {
+    text += fmt::format("extern \"C\" {{ __device__ __attribute__((used)) auto {}{} = &{}; }}\n",
+                        name_expression_prefix, i, source.options.kernels[i]);
+  }
+  return text;
+}
+
+/// Clang reads the text that the user gave, but at the file's own path, so that its includes are found beside it.
+std::string main_path(const Source& source) {
+  return source.file.empty() ? fmt::format("{}/main", virtual_folder) : source.file.string();
+}
+
+void write_inputs(const Workspace& workspace, const Source& source) {
+  workspace.write("virtual/main", main_text(source));
+  for (const auto& [name, text] : source.options.headers) workspace.write("virtual/headers/" + name, named(name, text));
+  if (source.language == Language::cuda) {
+    for (const auto& [name, text] : embedded::cuda_headers())
+      workspace.write(fmt::format("virtual/cuda/{}", name), text);
+    for (const char* name : implicit_headers) workspace.write(fmt::format("virtual/cuda/{}", name), "");
+  }
+  const auto entry = [&](std::string_view type, std::string_view name, std::string_view real) {
+    return fmt::format(R"({{"type": "{}", "name": "{}", "external-contents": "{}"}})", type,
+                       llvm::yaml::escape(name, false), llvm::yaml::escape(workspace.path(real), false));
+  };
+  std::string roots = entry("directory-remap", virtual_folder, "virtual");
+  if (!source.file.empty()) roots += ", " + entry("file", main_path(source), "virtual/main");
+  workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
+}
+
+std::vector<std::string> language_flags(const Source& source) {
+  const BuildOptions& options = source.options;
+  if (source.language == Language::opencl) {
+    std::vector<std::string> flags{
+        "-x",
+        "cl",
+        "--target=nvptx64--nvidiacl",
+        "-nogpulib",
+        "-nostdlibinc",
+        "-cl-std=" + options.standard,
+        "-D__OPENCL_VERSION__=120",
+        "-Xclang",
+        "-fpreserve-vec3-type",
+        "-Xclang",
+        "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
+        "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+        "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"};
+    if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
+    return flags;
+  }
+  // The path keeps Clang from reading the version of a toolkit that happens to be installed.
+  std::vector<std::string> flags{"-x",
+                                 "cuda",
+                                 "--cuda-device-only",
+                                 "-nocudainc",
+                                 "-nocudalib",
+                                 "--cuda-path=/nonexistent",
+                                 "--cuda-gpu-arch=sm_90",
+                                 "--cuda-feature=+ptx85",
+                                 "--cuda-noopt-device-debug",
+                                 "-std=" + options.standard,
+                                 "-Wno-c++11-narrowing",
+                                 "-isystem",
+                                 fmt::format("{}/cuda", virtual_folder),
+                                 "-include",
+                                 "simgpu/prelude.h"};
+  if (options.fast_math) flags.insert(flags.end(), {"-fgpu-approx-transcendentals", "-D__USE_FAST_MATH__"});
+  return flags;
+}
+
+std::vector<std::string> command_line(const std::string& clang, const Workspace& workspace, const Source& source) {
+  std::vector<std::string> words{clang};
+  std::ranges::move(language_flags(source), std::back_inserter(words));
+  // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
+  words.insert(words.end(),
+               {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g", "-Xclang",
+                "-debug-info-kind=standalone", "-fdebug-compilation-dir=/", "-fno-strict-aliasing", "-fno-finite-loops",
+                source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off", "-fno-crash-diagnostics",
+                "-fno-color-diagnostics", "-ivfsoverlay", workspace.path("overlay"),
+                fmt::format("-I{}/headers", virtual_folder)});
+  for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
+  for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
+  words.insert(words.end(), {"-Xclang", "-header-include-file", "-Xclang", workspace.path("includes"), "-Xclang",
+                             "-sys-header-deps", "-Xclang", "-fshow-skipped-includes", "-emit-llvm", "-c", "-o",
+                             workspace.path("output"), main_path(source)});
+  return words;
+}
+
+/// Returns Clang's exit status, which is negative if it crashed.
+int execute(const std::vector<std::string>& words, const Workspace& workspace) {
+  // Variables such as CPATH would change the result behind the cache's back, so Clang gets none of them.
+  std::vector<std::string> variables;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
+    if (const auto value = environment(name)) variables.push_back(fmt::format("{}={}", name, *value));
+  }
+  const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
+  const std::vector<llvm::StringRef> child_environment(variables.begin(), variables.end());
+  const std::string log = workspace.path("log");
+  const std::array<std::optional<llvm::StringRef>, 3> streams{llvm::StringRef(), log, log};
+  std::string cause;
+  bool not_started = false;
+  const int status =
+      llvm::sys::ExecuteAndWait(words.front(), arguments, child_environment, streams, 0, 0, &cause, &not_started);
+  if (not_started) fail(Errc::unavailable, "cannot run Clang 19 ({}): {}; {}", words.front(), cause, install_hint);
+  return status;
+}
+
+[[noreturn]] void fail_with_log(const std::string& clang, const Source& source, int status, llvm::StringRef log) {
+  const std::size_t first_error = log.find("error: ");
+  if (status < 0 || log.contains("PLEASE submit a bug report")) {
+    fail(Errc::compile_failed, "Clang crashed or was killed while compiling {}:\n{}", source.options.name, log.str());
+  }
+  if (first_error == llvm::StringRef::npos) {
+    fail(Errc::unavailable, "{} does not work as Clang 19 (exit status {}); {}\n{}", clang, status, install_hint,
+         log.str());
+  }
+  llvm::StringRef line = log.substr(log.rfind('\n', first_error) + 1).split('\n').first;
+  std::size_t number = 0;
+  if (line.consume_front(names_file) && line.consume_front(":") && !line.consumeInteger(10, number) &&
+      number - 1 < source.options.kernels.size()) {
+    fail(Errc::not_found,
+         "\"{}\" names no single kernel of {}; a template needs its arguments, as in reduce<float, 128>: {}",
+         source.options.kernels[number - 1], source.options.name, line.split("error: ").second.str());
+  }
+  fail(Errc::compile_failed, "cannot compile {}:\n{}", source.options.name, log.rtrim().str());
+}
+
+std::vector<std::string> included_files(llvm::StringRef list) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  list.split(lines, '\n', -1, false);
+  std::set<std::string> files;
+  for (const llvm::StringRef line : lines) {
+    std::string path;
+    for (std::size_t i = 0; i < line.size(); ++i) path += line[line[i] == '\\' && i + 1 < line.size() ? ++i : i];
+    if (!path.starts_with(fmt::format("{}/", virtual_folder))) files.insert(std::move(path));
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace
+
+std::string find_clang() {
+  const auto chosen = environment("SIMGPU_CLANG");
+  if (!chosen && llvm::sys::fs::can_execute(SIMGPU_CLANG_PATH)) return SIMGPU_CLANG_PATH;
+  const auto found = llvm::sys::findProgramByName(chosen.value_or("clang-19"));
+  if (found && llvm::sys::fs::can_execute(*found)) return *found;
+  fail(Errc::unavailable, "cannot find Clang 19{}, which compiles kernels; {}",
+       chosen ? fmt::format(" (SIMGPU_CLANG is \"{}\")", *chosen) : "", install_hint);
+}
+
+ClangOutput run_clang(const std::string& clang, const Source& source) {
+  const Workspace workspace;
+  write_inputs(workspace, source);
+  const int status = execute(command_line(clang, workspace, source), workspace);
+  ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
+  if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
+  return output;
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,80 @@
+#include "compiler/compiler.hpp"
+
+#include <fmt/format.h>
+#include <llvm/IR/LLVMContext.h>
+
+#include "compiler/clang.hpp"
+#include "compiler/device_library.hpp"
+#include "compiler/inputs.hpp"
+#include "compiler/interface.hpp"
+#include "compiler/ir.hpp"
+#include "compiler/passes/passes.hpp"
+#include "config.hpp"
+#include "core/environment.hpp"
+#include "module/cache.hpp"
+#include "module/digest.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Changes when a package upgrade replaces the file.
+std::string identity(const std::string& tool) {
+  std::error_code absent;
+  return fmt::format("{} {} {}", tool, fs::file_size(tool, absent),
+                     fs::last_write_time(tool, absent).time_since_epoch().count());
+}
+
+std::string cache_key(const std::string& clang, const Source& source) {
+  const BuildOptions& options = source.options;
+  std::vector<std::string> parts{std::string(build_fingerprint()),
+                                 identity(clang),
+                                 identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)),
+                                 source.text,
+                                 source.file,
+                                 options.name,
+                                 fmt::format("{} {} {}", options.standard, options.fast_math, options.contract)};
+  for (const auto& [name, value] : options.defines) parts.insert(parts.end(), {"define", name, value});
+  for (const auto& [name, text] : options.headers) parts.insert(parts.end(), {"header", name, text});
+  for (const auto& folder : options.include_paths) parts.insert(parts.end(), {"folder", folder});
+  for (const auto& name : options.kernels) parts.insert(parts.end(), {"kernel", name});
+  return digest_parts(parts);
+}
+
+Module finish(const Source& source, const ClangOutput& output) {
+  llvm::LLVMContext context;
+  const auto ir = read_bitcode(output.bitcode, context);
+  Module module;
+  module.language = source.language;
+  module.interface = export_interface(*ir, source);
+  module.interface.log = output.log;
+  remove_unused(*ir);
+
+  narrow_lane_accesses(*ir);
+  if (source.language == Language::opencl) lower_opencl_printf(*ir);
+  if (source.language == Language::cuda) clamp_shifts(*ir);
+  link_device_library(*ir);
+  pin_floating_point(*ir);
+
+  verify(*ir, "the shared passes");
+  module.bitcode = write_bitcode(*ir);
+  return module;
+}
+
+}  // namespace
+
+Module compile(const Source& source) {
+  const std::string clang = find_clang();
+  const std::string key = cache_key(clang, source);
+  if (const auto entry = cache::load(key)) {
+    if (auto module = decode_module(*entry); module && module->is_current()) return std::move(*module);
+  }
+  const auto start = fs::file_time_type::clock::now();
+  const ClangOutput output = run_clang(clang, source);
+  Module module = finish(source, output);
+  if (record_inputs(module, source, output.headers, start)) cache::store(key, encode(module));
+  return module;
+}
+
+}  // namespace simgpu::compiler

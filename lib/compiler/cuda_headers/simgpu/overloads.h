@@ -1,0 +1,51 @@
+// The overloads of min, max and the math functions that CUDA has beyond Clang's.
+#pragma once
+
+#define __SIMGPU_MIN_MAX(Result, A, B)                                                           \
+  __SIMGPU_BOTH Result min(A a, B b) { return (Result)b < (Result)a ? b : a; }   \
+  __SIMGPU_BOTH Result max(A a, B b) { return (Result)a < (Result)b ? b : a; }
+#define __SIMGPU_WITH_UNSIGNED(T)                       \
+  __SIMGPU_MIN_MAX(unsigned T, unsigned T, unsigned T)  \
+  __SIMGPU_MIN_MAX(unsigned T, T, unsigned T)           \
+  __SIMGPU_MIN_MAX(unsigned T, unsigned T, T)
+__SIMGPU_WITH_UNSIGNED(int)
+__SIMGPU_WITH_UNSIGNED(long)
+__SIMGPU_WITH_UNSIGNED(long long)
+__SIMGPU_MIN_MAX(long, long, long)
+__SIMGPU_MIN_MAX(long long, long long, long long)
+#undef __SIMGPU_WITH_UNSIGNED
+#undef __SIMGPU_MIN_MAX
+
+__host__ inline int min(int a, int b) { return b < a ? b : a; }
+__host__ inline int max(int a, int b) { return a < b ? b : a; }
+
+#define __SIMGPU_REAL_MIN_MAX(Result, A, B)                                    \
+  __SIMGPU_BOTH Result min(A a, B b) { return fmin(Result(a), Result(b)); }    \
+  __SIMGPU_BOTH Result max(A a, B b) { return fmax(Result(a), Result(b)); }
+__SIMGPU_REAL_MIN_MAX(float, float, float)
+__SIMGPU_REAL_MIN_MAX(double, double, double)
+__SIMGPU_REAL_MIN_MAX(double, float, double)
+__SIMGPU_REAL_MIN_MAX(double, double, float)
+#undef __SIMGPU_REAL_MIN_MAX
+
+#define __SIMGPU_FLOAT_FORM(name) \
+  static __SIMGPU_DEVICE float name(float x) { return name##f(x); }
+// CUDA also has these for the host, where the C library does not.
+#define __SIMGPU_EXTRA(name)      \
+  __SIMGPU_FLOAT_FORM(name)       \
+  __host__ float name##f(float);  \
+  __host__ float name(float);     \
+  __host__ double name(double);
+// clang-format off
+__SIMGPU_EXTRA(rsqrt) __SIMGPU_EXTRA(rcbrt) __SIMGPU_EXTRA(sinpi) __SIMGPU_EXTRA(cospi) __SIMGPU_EXTRA(erfinv)
+__SIMGPU_EXTRA(erfcinv) __SIMGPU_EXTRA(erfcx) __SIMGPU_EXTRA(normcdf) __SIMGPU_EXTRA(normcdfinv)
+__SIMGPU_FLOAT_FORM(exp10) __SIMGPU_FLOAT_FORM(j0) __SIMGPU_FLOAT_FORM(j1) __SIMGPU_FLOAT_FORM(y0)
+__SIMGPU_FLOAT_FORM(y1) __SIMGPU_FLOAT_FORM(cyl_bessel_i0) __SIMGPU_FLOAT_FORM(cyl_bessel_i1)
+// clang-format on
+#undef __SIMGPU_EXTRA
+#undef __SIMGPU_FLOAT_FORM
+
+static __SIMGPU_DEVICE float jn(int order, float x) { return jnf(order, x); }
+static __SIMGPU_DEVICE float yn(int order, float x) { return ynf(order, x); }
+static __SIMGPU_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+static __SIMGPU_DEVICE void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }

@@ -1,0 +1,85 @@
+// What every CUDA source sees before its first line.
+#pragma once
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 5
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define CUDA_VERSION 12050
+#define CUDART_VERSION 12050
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+#define __SIMGPU_DEVICE __device__ __forceinline__
+#define __SIMGPU_BOTH __host__ __device__ __forceinline__
+
+// The order matters: the device's overloads must be declared before the host's standard library makes its own.
+#include <__clang_cuda_math_forward_declares.h>
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <simgpu/vector_types.h>
+
+#include <__clang_cuda_builtin_vars.h>
+#include <__clang_cuda_libdevice_declares.h>
+
+#include <__clang_cuda_device_functions.h>
+
+#include <__clang_cuda_math.h>
+
+#include <__clang_cuda_cmath.h>
+
+#include <__clang_cuda_complex_builtins.h>
+#include <simgpu/atomics.h>
+#include <simgpu/intrinsics.h>
+#include <simgpu/overloads.h>
+#include <simgpu/runtime_api.h>
+#include <simgpu/warp.h>
+
+extern "C" {
+__device__ int printf(const char* format, ...);
+__device__ int vprintf(const char* format, const char* values);
+__device__ void* malloc(size_t bytes) __attribute__((nothrow, malloc));
+__device__ void free(void* block) __attribute__((nothrow));
+__device__ void __assertfail(const char* condition, const char* file, unsigned line, const char* function,
+                             size_t character_size);
+
+static __SIMGPU_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
+  __assertfail(condition, file, line, function, 1);
+}
+}
+
+namespace std {
+using ::free;
+using ::malloc;
+}  // namespace std
+
+#define __SIMGPU_CONVERSIONS(Builtin)                                       \
+  __SIMGPU_DEVICE Builtin::operator dim3() const { return {x, y, z}; }      \
+  __SIMGPU_DEVICE Builtin::operator uint3() const { return {x, y, z}; }
+__SIMGPU_CONVERSIONS(__cuda_builtin_threadIdx_t)
+__SIMGPU_CONVERSIONS(__cuda_builtin_blockIdx_t)
+__SIMGPU_CONVERSIONS(__cuda_builtin_blockDim_t)
+__SIMGPU_CONVERSIONS(__cuda_builtin_gridDim_t)
+#undef __SIMGPU_CONVERSIONS

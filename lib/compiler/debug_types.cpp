@@ -1,0 +1,75 @@
+#include "compiler/debug_types.hpp"
+
+#include <llvm/BinaryFormat/Dwarf.h>
+
+namespace simgpu::compiler {
+namespace {
+
+namespace dwarf = llvm::dwarf;
+using Scalar = ElementType::Kind;
+
+bool is_qualifier(const llvm::DIType* type) {
+  return type != nullptr &&
+         (type->getTag() == dwarf::DW_TAG_const_type || type->getTag() == dwarf::DW_TAG_volatile_type ||
+          type->getTag() == dwarf::DW_TAG_restrict_type);
+}
+
+const llvm::DIType* base_of(const llvm::DIType* type) {
+  if (const auto* derived = llvm::dyn_cast_or_null<llvm::DIDerivedType>(type)) return derived->getBaseType();
+  const auto* composite = llvm::dyn_cast_or_null<llvm::DICompositeType>(type);
+  return composite != nullptr ? composite->getBaseType() : nullptr;
+}
+
+const llvm::DIType* canonical(const llvm::DIType* type) {
+  while (is_qualifier(type) || (type != nullptr && type->getTag() == dwarf::DW_TAG_typedef)) type = base_of(type);
+  return type;
+}
+
+std::string name_of(const llvm::DIType* type) {
+  while (is_qualifier(type)) type = base_of(type);
+  if (type == nullptr) return "void";
+  if (!type->getName().empty()) return type->getName().str();
+  switch (type->getTag()) {
+    case dwarf::DW_TAG_pointer_type: return name_of(base_of(type)) + '*';
+    case dwarf::DW_TAG_reference_type: return name_of(base_of(type)) + '&';
+    case dwarf::DW_TAG_array_type: return name_of(base_of(type)) + "[]";
+    case dwarf::DW_TAG_subroutine_type: return "function";
+    default: return "unnamed type";
+  }
+}
+
+ElementType scalar_of(const llvm::DIType* type) {
+  type = canonical(type);
+  if (type == nullptr) return {};
+  const bool has_lanes = type->getTag() == dwarf::DW_TAG_array_type || type->getTag() == dwarf::DW_TAG_enumeration_type;
+  if (has_lanes && base_of(type) != nullptr) return scalar_of(base_of(type));
+  const std::size_t size = type->getSizeInBits() / 8;
+  const auto* basic = llvm::dyn_cast<llvm::DIBasicType>(type);
+  switch (basic != nullptr ? basic->getEncoding() : 0) {
+    case dwarf::DW_ATE_boolean: return {Scalar::boolean, size};
+    case dwarf::DW_ATE_float: return {Scalar::floating, size};
+    case dwarf::DW_ATE_signed:
+    case dwarf::DW_ATE_signed_char: return {Scalar::signed_integer, size};
+    case dwarf::DW_ATE_unsigned:
+    case dwarf::DW_ATE_unsigned_char:
+    case dwarf::DW_ATE_UTF: return {Scalar::unsigned_integer, size};
+    default: return {Scalar::opaque, size};
+  }
+}
+
+}  // namespace
+
+DataType describe_type(const llvm::DIType* type) {
+  const llvm::DIType* plain = canonical(type);
+  return {name_of(type), plain != nullptr ? plain->getSizeInBits() / 8 : 0, scalar_of(type)};
+}
+
+const llvm::DIType* element_type(const llvm::DIType* type) {
+  const llvm::DIType* plain = canonical(type);
+  if (plain == nullptr || plain->getTag() != dwarf::DW_TAG_array_type || plain->isVector()) return type;
+  return element_type(base_of(plain));
+}
+
+const llvm::DIType* pointee_type(const llvm::DIType* type) { return base_of(canonical(type)); }
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,19 @@
+/// The source's own types, read from debug information: the IR has lost their names, signs and pointees.
+#pragma once
+
+#include <llvm/IR/DebugInfoMetadata.h>
+
+#include "core/signature.hpp"
+
+namespace simgpu::compiler {
+
+/// A null `type` is `void`.
+DataType describe_type(const llvm::DIType* type);
+
+/// What an array holds, through all its dimensions. Any other type is its own element.
+const llvm::DIType* element_type(const llvm::DIType* type);
+
+/// What a pointer or a reference refers to.
+const llvm::DIType* pointee_type(const llvm::DIType* type);
+
+}  // namespace simgpu::compiler

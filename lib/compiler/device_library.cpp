@@ -1,0 +1,87 @@
+#include "compiler/device_library.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <set>
+
+#include "compiler/embedded.hpp"
+#include "config.hpp"
+#include "core/environment.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+constexpr llvm::StringLiteral library_mark = "simgpu.library";
+
+bool needs_libclc(const llvm::Module& module) {
+  return llvm::any_of(module, [](const llvm::Function& function) {
+    const bool builtin = function.getName().starts_with("_Z") || function.getName().starts_with("__clc_");
+    return builtin && function.isDeclaration() && !function.use_empty();
+  });
+}
+
+void link_libclc(llvm::Module& module) {
+  const std::string path = environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH);
+  const auto file = llvm::MemoryBuffer::getFile(path, false, false);
+  if (!file) {
+    fail(Errc::unavailable,
+         "cannot read libclc's built-in functions at {}: {}; install libclc 19 (Debian: apt install libclc-19) or set "
+         "SIMGPU_LIBCLC to its nvptx64--nvidiacl.bc",
+         path, file.getError().message());
+  }
+  link_library(module, open_library((*file)->getBuffer(), module.getContext()));
+}
+
+/// Without a handler of its own, LLVM ends the process at an error.
+void keep_errors(const llvm::DiagnosticInfo* diagnostic, void* errors) {
+  if (diagnostic->getSeverity() != llvm::DS_Error) return;
+  llvm::raw_string_ostream stream(*static_cast<std::string*>(errors));
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  diagnostic->print(printer);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMContext& context) {
+  auto library = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, "library"), context);
+  if (!library) {
+    fail(Errc::unavailable, "cannot read a library of built-in functions: {}; check that libclc is version 19",
+         llvm::toString(library.takeError()));
+  }
+  return std::move(*library);
+}
+
+void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
+  std::set<const llvm::GlobalObject*> present;
+  for (const llvm::GlobalObject& object : module.global_objects()) {
+    if (!object.isDeclaration()) present.insert(&object);
+  }
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  llvm::LLVMContext& context = module.getContext();
+  std::string errors;
+  context.setDiagnosticHandlerCallBack(keep_errors, &errors);
+  const bool failed = llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
+  context.setDiagnosticHandlerCallBack(nullptr);
+  if (failed) fail_internally("cannot link the built-in functions: " + errors);
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (object.isDeclaration() || present.contains(&object)) continue;
+    object.setComdat(nullptr);
+    object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    object.setMetadata(library_mark, llvm::MDNode::get(context, {}));
+  }
+}
+
+void link_device_library(llvm::Module& module) {
+  link_library(module, open_library(embedded::device_library().front().contents, module.getContext()));
+  if (needs_libclc(module)) link_libclc(module);
+}
+
+bool is_library(const llvm::GlobalObject& object) { return object.getMetadata(library_mark) != nullptr; }
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <string_view>
+
+namespace simgpu::compiler {
+
+/// Defines the built-in functions that the module calls: from simgpu's library where it has them, else from libclc.
+void link_device_library(llvm::Module& module);
+
+/// Opens a library so that only what is later linked gets read. `bitcode` must outlive the result.
+std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMContext& context);
+
+/// Defines what the module declares and `library` has, as internal library code.
+void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
+/// Whether the function or variable came from a library, not from the user's source.
+bool is_library(const llvm::GlobalObject& object);
+
+}  // namespace simgpu::compiler

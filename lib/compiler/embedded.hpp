@@ -1,0 +1,21 @@
+/// Files that the build puts into the library, so that it needs no data folder.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace simgpu::embedded {
+
+struct File {
+  std::string_view name;
+  std::string_view contents;
+};
+
+/// The headers that stand in for the CUDA Toolkit's.
+std::span<const File> cuda_headers();
+/// One bitcode file: the built-in functions that libclc lacks or gets wrong, and those that CUDA's headers call.
+std::span<const File> device_library();
+/// One bitcode file, if the simulator is built: the PTX instructions that it defines as functions.
+std::span<const File> ptx_table();
+
+}  // namespace simgpu::embedded

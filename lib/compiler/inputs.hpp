@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+#include <string>
+
+#include "core/source.hpp"
+#include "module/module.hpp"
+
+namespace simgpu::compiler {
+
+/// Whether the header is simgpu's, Clang's or the system's. A finding in one is shown at the user's line that led
+/// there.
+bool is_library_header(const std::filesystem::path& path);
+
+/// Fills in the module's `files` and `dependencies` from the headers that Clang read.
+///
+/// Returns false if one has changed since `start`, when the record may not be of what Clang saw.
+bool record_inputs(Module& module, const Source& source, std::span<const std::string> headers,
+                   std::filesystem::file_time_type start);
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,165 @@
+#include "compiler/interface.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+
+#include <cstdlib>
+#include <set>
+
+#include "compiler/clang.hpp"
+#include "compiler/debug_types.hpp"
+#include "compiler/ir.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+std::size_t integer(const llvm::MDOperand& operand) {
+  return llvm::mdconst::extract<llvm::ConstantInt>(operand)->getZExtValue();
+}
+
+/// The value that `nvvm.annotations` gives the function for `key`, or 0.
+std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
+  const llvm::NamedMDNode* annotations = function.getParent()->getNamedMetadata("nvvm.annotations");
+  if (annotations == nullptr) return 0;
+  for (const llvm::MDNode* node : annotations->operands()) {
+    if (node->getNumOperands() != 3 || !node->getOperand(1).equalsStr(key)) continue;
+    if (llvm::mdconst::dyn_extract_or_null<llvm::Function>(node->getOperand(0)) == &function) {
+      return integer(node->getOperand(2));
+    }
+  }
+  return 0;
+}
+
+/// A name in an anonymous namespace is written without it.
+std::string as_written(std::string name) {
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  for (auto at = name.find(anonymous); at != std::string::npos; at = name.find(anonymous)) {
+    name.erase(at, anonymous.size());
+  }
+  return name;
+}
+
+std::string function_name(const std::string& symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  return name ? as_written(name.get()) : symbol;
+}
+
+Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType* type) {
+  Parameter parameter;
+  if (!argument.getType()->isPointerTy() || argument.hasByValAttr()) {
+    parameter.type = describe_type(type);
+    llvm::Type* stored = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+    parameter.type.size = argument.getParent()->getDataLayout().getTypeAllocSize(stored);
+    return parameter;
+  }
+  parameter.type = describe_type(pointee_type(type));
+  switch (argument.getType()->getPointerAddressSpace()) {
+    case local_space: parameter.kind = Parameter::Kind::local_pointer; break;
+    case constant_space: parameter.kind = Parameter::Kind::constant_pointer; break;
+    default: parameter.kind = Parameter::Kind::global_pointer;
+  }
+  return parameter;
+}
+
+Signature describe_kernel(llvm::Function& kernel) {
+  Signature signature;
+  signature.symbol = kernel.getName();
+  signature.name = function_name(signature.symbol);
+  const llvm::DISubprogram* debug = kernel.getSubprogram();
+  if (debug == nullptr || debug->getType()->getTypeArray().size() != kernel.arg_size() + 1) {
+    fail(Errc::unsupported, "cannot tell the parameters of kernel {}; remove any `nodebug` attribute or `...` from it",
+         signature.name);
+  }
+  for (const llvm::Argument& argument : kernel.args()) {
+    signature.parameters.push_back(
+        describe_parameter(argument, debug->getType()->getTypeArray()[argument.getArgNo() + 1]));
+  }
+  for (const llvm::DINode* node : debug->getRetainedNodes()) {
+    const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
+    if (variable != nullptr && variable->isParameter() && variable->getArg() <= kernel.arg_size()) {
+      signature.parameters[variable->getArg() - 1].name = variable->getName();
+    }
+  }
+  if (const llvm::MDNode* required = kernel.getMetadata("reqd_work_group_size")) {
+    for (unsigned axis = 0; axis < 3; ++axis) signature.required_group.at(axis) = integer(required->getOperand(axis));
+  }
+  signature.max_group_size = annotation(kernel, "maxntidx");
+  return signature;
+}
+
+void resolve_name_expressions(llvm::Module& module, const Source& source, std::vector<Signature>& kernels) {
+  for (std::size_t i = 0; i < source.options.kernels.size(); ++i) {
+    const std::string& expression = source.options.kernels[i];
+    llvm::GlobalVariable* holder = module.getNamedGlobal(fmt::format("{}{}", name_expression_prefix, i));
+    const std::string symbol = holder != nullptr ? holder->getInitializer()->getName().str() : expression;
+    const auto kernel = std::ranges::find(kernels, symbol, &Signature::symbol);
+    if (kernel == kernels.end()) fail(Errc::not_found, "\"{}\" is not a kernel of {}", expression, source.options.name);
+    kernel->aliases.push_back(expression);
+    if (holder == nullptr) continue;
+    holder->removeDeadConstantUsers();
+    holder->eraseFromParent();
+  }
+}
+
+std::optional<DeviceVariable> describe_variable(const llvm::GlobalVariable& variable) {
+  llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> debug;
+  variable.getDebugInfo(debug);
+  const unsigned space = variable.getAddressSpace();
+  if (debug.empty() || variable.isDeclaration() || (space != global_space && space != constant_space)) return {};
+  const llvm::DIGlobalVariable* declared = debug.front()->getVariable();
+  if (declared->getName().empty()) return {};
+  const bool from_host = !llvm::isa_and_nonnull<llvm::DILocalScope>(declared->getScope());
+  return DeviceVariable{from_host ? as_written(llvm::demangle(variable.getName())) : declared->getName().str(),
+                        variable.getName().str(),
+                        variable.getDataLayout().getTypeAllocSize(variable.getValueType()),
+                        describe_type(element_type(declared->getType())),
+                        !variable.isConstant(),
+                        from_host};
+}
+
+/// `threadIdx` and its kin have no storage, but converting one to `dim3` takes its address.
+void define_builtin_variables(llvm::Module& module) {
+  for (const char* name : {"threadIdx", "blockIdx", "blockDim", "gridDim"}) {
+    llvm::GlobalVariable* variable = module.getNamedGlobal(name);
+    if (variable == nullptr || !variable->isDeclaration()) continue;
+    variable->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
+  }
+}
+
+}  // namespace
+
+Interface export_interface(llvm::Module& module, const Source& source) {
+  for (const char* name : {"llvm.used", "llvm.compiler.used"}) {
+    if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) list->eraseFromParent();
+  }
+  Interface interface;
+  std::set<const llvm::GlobalObject*> exported;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || annotation(function, "kernel") == 0) continue;
+    interface.kernels.push_back(describe_kernel(function));
+    exported.insert(&function);
+  }
+  resolve_name_expressions(module, source, interface.kernels);
+  if (source.language == Language::cuda) {
+    for (const llvm::GlobalVariable& global : module.globals()) {
+      const auto variable = describe_variable(global);
+      if (!variable) continue;
+      interface.variables.push_back(*variable);
+      exported.insert(&global);
+    }
+    define_builtin_variables(module);
+  }
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (object.isDeclaration()) continue;
+    object.setComdat(nullptr);
+    object.setLinkage(exported.contains(&object) ? llvm::GlobalValue::ExternalLinkage
+                                                 : llvm::GlobalValue::InternalLinkage);
+  }
+  return interface;
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,58 @@
+#include "compiler/ir.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+
+std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name) {
+  std::vector<llvm::CallInst*> calls;
+  const llvm::Function* callee = module.getFunction(name);
+  if (callee == nullptr || callee->use_empty()) return calls;
+  for (auto* call : collect<llvm::CallInst>(module)) {
+    if (call->getCalledOperand() == callee) calls.push_back(call);
+  }
+  return calls;
+}
+
+void replace(llvm::Instruction* instruction, llvm::Value* value) {
+  if (!instruction->use_empty()) instruction->replaceAllUsesWith(value);
+  instruction->eraseFromParent();
+}
+
+void remove_unused(llvm::Module& module) {
+  llvm::ModuleAnalysisManager unused;
+  llvm::GlobalDCEPass().run(module, unused);
+}
+
+void verify(const llvm::Module& module, std::string_view step) {
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  bool broken_debug_information = false;
+  if (llvm::verifyModule(module, &stream, &broken_debug_information)) {
+    fail_internally(fmt::format("the IR is malformed after {}:\n{}", step, problems.substr(0, 2000)));
+  }
+}
+
+std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
+  auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "program"), context);
+  if (!module) {
+    fail(Errc::unavailable, "cannot read Clang's output ({}); simgpu needs Clang 19, so check SIMGPU_CLANG",
+         llvm::toString(module.takeError()));
+  }
+  return std::move(*module);
+}
+
+std::string write_bitcode(const llvm::Module& module) {
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  llvm::WriteBitcodeToFile(module, stream);
+  return bitcode;
+}
+
+}  // namespace simgpu::compiler

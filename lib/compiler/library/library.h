@@ -1,0 +1,47 @@
+// What the files of the device library share.
+#pragma once
+
+#include <opencl-c.h>
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define BUILTIN __attribute__((overloadable))
+// For a long function, so that its vector forms stay small.
+#define OUTLINED __attribute__((overloadable, noinline))
+
+// Each target supplies these.
+uint __simgpu_work_dimensions(void);
+size_t __simgpu_global_offset(uint axis);
+void __simgpu_barrier(uint fence_flags);
+void __simgpu_fence(uint fence_flags);
+
+enum Rounding { to_nearest, to_zero, to_negative, to_positive };
+
+// The 16-bit formats differ in their number of exponent bits.
+enum { half_exponent_bits = 5, bfloat_exponent_bits = 8 };
+ushort __simgpu_narrow(double value, int exponent_bits, int rounding);
+float __simgpu_widen(ushort bits, int exponent_bits);
+double __simgpu_fma_for_narrowing(double a, double b, double c);
+
+#define EACH_VECTOR_WIDTH(F, ...) \
+  F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
+#define EACH_WIDTH(F, ...) F(, __VA_ARGS__) EACH_VECTOR_WIDTH(F, __VA_ARGS__)
+
+#define EACH_INTEGER(F) F(char) F(uchar) F(short) F(ushort) F(int) F(uint) F(long) F(ulong)
+#define EACH_REAL(F) F(float) F(double)
+
+// The body of a vector function whose lane `i` is `lane`.
+#define LANEWISE(Result, N, lane) \
+  {                               \
+    Result##N result = 0;         \
+    _Pragma("unroll") for (int i = 0; i < N; ++i) result[i] = lane; \
+    return result;                \
+  }
+
+#define VECTOR_UNARY(N, name, T) BUILTIN T##N name(T##N x) LANEWISE(T, N, name(x[i]))
+#define VECTOR_BINARY(N, name, T, U) BUILTIN T##N name(T##N x, U##N y) LANEWISE(T, N, name(x[i], y[i]))
+#define VECTOR_WITH_SCALAR(N, name, T, U) BUILTIN T##N name(T##N x, U y) LANEWISE(T, N, name(x[i], y))
+
+// These add the vector forms of a scalar function.
+#define VECTORS_1(name, T) EACH_VECTOR_WIDTH(VECTOR_UNARY, name, T)
+#define VECTORS_2(name, T, U) EACH_VECTOR_WIDTH(VECTOR_BINARY, name, T, U)

@@ -1,0 +1,63 @@
+llvm_sources += files(
+  'clang.cpp',
+  'compiler.cpp',
+  'debug_types.cpp',
+  'device_library.cpp',
+  'inputs.cpp',
+  'interface.cpp',
+  'ir.cpp',
+  'passes/clamp_shifts.cpp',
+  'passes/lower_opencl_printf.cpp',
+  'passes/narrow_lane_accesses.cpp',
+  'passes/pin_floating_point.cpp',
+  'workspace.cpp',
+)
+
+library_sources = files(
+  'library/atomics.cl',
+  'library/conversions.cl',
+  'library/cuda_intrinsics.cl',
+  'library/cuda_math.cl',
+  'library/cuda_special.cl',
+  'library/integers.cl',
+  'library/narrow_floats.cl',
+  'library/native.cl',
+  'library/transfers.cl',
+  'library/work_items.cl',
+)
+
+cuda_headers = files(
+  'cuda_headers/cooperative_groups.h',
+  'cuda_headers/cooperative_groups/reduce.h',
+  'cuda_headers/cooperative_groups/scan.h',
+  'cuda_headers/cuda_bf16.h',
+  'cuda_headers/cuda_fp16.h',
+  'cuda_headers/math_constants.h',
+  'cuda_headers/simgpu/atomics.h',
+  'cuda_headers/simgpu/intrinsics.h',
+  'cuda_headers/simgpu/narrow_float.h',
+  'cuda_headers/simgpu/narrow_float_arithmetic.h',
+  'cuda_headers/simgpu/narrow_float_conversions.h',
+  'cuda_headers/simgpu/narrow_float_types.h',
+  'cuda_headers/simgpu/overloads.h',
+  'cuda_headers/simgpu/prelude.h',
+  'cuda_headers/simgpu/runtime_api.h',
+  'cuda_headers/simgpu/vector_types.h',
+  'cuda_headers/simgpu/warp.h',
+)
+
+device_library = custom_target(
+  input: to_bitcode.process(library_sources),
+  output: 'device_library.bc',
+  command: [llvm_link, '@INPUT@', '-o', '@OUTPUT@'],
+)
+plain_sources += custom_target(
+  input: device_library,
+  output: 'device_library.cpp',
+  command: [embed, 'device_library', '@OUTPUT@', '@INPUT@'],
+)
+plain_sources += custom_target(
+  input: cuda_headers,
+  output: 'cuda_headers.cpp',
+  command: [embed, 'cuda_headers', '@OUTPUT@', '@INPUT@', '--root', meson.current_source_dir() / 'cuda_headers'],
+)

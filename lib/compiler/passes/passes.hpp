@@ -1,0 +1,23 @@
+/// The passes that make a program mean the same on every target. Each has its own file.
+#pragma once
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace simgpu::compiler {
+
+/// Clang reads and writes a whole vector to use some of its lanes. That invents races and loses other work-items'
+/// updates, so this narrows such an access to its lanes.
+void narrow_lane_accesses(llvm::Module& module);
+
+/// Turns OpenCL's `printf` into CUDA's `vprintf`, with a conversion for each lane of a vector.
+void lower_opencl_printf(llvm::Module& module);
+
+/// Makes a shift by the operand's width or more shift every bit out, as PTX does.
+void clamp_shifts(llvm::Module& module);
+
+/// Fuses each multiply-add that may be fused, and makes conversions to integers saturate.
+void pin_floating_point(llvm::Module& module);
+
+}  // namespace simgpu::compiler

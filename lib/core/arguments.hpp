@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/state.hpp"
+
+namespace simgpu {
+
+/// Checks the arguments against the kernel's parameters and puts them in the backend's form.
+std::vector<backend::Argument> bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments);
+
+/// Whether an array of `host` elements can stand for an array of `device` ones.
+bool elements_agree(ElementType host, const DataType& device);
+
+/// Such as "float", "uint16_t" or "12-byte struct".
+std::string host_type_name(ElementType type);
+
+}  // namespace simgpu

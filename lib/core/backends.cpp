@@ -1,0 +1,73 @@
+// The list of backends: the only file in core that knows what lies below.
+#include <simgpu/sim.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "config.hpp"
+#include "core/environment.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu {
+namespace {
+
+struct Entry {
+  Backend backend;
+  /// Null if the backend is not built. `which` is what follows the colon in a device's name.
+  Device (*open)(std::string_view which) = nullptr;
+  std::vector<std::string> (*available)() = nullptr;
+};
+
+Device open_simulator(std::string_view which) {
+  if (!which.empty()) fail(Errc::unavailable, "there is no device \"sim:{}\"; the simulator is \"sim\"", which);
+  return sim::open();
+}
+
+constexpr std::array entries{
+    SIMGPU_HAS_SIM ? Entry{Backend::sim, open_simulator, [] { return std::vector<std::string>{"sim"}; }}
+                   : Entry{Backend::sim},
+    Entry{Backend::opencl},
+    Entry{Backend::cuda},
+};
+
+[[noreturn]] void fail_not_built(Backend backend) {
+  const auto names = Device::available();
+  fail(Errc::unavailable, "this build of simgpu has no {} backend; its devices are: {}", to_string(backend),
+       names.empty() ? "none" : fmt::to_string(fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+#if !SIMGPU_HAS_SIM
+Device sim::open(const Options& /*options*/) { fail_not_built(Backend::sim); }
+#endif
+
+Device Device::open() {
+  const auto name = environment("SIMGPU_BACKEND");
+  if (!name) return open(SIMGPU_DEFAULT_BACKEND);
+  try {
+    return open(*name);
+  } catch (const Error& error) {
+    fail(error.code(), "{} (SIMGPU_BACKEND is \"{}\")", error.what(), *name);
+  }
+}
+
+Device Device::open(std::string_view name) {
+  const auto colon = std::min(name.find(':'), name.size());
+  for (const Entry& entry : entries) {
+    if (to_string(entry.backend) != name.substr(0, colon)) continue;
+    if (entry.open == nullptr) fail_not_built(entry.backend);
+    return entry.open(name.substr(std::min(colon + 1, name.size())));
+  }
+  fail(Errc::invalid_argument, "\"{}\" is not a backend; the backends are sim, opencl and cuda", name);
+}
+
+std::vector<std::string> Device::available() {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries) {
+    if (entry.available != nullptr) std::ranges::move(entry.available(), std::back_inserter(names));
+  }
+  return names;
+}
+
+}  // namespace simgpu

@@ -1,0 +1,46 @@
+#include <simgpu/device.hpp>
+
+#include <ostream>
+
+#include "core/state.hpp"
+
+namespace simgpu {
+
+using detail::Access;
+
+std::string_view to_string(Backend backend) noexcept {
+  switch (backend) {
+    case Backend::sim: return "sim";
+    case Backend::opencl: return "opencl";
+    case Backend::cuda: return "cuda";
+  }
+  return "unknown";
+}
+
+std::ostream& operator<<(std::ostream& out, Backend backend) { return out << to_string(backend); }
+
+Device backend::wrap(std::unique_ptr<backend::Device> device) {
+  auto state = std::make_shared<detail::DeviceState>();
+  state->backend = std::move(device);
+  state->default_queue = state->backend->make_queue();
+  return Access::make<simgpu::Device>(std::move(state));
+}
+
+Backend Device::backend() const { return Access::state(*this)->backend->backend(); }
+
+const DeviceProperties& Device::properties() const { return Access::state(*this)->backend->properties(); }
+
+Queue Device::default_queue() const {
+  const auto& state = Access::state(*this);
+  return Access::make<Queue>(std::make_shared<detail::QueueState>(detail::QueueState{state, state->default_queue}));
+}
+
+Queue Device::make_queue() const {
+  const auto& state = Access::state(*this);
+  return Access::make<Queue>(
+      std::make_shared<detail::QueueState>(detail::QueueState{state, state->backend->make_queue()}));
+}
+
+void Device::wait() const { Access::state(*this)->backend->wait(); }
+
+}  // namespace simgpu

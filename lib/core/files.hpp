@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace simgpu {
+
+/// The whole file, or nothing with the cause in `errno`.
+std::optional<std::string> read_file(const std::filesystem::path& path);
+
+/// Writes a new file that only its owner can read. Returns false with the cause in `errno`.
+[[nodiscard]] bool write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// `errno` in words.
+std::string last_system_error();
+
+}  // namespace simgpu

@@ -1,0 +1,60 @@
+#include <simgpu/queue.hpp>
+
+#include <algorithm>
+
+#include "core/arguments.hpp"
+#include "core/geometry.hpp"
+#include "core/state.hpp"
+
+namespace simgpu {
+
+using detail::Access;
+
+namespace {
+
+void enqueue(backend::Queue& queue, const detail::KernelState& kernel, const Launch& shape,
+             std::span<const Argument> arguments, std::source_location where) {
+  backend::Launch launch{kernel.backend, settle_geometry(kernel, shape), bind_arguments(kernel, arguments), where};
+  check_local_memory(kernel, launch);
+  if (std::ranges::count(launch.geometry.groups, 0U) == 0) queue.launch(std::move(launch));
+}
+
+}  // namespace
+
+void Event::wait() const { Access::state(*this)->backend->wait(); }
+
+bool Event::done() const { return Access::state(*this)->backend->done(); }
+
+Event Queue::record() const {
+  const auto& state = Access::state(*this);
+  return Access::make<Event>(
+      std::make_shared<detail::EventState>(detail::EventState{state->device, state->backend->record()}));
+}
+
+void Queue::wait_for(const Event& event) const {
+  const auto& state = Access::state(*this);
+  if (Access::state(event)->device != state->device) {
+    fail(Errc::invalid_argument, "a queue cannot wait for another device's event; call the event's wait() instead");
+  }
+  state->backend->wait_for(*Access::state(event)->backend);
+}
+
+void Queue::wait() const { Access::state(*this)->backend->wait(); }
+
+void Queue::submit(const Kernel& kernel, const Launch& shape, std::span<const Argument> arguments,
+                   std::source_location where) const {
+  const auto& state = Access::state(*this);
+  if (Access::state(kernel)->device != state->device) {
+    fail(Errc::invalid_argument, "kernel {} was built for another device than this queue's", kernel.name());
+  }
+  enqueue(*state->backend, *Access::state(kernel), shape, arguments, where);
+}
+
+const std::string& Kernel::name() const { return Access::state(*this)->signature.name; }
+
+void Kernel::submit(const Launch& shape, std::span<const Argument> arguments, std::source_location where) const {
+  const auto& state = Access::state(*this);
+  enqueue(*state->device->default_queue, *state, shape, arguments, where);
+}
+
+}  // namespace simgpu

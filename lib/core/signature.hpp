@@ -1,0 +1,55 @@
+/// What a compiled program offers the host. Core checks every launch against it.
+#pragma once
+
+#include <simgpu/element_type.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace simgpu {
+
+using detail::ElementType;
+
+/// A type in a kernel's source.
+struct DataType {
+  std::string name;      ///< As the source spells it.
+  std::size_t size = 0;  ///< 0 for `void` and incomplete types.
+  ElementType scalar;    ///< The type itself, or a vector's lane; opaque for a struct.
+};
+
+struct Parameter {
+  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer };
+  std::string name;  ///< Empty if the source gives none.
+  Kind kind = Kind::value;
+  DataType type;  ///< Of the value, or of what the pointer points to.
+};
+
+struct Signature {
+  std::string name;                  ///< As the source spells it, qualified.
+  std::string symbol;                ///< In the compiled code.
+  std::vector<std::string> aliases;  ///< The name expressions that the build resolved to this kernel.
+  std::vector<Parameter> parameters;
+  std::array<std::size_t, 3> required_group{};  ///< `reqd_work_group_size`, or zeros.
+  std::size_t max_group_size = 0;               ///< `__launch_bounds__`, or 0.
+};
+
+/// A `__device__` or `__constant__` variable.
+struct DeviceVariable {
+  std::string name;
+  std::string symbol;
+  std::size_t size = 0;
+  DataType element;        ///< The variable's type, without array bounds.
+  bool writable = true;    ///< False if it is `const`, when the compiler may have copied its value into the code.
+  bool from_host = false;  ///< Whether the host can name it, which it cannot a function's static variable.
+};
+
+struct Interface {
+  std::vector<Signature> kernels;
+  std::vector<DeviceVariable> variables;
+  std::string log;
+};
+
+}  // namespace simgpu

@@ -1,0 +1,86 @@
+#include "core/source.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+
+namespace simgpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+void settle_standard(Language language, std::string& standard) {
+  const bool cuda = language == Language::cuda;
+  if (standard.empty()) standard = cuda ? "c++17" : "CL1.2";
+  using Names = std::vector<std::string_view>;
+  const Names known = cuda ? Names{"c++11", "c++14", "c++17", "c++20"} : Names{"CL1.1", "CL1.2"};
+  if (std::ranges::find(known, standard) == known.end()) {
+    fail(Errc::invalid_argument, "\"{}\" is not a supported standard of {}; choose one of {}", standard,
+         cuda ? "CUDA C++" : "OpenCL C", fmt::join(known, ", "));
+  }
+}
+
+void check_define(const std::string& name, const std::string& value) {
+  const auto identifier = std::string_view(name).substr(0, name.find('('));
+  const auto in_identifier = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (identifier.empty() || std::isdigit(static_cast<unsigned char>(identifier.front())) != 0 ||
+      !std::ranges::all_of(identifier, in_identifier)) {
+    fail(Errc::invalid_argument, "\"{}\" cannot be the name of a macro", name);
+  }
+  if (value.find_first_of(std::string_view("\n\r\0", 3)) != std::string::npos) {
+    fail(Errc::invalid_argument, "the value of macro {} must be one line; put longer text in a header", name);
+  }
+}
+
+void check_header_name(const fs::path& name) {
+  if (!name.has_filename() || name.is_absolute() || std::ranges::count(name, fs::path("..")) != 0) {
+    fail(Errc::invalid_argument, "the in-memory header \"{}\" needs a relative file name without \"..\"",
+         name.string());
+  }
+}
+
+fs::path made_absolute(const fs::path& path) {
+  std::error_code error;
+  auto result = fs::absolute(path.empty() ? "." : path, error);
+  if (error) fail(Errc::not_found, "cannot locate {}: {}", path.string(), error.message());
+  return result;
+}
+
+}  // namespace
+
+void check_name_expression(std::string_view name) {
+  if (name.empty() || name.find_first_of(std::string_view(";#\"\\\n\r\0", 7)) != std::string_view::npos) {
+    fail(Errc::invalid_argument, "\"{}\" is not a kernel's name; write it as in C++, such as reduce<float, 128>", name);
+  }
+}
+
+Source make_source(Language language, std::string text, const BuildOptions& options) {
+  Source source{language, std::move(text), {}, options};
+  settle_standard(language, source.options.standard);
+  if (options.name.empty()) source.options.name = language == Language::cuda ? "program.cu" : "program.cl";
+  for (const auto& [name, value] : options.defines) check_define(name, value);
+  for (const auto& header : options.headers) check_header_name(header.first);
+  for (const auto& name : options.kernels) check_name_expression(name);
+  for (auto& folder : source.options.include_paths) folder = made_absolute(folder);
+  return source;
+}
+
+Source read_source(const fs::path& file, const BuildOptions& options) {
+  auto text = read_file(file);
+  if (!text) fail(Errc::not_found, "cannot read {}: {}", file.string(), last_system_error());
+  const auto extension = file.extension();
+  const bool cuda = extension == ".cu" || extension == ".cuh";
+  if (!cuda && extension != ".cl") {
+    fail(Errc::invalid_argument, "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++",
+         file.string());
+  }
+  Source source = make_source(cuda ? Language::cuda : Language::opencl, std::move(*text), options);
+  source.file = made_absolute(file);
+  if (options.name.empty()) source.options.name = file.string();
+  return source;
+}
+
+}  // namespace simgpu

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <simgpu/error.hpp>
+
+#include <array>
+#include <cstdint>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace simgpu {
+
+/// A place in a kernel's or the host's source.
+struct SourceLocation {
+  std::string file{};
+  unsigned line = 0;       ///< From 1; 0 when unknown.
+  unsigned column = 0;     ///< In bytes, from 1; 0 when unknown.
+  std::string function{};  ///< Empty when unknown.
+  std::string text{};      ///< The whole line; empty when unknown.
+
+  bool operator==(const SourceLocation&) const = default;
+};
+
+/// A defect that the simulator saw. It describes the first occurrence at one place and counts the rest.
+struct Finding {
+  /// Later releases may add kinds.
+  enum class Kind : std::uint8_t { out_of_bounds, misaligned, division_by_zero, assertion, hang };
+
+  /// The buffer or array that a faulty access was meant for.
+  struct Memory {
+    std::uint64_t buffer_id = 0;  ///< 0 for a variable that the kernel's source declares.
+    std::string label{};          ///< The buffer's label or the variable's name.
+    std::string parameter{};      ///< The kernel parameter that passed it, if one did.
+    std::uint64_t size_bytes = 0;
+    std::int64_t offset_bytes = 0;  ///< Where the access began, from the first byte.
+
+    bool operator==(const Memory&) const = default;
+  };
+
+  Kind kind = Kind::out_of_bounds;
+  std::string message{};  ///< One line, without the place or the kind.
+  std::string kernel{};
+  SourceLocation where{};
+  std::vector<SourceLocation> callers{};     ///< The calls that led to `where`, innermost first.
+  std::optional<SourceLocation> other{};     ///< The second party, where there is one.
+  std::optional<Memory> memory{};            ///< Set when the defect concerns one buffer or array.
+  std::array<std::uint64_t, 3> work_item{};  ///< The global id.
+  std::array<std::uint64_t, 3> group{};      ///< The group's (block's) id.
+  SourceLocation launched_at{};              ///< The host line that launched the kernel.
+  std::uint64_t seed = 0;                    ///< Replays the run.
+  std::uint64_t count = 1;
+
+  bool operator==(const Finding&) const = default;
+};
+
+/// The kind as reports spell it, such as "out-of-bounds".
+SIMGPU_API std::string_view to_string(Finding::Kind kind) noexcept;
+/// The report for a person to read: several lines, with no newline after the last.
+SIMGPU_API std::string to_string(const Finding& finding);
+/// Prints `to_string(kind)`.
+SIMGPU_API std::ostream& operator<<(std::ostream& out, Finding::Kind kind);
+/// Prints `to_string(finding)`.
+SIMGPU_API std::ostream& operator<<(std::ostream& out, const Finding& finding);
+
+/// Thrown by the first wait after a kernel's defect. The wait has done its work, and the device stays usable.
+class SIMGPU_API Fault : public Error {
+ public:
+  explicit Fault(std::vector<Finding> findings);
+
+  /// In the order in which they first occurred.
+  [[nodiscard]] const std::vector<Finding>& findings() const noexcept { return *findings_; }
+
+ private:
+  std::shared_ptr<const std::vector<Finding>> findings_;  // shared, so that copying the exception cannot throw
+};
+
+}  // namespace simgpu

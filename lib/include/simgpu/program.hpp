@@ -1,0 +1,75 @@
+#pragma once
+
+#include <simgpu/buffer.hpp>
+#include <simgpu/device.hpp>
+#include <simgpu/kernel.hpp>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace simgpu {
+
+namespace detail {
+struct ProgramState;
+}  // namespace detail
+
+/// How a program is compiled.
+struct BuildOptions {
+  /// Macros, by name.
+  std::map<std::string, std::string> defines{};
+  /// Folders that `#include` searches, in order.
+  std::vector<std::filesystem::path> include_paths{};
+  /// The text of headers that are in no file, by the name that includes them. They are found before `include_paths`.
+  std::map<std::string, std::string> headers{};
+  /// "CL1.1" or "CL1.2" (the default); "c++11", "c++14", "c++17" (the default) or "c++20".
+  std::string standard{};
+  /// As `-cl-fast-relaxed-math` or `--use_fast_math`.
+  bool fast_math = false;
+  /// Whether `a * b + c` in one expression is rounded once.
+  bool contract = true;
+  /// CUDA template kernels to instantiate with the program, such as "reduce<float, 128>".
+  std::vector<std::string> kernels{};
+  /// The file name that messages give for source passed as text.
+  std::string name{};
+};
+
+/// A handle to compiled source. Errors in the source are `Errc::compile_failed`, with the compiler's log.
+class SIMGPU_API Program {
+ public:
+  /// Compiles OpenCL C.
+  [[nodiscard]] static Program opencl(const Device& device, std::string_view source, const BuildOptions& options = {});
+  /// Compiles CUDA C++. Host code in it is ignored.
+  [[nodiscard]] static Program cuda(const Device& device, std::string_view source, const BuildOptions& options = {});
+  /// Compiles a `.cl` or `.cu` file.
+  [[nodiscard]] static Program from_file(const Device& device, const std::filesystem::path& file,
+                                         const BuildOptions& options = {});
+
+  /// Builds the kernel of that name, or throws `Errc::not_found`.
+  ///
+  /// A template instance that `BuildOptions::kernels` did not list is compiled now. That is refused if the program has
+  /// `__device__` or `__constant__` variables, of which the instance would get a second copy.
+  [[nodiscard]] Kernel kernel(std::string_view name) const;
+  /// The kernels that exist without further compiling.
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+
+  /// The memory of a `__device__` or `__constant__` variable, as elements of `T`. Storing to it sets the variable.
+  template <class T>
+  [[nodiscard]] Buffer<T> variable(std::string_view name) const {
+    return Buffer<T>(find_variable(name, detail::element_type_of<T>()));
+  }
+
+  /// The compiler's warnings.
+  [[nodiscard]] const std::string& log() const;
+
+ private:
+  friend detail::Access;
+  explicit Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move(state)) {}
+  [[nodiscard]] detail::RawBuffer find_variable(std::string_view name, detail::ElementType type) const;
+  std::shared_ptr<detail::ProgramState> state_;
+};
+
+}  // namespace simgpu

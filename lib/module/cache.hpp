@@ -1,0 +1,16 @@
+/// The disk cache, which processes share without locks. It is only ever a short cut: no call here fails.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace simgpu::cache {
+
+/// What was stored under `key`, unless it is absent or damaged.
+std::optional<std::string> load(std::string_view key);
+
+/// Replaces the entry in one step, so that a reader sees the old one or the new one.
+void store(std::string_view key, std::string_view contents);
+
+}  // namespace simgpu::cache

@@ -1,0 +1,36 @@
+/// Structs as CBOR. Declare a struct's members with NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/signature.hpp"
+
+namespace simgpu {
+
+namespace detail {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
+}  // namespace detail
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataType, name, size, scalar)
+
+template <class T>
+std::string to_cbor(const T& value) {
+  std::string bytes;
+  nlohmann::json::to_cbor(nlohmann::json(value), bytes);
+  return bytes;
+}
+
+template <class T>
+std::optional<T> from_cbor(std::string_view bytes) {
+  try {
+    return nlohmann::json::from_cbor(bytes).get<T>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace simgpu

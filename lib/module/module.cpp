@@ -1,0 +1,31 @@
+#include "module/module.hpp"
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "module/digest.hpp"
+#include "module/encoding.hpp"
+
+namespace simgpu {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, kind, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, symbol, aliases, parameters, required_group, max_group_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, language, interface, bitcode, files, dependencies)
+
+Dependency Dependency::of(std::string path) {
+  const auto text = read_file(path);
+  return {std::move(path), text ? simgpu::digest(*text) : std::string()};
+}
+
+bool Module::is_current() const {
+  return std::ranges::all_of(dependencies, [](const Dependency& file) { return Dependency::of(file.path) == file; });
+}
+
+std::string encode(const Module& module) { return to_cbor(module); }
+
+std::optional<Module> decode_module(std::string_view bytes) { return from_cbor<Module>(bytes); }
+
+}  // namespace simgpu

@@ -1,0 +1,99 @@
+project('simgpu', 'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'warning_level=3', 'debug=false', 'optimization=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+default_backend = get_option('default_backend')
+
+# A feature that is `auto` is built, so that a missing dependency is an error and never a quietly smaller library.
+has_compiler = get_option('compiler').allowed()
+has_sim = get_option('sim').allowed() and has_compiler
+if get_option('sim').enabled() and not has_compiler
+  error('The simulator needs the compiler: drop -Dcompiler=disabled, or add -Dsim=disabled.')
+endif
+foreach backend : ['opencl', 'cuda']
+  if get_option(backend).enabled() or default_backend == backend
+    error('This release of simgpu has no @0@ backend.'.format(backend))
+  endif
+endforeach
+
+subdir('tools/build')
+
+config = configuration_data()
+config.set10('SIMGPU_HAS_SIM', has_sim)
+config.set_quoted('SIMGPU_DEFAULT_BACKEND', default_backend)
+config.set_quoted('SIMGPU_VERSION', meson.project_version())
+if has_compiler
+  config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
+  config.set_quoted('SIMGPU_LIBCLC_PATH', libclc)
+endif
+configure_file(output: 'config.hpp', configuration: config)
+
+public_includes = include_directories('lib/include')
+private_includes = [public_includes, include_directories('.', 'lib', 'sim')]
+# A parent project's choice of standard must not reach these sources.
+own_options = ['cpp_std=c++20']
+
+plain_sources = []
+llvm_sources = []
+subdir('lib')
+if has_sim
+  subdir('sim')
+endif
+
+part = {
+  'include_directories': private_includes,
+  'gnu_symbol_visibility': 'inlineshidden',
+  'override_options': own_options,
+  'pic': true,
+}
+parts = [static_library('simgpu_plain', plain_sources, dependencies: [fmt_dep, json_dep, xxhash_dep], kwargs: part)]
+if has_compiler
+  parts += static_library('simgpu_llvm', llvm_sources,
+    cpp_pch: 'tools/build/llvm.hpp',
+    dependencies: [fmt_dep, llvm_dep],
+    kwargs: part,
+  )
+endif
+
+objects = []
+foreach library : parts
+  objects += library.extract_all_objects(recursive: false)
+endforeach
+fingerprint = custom_target(input: objects, output: 'fingerprint.cpp', command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
+
+simgpu_library = library('simgpu', fingerprint,
+  link_whole: parts,
+  dependencies: [fmt_dep, llvm_dep, dependency('threads')],
+  version: meson.project_version(),
+  install: true,
+  kwargs: part,
+)
+install_subdir('lib/include/simgpu', install_dir: get_option('includedir'))
+import('pkgconfig').generate(simgpu_library, description: 'GPU kernels on a simulated device that finds their defects')
+
+simgpu_dep = declare_dependency(link_with: simgpu_library, include_directories: public_includes)
+meson.override_dependency('simgpu', simgpu_dep)
+
+subdir('tools/command')
+simgpu_command = executable('simgpu', command_sources,
+  dependencies: [simgpu_dep, fmt_dep, json_dep, cli11_dep],
+  override_options: own_options,
+  install: true,
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)
+meson.override_find_program('simgpu', simgpu_command)
+
+if has_tests
+  subdir('examples')
+  subdir('tests')
+endif
+
+summary({
+  'simulator': has_sim,
+  'compiler': has_compiler,
+  'default backend': default_backend,
+  'tests': has_tests,
+}, bool_yn: true)

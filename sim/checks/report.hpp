@@ -1,0 +1,66 @@
+#pragma once
+
+#include <simgpu/finding.hpp>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "checks/site.hpp"
+
+namespace simgpu::sim {
+
+struct WorkItem {
+  std::array<std::uint64_t, 3> id{}, group{};
+};
+
+/// One time that a work-item came to a site.
+struct Occurrence {
+  SiteId site = 0;
+  WorkItem item;
+};
+
+/// Gathers one launch's findings.
+class Report {
+ public:
+  /// `common` has what all of the launch's findings share.
+  Report(std::span<const Site> sites, Finding common) : sites_(sites), common_(std::move(common)) {}
+
+  [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
+
+  /// Counts the occurrence. If it is the first of its kind at its place for `object`, `describe` completes its finding.
+  void add(Finding::Kind kind, const Occurrence& at, std::uint64_t object,
+           const std::function<void(Finding&)>& describe);
+  void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
+
+  /// Counts an occurrence that only follows from an earlier finding.
+  void pass_over(const Occurrence& at);
+
+  /// Notes that the work-item has read a value that simgpu made up, so that what follows from it is no new defect.
+  void taint(const WorkItem& item);
+  [[nodiscard]] bool is_tainted(const WorkItem& item) const;
+  [[nodiscard]] bool any_tainted() const { return !tainted_.empty(); }
+
+  /// Whether findings come so fast that the launch is probably in an endless loop of them.
+  [[nodiscard]] bool is_flooded() const;
+
+  std::vector<Finding> take() { return std::move(findings_); }
+
+ private:
+  std::span<const Site> sites_;
+  Finding common_;
+  std::vector<Finding> findings_;
+  std::map<std::tuple<Finding::Kind, SiteId, std::uint64_t>, std::size_t> known_;
+  std::vector<std::uint64_t> objects_;  // of each finding
+  std::set<std::array<std::uint64_t, 3>> tainted_;
+  std::array<std::uint64_t, 3> last_item_{};
+  std::uint64_t by_last_item_ = 0;
+  std::uint64_t occurrences_ = 0;
+};
+
+}  // namespace simgpu::sim

@@ -1,0 +1,35 @@
+#include "checks/traps.hpp"
+
+#include <fmt/format.h>
+
+namespace simgpu::sim {
+namespace {
+
+void add_unless_tainted(Report& report, Finding::Kind kind, const Occurrence& at, const std::string& message) {
+  if (report.is_tainted(at.item)) {
+    report.pass_over(at);
+  } else {
+    report.add(kind, at, message);
+  }
+}
+
+}  // namespace
+
+void report_division_by_zero(Report& report, const Occurrence& at) {
+  add_unless_tainted(report, Finding::Kind::division_by_zero, at, "an integer is divided by zero");
+}
+
+void report_failed_assertion(Report& report, const Occurrence& at, std::string_view condition) {
+  add_unless_tainted(report, Finding::Kind::assertion, at, fmt::format("`{}` is false", condition));
+}
+
+void report_trap(Report& report, const Occurrence& at) {
+  add_unless_tainted(report, Finding::Kind::assertion, at, "the kernel executed a trap");
+}
+
+void report_unreachable(Report& report, const Occurrence& at) {
+  add_unless_tainted(report, Finding::Kind::assertion, at,
+                     "control reached code that must be unreachable, such as the end of a function with no `return`");
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,86 @@
+#include "device/program.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/fail.hpp"
+#include "passes/build.hpp"
+#include "runtime/scheduler.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+void check_limits(const Machine& machine, const Signature& signature, const KernelImage& image) {
+  const std::size_t limit = machine.properties.private_memory_bytes;
+  if (image.private_bytes > limit) {
+    fail(Errc::unsupported,
+         "kernel {} needs {} bytes of private memory for each work-item, and the device's limit is {}", signature.name,
+         image.private_bytes, limit);
+  }
+  constexpr std::size_t max_variables = AddressSpace::first_allocation_slot / 2;
+  if (image.variables.size() > max_variables) {
+    fail(Errc::unsupported, "kernel {} has {} arrays once its calls are inlined, and the simulator's limit is {}",
+         signature.name, image.variables.size(), max_variables);
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
+  KernelImage image = build_kernel(module_, signature, machine_.settings.checked);
+  check_limits(machine_, signature, image);
+  std::vector<const Allocation*> variables;
+  const std::scoped_lock lock(machine_.mutex);
+  for (const Variable& variable : image.variables) {
+    variables.push_back(variable.kind == Variable::Kind::program ? &memory_of(variable.index).allocation() : nullptr);
+  }
+  return std::make_shared<Kernel>(shared_from_this(), signature, std::move(image), std::move(variables));
+}
+
+std::shared_ptr<backend::Memory> Program::variable(const DeviceVariable& variable) {
+  const std::scoped_lock lock(machine_.mutex);
+  const auto found = std::ranges::find(image(), variable.symbol, &ProgramVariable::symbol);
+  if (found == image().end()) fail_internally("a variable is missing from its program: " + variable.symbol);
+  return {shared_from_this(), &memory_of(static_cast<std::uint32_t>(found - image().begin()))};
+}
+
+const ProgramImage& Program::image() {
+  if (!image_) image_ = build_variables(module_);
+  return *image_;
+}
+
+Memory& Program::memory_of(std::uint32_t variable) {
+  if (const auto known = variables_.find(variable); known != variables_.end()) return known->second;
+  const ProgramVariable& declared = image().at(variable);
+  Allocation details{
+      {}, declared.constant ? Target::Kind::constant : Target::Kind::global, 0, declared.name, declared.element};
+  Memory& memory = variables_.try_emplace(variable, machine_, declared.size, std::move(details)).first->second;
+  std::memcpy(memory.data(), declared.bytes.data(), declared.bytes.size());
+  for (const Relocation& relocation : declared.relocations) {
+    std::uint64_t address = 0;
+    std::memcpy(&address, memory.data() + relocation.offset, sizeof address);
+    address += memory_of(relocation.variable).allocation().address;
+    std::memcpy(memory.data() + relocation.offset, &address, sizeof address);
+  }
+  return memory;
+}
+
+Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image,
+               std::vector<const Allocation*> variables)
+    : program_(std::move(program)),
+      signature_(std::move(signature)),
+      image_(std::move(image)),
+      variables_(std::move(variables)),
+      code_(image_.object) {}
+
+std::vector<Finding> Kernel::run(Machine& machine, const backend::Launch& launch) const {
+  std::vector<const Allocation*> buffers;
+  buffers.reserve(launch.arguments.size());
+  for (const backend::Argument& argument : launch.arguments) {
+    buffers.push_back(argument.memory ? &Memory::of(*argument.memory).allocation() : nullptr);
+  }
+  return run_job({machine.settings, machine.properties, machine.addresses, signature_, image_, code_.entry(), launch,
+                  buffers, variables_});
+}
+
+}  // namespace simgpu::sim

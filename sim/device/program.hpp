@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "device/memory.hpp"
+#include "module/module.hpp"
+#include "passes/jit.hpp"
+#include "runtime/image.hpp"
+
+namespace simgpu::sim {
+
+class Program : public backend::Program, public std::enable_shared_from_this<Program> {
+ public:
+  Program(Machine& machine, Module module) : machine_(machine), module_(std::move(module)) {}
+
+  [[nodiscard]] const Interface& interface() const override { return module_.interface; }
+  std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override;
+  std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;
+
+ private:
+  const ProgramImage& image();
+  /// Makes the variable, and those that its first value points to, on first use.
+  Memory& memory_of(std::uint32_t variable);
+
+  Machine& machine_;
+  Module module_;
+  std::optional<ProgramImage> image_;
+  std::map<std::uint32_t, Memory> variables_;
+};
+
+class Kernel : public backend::Kernel {
+ public:
+  /// `variables` has the memory of each of the image's variables that is the program's.
+  Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image,
+         std::vector<const Allocation*> variables);
+
+  [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
+  /// The caller holds the machine's lock.
+  [[nodiscard]] std::vector<Finding> run(Machine& machine, const backend::Launch& launch) const;
+
+ private:
+  std::shared_ptr<Program> program_;
+  Signature signature_;
+  KernelImage image_;
+  std::vector<const Allocation*> variables_;
+  LoadedCode code_;
+};
+
+}  // namespace simgpu::sim

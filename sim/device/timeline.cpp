@@ -1,0 +1,78 @@
+#include "device/timeline.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace simgpu::sim {
+namespace {
+
+constexpr std::size_t queue_capacity = 1024;
+constexpr std::size_t max_errors_kept = 16;
+
+bool is_repeat(const Finding& a, const Finding& b) {
+  const auto buffer = [](const Finding& finding) { return finding.memory ? finding.memory->buffer_id : 0; };
+  const auto label = [](const Finding& finding) { return finding.memory ? finding.memory->label : std::string(); };
+  return a.kind == b.kind && a.where == b.where && a.kernel == b.kernel && a.launched_at == b.launched_at &&
+         buffer(a) == buffer(b) && label(a) == label(b);
+}
+
+}  // namespace
+
+void Timeline::submit(const std::shared_ptr<Stream>& stream, std::function<void()> command) {
+  if (stream->pending.size() == queue_capacity) run_until(*stream, stream->completed + 1);
+  if (stream->pending.empty()) busy_.push_back(stream);
+  stream->pending.push_back(std::move(command));
+}
+
+void Timeline::run_until(Stream& stream, std::uint64_t count) {
+  // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
+  while (stream.completed < count) {
+    try {
+      stream.pending.front()();
+    } catch (...) {
+      if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
+    }
+    stream.pending.pop_front();
+    ++stream.completed;
+  }
+  if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
+}
+
+void Timeline::run_all() {
+  while (!busy_.empty()) {
+    const std::shared_ptr<Stream> stream = busy_[chooser_.pick(busy_.size())];
+    run_until(*stream, stream->completed + 1);
+  }
+}
+
+void Timeline::keep(std::vector<Finding> findings) {
+  for (Finding& finding : findings) {
+    const auto first = std::ranges::find_if(findings_, [&](const Finding& kept) { return is_repeat(kept, finding); });
+    if (first == findings_.end()) {
+      findings_.push_back(std::move(finding));
+    } else {
+      first->count += finding.count;
+    }
+  }
+}
+
+void Timeline::raise() {
+  if (!findings_.empty()) throw Fault(std::exchange(findings_, {}));
+  if (errors_.empty()) return;
+  const std::exception_ptr error = errors_.front();
+  errors_.pop_front();
+  std::rethrow_exception(error);
+}
+
+void Timeline::print_unraised() noexcept {
+  while (true) {
+    try {
+      raise();
+      return;
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "simgpu: the device closed before anything waited for this:\n%s\n", error.what());
+    }
+  }
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace simgpu::sim {
+
+/// Readies LLVM to make and to load code for this machine.
+void initialize_host_target();
+
+/// The processor and the LLVM that `compile_for_host`'s results depend on.
+std::string host_identity();
+
+/// Optimises the module and returns an object file.
+std::string compile_for_host(llvm::Module& module);
+
+}  // namespace simgpu::sim

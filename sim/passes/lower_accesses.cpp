@@ -1,0 +1,140 @@
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/KnownBits.h>
+
+#include "compiler/ir.hpp"
+#include "passes/marks.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "runtime/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// The region of the pointer that accesses are computed from. It is looked up once, where that pointer is made.
+struct View {
+  llvm::Value* root = nullptr;  ///< As an integer.
+  llvm::Value* base = nullptr;
+  llvm::Value* size = nullptr;
+  llvm::Value* host = nullptr;
+  llvm::Value* root_offset = nullptr;
+};
+
+/// The one pointer that all values of `pointer` come from, through loops and choices, or else `pointer` itself.
+llvm::Value* root_of(llvm::Value* pointer) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;  // NOLINT(*-const-cast)
+}
+
+class Lowering {
+ public:
+  Lowering(Unit& unit, llvm::Function& function)
+      : unit_(unit), function_(function), layout_(function.getDataLayout()) {}
+
+  void run() {
+    for (const Mark mark : marks_in(function_))
+      compiler::replace(mark.call(), unit_.checked ? check(mark) : mark.pointer());
+  }
+
+ private:
+  const View& view_of(llvm::Value* root) {
+    View& view = views_[root];
+    if (view.root != nullptr) return view;
+    auto* made = llvm::dyn_cast<llvm::Instruction>(root);
+    const auto after = made != nullptr ? made->getInsertionPointAfterDef() : std::nullopt;
+    Builder builder(&*after.value_or(function_.front().begin()));
+    llvm::Type* number = builder.getInt64Ty();
+    view.root = builder.CreatePtrToInt(root, number);
+    llvm::Value* table = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, regions));
+    llvm::Value* slot = builder.CreateLShr(view.root, slot_shift);
+    llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
+
+    const auto placed = unit_.placed.find(root);
+    const bool is_variable = placed != unit_.placed.end();
+    const auto size = is_variable ? placed->second.size : std::nullopt;
+    view.base = is_variable ? view.root : load_fixed(builder, number, region, offsetof(Region, base));
+    view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);
+    view.size = size ? builder.getInt64(*size) : load_fixed(builder, number, region, offsetof(Region, size));
+    view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
+
+    const bool is_argument = made != nullptr && made->hasMetadata(llvm::LLVMContext::MD_invariant_load);
+    const bool may_be_private = is_variable ? placed->second.is_private : !is_argument;
+    if (may_be_private && unit_.image.suspends && unit_.image.private_bytes != 0) {
+      llvm::Value* stride = load_fixed(builder, number, region, offsetof(Region, item_stride));
+      view.host = builder.CreatePtrAdd(view.host, builder.CreateMul(item_of(builder), stride));
+    }
+    return view;
+  }
+
+  /// Takes the address arithmetic off `pointer`, and returns the bytes that it added.
+  llvm::Value* strip_offsets(Builder& builder, llvm::Value*& pointer) const {
+    llvm::Value* sum = builder.getInt64(0);
+    while (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(pointer)) {
+      auto* step = llvm::cast<llvm::Instruction>(pointer);
+      if (llvm::isa<llvm::GetElementPtrInst>(step))
+        sum = builder.CreateAdd(llvm::emitGEPOffset(&builder, layout_, step, true), sum);
+      pointer = step->getOperand(0);
+    }
+    return sum;
+  }
+
+  llvm::Value* check(const Mark& mark) {
+    Builder builder(mark.call());
+    llvm::Value* start = mark.pointer();
+    llvm::Value* added = strip_offsets(builder, start);
+    llvm::Value* root = root_of(start);
+    const View view = view_of(root);
+    llvm::Value* start_offset = start == root
+                                    ? view.root_offset
+                                    : builder.CreateSub(builder.CreatePtrToInt(start, builder.getInt64Ty()), view.base);
+    llvm::Value* offset = builder.CreateAdd(added, start_offset);
+
+    // One comparison serves for both ends, and for the alignment too when only the root could be wrong.
+    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
+                                                       builder.CreateSub(mark.size(), builder.getInt64(1)));
+    const auto is_misaligned = [&](llvm::Value* bytes) {
+      return builder.CreateIsNotNull(builder.CreateAnd(bytes, mark.alignment() - 1));
+    };
+    const bool steps_are_aligned =
+        llvm::computeKnownBits(added, layout_).countMinTrailingZeros() >= llvm::Log2_32(mark.alignment());
+    llvm::Value* wrong = nullptr;
+    if (steps_are_aligned) {
+      wrong =
+          builder.CreateICmpUGE(offset, builder.CreateSelect(is_misaligned(start_offset), builder.getInt64(0), limit));
+    } else {
+      wrong = builder.CreateOr(builder.CreateICmpUGE(offset, limit), is_misaligned(offset));
+    }
+    llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
+    llvm::BasicBlock* fast = builder.GetInsertBlock();
+
+    builder.SetInsertPoint(rarely(wrong, mark.call()));
+    const SiteId site = unit_.add_site(*mark.call(), {.access = mark.kind(), .alignment = mark.alignment()});
+    llvm::CallInst* slow = call_service(builder, "access", builder.getPtrTy(),
+                                        {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
+    const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
+    if (size != nullptr && size->getZExtValue() <= longest_stand_in) {
+      unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());
+    }
+
+    builder.SetInsertPoint(mark.call());
+    llvm::PHINode* host = builder.CreatePHI(builder.getPtrTy(), 2);
+    host->addIncoming(direct, fast);
+    host->addIncoming(slow, slow->getParent());
+    return host;
+  }
+
+  Unit& unit_;
+  llvm::Function& function_;
+  const llvm::DataLayout& layout_;
+  llvm::DenseMap<llvm::Value*, View> views_;
+};
+
+}  // namespace
+
+void lower_accesses(Unit& unit) {
+  for (llvm::Function* function : unit.functions()) Lowering(unit, *function).run();
+}
+
+}  // namespace simgpu::sim

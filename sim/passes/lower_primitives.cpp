@@ -1,0 +1,111 @@
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include <array>
+
+#include "compiler/ir.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "runtime/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// A function that returns a member of the context, or the element of one that its argument picks.
+struct Field {
+  llvm::StringLiteral function;
+  std::size_t offset;
+};
+
+constexpr std::array fields{
+    Field{primitive::arguments, offsetof(Context, arguments)},
+    Field{"__simgpu_group_id", offsetof(Context, group_id)},
+    Field{"__simgpu_group_size", offsetof(Context, group_size)},
+    Field{"__simgpu_groups", offsetof(Context, groups)},
+    Field{"__simgpu_global_offset", offsetof(Context, offset)},
+    Field{"__simgpu_work_dimensions", offsetof(Context, dimensions)},
+    Field{"__simgpu_shared_bytes", offsetof(Context, shared_bytes)},
+};
+
+std::size_t axis_of(const llvm::CallInst& call) {
+  return call.arg_empty() ? 0 : llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue();
+}
+
+void lower_ids(llvm::Module& module) {
+  for (const Field& field : fields) {
+    for (llvm::CallInst* call : compiler::calls_of(module, field.function)) {
+      Builder builder(call);
+      const std::size_t offset =
+          field.offset + axis_of(*call) * module.getDataLayout().getTypeAllocSize(call->getType());
+      compiler::replace(call, load_fixed(builder, call->getType(), context_of(builder), offset));
+    }
+  }
+  for (llvm::CallInst* call : compiler::calls_of(module, "__simgpu_local_id")) {
+    Builder builder(call);
+    llvm::Value* ids = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, local_ids));
+    llvm::Value* own =
+        builder.CreatePtrAdd(ids, builder.CreateMul(item_of(builder), builder.getInt64(sizeof(LocalId))));
+    llvm::Value* id = load_fixed(builder, builder.getInt16Ty(), own, axis_of(*call) * sizeof(LocalId::value_type));
+    compiler::replace(call, builder.CreateZExt(id, call->getType()));
+  }
+  for (llvm::CallInst* call : compiler::calls_of(module, "__simgpu_item_index")) {
+    Builder builder(call);
+    compiler::replace(call, builder.CreateTrunc(item_of(builder), call->getType()));
+  }
+}
+
+/// One work-item runs at a time, so every access is atomic and in order already.
+void lower_ordering(llvm::Module& module) {
+  for (llvm::CallInst* fence : compiler::calls_of(module, primitive::fence)) fence->eraseFromParent();
+  for (auto* instruction : compiler::collect<llvm::Instruction>(module)) {
+    if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
+      llvm::lowerAtomicRMWInst(update);
+    } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
+      llvm::lowerAtomicCmpXchgInst(exchange);
+    } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
+      load->setAtomic(llvm::AtomicOrdering::NotAtomic);
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
+      store->setAtomic(llvm::AtomicOrdering::NotAtomic);
+    } else if (llvm::isa<llvm::FenceInst>(instruction)) {
+      instruction->eraseFromParent();
+    }
+  }
+}
+
+void lower_service(Unit& unit, llvm::Function& service) {
+  const std::string name = service.getName().str();
+  const auto calls = compiler::calls_of(unit.ir, name);
+  service.setName("");
+  const llvm::StringRef job = llvm::StringRef(name).substr(llvm::StringRef(service_prefix).size());
+  const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps";
+  for (llvm::CallInst* call : calls) {
+    Builder builder(call);
+    const auto site = site_of_service(*call);
+    llvm::SmallVector<llvm::Value*> arguments{
+        load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution)),
+        builder.CreateTrunc(item_of(builder), builder.getInt32Ty()),
+        builder.getInt32(site ? *site : unit.add_site(*call))};
+    llvm::append_range(arguments, call->args());
+    llvm::CallInst* lowered = call_named(builder, name, call->getType(), arguments);
+    lowered->setDoesNotThrow();
+    if (is_check) {  // so that the rare call costs the usual path nothing
+      lowered->addFnAttr(llvm::Attribute::Cold);
+      lowered->setOnlyAccessesInaccessibleMemory();
+    }
+    compiler::replace(call, lowered);
+  }
+  service.eraseFromParent();
+}
+
+}  // namespace
+
+void lower_primitives(Unit& unit) {
+  lower_ids(unit.ir);
+  lower_ordering(unit.ir);
+  std::vector<llvm::Function*> services;
+  for (llvm::Function& function : unit.ir) {
+    if (function.getName().starts_with(service_prefix)) services.push_back(&function);
+  }
+  for (llvm::Function* service : services) lower_service(unit, *service);
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,43 @@
+/// A mark is a call of `primitive::access` between a pointer and the access through it.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+#include <vector>
+
+#include "checks/site.hpp"
+
+namespace simgpu::sim {
+
+/// A failed copy of up to this many bytes goes to a stand-in. A longer one is skipped.
+inline constexpr std::uint64_t longest_stand_in = 1 << 20;
+
+class Mark {
+ public:
+  explicit Mark(llvm::CallInst* call) : call_(call) {}
+
+  [[nodiscard]] llvm::CallInst* call() const { return call_; }
+  [[nodiscard]] llvm::Value* pointer() const { return call_->getArgOperand(0); }
+  [[nodiscard]] llvm::Value* size() const { return call_->getArgOperand(1); }
+  [[nodiscard]] std::uint32_t alignment() const { return number(2); }
+  [[nodiscard]] AccessKind kind() const { return static_cast<AccessKind>(number(3)); }
+
+ private:
+  [[nodiscard]] std::uint32_t number(unsigned operand) const {
+    return static_cast<std::uint32_t>(llvm::cast<llvm::ConstantInt>(call_->getArgOperand(operand))->getZExtValue());
+  }
+
+  llvm::CallInst* call_;
+};
+
+std::vector<Mark> marks_in(llvm::Function& function);
+
+/// Marks each access that has no mark and does not use a host address, and lets it assume no alignment.
+/// With `even_proven`, that includes those that `is_proven` accepts.
+void add_marks(llvm::Function& function, bool even_proven);
+
+/// Whether the access lies in one of the function's own variables, and is aligned, whatever the kernel's inputs.
+bool is_proven(const llvm::Value* pointer, const llvm::Value* size, std::uint32_t alignment,
+               const llvm::DataLayout& layout);
+
+}  // namespace simgpu::sim

@@ -1,0 +1,52 @@
+/// The steps from a module's IR to one kernel's host code, in their order. Each has its own file.
+#pragma once
+
+#include "runtime/image.hpp"
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace simgpu::sim {
+
+class Unit;
+
+/// Records each variable's name and type while the debug information still has them.
+void name_variables(Unit& unit);
+/// Turns each call through a pointer into a choice among the functions whose address the program takes.
+void resolve_indirect_calls(Unit& unit);
+/// Makes the function that runs one work-item, and erases what it does not reach.
+void isolate_kernel(Unit& unit);
+/// Replaces inline PTX and NVVM's intrinsics with plain IR and calls of the PTX table.
+void translate_ptx(Unit& unit);
+/// Exempts the library's pure functions from all that follows: they cannot hold a user's defect.
+void trust_library(Unit& unit);
+/// Removes what lets the optimiser assume that the kernel is correct, or compute other bits than a GPU.
+void drop_assumptions(Unit& unit);
+/// Checks divisions, and makes unreachable code report that it was reached.
+void guard_operations(Unit& unit);
+/// Passes each access's pointer through a mark, which no optimisation can remove.
+void mark_accesses(Unit& unit);
+/// Inlines calls, and keeps in registers each variable whose accesses are all provably right.
+void inline_calls(Unit& unit);
+/// Throws for the first thing left that the simulator cannot run.
+void refuse_unsupported(Unit& unit);
+/// Gives each function the context and the work-item's index.
+void pass_context(Unit& unit);
+/// Makes loops and recursion count their steps, and polling loops let others run.
+void watch_loops(Unit& unit);
+/// Lays out the variables that are left in memory, and takes their addresses from the context.
+void place_variables(Unit& unit);
+/// Turns each mark into a check and a host address.
+void lower_accesses(Unit& unit);
+/// Turns ids, atomics, fences and calls of the runtime into host code.
+void lower_primitives(Unit& unit);
+/// Makes the work-item's function return at each wait, and go on from there when it is called again.
+void split_at_waits(Unit& unit);
+/// Adds the loop over work-items that the runtime calls.
+void add_entry(Unit& unit);
+
+/// The first values of the module's variables, in the order of its globals.
+ProgramImage evaluate_variables(llvm::Module& module);
+
+}  // namespace simgpu::sim

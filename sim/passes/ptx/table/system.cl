@@ -1,0 +1,95 @@
+// Special registers, state spaces, fences and the calls that CUDA leaves to its driver.
+#include "table.h"
+
+int __simgpu_runtime_print(const char* format, const char* values);
+void __simgpu_runtime_fail_assertion(const char* condition);
+void __simgpu_runtime_trap(void);
+ulong __simgpu_runtime_clock(void);
+ulong __simgpu_runtime_to_shared(const void* address);
+void* __simgpu_runtime_from_shared(const void* offset);
+uint __simgpu_runtime_space_of(const void* address);
+
+int vprintf(const char* format, const char* values) { return __simgpu_runtime_print(format, values); }
+
+void __assertfail(const char* condition, const char* file, uint line, const char* function, size_t character_size) {
+  __simgpu_runtime_fail_assertion(condition);
+}
+
+void __ptx_trap(void) { __simgpu_runtime_trap(); }
+void __ptx_brkpt(void) { __simgpu_runtime_trap(); }
+void __ptx_nanosleep_u32(uint nanoseconds) {}
+void __ptx_pmevent(uint event) {}
+
+#define AXES(name, value)                                   \
+  uint __ptx_sreg_##name##_x(void) { return value(0); }     \
+  uint __ptx_sreg_##name##_y(void) { return value(1); }     \
+  uint __ptx_sreg_##name##_z(void) { return value(2); }
+AXES(tid, __simgpu_local_id)
+AXES(ntid, __simgpu_group_size)
+AXES(ctaid, __simgpu_group_id)
+AXES(nctaid, __simgpu_groups)
+
+uint __ptx_sreg_warpsize(void) { return 32; }
+uint __ptx_sreg_laneid(void) { return __simgpu_item_index() % 32; }
+uint __ptx_sreg_warpid(void) { return __simgpu_item_index() / 32; }
+uint __ptx_sreg_nwarpid(void) { return 64; }
+uint __ptx_sreg_lanemask_eq(void) { return 1U << __ptx_sreg_laneid(); }
+uint __ptx_sreg_lanemask_lt(void) { return __ptx_sreg_lanemask_eq() - 1; }
+uint __ptx_sreg_lanemask_le(void) { return 2 * __ptx_sreg_lanemask_eq() - 1; }
+uint __ptx_sreg_lanemask_gt(void) { return ~__ptx_sreg_lanemask_le(); }
+uint __ptx_sreg_lanemask_ge(void) { return ~__ptx_sreg_lanemask_lt(); }
+uint __ptx_sreg_dynamic_smem_size(void) { return __simgpu_shared_bytes(); }
+uint __ptx_sreg_clock(void) { return __simgpu_runtime_clock(); }
+ulong __ptx_sreg_clock64(void) { return __simgpu_runtime_clock(); }
+ulong __ptx_sreg_globaltimer(void) { return __simgpu_runtime_clock(); }
+
+#define FENCE(name, flags) \
+  void __ptx_##name(void) { __simgpu_fence(ALL_MEMORY | flags); }
+FENCE(membar_cta, FENCE_IN_GROUP)
+FENCE(membar_gl, 0)
+FENCE(membar_sys, 0)
+FENCE(fence_cta, FENCE_IN_GROUP)
+FENCE(fence_gpu, 0)
+FENCE(fence_sys, 0)
+
+ulong __ptx_cvta_to_shared_u64(const void* address) { return __simgpu_runtime_to_shared(address); }
+void* __ptx_cvta_shared_u64(const void* offset) { return __simgpu_runtime_from_shared(offset); }
+uint __ptx_isspacep_shared(const void* address) { return __simgpu_runtime_space_of(address) == 's'; }
+
+#define FLAT_SPACE(name, letter)                                           \
+  void* __ptx_cvta_to_##name##_u64(void* address) { return address; }      \
+  void* __ptx_cvta_##name##_u64(void* address) { return address; }         \
+  uint __ptx_isspacep_##name(const void* address) { return __simgpu_runtime_space_of(address) == letter; }
+FLAT_SPACE(global, 'g')
+FLAT_SPACE(const, 'c')
+FLAT_SPACE(local, 'l')
+
+void __ptx_prefetch_global_L1(const void* address) {}
+void __ptx_prefetch_global_L2(const void* address) {}
+
+// An asynchronous copy is done at once. What the source lacks of `bytes` is filled with zeros.
+static void copy(void* target, const void* source, uint bytes, uint source_bytes) {
+  if (source_bytes < bytes) {
+    __builtin_memset(target, 0, bytes);
+    __builtin_memcpy(target, source, source_bytes);
+  } else if (bytes == 16) {
+    *(uint4*)target = *(const uint4*)source;
+  } else if (bytes == 8) {
+    *(uint2*)target = *(const uint2*)source;
+  } else {
+    *(uint*)target = *(const uint*)source;
+  }
+}
+
+#define COPY(cache)                                                                                              \
+  void __ptx_cp_async_##cache##_shared_global(void* target, const void* source, uint bytes) {                    \
+    copy(target, source, bytes, bytes);                                                                          \
+  }                                                                                                              \
+  void __ptx_cp_async_##cache##_shared_global_of_4(void* target, const void* source, uint bytes, uint present) { \
+    copy(target, source, bytes, present);                                                                        \
+  }
+COPY(ca)
+COPY(cg)
+void __ptx_cp_async_commit_group(void) {}
+void __ptx_cp_async_wait_group(uint pending) {}
+void __ptx_cp_async_wait_all(void) {}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "checks/target.hpp"
+#include "runtime/abi.hpp"
+#include "runtime/pages.hpp"
+
+namespace simgpu::sim {
+
+/// A buffer or a program's variable: memory that outlives a launch.
+struct Allocation {
+  Pages pages;
+  Target::Kind kind = Target::Kind::buffer;
+  std::uint64_t buffer_id = 0;
+  std::string name{};
+  DataType element{};
+  std::uint64_t address = 0;  ///< As kernels see it.
+};
+
+/// One device's table of slots. Its user locks it.
+class AddressSpace {
+ public:
+  /// The slots below this stay empty: they hold null, small integers and the host's own pointers.
+  static constexpr std::size_t first_launch_slot = 16;
+  /// Those from `first_launch_slot` up to this are for the running launch's local and private arrays.
+  static constexpr std::size_t first_allocation_slot = 1 << 16;
+
+  static constexpr std::size_t slot_of(std::uint64_t address) { return address >> slot_shift; }
+  static constexpr std::uint64_t base_of(std::size_t slot) { return (2 * slot + 1) << (slot_shift - 1); }
+
+  /// Without `checked`, kernels see the host's addresses and the table stays empty.
+  explicit AddressSpace(bool checked) : checked_(checked), table_(checked ? slot_count * sizeof(Region) : 0) {}
+
+  [[nodiscard]] bool checked() const { return checked_; }
+  [[nodiscard]] Region* regions() const { return table_.as<Region>(); }
+
+  /// Gives the allocation its address. It must stay where it is until `remove`.
+  void add(Allocation& allocation);
+  void remove(const Allocation& allocation);
+
+  /// Null unless an allocation is in the slot now.
+  [[nodiscard]] const Allocation* allocation_in(std::size_t slot) const;
+  /// Whether an allocation has ever been in the slot.
+  [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < allocations_.size(); }
+
+  /// Where the whole access lies on the host, or null if it is in no one region.
+  [[nodiscard]] std::byte* translate(const Access& access, ItemIndex item) const;
+
+ private:
+  bool checked_;
+  Pages table_;
+  std::vector<const Allocation*> allocations_;  // by slot, from the first
+  std::deque<std::size_t> quarantine_;
+};
+
+}  // namespace simgpu::sim

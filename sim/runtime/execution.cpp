@@ -1,0 +1,71 @@
+#include "runtime/execution.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace simgpu::sim {
+namespace {
+
+Finding common_details(const Job& job) {
+  const std::source_location& where = job.launch.where;
+  return {.kernel = job.signature.name,
+          .launched_at = {.file = where.file_name(), .line = where.line()},
+          .seed = job.settings.seed};
+}
+
+}  // namespace
+
+Execution::Execution(const Job& launch)
+    : job(launch), memory(job), report(job.image.sites, common_details(job)), hang_watch(job.settings.max_steps) {
+  const backend::Geometry& geometry = job.launch.geometry;
+  local_ids_.reserve(job.group_items());
+  for (std::uint16_t z = 0; z < geometry.group_size[2]; ++z) {
+    for (std::uint16_t y = 0; y < geometry.group_size[1]; ++y) {
+      for (std::uint16_t x = 0; x < geometry.group_size[0]; ++x) local_ids_.push_back({x, y, z});
+    }
+  }
+  context_.execution = this;
+  context_.regions = job.memory.regions();
+  context_.arguments = memory.arguments();
+  context_.addresses = memory.addresses();
+  context_.local_ids = local_ids_.data();
+  context_.max_steps = context_.steps = static_cast<std::int64_t>(
+      std::min<std::uint64_t>(job.settings.max_steps, std::numeric_limits<std::int64_t>::max()));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    context_.group_size[axis] = static_cast<std::uint32_t>(geometry.group_size[axis]);
+    context_.groups[axis] = static_cast<std::uint32_t>(geometry.groups[axis]);
+    context_.offset[axis] = geometry.offset[axis];
+  }
+  context_.dimensions = geometry.dimensions;
+  context_.shared_bytes = static_cast<std::uint32_t>(geometry.shared_bytes);
+}
+
+void Execution::switch_to(Group& group, std::uint64_t index) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    context_.group_id[axis] = static_cast<std::uint32_t>(index % context_.groups[axis]);
+    index /= context_.groups[axis];
+  }
+  context_.mailboxes = group.mailboxes();
+  memory.switch_to(group);
+}
+
+// Compiled kernels have no unwind tables, so an exception could not leave them.
+bool Execution::run(Group& group) {
+  if (setjmp(exit_) != 0) return false;
+  job.entry(&context_, group.frames(), group.states().data(), group.runnable().data(),
+            static_cast<std::uint32_t>(group.runnable().size()));
+  return true;
+}
+
+void Execution::abandon() { std::longjmp(exit_, 1); }
+
+Occurrence Execution::occurrence(ItemIndex item, SiteId site) const {
+  Occurrence at{site, {}};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    at.item.group[axis] = context_.group_id[axis];
+    at.item.id[axis] = context_.offset[axis] + at.item.group[axis] * context_.group_size[axis] + local_ids_[item][axis];
+  }
+  return at;
+}
+
+}  // namespace simgpu::sim

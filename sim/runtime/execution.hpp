@@ -1,0 +1,50 @@
+#pragma once
+
+#include <csetjmp>
+#include <cstdint>
+#include <exception>
+#include <vector>
+
+#include "checks/hang.hpp"
+#include "checks/report.hpp"
+#include "runtime/group.hpp"
+#include "runtime/job.hpp"
+#include "runtime/launch_memory.hpp"
+#include "runtime/print.hpp"
+
+namespace simgpu::sim {
+
+/// One launch while it runs: the way into its compiled code, and the state that the code's calls back work on.
+class Execution {
+ public:
+  explicit Execution(const Job& launch);
+
+  /// Makes `group` the one that runs, as the group of that index in the grid.
+  void switch_to(Group& group, std::uint64_t index);
+  /// Gives each of the group's runnable work-items a turn. Returns false if the launch was abandoned.
+  [[nodiscard]] bool run(Group& group);
+  /// Counts the scheduler's own work toward a hang.
+  void spend(std::size_t steps) { context_.steps -= static_cast<std::int64_t>(steps); }
+
+  /// Ends the launch from within a call by its compiled code. The caller's frames must have nothing to destroy.
+  [[noreturn]] void abandon();
+
+  /// A work-item of the current group, at a site.
+  [[nodiscard]] Occurrence occurrence(ItemIndex item, SiteId site) const;
+
+  const Job& job;
+  LaunchMemory memory;
+  Report report;
+  HangWatch hang_watch;
+  PrintOutput output;
+  std::uint64_t clock = 0;   ///< What the GPU's clocks show. Each look moves them on.
+  std::uint32_t carry = 0;   ///< PTX's carry flag, which no work-item keeps while it waits.
+  std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.
+
+ private:
+  std::vector<LocalId> local_ids_;
+  Context context_;
+  std::jmp_buf exit_{};
+};
+
+}  // namespace simgpu::sim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/abi.hpp"
+#include "runtime/image.hpp"
+#include "runtime/pages.hpp"
+
+namespace simgpu::sim {
+
+/// The memory of one resident group, and which of its work-items may run. It serves one group after another.
+class Group {
+ public:
+  enum class Status : std::uint8_t { running, polling, finished, deadlocked };
+
+  /// `order` lists every work-item, in the order in which they take turns.
+  Group(const KernelImage& image, std::span<const ItemIndex> order, std::size_t local_bytes);
+
+  void start();
+  /// Finds who runs next, after each of `runnable()` has ended or begun to wait.
+  Status advance();
+
+  [[nodiscard]] std::span<const ItemIndex> runnable() const { return runnable_; }
+  [[nodiscard]] std::span<std::uint32_t> states() { return states_; }
+  [[nodiscard]] Mailbox* mailboxes() { return mailboxes_.data(); }
+  [[nodiscard]] std::byte* frames() const { return frames_.data(); }
+  [[nodiscard]] std::byte* local_memory() const { return local_.data(); }
+  [[nodiscard]] std::byte* private_memory() const { return private_.data(); }
+
+ private:
+  [[nodiscard]] std::uint32_t operation_of(std::size_t item) const;
+  bool release_warps();
+  bool release_named_barriers();
+  bool release_barrier();
+
+  const KernelImage& image_;
+  std::span<const ItemIndex> order_;
+  Pages local_, private_, frames_;
+  std::vector<std::uint32_t> states_;
+  std::vector<Mailbox> mailboxes_;
+  std::vector<ItemIndex> runnable_;
+  std::vector<std::uint8_t> released_;
+  std::size_t live_ = 0;
+};
+
+}  // namespace simgpu::sim

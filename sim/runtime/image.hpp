@@ -1,0 +1,72 @@
+/// What compiling for the simulator gives, as data that the disk cache can hold.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checks/site.hpp"
+#include "core/signature.hpp"
+
+namespace simgpu::sim {
+
+/// Memory that a kernel's code names directly.
+struct Variable {
+  enum class Kind : std::uint8_t {
+    program,         ///< `index` is its place in the `ProgramImage`.
+    local,           ///< `offset` is its place in the group's local memory.
+    dynamic_local,   ///< CUDA's dynamic shared memory.
+    local_argument,  ///< `index` is the parameter's.
+    private_,        ///< `offset` is its place in the work-item's private memory.
+    stack,           ///< It belongs to one call of a function that is not inlined.
+  };
+
+  Kind kind = Kind::program;
+  std::string name{};
+  DataType element{};
+  std::uint64_t size = 0;
+  std::uint64_t offset = 0;
+  std::uint32_t index = 0;
+};
+
+struct KernelImage {
+  std::string object;  ///< Host code that defines `entry_symbol`.
+  std::vector<Site> sites;
+  std::vector<Variable> variables;
+  std::vector<std::uint64_t> argument_offsets;
+  std::uint64_t argument_bytes = 0;
+  std::uint64_t local_bytes = 0;    ///< That the source declares.
+  std::uint64_t private_bytes = 0;  ///< Of one work-item's arrays.
+  std::uint64_t frame_bytes = 0;    ///< Of the values that one work-item keeps while it waits.
+  std::uint64_t widest_access = 0;
+  bool suspends = false;
+  bool recursive = false;
+};
+
+/// The address of one of the program's variables, to be added to the 64 bits at `offset` in another.
+struct Relocation {
+  std::uint64_t offset = 0;
+  std::uint32_t variable = 0;
+};
+
+/// A variable in global or constant memory, which all of a program's kernels share.
+struct ProgramVariable {
+  std::string symbol{};
+  std::string name{};
+  DataType element{};
+  bool constant = false;
+  std::uint64_t size = 0;
+  std::string bytes{};  ///< The start of its first value. The rest is zeros.
+  std::vector<Relocation> relocations{};
+};
+
+using ProgramImage = std::vector<ProgramVariable>;
+
+std::string encode(const KernelImage& image);
+std::string encode(const ProgramImage& image);
+std::optional<KernelImage> decode_kernel_image(std::string_view bytes);
+std::optional<ProgramImage> decode_program_image(std::string_view bytes);
+
+}  // namespace simgpu::sim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <source_location>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "runtime/address_space.hpp"
+#include "runtime/image.hpp"
+
+namespace simgpu::sim {
+
+/// What is settled when a device opens.
+struct Settings {
+  std::uint64_t seed = 0;
+  bool checked = true;
+  std::uint64_t max_steps = 0;
+};
+
+/// One launch, with all that it refers to.
+struct Job {
+  const Settings& settings;
+  const DeviceProperties& device;
+  AddressSpace& memory;
+  const Signature& signature;
+  const KernelImage& image;
+  Entry* entry;
+  const backend::Launch& launch;
+  /// For each parameter, its buffer, if it has one.
+  std::span<const Allocation* const> buffers;
+  /// For each of the image's variables, its memory, if it is the program's.
+  std::span<const Allocation* const> variables;
+
+  [[nodiscard]] std::size_t group_items() const {
+    const auto& size = launch.geometry.group_size;
+    return size[0] * size[1] * size[2];
+  }
+};
+
+}  // namespace simgpu::sim

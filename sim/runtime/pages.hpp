@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace simgpu::sim {
+
+/// Zeroed host memory, aligned to `base_alignment`. A large block costs nothing until it is touched.
+class Pages {
+ public:
+  Pages() = default;
+  /// Throws `Errc::out_of_memory`.
+  explicit Pages(std::size_t size);
+  Pages(Pages&& other) noexcept : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+  Pages& operator=(Pages&& other) noexcept;
+  ~Pages();
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return static_cast<T*>(static_cast<void*>(data_));
+  }
+
+  /// Makes every byte zero again, without touching pages that were never used.
+  void clear();
+
+ private:
+  std::byte* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,130 @@
+// One group runs at a time. Another starts only when it ends or keeps polling, and only while the device has room,
+// so that a wait for a group that hardware would never start is a hang here too.
+#include "runtime/scheduler.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "runtime/chooser.hpp"
+#include "runtime/execution.hpp"
+#include "runtime/host_state.hpp"
+#include "runtime/sync_operation.h"
+#include "runtime/warp.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// After this many turns with polling, a group makes way.
+constexpr unsigned polls_in_a_slice = 4;
+
+std::size_t max_resident_groups(const Job& job, std::size_t local_bytes) {
+  const DeviceProperties& device = job.device;
+  std::size_t per_unit = std::min(device.resident_groups_per_unit,
+                                  device.resident_items_per_unit / round_up(job.group_items(), warp_size));
+  if (local_bytes != 0) per_unit = std::min(per_unit, device.shared_memory_bytes / local_bytes);
+  return std::max<std::size_t>(per_unit, 1) * device.compute_units;
+}
+
+class Scheduler {
+ public:
+  explicit Scheduler(Execution& execution)
+      : execution_(execution),
+        chooser_(execution.job.settings.seed),
+        items_(execution.job.group_items()),
+        max_resident_(max_resident_groups(execution.job, execution.memory.local_bytes())) {
+    const auto& groups = execution.job.launch.geometry.groups;
+    groups_ = groups[0] * groups[1] * groups[2];
+    chooser_.permute(std::span(items_));
+  }
+
+  void run() {
+    std::uint64_t cursor = 0;
+    while (!abandoned_) {
+      if (started_ < groups_ && polling_.size() < max_resident_) {
+        start_group();
+      } else if (polling_.empty()) {
+        return;
+      } else {
+        // In ascending order, one pass settles a chain of groups that each wait for the one before.
+        auto next = polling_.lower_bound(cursor);
+        if (next == polling_.end()) next = polling_.begin();
+        cursor = next->first + 1;
+        if (!run_slice(*next->second, next->first)) continue;
+        spare_ = std::move(next->second);
+        polling_.erase(next);
+      }
+    }
+  }
+
+ private:
+  /// Groups are shuffled only among as many as are resident together, since hardware starts them roughly in order.
+  std::uint64_t next_index() {
+    const std::size_t place = started_ % max_resident_;
+    if (place == 0) {
+      window_.resize(std::min<std::uint64_t>(max_resident_, groups_ - started_));
+      chooser_.permute(std::span(window_));
+    }
+    return started_++ - place + window_[place];
+  }
+
+  void start_group() {
+    if (!spare_) spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes());
+    const std::uint64_t index = next_index();
+    spare_->start();
+    if (!run_slice(*spare_, index)) polling_.emplace(index, std::move(spare_));
+  }
+
+  /// Returns false if the group has more to do.
+  bool run_slice(Group& group, std::uint64_t index) {
+    execution_.switch_to(group, index);
+    for (unsigned polls = 0; polls < polls_in_a_slice;) {
+      abandoned_ = !execution_.run(group);
+      if (abandoned_) return true;
+      const Group::Status status = group.advance();
+      if (status == Group::Status::finished) return true;
+      if (status == Group::Status::deadlocked) {
+        report_stuck(group.states());
+        return abandoned_ = true;
+      }
+      if (status == Group::Status::polling) ++polls;
+      constexpr std::size_t steps_for_a_turn = 200;
+      constexpr std::size_t steps_for_each_item = 16;
+      execution_.spend(steps_for_a_turn + steps_for_each_item * items_.size());
+    }
+    return false;
+  }
+
+  /// Blames a warp operation if one is stuck: those at a barrier only wait for its lanes.
+  void report_stuck(std::span<const std::uint32_t> states) {
+    const auto rank = [&](std::uint32_t state) {
+      return state == state_done ? std::uint32_t{sync_none} : execution_.report.site(state).operation;
+    };
+    const auto stuck = std::ranges::max_element(states, {}, rank);
+    const auto other = std::ranges::find_if(states, [&](auto state) { return state != state_done && state != *stuck; });
+    report_deadlock(execution_.report, execution_.occurrence(static_cast<ItemIndex>(stuck - states.begin()), *stuck),
+                    other != states.end() ? *other : *stuck);
+  }
+
+  Execution& execution_;
+  Chooser chooser_;
+  std::vector<ItemIndex> items_;
+  std::size_t max_resident_;
+  std::uint64_t groups_ = 0;
+  std::uint64_t started_ = 0;
+  std::vector<std::uint32_t> window_;
+  std::map<std::uint64_t, std::unique_ptr<Group>> polling_;
+  std::unique_ptr<Group> spare_;
+  bool abandoned_ = false;
+};
+
+}  // namespace
+
+std::vector<Finding> run_job(const Job& job) {
+  Execution execution(job);
+  with_kernel_host_state(job.image.recursive, [&] { Scheduler(execution).run(); });
+  if (execution.error) std::rethrow_exception(execution.error);
+  return execution.report.take();
+}
+
+}  // namespace simgpu::sim

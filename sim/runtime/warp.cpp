@@ -1,0 +1,96 @@
+#include "runtime/warp.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/sync_operation.h"
+
+namespace simgpu::sim {
+namespace {
+
+using Lanes = std::uint32_t;
+
+template <class Visit>
+void for_each_lane(Lanes lanes, const Visit& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+template <class Test>
+Lanes lanes_where(Lanes lanes, const Test& test) {
+  Lanes found = 0;
+  for_each_lane(lanes, [&](unsigned lane) { found |= static_cast<Lanes>(test(lane)) << lane; });
+  return found;
+}
+
+std::uint64_t combine(std::uint32_t operation, std::uint64_t a, std::uint64_t b) {
+  const bool less = static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);
+  switch (operation) {
+    case sync_add: return a + b;
+    case sync_min: return less ? a : b;
+    case sync_max: return less ? b : a;
+    case sync_and: return a & b;
+    case sync_or: return a | b;
+    default: return a ^ b;
+  }
+}
+
+void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
+  const auto give_all = [&](std::uint64_t result) {
+    for_each_lane(lanes, [&](unsigned lane) { boxes[lane].result = result; });
+  };
+  switch (operation) {
+    case sync_warp: break;
+    case sync_active_mask: give_all(lanes); break;
+    case sync_ballot: give_all(lanes_where(lanes, [&](unsigned lane) { return boxes[lane].value != 0; })); break;
+    case sync_shuffle:
+      for_each_lane(lanes, [&](unsigned lane) {
+        const unsigned source = boxes[lane].operand % warp_size;
+        boxes[lane].result = boxes[(lanes >> source & 1) != 0 ? source : lane].value;
+      });
+      break;
+    case sync_match:
+      for_each_lane(lanes, [&](unsigned lane) {
+        const Lanes peers = lanes_where(lanes, [&](unsigned other) { return boxes[other].value == boxes[lane].value; });
+        boxes[lane].result = std::uint64_t{lanes} << 32 | peers;
+      });
+      break;
+    default: {
+      std::uint64_t total = boxes[std::countr_zero(lanes)].value;
+      for_each_lane(lanes & (lanes - 1), [&](unsigned lane) { total = combine(operation, total, boxes[lane].value); });
+      give_all(total);
+    }
+  }
+}
+
+}  // namespace
+
+std::uint32_t release_lanes(const Warp& warp) {
+  const Lanes present = ~Lanes{0} >> (warp_size - warp.states.size());
+  const Lanes live = lanes_where(present, [&](unsigned lane) { return warp.states[lane] != state_done; });
+  const auto operation_of = [&](unsigned lane) { return warp.sites[warp.states[lane]].operation; };
+
+  Lanes released = 0;
+  Lanes waiting = lanes_where(live, [&](unsigned lane) { return operation_of(lane) >= sync_warp; });
+  while (waiting != 0) {
+    const auto first = static_cast<unsigned>(std::countr_zero(waiting));
+    const std::uint32_t operation = operation_of(first);
+    const Lanes mask = warp.mailboxes[first].mask;
+    const Lanes arrived = lanes_where(
+        waiting, [&](unsigned lane) { return warp.mailboxes[lane].mask == mask && operation_of(lane) == operation; });
+    waiting &= ~arrived;
+    if ((mask & live & ~arrived) != 0) continue;
+    complete(operation, arrived, warp.mailboxes);
+    released |= arrived;
+  }
+  if (released != 0) return released;
+
+  // Serving the earliest place first lets lanes that took a detour catch up, as hardware reconverges them.
+  const Lanes asking = lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_active_mask; });
+  std::uint32_t earliest = state_done;
+  for_each_lane(asking, [&](unsigned lane) { earliest = std::min(earliest, warp.states[lane]); });
+  released = lanes_where(asking, [&](unsigned lane) { return warp.states[lane] == earliest; });
+  complete(sync_active_mask, released, warp.mailboxes);
+  return released;
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,90 @@
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "config.hpp"
+#include "output.hpp"
+#include "run.hpp"
+
+namespace {
+
+using simgpu::command::RunOptions;
+
+constexpr int failure = 2;
+
+constexpr const char* run_footer = R"(Each ARG is one of the kernel's arguments:
+  data.npy           a buffer with the file's contents
+  f32:1024           a buffer of 1024 uninitialised floats
+  f32:1024=0         the same, filled with a number, with =iota or with =random
+  i32=7              a scalar
+  local:256          256 bytes of local memory
+The types are i8, i16, i32, i64, u8, u16, u32, u64, f16, f32 and f64.
+
+The exit status is 0 if the run is clean, 1 if it has findings, and 2 for anything else.)";
+
+void add_run_options(CLI::App& run, RunOptions& to) {
+  const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
+    return run.add_option(flag, target, help)->type_name(value);
+  };
+  add("FILE", to.file, "", "OpenCL C (.cl) or CUDA C++ (.cu)")->required();
+  add("ARG", to.arguments, "", "The kernel's arguments");
+  add("--kernel", to.kernel, "NAME", "The kernel, such as saxpy or 'ns::reduce<float,128>'")->required();
+  auto* global = add("--global", to.global, "X[,Y,Z]", "Work-items in all");
+  auto* local = add("--local", to.local, "X[,Y,Z]", "Work-items in a group");
+  add("--offset", to.offset, "X[,Y,Z]", "Added to get_global_id");
+  add("--grid", to.grid, "X[,Y,Z]", "Blocks in all")->excludes(global);
+  add("--block", to.block, "X[,Y,Z]", "Threads in a block")->excludes(local);
+  add("--shared", to.shared, "BYTES", "Dynamic shared memory for each block");
+  add("-D", to.defines, "NAME[=VALUE]", "Defines a macro")->allow_extra_args(false);
+  add("-I", to.include_paths, "DIR", "Searches a folder for headers")->allow_extra_args(false);
+  add("--std", to.standard, "NAME", "CL1.1, CL1.2, c++11, c++14, c++17 or c++20");
+  run.add_flag("--fast-math", to.fast_math, "Allows less accurate arithmetic");
+  run.add_flag("--no-contract", to.no_contract, "Rounds a * b + c twice");
+  add("--backend", to.backend, "NAME", "A device that `simgpu devices` lists");
+  add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
+  add("--checks", to.checks, "LIST", "all (the default), bounds, or none for a run with no guard");
+  add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
+  add("--repeat", to.repeat, "N", "Launches N times from the same inputs, and reports the median time");
+  add("--save", to.save, "DIR", "Writes each buffer to DIR/argN.npy");
+  run.add_flag("--json", to.json, "Prints the report as one JSON object");
+  run.footer(run_footer);
+}
+
+int dispatch(int count, char** words) {
+  CLI::App app("Runs GPU kernels on a simulated device that finds their defects.", "simgpu");
+  app.set_version_flag("--version", "simgpu " SIMGPU_VERSION);
+  app.require_subcommand(0, 1);
+  RunOptions run_options;
+  CLI::App* run = app.add_subcommand("run", "Compiles a kernel, launches it and reports its findings");
+  add_run_options(*run, run_options);
+  bool json = false;
+  CLI::App* devices = app.add_subcommand("devices", "Lists the devices that can be opened");
+  devices->add_flag("--json", json, "Prints their limits as one JSON object");
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : failure;
+  }
+  if (run->parsed()) return simgpu::command::run(run_options);
+  if (devices->parsed()) {
+    simgpu::command::list_devices(json);
+    return 0;
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return failure;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  try {
+    return dispatch(count, words);
+  } catch (const std::bad_alloc&) {
+    std::fputs("simgpu: the host is out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "simgpu: %s\n", error.what());
+  }
+  return failure;
+}

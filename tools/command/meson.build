@@ -1,0 +1,7 @@
+command_sources = files(
+  'main.cpp',
+  'npy.cpp',
+  'output.cpp',
+  'run.cpp',
+  'words.cpp',
+)

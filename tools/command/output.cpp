@@ -1,0 +1,110 @@
+#include "output.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+#include <system_error>
+
+namespace simgpu::command {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void print(int file, const Json& json) {
+  // Source text and file names need not be UTF-8.
+  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace);
+  if (::dprintf(file, "%s\n", text.c_str()) < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+}
+
+Json to_json(const SourceLocation& at) {
+  return {{"file", at.file}, {"line", at.line}, {"column", at.column}, {"function", at.function}, {"text", at.text}};
+}
+
+Json to_json(const Finding& finding) {
+  Json json{{"kind", to_string(finding.kind)}, {"message", finding.message}};
+  json.update(to_json(finding.where));
+  json.update({{"count", finding.count},
+               {"kernel", finding.kernel},
+               {"work_item", finding.work_item},
+               {"group", finding.group},
+               {"callers", Json::array()}});
+  for (const SourceLocation& caller : finding.callers) json["callers"].push_back(to_json(caller));
+  if (finding.other) json["other"] = to_json(*finding.other);
+  if (const auto& memory = finding.memory) {
+    json["memory"] = {{"buffer_id", memory->buffer_id},
+                      {"label", memory->label},
+                      {"parameter", memory->parameter},
+                      {"size_bytes", memory->size_bytes},
+                      {"offset_bytes", memory->offset_bytes}};
+  }
+  return json;
+}
+
+Json to_json(const std::string& name, const Device& device) {
+  const DeviceProperties& is = device.properties();
+  return {{"device", name},
+          {"backend", to_string(device.backend())},
+          {"name", is.name},
+          {"vendor", is.vendor},
+          {"compute_units", is.compute_units},
+          {"global_memory_bytes", is.global_memory_bytes},
+          {"max_allocation_bytes", is.max_allocation_bytes},
+          {"constant_memory_bytes", is.constant_memory_bytes},
+          {"local_memory_bytes", is.local_memory_bytes},
+          {"shared_memory_bytes", is.shared_memory_bytes},
+          {"private_memory_bytes", is.private_memory_bytes},
+          {"max_group_size", is.max_group_size},
+          {"max_group_shape", is.max_group_shape},
+          {"max_grid_shape", is.max_grid_shape},
+          {"resident_items_per_unit", is.resident_items_per_unit},
+          {"resident_groups_per_unit", is.resident_groups_per_unit}};
+}
+
+}  // namespace
+
+Output::Output(bool json) : json_(json), real_output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
+  if (json_) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+Output::~Output() {
+  std::fflush(stdout);
+  ::dup2(real_output_, STDOUT_FILENO);
+  ::close(real_output_);
+}
+
+void Output::report(const Outcome& outcome) const {
+  if (json_) {
+    Json findings = Json::array();
+    for (const Finding& finding : outcome.findings) findings.push_back(to_json(finding));
+    print(real_output_, {{"findings", findings},
+                         {"seed", outcome.seed},
+                         {"compile_seconds", outcome.compile_seconds},
+                         {"kernel_seconds", outcome.kernel_seconds}});
+    return;
+  }
+  for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string(finding));
+  const std::size_t count = outcome.findings.size();
+  fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms)\n",
+             count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,
+             outcome.kernel_seconds * 1e3);
+}
+
+void list_devices(bool json) {
+  Json devices = Json::array();
+  for (const std::string& name : Device::available()) {
+    const Device device = Device::open(name);
+    const DeviceProperties& is = device.properties();
+    devices.push_back(to_json(name, device));
+    if (json) continue;
+    fmt::print("{:<10}{} ({} compute units, {:.0f} GiB, groups of up to {})\n", name, is.name, is.compute_units,
+               static_cast<double>(is.global_memory_bytes) / (1 << 30), is.max_group_size);
+  }
+  if (json) print(STDOUT_FILENO, {{"devices", devices}});
+}
+
+}  // namespace simgpu::command

@@ -1,0 +1,36 @@
+/// What the command prints.
+#pragma once
+
+#include <simgpu/simgpu.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace simgpu::command {
+
+struct Outcome {
+  std::vector<Finding> findings{};
+  std::uint64_t seed = 0;
+  double compile_seconds = 0;
+  double kernel_seconds = 0;
+};
+
+/// With `json`, standard output is kept for the report, and what a kernel prints goes to standard error.
+class Output {
+ public:
+  explicit Output(bool json);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  void report(const Outcome& outcome) const;
+
+ private:
+  bool json_;
+  int real_output_;
+};
+
+/// `simgpu devices`.
+void list_devices(bool json);
+
+}  // namespace simgpu::command

@@ -1,0 +1,157 @@
+#include "run.hpp"
+
+#include <fmt/format.h>
+#include <simgpu/sim.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+#include "npy.hpp"
+#include "output.hpp"
+#include "words.hpp"
+
+namespace simgpu::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+Launch shape_of(const RunOptions& options) {
+  const std::size_t shared = parse_count("--shared", options.shared);
+  const auto range = [](const char* flag, const auto& text) { return text ? parse_range(flag, *text) : Range(); };
+  const Range group = options.block ? range("--block", options.block) : range("--local", options.local);
+  if (!options.global && !(options.grid && group.dimensions() != 0)) {
+    throw UsageError("the launch needs a size: give --global X[,Y,Z] --local X[,Y,Z], or --grid and --block");
+  }
+  Launch shape =
+      options.grid ? grid(range("--grid", options.grid), group) : Launch{range("--global", options.global), group};
+  shape.offset = range("--offset", options.offset);
+  shape.shared_bytes = shared;
+  return shape;
+}
+
+Device open_device(const RunOptions& options, std::uint64_t seed) {
+  if (options.backend != "sim") {
+    Device device = options.backend ? Device::open(*options.backend) : Device::open();
+    if (device.backend() != Backend::sim) return device;
+  }
+  sim::Options settings{.seed = seed, .checks = options.checks};
+  if (options.max_steps) settings.max_steps = parse_count("--max-steps", *options.max_steps);
+  return sim::open(settings);
+}
+
+BuildOptions build_options(const RunOptions& options) {
+  BuildOptions build{.standard = options.standard, .fast_math = options.fast_math, .contract = !options.no_contract};
+  for (const std::string& define : options.defines) {
+    const std::size_t equals = define.find('=');
+    build.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
+  }
+  build.include_paths.assign(options.include_paths.begin(), options.include_paths.end());
+  if (options.kernel.find('<') != std::string::npos) build.kernels = {options.kernel};
+  return build;
+}
+
+/// The arguments, and the buffers behind them.
+class Inputs {
+ public:
+  Inputs(const Device& device, const std::vector<std::string>& words) {
+    for (std::size_t position = 0; position < words.size(); ++position) {
+      Word word = parse_word(words[position], position, device.properties().max_allocation_bytes);
+      if (auto* described = std::get_if<BufferWord>(&word)) {
+        auto buffer = Buffer<std::byte>::uninitialized(device, described->size_bytes, {.label = described->label});
+        arguments_.emplace_back(buffer);
+        buffers_.push_back({position, std::move(described->contents), std::move(buffer)});
+      } else {
+        arguments_.push_back(std::get<Argument>(word));
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
+
+  void restore() {
+    for (Entry& entry : buffers_) {
+      if (!entry.contents.bytes.empty()) entry.buffer.store(entry.contents.bytes);
+    }
+  }
+
+  void save(const fs::path& folder) const {
+    for (const Entry& entry : buffers_) {
+      write_npy(folder / fmt::format("arg{}.npy", entry.position),
+                {entry.contents.type, entry.contents.shape, entry.buffer.to_vector()});
+    }
+  }
+
+ private:
+  struct Entry {
+    std::size_t position;
+    Array contents;
+    Buffer<std::byte> buffer;
+  };
+
+  std::vector<Argument> arguments_;
+  std::vector<Entry> buffers_;
+};
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error)
+    throw UsageError(fmt::format("cannot make the folder \"{}\" for --save: {}", folder.string(), error.message()));
+}
+
+std::vector<Finding> launch(const Device& device, const Kernel& kernel, const Launch& shape, const Inputs& inputs) {
+  try {
+    kernel.launch(shape, inputs.arguments());
+    device.wait();
+    return {};
+  } catch (const Fault& fault) {
+    std::vector<Finding> findings = fault.findings();
+    for (Finding& finding : findings) finding.launched_at = {};  // a line of this program would tell the user nothing
+    return findings;
+  }
+}
+
+}  // namespace
+
+int run(const RunOptions& options) {
+  const Launch shape = shape_of(options);
+  const std::uint64_t repeats = parse_count("--repeat", options.repeat);
+  if (repeats == 0) throw UsageError("--repeat must be at least 1");
+  Outcome outcome{.seed = parse_count("--seed", options.seed.value_or("0"))};
+  const Device device = open_device(options, outcome.seed);
+  Inputs inputs(device, options.arguments);
+  if (options.save) make_folder(*options.save);
+
+  const Output output(options.json);
+  std::vector<double> times;
+  while (times.size() < repeats && outcome.findings.empty()) {
+    // Each launch gets a new program, since the program's variables are inputs too.
+    std::optional<Kernel> kernel;
+    const double compile_seconds = seconds_of([&] {
+      const Program program = Program::from_file(device, options.file, build_options(options));
+      if (times.empty()) fmt::print(stderr, "{}", program.log());
+      kernel = program.kernel(options.kernel);
+    });
+    if (times.empty()) outcome.compile_seconds = compile_seconds;
+    inputs.restore();
+    times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, shape, inputs); }));
+  }
+  outcome.kernel_seconds = median(times);
+  output.report(outcome);
+  if (options.save) inputs.save(*options.save);
+  return outcome.findings.empty() ? 0 : 1;
+}
+
+}  // namespace simgpu::command
