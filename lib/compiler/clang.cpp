@@ -59,12 +59,14 @@ std::string main_text(const Source& source) {
 }
 
 /// Clang reads the text that the user gave, but at the file's own path, so that its includes are found beside it.
-std::string main_path(const Source& source) {
-  return source.file.empty() ? fmt::format("{}/main", virtual_folder) : source.file.string();
+/// Its driver looks for that path on the real disk.
+std::string main_path(const Workspace& workspace, const Source& source) {
+  std::error_code absent;
+  return std::filesystem::exists(source.file, absent) ? source.file.string() : workspace.path("text/main");
 }
 
 void write_inputs(const Workspace& workspace, const Source& source) {
-  workspace.write("virtual/main", main_text(source));
+  workspace.write("text/main", main_text(source));
   for (const auto& [name, text] : source.options.headers) workspace.write("virtual/headers/" + name, named(name, text));
   if (source.language == Language::cuda) {
     for (const auto& [name, text] : embedded::cuda_headers())
@@ -76,7 +78,7 @@ void write_inputs(const Workspace& workspace, const Source& source) {
                        llvm::yaml::escape(name, false), llvm::yaml::escape(workspace.path(real), false));
   };
   std::string roots = entry("directory-remap", virtual_folder, "virtual");
-  if (!source.file.empty()) roots += ", " + entry("file", main_path(source), "virtual/main");
+  if (!source.file.empty()) roots += ", " + entry("file", source.file.string(), "text/main");
   workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
 }
 
@@ -126,7 +128,7 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
   // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
   words.insert(words.end(),
                {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g", "-Xclang",
-                "-debug-info-kind=standalone", "-fdebug-compilation-dir=/", "-fno-strict-aliasing", "-fno-finite-loops",
+                "-debug-info-kind=standalone", "-fdebug-compilation-dir=/", "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder), "-fno-strict-aliasing", "-fno-finite-loops",
                 source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off", "-fno-crash-diagnostics",
                 "-fno-color-diagnostics", "-ivfsoverlay", workspace.path("overlay"),
                 fmt::format("-I{}/headers", virtual_folder)});
@@ -134,7 +136,7 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
   for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
   words.insert(words.end(), {"-Xclang", "-header-include-file", "-Xclang", workspace.path("includes"), "-Xclang",
                              "-sys-header-deps", "-Xclang", "-fshow-skipped-includes", "-emit-llvm", "-c", "-o",
-                             workspace.path("output"), main_path(source)});
+                             workspace.path("output"), main_path(workspace, source)});
   return words;
 }
 

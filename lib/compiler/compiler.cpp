@@ -45,6 +45,7 @@ std::string cache_key(const std::string& clang, const Source& source) {
 Module finish(const Source& source, const ClangOutput& output) {
   llvm::LLVMContext context;
   const auto ir = read_bitcode(output.bitcode, context);
+  ir->setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
   Module module;
   module.language = source.language;
   module.interface = export_interface(*ir, source);

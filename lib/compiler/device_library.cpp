@@ -18,6 +18,9 @@ namespace {
 
 constexpr llvm::StringLiteral library_mark = "simgpu.library";
 
+/// simgpu's library calls libclc's own version of a function that it replaces by this and the function's symbol.
+constexpr llvm::StringLiteral original_prefix = "__clc_original";
+
 bool needs_libclc(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
     const bool builtin = function.getName().starts_with("_Z") || function.getName().starts_with("__clc_");
@@ -34,7 +37,13 @@ void link_libclc(llvm::Module& module) {
          "SIMGPU_LIBCLC to its nvptx64--nvidiacl.bc",
          path, file.getError().message());
   }
-  link_library(module, open_library((*file)->getBuffer(), module.getContext()));
+  auto libclc = open_library((*file)->getBuffer(), module.getContext());
+  for (const llvm::Function& function : module) {
+    llvm::StringRef name = function.getName();
+    llvm::Function* original = name.consume_front(original_prefix) ? libclc->getFunction(name) : nullptr;
+    if (original != nullptr) original->setName(function.getName());
+  }
+  link_library(module, std::move(libclc));
 }
 
 /// Without a handler of its own, LLVM ends the process at an error.

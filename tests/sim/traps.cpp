@@ -1,0 +1,76 @@
+// Divisions, assertions, hangs, and what the simulator refuses to run.
+#include <limits>
+
+#include "sim/simulated.hpp"
+
+namespace simgpu::test {
+
+BOOST_FIXTURE_TEST_SUITE(traps, Simulated)
+
+BOOST_AUTO_TEST_CASE(only_an_integer_divided_by_zero_is_a_finding) {
+  BOOST_TEST(is(finding("kernel void k(global int* p) { *p = 7 % *p; }", {.global = 1}, ints), division_by_zero, 1));
+  BOOST_TEST(is(finding("kernel void k(global int2* p) { p[1] = 7 / p[1]; }", {.global = 1}, ints), division_by_zero, 1));
+  constexpr auto harmless = "kernel void k(global int* p, int a, int b) { p[0] = a / b; p[1] = isinf(1.0f / p[2 + 8]); }";
+  BOOST_TEST(findings(harmless, {.global = 1}, ints, std::numeric_limits<int>::min(), -1).empty());
+  BOOST_TEST(ints.to_vector()[1] == 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_assertion_gives_its_condition_and_thread) {
+  const auto found = finding("__global__ void k() {\nassert(threadIdx.y < 2); }", grid(1, {2, 3}));
+  BOOST_TEST(is(found, assertion, 2, "threadIdx.y < 2"));
+  BOOST_TEST(found.work_item[1] == 2U);
+  BOOST_TEST(is(finding("__global__ void k() { __trap(); }", grid(1, 1)), assertion, 1, "trap"));
+}
+
+BOOST_AUTO_TEST_CASE(a_hang_is_blamed_on_the_loop_that_never_ends) {
+  const auto found = finding(R"(kernel void k(global int* p) {
+    for (int round = 0; round < 3; ++round)
+      for (uchar i = 0; i < p[1] + 256; ++i)
+        for (int j = 0; j < 20; ++j) p[0] += j;
+  })",
+                             {.global = 1}, ints);
+  BOOST_TEST(is(found, hang, 3, "SIMGPU_MAX_STEPS"));
+  BOOST_TEST(is(finding("__global__ void k() { while (true) {} }", grid(1, 1)), hang, 1));
+  BOOST_TEST(is(finding("__global__ void k() { while (true) __syncthreads(); }", grid(1, 64)), hang, 1));
+}
+
+BOOST_AUTO_TEST_CASE(many_short_work_items_are_no_hang) {
+  constexpr auto source = "kernel void k(global int* p) { int x = 1; while (x % 1000 != *p) x++; p[1] = x; }";
+  BOOST_TEST(findings(source, {.global = 20000}, ints).empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_work_item_that_polls_lets_the_others_run) {
+  constexpr auto source = R"(__global__ void k(int* turn) {
+    const int own = gridDim.x * blockDim.x - 1 - (blockIdx.x * blockDim.x + threadIdx.x);
+    while (atomicCAS(turn, own, own + 1) != own) {}
+  })";
+  BOOST_TEST(findings(source, grid(4, 8), ints).empty());
+  BOOST_TEST(ints.to_vector().front() == 32);
+}
+
+BOOST_AUTO_TEST_CASE(a_grid_barrier_hangs_when_the_groups_are_not_all_resident) {
+  constexpr auto source = R"(__global__ void k(int* arrived) {
+    if (threadIdx.x == 0) {
+      atomicAdd(arrived, 1);
+      while (atomicAdd(arrived, 0) < gridDim.x) {}
+    }
+    __syncthreads();
+  })";
+  const std::size_t resident = 2 * device.properties().compute_units;
+  BOOST_TEST(findings(source, grid(resident, 1024), ints).empty());
+  ints.fill(0);
+  BOOST_TEST(is(finding(source, grid(resident + 1, 1024), ints), hang, 4));
+}
+
+BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
+  const auto build = [&](const std::string& source) { return Program::cuda(device, source).kernel("k"); };
+  CHECK_FAILS(build("__global__ void k(void** p) {\n*p = malloc(4); }"), unsupported, "program.cu:2", "malloc");
+  CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");
+  CHECK_FAILS(build("__device__ int absent();\n__global__ void k() { absent(); }"), unsupported, ":2", "absent");
+  CHECK_FAILS(build("__device__ void f(int n) { __syncthreads(); if (n) f(n - 1); }\n__global__ void k(int n) { f(n); }"),
+              unsupported, ":1", "recursion");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace simgpu::test

@@ -1,0 +1,10 @@
+// Precompiled for the tests.
+
+#include <fmt/format.h>
+#include <boost/test/unit_test.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <ranges>
+#include <span>
