@@ -1,0 +1,3 @@
+examples = {
+  'saxpy': executable('saxpy', 'saxpy.cpp', dependencies: simgpu_dep, override_options: own_options),
+}

@@ -29,3 +29,34 @@ foreach name, sources : suites
     timeout: 900,
   )
 endforeach
+
+foreach name, program : examples
+  test('example_' + name, program, env: test_env)
+endforeach
+
+# Debian's Python is the one that has its packages.
+test_python = find_program('/usr/bin/python3', 'python3')
+python_env = test_env + {
+  'PYTHONPATH': meson.current_source_dir(),
+  'SIMGPU_COMMAND': simgpu_command.full_path(),
+  'SIMGPU_TEST_BUILD': meson.project_build_root(),
+  'SIMGPU_TEST_CLANG': clang.full_path(),
+  'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
+  'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
+}
+foreach name : ['builtins', 'cases', 'packaging', 'run']
+  test(name, test_python,
+    args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
+    env: python_env,
+    depends: simgpu_command,
+    timeout: 900,
+  )
+endforeach
+
+foreach name, words : {
+  'checked_speed': [files('benchmarks/compare_speed.py'), 'checked', '--at-least', '100'],
+  'latency': [files('benchmarks/latency.py')],
+  'build_time': [files('benchmarks/build_time.py')],
+}
+  benchmark(name, test_python, args: words, env: python_env, depends: simgpu_command, timeout: 1800, verbose: true)
+endforeach

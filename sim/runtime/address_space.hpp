@@ -30,7 +30,10 @@ class AddressSpace {
   static constexpr std::size_t first_allocation_slot = 1 << 16;
 
   static constexpr std::size_t slot_of(std::uint64_t address) { return address >> slot_shift; }
-  static constexpr std::uint64_t base_of(std::size_t slot) { return (2 * slot + 1) << (slot_shift - 1); }
+  /// Near the slot's middle, but staggered, so that no round index leads from one allocation to another.
+  static constexpr std::uint64_t base_of(std::size_t slot) {
+    return ((2 * slot + 1) << (slot_shift - 1)) + ((slot * slot * 2654435761U % 4093) << 30);
+  }
 
   /// Without `checked`, kernels see the host's addresses and the table stays empty.
   explicit AddressSpace(bool checked) : checked_(checked), table_(checked ? slot_count * sizeof(Region) : 0) {}

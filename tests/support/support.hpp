@@ -51,7 +51,7 @@ std::vector<T> run_cuda(const std::string& source, const Launch& shape, const st
 /// `element(0)`, `element(1)`, ...
 template <class Element>
 auto tabulate(int count, const Element& element) {
-  std::vector<decltype(element(0))> values;
+  std::vector<std::decay_t<decltype(element(0))>> values;
   values.reserve(count);
   for (int i = 0; i < count; ++i) values.push_back(element(i));
   return values;

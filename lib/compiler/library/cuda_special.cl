@@ -54,7 +54,7 @@ static double modified_bessel(int order, double x) {
   if (isinf(x)) return x;
   double sum = 1, term = 1;
   if (x < large) {
-    for (int k = 1; k < 60; ++k) sum += term *= x * x / (4 * k * (k + order));
+    for (int k = 1; k < 60; ++k) sum += term = term * x * x / (4 * k * (k + order));
     return order == 0 ? sum : sum * x / 2;
   }
   for (int k = 1; k < 25; ++k) sum += term *= ((2 * k - 1) * (2 * k - 1) - 4 * order) / (8 * k * x);

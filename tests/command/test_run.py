@@ -1,0 +1,145 @@
+"""`simgpu run` and `simgpu devices`: their words, files, reports and errors."""
+
+import json
+
+import numpy as np
+import pytest
+
+from harness.command import ROOT, run_source, simgpu
+
+BLUR = ROOT / "examples" / "blur.cl"
+ONE_ITEM = ["--kernel", "k", "--global", "1"]
+
+
+@pytest.fixture(autouse=True)
+def on_the_simulator(monkeypatch):
+    monkeypatch.setenv("SIMGPU_BACKEND", "sim")
+
+
+@pytest.fixture
+def idle(tmp_path):
+    path = tmp_path / "idle.cl"
+    path.write_text("kernel void k(global char* data) {}")
+    return path
+
+
+def test_the_exit_status_tells_clean_from_findings():
+    shape = ["--global", 64, "--local", 16, "f32:64=1", "f32:64", "i32=64"]
+    clean = simgpu("run", BLUR, "--kernel", "blur", *shape)
+    assert (clean.returncode, clean.stdout) == (0, "")
+    faulty = simgpu("run", BLUR, "--kernel", "blur_with_overrun", *shape)
+    assert faulty.returncode == 1
+    assert "blur.cl:15:21: out-of-bounds: read of 4 bytes at index 64" in faulty.stderr
+
+
+def test_json_is_alone_on_standard_output(tmp_path):
+    path = tmp_path / 'a "quoted" é.cl'
+    path.write_text('kernel void k(global int* p) {\n  printf("hello\\n"); p[1] = 0; }')
+    done = simgpu("run", path, *ONE_ITEM, "--json", "--seed", 7, "i32:1=0")
+    report = json.loads(done.stdout)
+    assert "hello" in done.stderr
+    assert report.keys() >= {"findings", "seed", "compile_seconds", "kernel_seconds"}
+    assert report["seed"] == 7
+    expected = {"kind": "out-of-bounds", "file": str(path), "line": 2, "count": 1}
+    assert [{key: finding[key] for key in expected} for finding in report["findings"]] == [expected]
+
+
+def test_words_make_buffers_and_scalars():
+    source = """kernel void k(global double* out, global int* a, global half* b, global float* c, global char* unset,
+                              uchar d, long e, double f, local int* scratch) {
+        scratch[1] = a[3];
+        vstore4((double4)(scratch[1] + vload_half(1, b), d, e, f), 0, out); }"""
+    words = ["f64:4", "i32:4=iota", "f16:2=0.5", "f32:999=random", "u8:3", "u8=255", "i64=-5", "f64=1e300", "local:8"]
+    outputs = run_source(source, ".cl", ONE_ITEM, words).outputs
+    assert outputs[0].tolist() == [3.5, 255, -5, 1e300]
+    assert 0 <= outputs[3].min() < 0.1 < 0.9 < outputs[3].max() < 1
+    assert sorted(outputs) == [0, 1, 2, 3, 4]
+
+
+def test_grid_defines_and_includes(tmp_path):
+    (tmp_path / "base.h").write_text("#define BASE 100")
+    source = """#include <base.h>
+        namespace ns { template <int N> __global__ void k(int* p) { atomicAdd(p, BASE + N * STEP + FLAG); } }"""
+    flags = ["--kernel", "ns::k<2>", "--grid", "2,3", "--block", "4", "-DSTEP=10", "-D", "FLAG", f"-I{tmp_path}"]
+    assert run_source(source, ".cu", flags, ["i32:1=0"]).outputs[0].tolist() == [24 * 121]
+
+
+def test_repeat_restores_buffers_and_variables():
+    source = "__device__ int calls; __global__ void k(int* p) { *p += ++calls; }"
+    assert run_source(source, ".cu", [*ONE_ITEM, "--repeat", 3], ["i32:1=10"]).outputs[0].tolist() == [11]
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.arange(24, dtype=">f8").reshape(2, 3, 4),
+        np.asfortranarray(np.arange(24, dtype="i2").reshape(2, 3, 4)),
+        np.zeros((0, 3), "f4"),
+        np.array(7, "u8"),
+    ],
+    ids=["big-endian", "fortran", "empty", "scalar"],
+)
+def test_an_array_comes_back_as_it_went_in(idle, tmp_path, array, version):
+    with (tmp_path / "in.npy").open("wb") as file:
+        np.lib.format.write_array(file, array, version)
+    assert simgpu("run", idle, *ONE_ITEM, "--save", tmp_path / "out", tmp_path / "in.npy").returncode == 0
+    saved = np.load(tmp_path / "out" / "arg0.npy")
+    assert saved.shape == array.shape
+    assert np.array_equal(saved, array)
+
+
+def test_bad_arrays_are_refused(idle, tmp_path):
+    path = tmp_path / "in.npy"
+
+    def refusal():
+        done = simgpu("run", idle, *ONE_ITEM, path)
+        assert done.returncode == 2
+        return done.stderr
+
+    assert "No such file" in refusal()
+    np.save(path, np.array([{}]))
+    assert "pickled" in refusal()
+    np.save(path, np.arange(9))
+    path.write_bytes(path.read_bytes()[:-1])
+    assert "ends before" in refusal()
+    path.write_text("1, 2, 3, 4")
+    assert "not a .npy file" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("--kernel absent --global 1 u8:1", "has no kernel absent; its kernels are: k"),
+        ("--kernel k u8:1", "--global"),
+        ("--kernel k --global 1,x u8:1", "whole number"),
+        ("--kernel k --global 1,1,1,1 u8:1", "one to three"),
+        ("--kernel k --global 1", "takes 1 argument"),
+        ("--kernel k --global 1 i32=1", "pass a buffer"),
+        ("--kernel k --global 1 q8:1", "TYPE is one of"),
+        ("--kernel k --global 1 u8:1=256", "not a number that u8 can hold"),
+        ("--kernel k --global 1 f64:99999999999999999", "largest buffer"),
+        ("--kernel k --global 1 --checks typo u8:1", "typo"),
+        ("--kernel k --global 1 --backend typo u8:1", "not a backend"),
+        ("--kernel k --global 1 --repeat 0 u8:1", "at least 1"),
+        ("--kernel k --global 1 --save /dev/null/x u8:1", "--save"),
+        ("--global 1 u8:1", "--kernel"),
+    ],
+)
+def test_a_mistake_is_named_and_exits_with_2(idle, words, said):
+    done = simgpu("run", idle, "--json", *words.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert said in done.stderr
+
+
+def test_a_source_with_a_byte_order_mark_and_crlf_keeps_its_lines(tmp_path):
+    path = tmp_path / "k.cl"
+    path.write_bytes(b"\xef\xbb\xbf// caf\xe9\r\nkernel void k(global int* p) {\r\n  p[1] = 0; // caf\xe9\r\n}")
+    report = json.loads(simgpu("run", path, *ONE_ITEM, "--json", "i32:1").stdout)
+    assert [finding["line"] for finding in report["findings"]] == [3]
+
+
+def test_devices_lists_the_simulator():
+    assert simgpu("devices").stdout.startswith("sim ")
+    first = json.loads(simgpu("devices", "--json").stdout)["devices"][0]
+    assert (first["backend"], first["max_group_size"]) == ("sim", 1024)

@@ -1,0 +1,41 @@
+"""Counts the cases of the last `meson test`, from the JUnit files that its programs wrote."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+MESON_OUTCOMES = {"OK": "passed", "SKIP": "skipped"}
+
+
+def outcome_of(case: ElementTree.Element) -> str:
+    if case.find("failure") is not None or case.find("error") is not None:
+        return "failed"
+    return "passed" if case.find("skipped") is None else "skipped"
+
+
+def count(run: dict[str, object], folder: Path) -> Counter[str]:
+    outcome = MESON_OUTCOMES.get(str(run["result"]), "failed")
+    report = folder / f"{str(run['name']).split()[-1]}.xml"
+    if outcome == "skipped" or not report.exists() or report.stat().st_mtime < float(str(run["starttime"])) - 1:
+        return Counter([outcome])
+    cases = Counter(map(outcome_of, ElementTree.parse(report).iter("testcase")))
+    if outcome == "failed":  # a program can fail outside its cases
+        cases["failed"] = max(cases["failed"], 1)
+    return cases
+
+
+def main() -> int:
+    build = Path(sys.argv[1])
+    total: Counter[str] = Counter()
+    for line in (build / "meson-logs" / "testlog.json").read_text().splitlines():
+        total += count(json.loads(line), build / "tests")
+    if total["skipped"]:
+        print(f"{total['skipped']} skipped")
+    print(f"{total['passed']} passed, {total['failed']} failed")
+    return 1 if total["failed"] or not total["passed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Checks the format and the static analysis of all C++ and Python. It needs a build/ that tools/test.sh has built.
+source "$(dirname "$0")/setup.sh"
+
+install_packages git clang-format-19 clang-tidy-19 python3-venv python3-numpy
+if [[ ! -x build/python/bin/mypy ]]; then
+  /usr/bin/python3 -m venv --system-site-packages build/python
+  build/python/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+fi
+
+sources() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+status=0
+sources '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format-19 --dry-run --Werror || status=1
+build/python/bin/ruff check --quiet || status=1
+build/python/bin/ruff format --check --quiet || status=1
+build/python/bin/mypy --no-error-summary || status=1
+
+# Clang cannot read GCC's precompiled headers, so clang-tidy gets compile commands of its own.
+[[ -f build/tidy/build.ninja ]] || CXX=clang++-19 meson setup build/tidy -Db_pch=false -Dtests=enabled >/dev/null
+ninja -C build/tidy build.ninja >/dev/null
+sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build/tidy --quiet --extra-arg=-fno-caret-diagnostics ||
+  status=1
+exit $status

@@ -1,0 +1,42 @@
+# Sourced by demo.sh and test.sh. Moves to the project's root, and defines how they install and build.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(g++ meson ninja-build pkg-config python3 clang-19 llvm-19-dev libclc-19
+  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so install your system's equivalents of these yourself: $*" >&2
+    return
+  fi
+  local missing=() package answer as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "These Debian packages are needed: ${missing[*]}"
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if [[ -z ${CI:-} ]]; then
+      read -r -p "Install them with sudo apt-get? [y/N] " answer || true
+      if [[ ${answer:-} != [yY]* ]]; then
+        echo "Nothing was installed. To do it yourself: sudo apt-get install ${missing[*]}" >&2
+        exit 1
+      fi
+    fi
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets up build/ with the given Meson options, or adds them to it.
+configure() {
+  if [[ ! -f build/build.ninja ]]; then
+    meson setup build "$@"
+  elif (($#)); then
+    meson configure build "$@"
+  fi
+}

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Builds simgpu and runs its tests. Arguments are Meson options, such as -Dwerror=true.
+source "$(dirname "$0")/setup.sh"
+
+install_packages "${build_packages[@]}" libboost-test-dev python3-numpy python3-pytest
+configure -Dtests=enabled "$@"
+ninja -C build
+rm -f build/meson-logs/testlog.json
+meson test -C build --print-errorlogs || true
+/usr/bin/python3 tests/summarize.py build
