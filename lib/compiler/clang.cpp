@@ -126,12 +126,13 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
   std::vector<std::string> words{clang};
   std::ranges::move(language_flags(source), std::back_inserter(words));
   // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
-  words.insert(words.end(),
-               {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g", "-Xclang",
-                "-debug-info-kind=standalone", "-fdebug-compilation-dir=/", "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder), "-fno-strict-aliasing", "-fno-finite-loops",
-                source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off", "-fno-crash-diagnostics",
-                "-fno-color-diagnostics", "-ivfsoverlay", workspace.path("overlay"),
-                fmt::format("-I{}/headers", virtual_folder)});
+  words.insert(words.end(), {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g",
+                             "-Xclang", "-debug-info-kind=standalone", "-fdebug-compilation-dir=/",
+                             "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder),
+                             "-fno-strict-aliasing", "-fno-finite-loops",
+                             source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
+                             "-fno-crash-diagnostics", "-fno-color-diagnostics", "-ivfsoverlay",
+                             workspace.path("overlay"), fmt::format("-I{}/headers", virtual_folder)});
   for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
   for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
   words.insert(words.end(), {"-Xclang", "-header-include-file", "-Xclang", workspace.path("includes"), "-Xclang",

@@ -24,8 +24,13 @@ def evaluate(kind, columns, result, expressions, lanes=1):
     """Each expression's values, as the type `result`, where a, b and c come from `columns` of the type `kind`."""
     count = len(columns[0])
     width = "" if lanes == 1 else lanes
-    lines = [f"T {name} = vload{width}(i, data + {place * count});" for place, name in zip(range(len(columns)), "abc", strict=False)]
-    lines += [f"vstore{width}(convert_{result}{width}({text}), i, out + {n * count});" for n, text in enumerate(expressions)]
+    lines = [
+        f"T {name} = vload{width}(i, data + {place * count});"
+        for place, name in zip(range(len(columns)), "abc", strict=False)
+    ]
+    lines += [
+        f"vstore{width}(convert_{result}{width}({text}), i, out + {n * count});" for n, text in enumerate(expressions)
+    ]
     source = f"""
         typedef {kind}{width} T;
         #define vload(i, p) (p)[i]
@@ -47,7 +52,12 @@ def wrap(value, kind):
 
 
 def integer_samples(kind):
-    edges = [sign * 2**power + step for power in (0, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64) for sign in (1, -1) for step in (-1, 0, 1)]
+    edges = [
+        sign * 2**power + step
+        for power in (0, 7, 8, 15, 16, 24, 31, 32, 53, 63, 64)
+        for sign in (1, -1)
+        for step in (-1, 0, 1)
+    ]
     generator = random.Random(1)
     noise = [wrap(generator.getrandbits(64), kind) >> generator.randrange(8) for _ in range(24)]
     return sorted({clamp(value, kind) for value in edges + noise})
@@ -207,7 +217,9 @@ def test_geometric_and_common_functions(kind, lanes):
 def test_every_function_that_opencl_declares_has_a_definition():
     clang = [os.environ["SIMGPU_TEST_CLANG"], "-x", "cl", "-cl-std=CL1.2", "--target=nvptx64--nvidiacl", "-nogpulib"]
     clang += ["-Xclang", "-cl-ext=-all,+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"]
-    clang[-1] += "".join(f",+cl_khr_{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended"))
+    clang[-1] += "".join(
+        f",+cl_khr_{space}_int32_{kind}_atomics" for space in ("global", "local") for kind in ("base", "extended")
+    )
 
     def output(command, text=""):
         return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout

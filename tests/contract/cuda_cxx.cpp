@@ -90,8 +90,9 @@ BOOST_AUTO_TEST_CASE(calls_may_be_recursive_indirect_or_virtual) {
 
 BOOST_AUTO_TEST_CASE(printf_writes_to_standard_output) {
   const std::string text = captured(stdout, [] {
-    run_cuda(R"(__global__ void k(int* in) { printf("%d %u %lld %.2f %-4s| %e\n", *in, blockDim.x, 1LL << 40, 0.25f, "ab", 1.0); })",
-             grid(1, 1), std::vector{-7});
+    run_cuda(
+        R"(__global__ void k(int* in) { printf("%d %u %lld %.2f %-4s| %e\n", *in, blockDim.x, 1LL << 40, 0.25f, "ab", 1.0); })",
+        grid(1, 1), std::vector{-7});
   });
   BOOST_TEST(text == "-7 1 1099511627776 0.25 ab  | 1.000000e+00\n");
 }

@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(warp_operations) {
 }
 
 BOOST_AUTO_TEST_CASE(atomics) {
-  check_in_each_thread("#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n__device__ double total; __device__ unsigned wraps[2];", R"(
+  check_in_each_thread(
+      "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n__device__ double total; __device__ unsigned wraps[2];", R"(
     __shared__ int ints[7];
     __shared__ unsigned long long wide;
     __shared__ __half2 halves;

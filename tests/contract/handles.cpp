@@ -11,8 +11,9 @@ namespace simgpu::test {
 namespace {
 
 Kernel adder(const Device& device) {
-  return Program::opencl(device, "kernel void add(global int* to, global const int* from) {"
-                                 "  to[get_global_id(0)] += from[get_global_id(0)]; }")
+  return Program::opencl(device,
+                         "kernel void add(global int* to, global const int* from) {"
+                         "  to[get_global_id(0)] += from[get_global_id(0)]; }")
       .kernel("add");
 }
 

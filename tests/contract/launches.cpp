@@ -49,7 +49,8 @@ BOOST_AUTO_TEST_CASE(opencl_has_no_limit_of_65535_groups_on_an_axis) {
       out[3] = get_num_groups(1);
     })");
   kernel.launch({.global = {1, 140000}, .local = {1, 2}}, ints);
-  BOOST_TEST(std::span<const int>(ints.to_vector()).first(4) == (std::vector{140000, 69999, 139999, 70000}), per_element());
+  BOOST_TEST(std::span<const int>(ints.to_vector()).first(4) == (std::vector{140000, 69999, 139999, 70000}),
+             per_element());
 }
 
 BOOST_AUTO_TEST_CASE(values_of_every_shape_arrive) {
@@ -120,8 +121,8 @@ BOOST_AUTO_TEST_CASE(a_wrong_shape_is_named) {
 }
 
 BOOST_AUTO_TEST_CASE(a_required_group_size_is_used_and_enforced) {
-  const Kernel kernel = opencl(
-      "__attribute__((reqd_work_group_size(8, 2, 1))) kernel void k(global int* n) { *n = get_local_size(0); }");
+  const Kernel kernel =
+      opencl("__attribute__((reqd_work_group_size(8, 2, 1))) kernel void k(global int* n) { *n = get_local_size(0); }");
   kernel.launch({.global = {32, 2}}, ints);
   BOOST_TEST(ints.to_vector().front() == 8);
   CHECK_FAILS(kernel.launch({.global = 32, .local = 16}, ints), invalid_launch, "reqd_work_group_size", "8x2");

@@ -44,7 +44,8 @@ BOOST_AUTO_TEST_CASE(the_standard_and_fast_math_are_visible) {
       #endif
     })";
   BOOST_TEST(run_opencl(source, {.global = 1}, std::vector{0}).front() == 120);
-  BOOST_TEST(run_opencl(source, {.global = 1}, std::vector{0}, {.standard = "CL1.1", .fast_math = true}).front() == 111);
+  BOOST_TEST(run_opencl(source, {.global = 1}, std::vector{0}, {.standard = "CL1.1", .fast_math = true}).front() ==
+             111);
 }
 
 BOOST_AUTO_TEST_CASE(contraction_can_be_turned_off) {
@@ -61,7 +62,8 @@ BOOST_AUTO_TEST_CASE(contraction_can_be_turned_off) {
 BOOST_AUTO_TEST_CASE(mistakes_in_a_build_are_named) {
   const Device device = Device::open();
   Scratch scratch;
-  CHECK_FAILS(Program::opencl(device, "\nkernel void k() { oops; }", {.name = "a.cl"}), compile_failed, "a.cl:2", "oops");
+  CHECK_FAILS(Program::opencl(device, "\nkernel void k() { oops; }", {.name = "a.cl"}), compile_failed, "a.cl:2",
+              "oops");
   CHECK_FAILS(Program::opencl(device, "#include \"absent.h\""), compile_failed, "absent.h");
   CHECK_FAILS(Program::opencl(device, "kernel void one() {}").kernel("two"), not_found, "two", "one");
   CHECK_FAILS(Program::opencl(device, "", {.standard = "c++17"}), invalid_argument, "c++17", "CL1.2");

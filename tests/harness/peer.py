@@ -34,7 +34,9 @@ def launch(case: casefile.Case, repeat: int, folder: Path) -> float:
         for i, arg in enumerate(case.args)
         if arg.kind == "buffer"
     }
-    kernel.set_args(*(buffers.get(i, cl.LocalMemory(a.count) if a.kind == "local" else a.data) for i, a in enumerate(case.args)))
+    kernel.set_args(
+        *(buffers.get(i, cl.LocalMemory(a.count) if a.kind == "local" else a.data) for i, a in enumerate(case.args))
+    )
     times = []
     for _ in range(repeat):
         for i, buffer in buffers.items():

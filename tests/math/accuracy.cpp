@@ -32,8 +32,8 @@ void check_accuracy(Form form, const std::vector<MathFunction>& functions) {
       if (error > worst) std::tie(worst, at) = std::pair(error, i);
     }
     BOOST_TEST((worst >= 0 && worst <= function.ulp),
-               fmt::format("{} is {:.4g} ULP off at x = {}, y = {}, z = {}, n = {}: {} for {}", function.expression, worst,
-                           inputs.x[at], inputs.y[at], inputs.z[at], inputs.n[at], results[at],
+               fmt::format("{} is {:.4g} ULP off at x = {}, y = {}, z = {}, n = {}: {} for {}", function.expression,
+                           worst, inputs.x[at], inputs.y[at], inputs.z[at], inputs.n[at], results[at],
                            static_cast<double>(function.reference(inputs[at]))));
   }
 }
@@ -58,7 +58,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(opencl_functions_keep_their_limits, T, Reals) {
   check_accuracy<T>(Form::opencl, opencl_functions());
 }
 
-BOOST_AUTO_TEST_CASE(rough_functions_keep_their_limits) { check_accuracy<float>(Form::opencl, opencl_rough_functions()); }
+BOOST_AUTO_TEST_CASE(rough_functions_keep_their_limits) {
+  check_accuracy<float>(Form::opencl, opencl_rough_functions());
+}
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(cuda_functions_keep_their_limits, T, Reals) {
   check_accuracy<T>(Form::cuda, cuda_functions());

@@ -18,11 +18,28 @@ template <class T>
 std::vector<T> special_values() {
   using Limits = std::numeric_limits<T>;
   std::vector<T> values{Limits::quiet_NaN()};
-  for (const double value :
-       std::initializer_list<double>{0, Limits::denorm_min(), 3 * Limits::denorm_min(), Limits::min() / 2, Limits::min(),
-                                     Limits::epsilon(), 0.25, 0.5, 1 - Limits::epsilon() / 2, 1, 1 + Limits::epsilon(),
-                                     1.5, 2, 2.5, 3, 36.5, 170, 1 / Limits::epsilon() + 1, 3e9, Limits::max() / 2,
-                                     Limits::max(), Limits::infinity()}) {
+  for (const double value : std::initializer_list<double>{0,
+                                                          Limits::denorm_min(),
+                                                          3 * Limits::denorm_min(),
+                                                          Limits::min() / 2,
+                                                          Limits::min(),
+                                                          Limits::epsilon(),
+                                                          0.25,
+                                                          0.5,
+                                                          1 - Limits::epsilon() / 2,
+                                                          1,
+                                                          1 + Limits::epsilon(),
+                                                          1.5,
+                                                          2,
+                                                          2.5,
+                                                          3,
+                                                          36.5,
+                                                          170,
+                                                          1 / Limits::epsilon() + 1,
+                                                          3e9,
+                                                          Limits::max() / 2,
+                                                          Limits::max(),
+                                                          Limits::infinity()}) {
     values.insert(values.end(), {static_cast<T>(value), static_cast<T>(-value)});
   }
   return values;

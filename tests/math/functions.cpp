@@ -6,10 +6,10 @@
 #include <numbers>
 
 // A reference or a condition, written in the operands' own names.
-#define OF(value)                                         \
-  [](const Operands& operands) {                          \
+#define OF(value)                                          \
+  [](const Operands& operands) {                           \
     [[maybe_unused]] auto [x, y, z, n, single] = operands; \
-    return (value);                                       \
+    return (value);                                        \
   }
 #define IS(value) OF(static_cast<long double>(value))
 
@@ -37,8 +37,8 @@ Real root(Real x, int n) {
 }
 
 Real power_of_positive(Real x, Real y) {
-  const bool undefined = x < 0 || std::isnan(x) || std::isnan(y) || (y == 0 && (x == 0 || std::isinf(x))) ||
-                         (x == 1 && std::isinf(y));
+  const bool undefined =
+      x < 0 || std::isnan(x) || std::isnan(y) || (y == 0 && (x == 0 || std::isinf(x))) || (x == 1 && std::isinf(y));
   return undefined ? not_a_number : std::pow(std::abs(x), y);
 }
 
@@ -226,7 +226,8 @@ std::vector<MathFunction> cuda_functions() {
       {"normcdf(x)", 8, IS(erfcl(-x / sqrtl(2)) / 2)},
       {"normcdfinv(x)", 8, IS(x == 0.5 ? 0 : -sqrtl(2) * inverse_erfc(2 * x)), OF(x > 0 && x < 0.95), 0.5},
       {"rcbrt(x)", 2, IS(1 / cbrtl(x))},
-      {"SUFFIXED(rhypot)(x, y)", 3, IS(1 / hypotl(x, y)), OF(fabsl(x) < 1e300 && fabsl(y) < 1e300 && fabsl(x) > 1e-300)},
+      {"SUFFIXED(rhypot)(x, y)", 3, IS(1 / hypotl(x, y)),
+       OF(fabsl(x) < 1e300 && fabsl(y) < 1e300 && fabsl(x) > 1e-300)},
       {"scalbn(x, n)", 0.5, IS(ldexpl(x, n))},
       {"y0(x)", 16, IS(y0l(x)), positive, 1},
       {"y1(x)", 16, IS(y1l(x)), positive, 1},

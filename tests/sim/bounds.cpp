@@ -85,22 +85,27 @@ BOOST_AUTO_TEST_CASE(the_optimiser_deletes_no_defect) {
 BOOST_AUTO_TEST_CASE(library_functions_are_blamed_on_their_call) {
   for (const char* call : {"vstore4((int4)0, 0, p + 61)", "atomic_inc(p + 64)", "frexp(1.0f, p + 64)",
                            "vstore_half(1.0f, 128, (global half*)p)"}) {
-    BOOST_TEST(is(finding(fmt::format("kernel void k(global int* p) {{\n{}; }}", call), {.global = 1}, ints), out_of_bounds, 2));
+    BOOST_TEST(is(finding(fmt::format("kernel void k(global int* p) {{\n{}; }}", call), {.global = 1}, ints),
+                  out_of_bounds, 2));
   }
   for (const char* call : {"atomicAdd(p + 64, 1)", "memset(p, 0, 257 + *p)", "*p = __ldg(p - 1)"}) {
-    BOOST_TEST(is(finding(fmt::format("__global__ void k(int* p) {{\n{}; }}", call), {.global = 1}, ints), out_of_bounds, 2));
+    BOOST_TEST(
+        is(finding(fmt::format("__global__ void k(int* p) {{\n{}; }}", call), {.global = 1}, ints), out_of_bounds, 2));
   }
 }
 
 BOOST_AUTO_TEST_CASE(pointers_that_point_nowhere_are_named) {
   const Launch one{.global = 1};
   BOOST_TEST(is(finding("__global__ void k(int* p) { p[3] = 1; }", one, nullptr), out_of_bounds, 1, "null pointer"));
-  BOOST_TEST(is(finding("__global__ void k(long a) { *(int*)a = 1; }", one, 0x7f0000001000L), out_of_bounds, 1, "no buffer"));
+  BOOST_TEST(
+      is(finding("__global__ void k(long a) { *(int*)a = 1; }", one, 0x7f0000001000L), out_of_bounds, 1, "no buffer"));
   BOOST_TEST(is(finding("__global__ void k(long a) { ((void (*)())a)(); }", one, 8L), out_of_bounds, 1, "no function"));
 
   const Buffer<std::uint64_t> kept(device, 1, 0);
-  BOOST_TEST(findings("__global__ void k(int** kept, int* p) { *kept = p; }", one, kept, Buffer<int>(device, 1, 0)).empty());
-  BOOST_TEST(is(finding("__global__ void k(int** kept) { **kept = 1; }", one, kept), out_of_bounds, 1, "no longer exists"));
+  BOOST_TEST(
+      findings("__global__ void k(int** kept, int* p) { *kept = p; }", one, kept, Buffer<int>(device, 1, 0)).empty());
+  BOOST_TEST(
+      is(finding("__global__ void k(int** kept) { **kept = 1; }", one, kept), out_of_bounds, 1, "no longer exists"));
 }
 
 BOOST_AUTO_TEST_CASE(a_misaligned_access_names_the_alignment) {

@@ -96,7 +96,8 @@ BOOST_AUTO_TEST_CASE(a_clang_that_crashes_or_does_nothing_is_an_error) {
 
 BOOST_AUTO_TEST_CASE(a_missing_libclc_says_how_to_get_it) {
   const Setting libclc("SIMGPU_LIBCLC", scratch.path() / "absent");
-  CHECK_FAILS(Program::opencl(sim::open(), "kernel void k(global float* p) { *p = cosh(*p); }"), unavailable, "libclc-19");
+  CHECK_FAILS(Program::opencl(sim::open(), "kernel void k(global float* p) { *p = cosh(*p); }"), unavailable,
+              "libclc-19");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -9,8 +9,10 @@ BOOST_FIXTURE_TEST_SUITE(traps, Simulated)
 
 BOOST_AUTO_TEST_CASE(only_an_integer_divided_by_zero_is_a_finding) {
   BOOST_TEST(is(finding("kernel void k(global int* p) { *p = 7 % *p; }", {.global = 1}, ints), division_by_zero, 1));
-  BOOST_TEST(is(finding("kernel void k(global int2* p) { p[1] = 7 / p[1]; }", {.global = 1}, ints), division_by_zero, 1));
-  constexpr auto harmless = "kernel void k(global int* p, int a, int b) { p[0] = a / b; p[1] = isinf(1.0f / p[2 + 8]); }";
+  BOOST_TEST(
+      is(finding("kernel void k(global int2* p) { p[1] = 7 / p[1]; }", {.global = 1}, ints), division_by_zero, 1));
+  constexpr auto harmless =
+      "kernel void k(global int* p, int a, int b) { p[0] = a / b; p[1] = isinf(1.0f / p[2 + 8]); }";
   BOOST_TEST(findings(harmless, {.global = 1}, ints, std::numeric_limits<int>::min(), -1).empty());
   BOOST_TEST(ints.to_vector()[1] == 1);
 }
@@ -67,8 +69,9 @@ BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
   CHECK_FAILS(build("__global__ void k(void** p) {\n*p = malloc(4); }"), unsupported, "program.cu:2", "malloc");
   CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");
   CHECK_FAILS(build("__device__ int absent();\n__global__ void k() { absent(); }"), unsupported, ":2", "absent");
-  CHECK_FAILS(build("__device__ void f(int n) { __syncthreads(); if (n) f(n - 1); }\n__global__ void k(int n) { f(n); }"),
-              unsupported, ":1", "recursion");
+  CHECK_FAILS(
+      build("__device__ void f(int n) { __syncthreads(); if (n) f(n - 1); }\n__global__ void k(int n) { f(n); }"),
+      unsupported, ":1", "recursion");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -36,16 +36,26 @@ class WarpGroup {
   __SIMGPU_DEVICE unsigned ballot(int vote) const { return self().__by_rank(__ballot_sync(mask(), vote)); }
 
   template <class T>
-  __SIMGPU_DEVICE T shfl(T value, int rank) const { return from(value, unsigned(rank) % self().size()); }
+  __SIMGPU_DEVICE T shfl(T value, int rank) const {
+    return from(value, unsigned(rank) % self().size());
+  }
   template <class T>
-  __SIMGPU_DEVICE T shfl_up(T value, unsigned delta) const { return from(value, self().thread_rank() - delta); }
+  __SIMGPU_DEVICE T shfl_up(T value, unsigned delta) const {
+    return from(value, self().thread_rank() - delta);
+  }
   template <class T>
-  __SIMGPU_DEVICE T shfl_down(T value, unsigned delta) const { return from(value, self().thread_rank() + delta); }
+  __SIMGPU_DEVICE T shfl_down(T value, unsigned delta) const {
+    return from(value, self().thread_rank() + delta);
+  }
   template <class T>
-  __SIMGPU_DEVICE T shfl_xor(T value, unsigned bits) const { return from(value, self().thread_rank() ^ bits); }
+  __SIMGPU_DEVICE T shfl_xor(T value, unsigned bits) const {
+    return from(value, self().thread_rank() ^ bits);
+  }
 
   template <class T>
-  __SIMGPU_DEVICE unsigned match_any(T value) const { return self().__by_rank(__match_any_sync(mask(), value)); }
+  __SIMGPU_DEVICE unsigned match_any(T value) const {
+    return self().__by_rank(__match_any_sync(mask(), value));
+  }
   template <class T>
   __SIMGPU_DEVICE unsigned match_all(T value, int& all_equal) const {
     return self().__by_rank(__match_all_sync(mask(), value, &all_equal));
@@ -71,7 +81,10 @@ class thread_group {
   explicit __SIMGPU_DEVICE thread_group(unsigned mask) : mask_(mask) {}
 
   __SIMGPU_DEVICE void sync() const {
-    if (mask_ == 0) __syncthreads(); else __syncwarp(mask_);
+    if (mask_ == 0)
+      __syncthreads();
+    else
+      __syncwarp(mask_);
   }
   __SIMGPU_DEVICE unsigned long long size() const { return mask_ == 0 ? __detail::block_size() : __popc(mask_); }
   __SIMGPU_DEVICE unsigned long long num_threads() const { return size(); }
@@ -103,7 +116,8 @@ class thread_block_tile;
 
 template <unsigned Size>
 class thread_block_tile<Size, void> : public __detail::WarpGroup<thread_block_tile<Size, void>> {
-  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0, "simgpu has tiles of 1, 2, 4, 8, 16 or 32 threads");
+  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
+                "simgpu has tiles of 1, 2, 4, 8, 16 or 32 threads");
 
  public:
   __SIMGPU_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
@@ -216,18 +230,26 @@ __SIMGPU_DEVICE coalesced_group binary_partition(const Group& parent, bool side)
 }
 
 template <class Group>
-__SIMGPU_DEVICE void sync(const Group& group) { group.sync(); }
+__SIMGPU_DEVICE void sync(const Group& group) {
+  group.sync();
+}
 template <class Group>
-__SIMGPU_DEVICE void synchronize(const Group& group) { group.sync(); }
+__SIMGPU_DEVICE void synchronize(const Group& group) {
+  group.sync();
+}
 template <class Group>
-__SIMGPU_DEVICE auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
+__SIMGPU_DEVICE auto thread_rank(const Group& group) -> decltype(group.thread_rank()) {
+  return group.thread_rank();
+}
 template <class Group>
-__SIMGPU_DEVICE auto group_size(const Group& group) -> decltype(group.size()) { return group.size(); }
+__SIMGPU_DEVICE auto group_size(const Group& group) -> decltype(group.size()) {
+  return group.size();
+}
 
-#define __SIMGPU_OPERATOR(name, value)                                  \
-  template <class T>                                                    \
-  struct name {                                                         \
-    __SIMGPU_DEVICE T operator()(T a, T b) const { return value; }      \
+#define __SIMGPU_OPERATOR(name, value)                             \
+  template <class T>                                               \
+  struct name {                                                    \
+    __SIMGPU_DEVICE T operator()(T a, T b) const { return value; } \
   };
 __SIMGPU_OPERATOR(plus, a + b)
 __SIMGPU_OPERATOR(less, b < a ? b : a)

@@ -31,11 +31,11 @@ double __simgpu_fma_for_narrowing(double a, double b, double c);
 #define EACH_REAL(F) F(float) F(double)
 
 // The body of a vector function whose lane `i` is `lane`.
-#define LANEWISE(Result, N, lane) \
-  {                               \
-    Result##N result = 0;         \
+#define LANEWISE(Result, N, lane)                                   \
+  {                                                                 \
+    Result##N result = 0;                                           \
     _Pragma("unroll") for (int i = 0; i < N; ++i) result[i] = lane; \
-    return result;                \
+    return result;                                                  \
   }
 
 #define VECTOR_UNARY(N, name, T) BUILTIN T##N name(T##N x) LANEWISE(T, N, name(x[i]))

@@ -7,7 +7,8 @@ namespace cooperative_groups {
 
 template <unsigned Size, class T, class Operator>
 __SIMGPU_DEVICE T reduce(const thread_block_tile<Size, void>& tile, T value, Operator combine) {
-  for (unsigned distance = Size / 2; distance > 0; distance /= 2) value = combine(value, tile.shfl_xor(value, distance));
+  for (unsigned distance = Size / 2; distance > 0; distance /= 2)
+    value = combine(value, tile.shfl_xor(value, distance));
   return value;
 }
 

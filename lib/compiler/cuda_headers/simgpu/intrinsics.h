@@ -9,12 +9,16 @@ struct Same {
 }  // namespace __simgpu
 
 // Cache hints change no result. Those that pass the first-level cache see other blocks' stores, as a volatile does.
-#define __SIMGPU_LOAD(name) \
-  template <class T>        \
-  __SIMGPU_DEVICE T name(const T* address) { return *address; }
-#define __SIMGPU_STORE(name) \
-  template <class T>         \
-  __SIMGPU_DEVICE void name(T* address, typename __simgpu::Same<T>::type value) { *address = value; }
+#define __SIMGPU_LOAD(name)                  \
+  template <class T>                         \
+  __SIMGPU_DEVICE T name(const T* address) { \
+    return *address;                         \
+  }
+#define __SIMGPU_STORE(name)                                                      \
+  template <class T>                                                              \
+  __SIMGPU_DEVICE void name(T* address, typename __simgpu::Same<T>::type value) { \
+    *address = value;                                                             \
+  }
 // clang-format off
 __SIMGPU_LOAD(__ldg) __SIMGPU_LOAD(__ldca) __SIMGPU_LOAD(__ldcs) __SIMGPU_LOAD(__ldlu)
 __SIMGPU_STORE(__stwb) __SIMGPU_STORE(__stcg) __SIMGPU_STORE(__stcs) __SIMGPU_STORE(__stwt)
@@ -22,19 +26,21 @@ __SIMGPU_STORE(__stwb) __SIMGPU_STORE(__stcg) __SIMGPU_STORE(__stcs) __SIMGPU_ST
 #undef __SIMGPU_STORE
 #undef __SIMGPU_LOAD
 
-template <class T>
-__SIMGPU_DEVICE T __ldcv(const T* address) {
+        template <class T>
+        __SIMGPU_DEVICE T __ldcv(const T* address) {
   typedef unsigned char Bytes __attribute__((ext_vector_type(sizeof(T)), aligned(alignof(T))));
   return __builtin_bit_cast(T, Bytes(*reinterpret_cast<const volatile Bytes*>(address)));
 }
 
 template <class T>
-__SIMGPU_DEVICE T __ldcg(const T* address) { return __ldcv(address); }
+__SIMGPU_DEVICE T __ldcg(const T* address) {
+  return __ldcv(address);
+}
 
-#define __SIMGPU_TERNARY(name, instruction, Result, T)                                          \
-  static __SIMGPU_DEVICE Result name(T a, T b, Result c) {                                      \
-    asm(instruction " %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));                             \
-    return c;                                                                                   \
+#define __SIMGPU_TERNARY(name, instruction, Result, T)              \
+  static __SIMGPU_DEVICE Result name(T a, T b, Result c) {          \
+    asm(instruction " %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b)); \
+    return c;                                                       \
   }
 __SIMGPU_TERNARY(__funnelshift_l, "shf.l.wrap.b32", unsigned, unsigned)
 __SIMGPU_TERNARY(__funnelshift_lc, "shf.l.clamp.b32", unsigned, unsigned)
@@ -42,8 +48,8 @@ __SIMGPU_TERNARY(__funnelshift_r, "shf.r.wrap.b32", unsigned, unsigned)
 __SIMGPU_TERNARY(__funnelshift_rc, "shf.r.clamp.b32", unsigned, unsigned)
 __SIMGPU_TERNARY(__fns, "fns.b32", unsigned, unsigned)
 
-#define __SIMGPU_DOT(name, instruction, T, A, B)                                                \
-  __SIMGPU_TERNARY(name, instruction, T, T)                                                     \
+#define __SIMGPU_DOT(name, instruction, T, A, B) \
+  __SIMGPU_TERNARY(name, instruction, T, T)      \
   static __SIMGPU_DEVICE T name(A a, B b, T c) { return name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), c); }
 __SIMGPU_DOT(__dp4a, "dp4a.s32.s32", int, char4, char4)
 __SIMGPU_DOT(__dp4a, "dp4a.u32.u32", unsigned, uchar4, uchar4)
@@ -54,28 +60,30 @@ __SIMGPU_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 #undef __SIMGPU_DOT
 #undef __SIMGPU_TERNARY
 
-static __SIMGPU_DEVICE void __nanosleep(unsigned nanoseconds) { asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds)); }
+static __SIMGPU_DEVICE void __nanosleep(unsigned nanoseconds) {
+  asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));
+}
 
 static __SIMGPU_DEVICE float __tanhf(float x) {
   asm("tanh.approx.f32 %0, %0;" : "+f"(x));
   return x;
 }
 
-#define __SIMGPU_SPACE(Name, name, ptx)                                                                      \
-  static __SIMGPU_DEVICE unsigned __is##Name(const void* pointer) {                                          \
-    unsigned result;                                                                                         \
-    asm("{ .reg .pred p; isspacep." ptx " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(result) : "l"(pointer));    \
-    return result;                                                                                           \
-  }                                                                                                          \
-  static __SIMGPU_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {                              \
-    size_t address;                                                                                          \
-    asm("cvta.to." ptx ".u64 %0, %1;" : "=l"(address) : "l"(pointer));                                       \
-    return address;                                                                                          \
-  }                                                                                                          \
-  static __SIMGPU_DEVICE void* __cvta_##name##_to_generic(size_t address) {                                  \
-    void* pointer;                                                                                           \
-    asm("cvta." ptx ".u64 %0, %1;" : "=l"(pointer) : "l"(address));                                          \
-    return pointer;                                                                                          \
+#define __SIMGPU_SPACE(Name, name, ptx)                                                                   \
+  static __SIMGPU_DEVICE unsigned __is##Name(const void* pointer) {                                       \
+    unsigned result;                                                                                      \
+    asm("{ .reg .pred p; isspacep." ptx " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(result) : "l"(pointer)); \
+    return result;                                                                                        \
+  }                                                                                                       \
+  static __SIMGPU_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {                           \
+    size_t address;                                                                                       \
+    asm("cvta.to." ptx ".u64 %0, %1;" : "=l"(address) : "l"(pointer));                                    \
+    return address;                                                                                       \
+  }                                                                                                       \
+  static __SIMGPU_DEVICE void* __cvta_##name##_to_generic(size_t address) {                               \
+    void* pointer;                                                                                        \
+    asm("cvta." ptx ".u64 %0, %1;" : "=l"(pointer) : "l"(address));                                       \
+    return pointer;                                                                                       \
   }
 __SIMGPU_SPACE(Global, global, "global")
 __SIMGPU_SPACE(Shared, shared, "shared")

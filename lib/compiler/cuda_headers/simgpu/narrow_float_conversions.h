@@ -10,20 +10,20 @@ __SIMGPU_BOTH __SIMGPU_ONE __SIMGPU_NAME(__short_as_, )(short bits) { return __S
 __SIMGPU_BOTH signed char __SIMGPU_NAME(__, 2char_rz)(__SIMGPU_ONE a) { return a; }
 __SIMGPU_BOTH unsigned char __SIMGPU_NAME(__, 2uchar_rz)(__SIMGPU_ONE a) { return a; }
 
-#define __SIMGPU_INTEGER(name, T, suffix, rounding, round)                                  \
-  __SIMGPU_BOTH __SIMGPU_ONE __SIMGPU_NAME(__##name##2, suffix)(T a) {                      \
-    return __SIMGPU_ONE::__rounded_integer(a, rounding);                                    \
-  }                                                                                         \
-  __SIMGPU_BOTH T __SIMGPU_NAME(__, 2##name##suffix)(__SIMGPU_ONE a) {                      \
-    return __SIMGPU_ONE::__saturated<T>(round(a.__value()));                                \
+#define __SIMGPU_INTEGER(name, T, suffix, rounding, round)             \
+  __SIMGPU_BOTH __SIMGPU_ONE __SIMGPU_NAME(__##name##2, suffix)(T a) { \
+    return __SIMGPU_ONE::__rounded_integer(a, rounding);               \
+  }                                                                    \
+  __SIMGPU_BOTH T __SIMGPU_NAME(__, 2##name##suffix)(__SIMGPU_ONE a) { \
+    return __SIMGPU_ONE::__saturated<T>(round(a.__value()));           \
   }
-#define __SIMGPU_ROUNDED(suffix, rounding, round)                                           \
+#define __SIMGPU_ROUNDED(suffix, rounding, round)                                                                      \
   __SIMGPU_BOTH __SIMGPU_ONE __SIMGPU_NAME(__float2, suffix)(float a) { return __SIMGPU_ONE::__rounded(a, rounding); } \
-  __SIMGPU_INTEGER(short, short, suffix, rounding, round)                                   \
-  __SIMGPU_INTEGER(ushort, unsigned short, suffix, rounding, round)                         \
-  __SIMGPU_INTEGER(int, int, suffix, rounding, round)                                       \
-  __SIMGPU_INTEGER(uint, unsigned, suffix, rounding, round)                                 \
-  __SIMGPU_INTEGER(ll, long long, suffix, rounding, round)                                  \
+  __SIMGPU_INTEGER(short, short, suffix, rounding, round)                                                              \
+  __SIMGPU_INTEGER(ushort, unsigned short, suffix, rounding, round)                                                    \
+  __SIMGPU_INTEGER(int, int, suffix, rounding, round)                                                                  \
+  __SIMGPU_INTEGER(uint, unsigned, suffix, rounding, round)                                                            \
+  __SIMGPU_INTEGER(ll, long long, suffix, rounding, round)                                                             \
   __SIMGPU_INTEGER(ull, unsigned long long, suffix, rounding, round)
 __SIMGPU_ROUNDED(_rn, 0, rintf)
 __SIMGPU_ROUNDED(_rz, 1, truncf)
@@ -49,12 +49,12 @@ __SIMGPU_BOTH __SIMGPU_TWO __SIMGPU_NAME(__lows2, 2)(__SIMGPU_TWO a, __SIMGPU_TW
 __SIMGPU_BOTH __SIMGPU_TWO __SIMGPU_NAME(__highs2, 2)(__SIMGPU_TWO a, __SIMGPU_TWO b) { return {a.y, b.y}; }
 __SIMGPU_BOTH __SIMGPU_TWO __lowhigh2highlow(__SIMGPU_TWO a) { return {a.y, a.x}; }
 
-#define __SIMGPU_SHUFFLE(name, Lane)                                                                        \
-  static __SIMGPU_DEVICE __SIMGPU_ONE name(unsigned mask, __SIMGPU_ONE a, Lane lane, int width = 32) {      \
-    return __SIMGPU_RAW{(unsigned short)name(mask, unsigned(a.__x), lane, width)};                          \
-  }                                                                                                         \
-  static __SIMGPU_DEVICE __SIMGPU_TWO name(unsigned mask, __SIMGPU_TWO a, Lane lane, int width = 32) {      \
-    return __builtin_bit_cast(__SIMGPU_TWO, name(mask, __builtin_bit_cast(unsigned, a), lane, width));      \
+#define __SIMGPU_SHUFFLE(name, Lane)                                                                   \
+  static __SIMGPU_DEVICE __SIMGPU_ONE name(unsigned mask, __SIMGPU_ONE a, Lane lane, int width = 32) { \
+    return __SIMGPU_RAW{(unsigned short)name(mask, unsigned(a.__x), lane, width)};                     \
+  }                                                                                                    \
+  static __SIMGPU_DEVICE __SIMGPU_TWO name(unsigned mask, __SIMGPU_TWO a, Lane lane, int width = 32) { \
+    return __builtin_bit_cast(__SIMGPU_TWO, name(mask, __builtin_bit_cast(unsigned, a), lane, width)); \
   }
 __SIMGPU_SHUFFLE(__shfl_sync, int)
 __SIMGPU_SHUFFLE(__shfl_up_sync, unsigned)

@@ -1,7 +1,11 @@
 // The types of narrow_float.h.
 
-struct __align__(2) __SIMGPU_RAW { unsigned short x; };
-struct __align__(4) __SIMGPU_RAW2 { unsigned short x, y; };
+struct __align__(2) __SIMGPU_RAW {
+  unsigned short x;
+};
+struct __align__(4) __SIMGPU_RAW2 {
+  unsigned short x, y;
+};
 
 struct __align__(2) __SIMGPU_ONE {
   unsigned short __x;
@@ -42,15 +46,15 @@ struct __align__(2) __SIMGPU_ONE {
   explicit __SIMGPU_BOTH operator __SIMGPU_OTHER() const { return __SIMGPU_OTHER::__rounded(__value()); }
 #endif
 
-#define __SIMGPU_FROM(T, round)                                           \
-  __SIMGPU_BOTH __SIMGPU_ONE(T value) : __x(round(value).__x) {}          \
+#define __SIMGPU_FROM(T, round)                                  \
+  __SIMGPU_BOTH __SIMGPU_ONE(T value) : __x(round(value).__x) {} \
   __SIMGPU_BOTH __SIMGPU_ONE& operator=(T value) { return __x = round(value).__x, *this; }
 #define __SIMGPU_TO(T) \
   __SIMGPU_BOTH operator T() const { return __saturated<T>(__value()); }
-#define __SIMGPU_INTEGERS(T)                        \
-  __SIMGPU_FROM(T, __rounded_integer)               \
-  __SIMGPU_FROM(unsigned T, __rounded_integer)      \
-  __SIMGPU_TO(T)                                    \
+#define __SIMGPU_INTEGERS(T)                   \
+  __SIMGPU_FROM(T, __rounded_integer)          \
+  __SIMGPU_FROM(unsigned T, __rounded_integer) \
+  __SIMGPU_TO(T)                               \
   __SIMGPU_TO(unsigned T)
   __SIMGPU_FROM(float, __rounded)
   __SIMGPU_FROM(double, __rounded)
@@ -68,7 +72,9 @@ struct __align__(2) __SIMGPU_ONE {
   __SIMGPU_BOTH operator float() const { return __value(); }
   // A template, so that it does not compete with `operator float` in mixed arithmetic.
   template <class T, class = char[__is_same(T, double) ? 1 : -1]>
-  explicit __SIMGPU_BOTH operator T() const { return __value(); }
+  explicit __SIMGPU_BOTH operator T() const {
+    return __value();
+  }
   __SIMGPU_BOTH constexpr operator bool() const { return (__x & 0x7fff) != 0; }
 };
 

@@ -20,17 +20,19 @@ __SIMGPU_BINARY(remainder, float) __SIMGPU_BINARY(scalbln, long) __SIMGPU_BINARY
 // clang-format on
 #undef __SIMGPU_BINARY
 
-static __SIMGPU_DEVICE float fma(float a, float b, float c) { return fmaf(a, b, c); }
+                                    static __SIMGPU_DEVICE float fma(float a, float b, float c) {
+  return fmaf(a, b, c);
+}
 static __SIMGPU_DEVICE float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
 static __SIMGPU_DEVICE double nan(const char*) { return __builtin_nan(""); }
 static __SIMGPU_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 
-#define __SIMGPU_MIN_MAX(Result, A, B)                                                           \
-  __SIMGPU_BOTH Result min(A a, B b) { return (Result)b < (Result)a ? b : a; }   \
+#define __SIMGPU_MIN_MAX(Result, A, B)                                         \
+  __SIMGPU_BOTH Result min(A a, B b) { return (Result)b < (Result)a ? b : a; } \
   __SIMGPU_BOTH Result max(A a, B b) { return (Result)a < (Result)b ? b : a; }
-#define __SIMGPU_WITH_UNSIGNED(T)                       \
-  __SIMGPU_MIN_MAX(unsigned T, unsigned T, unsigned T)  \
-  __SIMGPU_MIN_MAX(unsigned T, T, unsigned T)           \
+#define __SIMGPU_WITH_UNSIGNED(T)                      \
+  __SIMGPU_MIN_MAX(unsigned T, unsigned T, unsigned T) \
+  __SIMGPU_MIN_MAX(unsigned T, T, unsigned T)          \
   __SIMGPU_MIN_MAX(unsigned T, unsigned T, T)
 __SIMGPU_WITH_UNSIGNED(int)
 __SIMGPU_WITH_UNSIGNED(long)
@@ -43,8 +45,8 @@ __SIMGPU_MIN_MAX(long long, long long, long long)
 __host__ inline int min(int a, int b) { return b < a ? b : a; }
 __host__ inline int max(int a, int b) { return a < b ? b : a; }
 
-#define __SIMGPU_REAL_MIN_MAX(Result, A, B)                                    \
-  __SIMGPU_BOTH Result min(A a, B b) { return fmin(Result(a), Result(b)); }    \
+#define __SIMGPU_REAL_MIN_MAX(Result, A, B)                                 \
+  __SIMGPU_BOTH Result min(A a, B b) { return fmin(Result(a), Result(b)); } \
   __SIMGPU_BOTH Result max(A a, B b) { return fmax(Result(a), Result(b)); }
 __SIMGPU_REAL_MIN_MAX(float, float, float)
 __SIMGPU_REAL_MIN_MAX(double, double, double)
@@ -53,10 +55,10 @@ __SIMGPU_REAL_MIN_MAX(double, double, float)
 #undef __SIMGPU_REAL_MIN_MAX
 
 // CUDA also has these for the host, where the C library does not.
-#define __SIMGPU_EXTRA(name)      \
-  __SIMGPU_FLOAT_FORM(name)       \
-  __host__ float name##f(float);  \
-  __host__ float name(float);     \
+#define __SIMGPU_EXTRA(name)     \
+  __SIMGPU_FLOAT_FORM(name)      \
+  __host__ float name##f(float); \
+  __host__ float name(float);    \
   __host__ double name(double);
 // clang-format off
 __SIMGPU_EXTRA(rsqrt) __SIMGPU_EXTRA(rcbrt) __SIMGPU_EXTRA(sinpi) __SIMGPU_EXTRA(cospi) __SIMGPU_EXTRA(erfinv)
@@ -68,7 +70,9 @@ __SIMGPU_FLOAT_FORM(y1) __SIMGPU_FLOAT_FORM(cyl_bessel_i0) __SIMGPU_FLOAT_FORM(c
 #undef __SIMGPU_FLOAT_FORM
 #undef __SIMGPU_UNARY
 
-static __SIMGPU_DEVICE float jn(int order, float x) { return jnf(order, x); }
+                static __SIMGPU_DEVICE float jn(int order, float x) {
+  return jnf(order, x);
+}
 static __SIMGPU_DEVICE float yn(int order, float x) { return ynf(order, x); }
 static __SIMGPU_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 static __SIMGPU_DEVICE void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }

@@ -65,7 +65,8 @@ __device__ void free(void* block) __attribute__((nothrow));
 __device__ void __assertfail(const char* condition, const char* file, unsigned line, const char* function,
                              size_t character_size);
 
-static __SIMGPU_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
+static __SIMGPU_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
+                                          const char* function) {
   __assertfail(condition, file, line, function, 1);
 }
 }
@@ -75,8 +76,8 @@ using ::free;
 using ::malloc;
 }  // namespace std
 
-#define __SIMGPU_CONVERSIONS(Builtin)                                       \
-  __SIMGPU_DEVICE Builtin::operator dim3() const { return {x, y, z}; }      \
+#define __SIMGPU_CONVERSIONS(Builtin)                                  \
+  __SIMGPU_DEVICE Builtin::operator dim3() const { return {x, y, z}; } \
   __SIMGPU_DEVICE Builtin::operator uint3() const { return {x, y, z}; }
 __SIMGPU_CONVERSIONS(__cuda_builtin_threadIdx_t)
 __SIMGPU_CONVERSIONS(__cuda_builtin_blockIdx_t)

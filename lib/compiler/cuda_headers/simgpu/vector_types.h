@@ -2,14 +2,14 @@
 #pragma once
 
 // A pair is aligned to its size and four to theirs, up to 16 bytes. Three are aligned as one.
-#define __SIMGPU_VECTORS(name, T)                                                        \
-  struct name##1 { T x; };                                                               \
-  struct __align__(2 * sizeof(T)) name##2 { T x, y; };                                   \
-  struct name##3 { T x, y, z; };                                                         \
-  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };        \
-  __SIMGPU_BOTH name##1 make_##name##1(T x) { return {x}; }                              \
-  __SIMGPU_BOTH name##2 make_##name##2(T x, T y) { return {x, y}; }                      \
-  __SIMGPU_BOTH name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }              \
+#define __SIMGPU_VECTORS(name, T)                                                 \
+  struct name##1 { T x; };                                                        \
+  struct __align__(2 * sizeof(T)) name##2 { T x, y; };                            \
+  struct name##3 { T x, y, z; };                                                  \
+  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  __SIMGPU_BOTH name##1 make_##name##1(T x) { return {x}; }                       \
+  __SIMGPU_BOTH name##2 make_##name##2(T x, T y) { return {x, y}; }               \
+  __SIMGPU_BOTH name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }       \
   __SIMGPU_BOTH name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 __SIMGPU_VECTORS(char, signed char)
