@@ -82,23 +82,25 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
 }
 
+constexpr const char* opencl_extensions =
+    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
+    "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
+
 std::vector<std::string> language_flags(const Source& source) {
   const BuildOptions& options = source.options;
   if (source.language == Language::opencl) {
-    std::vector<std::string> flags{
-        "-x",
-        "cl",
-        "--target=nvptx64--nvidiacl",
-        "-nogpulib",
-        "-nostdlibinc",
-        "-cl-std=" + options.standard,
-        "-D__OPENCL_VERSION__=120",
-        "-Xclang",
-        "-fpreserve-vec3-type",
-        "-Xclang",
-        "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
-        "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
-        "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"};
+    std::vector<std::string> flags{"-x",
+                                   "cl",
+                                   "--target=nvptx64--nvidiacl",
+                                   "-nogpulib",
+                                   "-nostdlibinc",
+                                   "-cl-std=" + options.standard,
+                                   "-D__OPENCL_VERSION__=120",
+                                   "-Xclang",
+                                   "-fpreserve-vec3-type",
+                                   "-Xclang",
+                                   opencl_extensions};
     if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
     return flags;
   }

@@ -27,7 +27,7 @@ std::optional<fs::path> chosen_folder() {
 std::optional<fs::path> private_folder() {
   const auto parent = chosen_folder();
   if (!parent) return std::nullopt;
-  const fs::path folder = *parent / ("user-" + std::to_string(::geteuid()));
+  fs::path folder = *parent / ("user-" + std::to_string(::geteuid()));
   std::error_code ignored;
   fs::create_directories(*parent, ignored);
   ::mkdir(folder.c_str(), S_IRWXU);

@@ -30,6 +30,7 @@ std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
   KernelImage image = build_kernel(module_, signature, machine_.settings.checked);
   check_limits(machine_, signature, image);
   std::vector<const Allocation*> variables;
+  variables.reserve(image.variables.size());
   const std::scoped_lock lock(machine_.mutex);
   for (const Variable& variable : image.variables) {
     variables.push_back(variable.kind == Variable::Kind::program ? &memory_of(variable.index).allocation() : nullptr);

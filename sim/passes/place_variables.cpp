@@ -1,3 +1,4 @@
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir.hpp"

@@ -19,10 +19,10 @@ Execution::Execution(const Job& launch)
     : job(launch), memory(job), report(job.image.sites, common_details(job)), hang_watch(job.settings.max_steps) {
   const backend::Geometry& geometry = job.launch.geometry;
   local_ids_.reserve(job.group_items());
-  for (std::uint16_t z = 0; z < geometry.group_size[2]; ++z) {
-    for (std::uint16_t y = 0; y < geometry.group_size[1]; ++y) {
-      for (std::uint16_t x = 0; x < geometry.group_size[0]; ++x) local_ids_.push_back({x, y, z});
-    }
+  for (std::size_t item = 0; item < job.group_items(); ++item) {
+    const auto [width, height, depth] = geometry.group_size;
+    local_ids_.push_back({static_cast<std::uint16_t>(item % width), static_cast<std::uint16_t>(item / width % height),
+                          static_cast<std::uint16_t>(item / width / height)});
   }
   context_.execution = this;
   context_.regions = job.memory.regions();

@@ -20,7 +20,7 @@ class Pages {
 
   template <class T>
   [[nodiscard]] T* as() const {
-    return static_cast<T*>(static_cast<void*>(data_));
+    return reinterpret_cast<T*>(data_);
   }
 
   /// Makes every byte zero again, without touching pages that were never used.

@@ -1,7 +1,6 @@
 // Buffers, queues and the lifetimes of handles.
 #include <array>
 #include <list>
-#include <optional>
 #include <ranges>
 #include <thread>
 
@@ -74,27 +73,27 @@ BOOST_AUTO_TEST_CASE(a_buffer_too_large_is_refused_and_uses_no_id) {
 }
 
 BOOST_AUTO_TEST_CASE(a_launch_keeps_alive_what_it_needs) {
-  std::optional<Buffer<int>> sums;
+  Buffer<int> sums;
   {
     const Device device = Device::open();
-    sums.emplace(device, 4096, 1);
-    adder(device).launch({.global = 4096}, *sums, Buffer<int>(device, 4096, 2));
+    sums = Buffer<int>(device, 4096, 1);
+    adder(device).launch({.global = 4096}, sums, Buffer<int>(device, 4096, 2));
   }
-  BOOST_TEST(sums->to_vector() == std::vector(4096, 3), per_element());
+  BOOST_TEST(sums.to_vector() == std::vector(4096, 3), per_element());
 }
 
 BOOST_AUTO_TEST_CASE(an_event_outlives_its_queue_and_device_handle) {
-  std::optional<Buffer<int>> sums;
+  Buffer<int> sums;
   const Event event = [&] {
     const Device device = Device::open();
-    sums.emplace(device, 8, 1);
+    sums = Buffer<int>(device, 8, 1);
     const Queue queue = device.make_queue();
-    queue.launch(adder(device), {.global = 8}, *sums, *sums);
+    queue.launch(adder(device), {.global = 8}, sums, sums);
     return queue.record();
   }();
   while (!event.done()) std::this_thread::yield();
   event.wait();
-  BOOST_TEST(sums->to_vector().back() == 2);
+  BOOST_TEST(sums.to_vector().back() == 2);
 }
 
 BOOST_AUTO_TEST_CASE(waiting_for_the_device_covers_queues_that_are_gone) {

@@ -21,7 +21,7 @@ constexpr std::size_t longest_header = 1 << 20;
 
 std::string system_error() { return std::generic_category().message(errno); }
 
-char* as_chars(std::byte* bytes) { return static_cast<char*>(static_cast<void*>(bytes)); }
+char* as_chars(std::byte* bytes) { return reinterpret_cast<char*>(bytes); }
 
 class Reader {
  public:
@@ -153,7 +153,7 @@ void write_npy(const fs::path& file, const Array& array) {
   const fs::path draft = fmt::format("{}.{}.part", file.string(), ::getpid());
   std::ofstream stream(draft, std::ios::binary);
   stream << header_of(array);
-  stream.write(static_cast<const char*>(static_cast<const void*>(array.bytes.data())), std::ssize(array.bytes));
+  stream.write(reinterpret_cast<const char*>(array.bytes.data()), std::ssize(array.bytes));
   stream.close();
   if (stream && std::rename(draft.c_str(), file.c_str()) == 0) return;
   const std::string cause = system_error();

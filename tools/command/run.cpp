@@ -31,7 +31,7 @@ Launch shape_of(const RunOptions& options) {
   const std::size_t shared = parse_count("--shared", options.shared);
   const auto range = [](const char* flag, const auto& text) { return text ? parse_range(flag, *text) : Range(); };
   const Range group = options.block ? range("--block", options.block) : range("--local", options.local);
-  if (!options.global && !(options.grid && group.dimensions() != 0)) {
+  if (!options.global && (!options.grid || group.dimensions() == 0)) {
     throw UsageError("the launch needs a size: give --global X[,Y,Z] --local X[,Y,Z], or --grid and --block");
   }
   Launch shape =

@@ -59,7 +59,7 @@ class SIMGPU_API Argument {
                   "a kernel cannot use a host pointer or array: put the data in a simgpu::Buffer");
     static_assert(std::is_trivially_copyable_v<T>,
                   "a kernel argument is a simgpu::Buffer, a simgpu::Local, nullptr or a trivially copyable value");
-    data_.bytes.assign(static_cast<const char*>(static_cast<const void*>(std::addressof(value))), sizeof(T));
+    data_.bytes.assign(reinterpret_cast<const char*>(std::addressof(value)), sizeof(T));
   }
 
  private:

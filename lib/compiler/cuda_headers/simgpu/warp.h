@@ -32,10 +32,15 @@ __SIMGPU_VOTE(any)
 __SIMGPU_VOTE(uni)
 #undef __SIMGPU_VOTE
 
-#define __SIMGPU_EACH_WARP_TYPE(F, ...)                                                             \
-  F(int, __VA_ARGS__)                                                                               \
-  F(unsigned, __VA_ARGS__) F(float, __VA_ARGS__) F(long, __VA_ARGS__) F(unsigned long, __VA_ARGS__) \
-      F(long long, __VA_ARGS__) F(unsigned long long, __VA_ARGS__) F(double, __VA_ARGS__)
+#define __SIMGPU_EACH_WARP_TYPE(F, ...) \
+  F(int, __VA_ARGS__)                   \
+  F(unsigned, __VA_ARGS__)              \
+  F(float, __VA_ARGS__)                 \
+  F(long, __VA_ARGS__)                  \
+  F(unsigned long, __VA_ARGS__)         \
+  F(long long, __VA_ARGS__)             \
+  F(unsigned long long, __VA_ARGS__)    \
+  F(double, __VA_ARGS__)
 
 // A value moves 32 bits at a time. `last` is the last lane of a segment that may be read, or 0 for reading upward.
 #define __SIMGPU_SHUFFLE(T, name, mode, Lane, last)                                  \
