@@ -13,16 +13,18 @@ has_sim = get_option('sim').allowed() and has_compiler
 if get_option('sim').enabled() and not has_compiler
   error('The simulator needs the compiler: drop -Dcompiler=disabled, or add -Dsim=disabled.')
 endif
-foreach backend : ['opencl', 'cuda']
-  if get_option(backend).enabled() or default_backend == backend
-    error('This release of simgpu has no @0@ backend.'.format(backend))
-  endif
-endforeach
+has_opencl = get_option('opencl').allowed()
+has_cuda = get_option('cuda').allowed()
+if default_backend != 'sim' and get_option(default_backend).disabled()
+  error('The default backend is not built: drop -D@0@=disabled, or choose another default_backend.'.format(default_backend))
+endif
 
 subdir('tools/build')
 
 config = configuration_data()
 config.set10('SIMGPU_HAS_SIM', has_sim)
+config.set10('SIMGPU_HAS_OPENCL', has_opencl)
+config.set10('SIMGPU_HAS_CUDA', has_cuda)
 config.set_quoted('SIMGPU_DEFAULT_BACKEND', default_backend)
 config.set_quoted('SIMGPU_VERSION', meson.project_version())
 if has_compiler
@@ -32,13 +34,14 @@ endif
 configure_file(output: 'config.hpp', configuration: config)
 
 public_includes = include_directories('lib/include')
-private_includes = [public_includes, include_directories('.', 'lib', 'sim')]
+private_includes = [public_includes, include_directories('.', 'backends', 'lib', 'sim')]
 # A parent project's choice of standard must not reach these sources.
 own_options = ['cpp_std=c++20']
 
 plain_sources = []
 llvm_sources = []
 subdir('lib')
+subdir('backends')
 if has_sim
   subdir('sim')
 endif
@@ -66,7 +69,7 @@ fingerprint = custom_target(input: objects, output: 'fingerprint.cpp', command: 
 
 simgpu_library = library('simgpu', fingerprint,
   link_whole: parts,
-  dependencies: [fmt_dep, llvm_dep, dependency('threads')],
+  dependencies: [fmt_dep, llvm_dep, dependency('threads'), dependency('dl')],
   version: meson.project_version(),
   install: true,
   kwargs: part,
@@ -84,7 +87,20 @@ simgpu_command = executable('simgpu', command_sources,
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
-meson.override_find_program('simgpu', simgpu_command)
+
+# A build with no compiler takes its modules from a simgpu command that is installed, if there is one.
+if has_compiler
+  meson.override_find_program('simgpu', simgpu_command)
+endif
+module_compiler = has_compiler ? simgpu_command : find_program('simgpu', native: true, required: false)
+if has_compiler or module_compiler.found()
+  compile = ['compile', '@INPUT@', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@EXTRA_ARGS@']
+  module_generator = generator(module_compiler,
+    output: '@BASENAME@_module.hpp',
+    depfile: '@BASENAME@_module.d',
+    arguments: compile + ['--embed', '@BASENAME@_module'],
+  )
+endif
 
 if has_tests
   subdir('examples')
@@ -94,6 +110,8 @@ endif
 summary({
   'simulator': has_sim,
   'compiler': has_compiler,
+  'opencl': has_opencl,
+  'cuda': has_cuda,
   'default backend': default_backend,
   'tests': has_tests,
 }, bool_yn: true)

@@ -3,7 +3,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ meson ninja-build pkg-config python3 clang-19 llvm-19-dev libclc-19
-  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
+  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -10,10 +10,11 @@
 #include <set>
 
 #include "compiler/embedded.hpp"
-#include "compiler/workspace.hpp"
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "module/bundle.hpp"
+#include "module/workspace.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -38,19 +39,10 @@ constexpr std::array implicit_headers{
     "vector_types.h",
 };
 
-/// `text` behind a directive that gives it `name` in messages and debug information.
-std::string named(std::string_view name, std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::string quoted;
-  for (const unsigned char c : name) quoted += fmt::format("\\{:03o}", c);
-  return fmt::format("#line 1 \"{}\"\n{}", quoted, text);
-}
-
 std::string main_text(const Source& source) {
-  std::string text = named(source.options.name, source.text);
+  std::string text = with_file_name(source.options.name, source.text);
   if (source.language != Language::cuda || source.options.kernels.empty()) return text;
-  text += "\n\n" + named(names_file, "");
+  text += "\n\n" + with_file_name(names_file, "");
   for (std::size_t i = 0; i < source.options.kernels.size(); ++i) {
     text += fmt::format("extern \"C\" {{ __device__ __attribute__((used)) auto {}{} = &{}; }}\n",
                         name_expression_prefix, i, source.options.kernels[i]);
@@ -67,7 +59,7 @@ std::string main_path(const Workspace& workspace, const Source& source) {
 
 void write_inputs(const Workspace& workspace, const Source& source) {
   workspace.write("text/main", main_text(source));
-  for (const auto& [name, text] : source.options.headers) workspace.write("virtual/headers/" + name, named(name, text));
+  for (const auto& [name, text] : headers_of(source)) workspace.write("virtual/headers/" + name, text);
   if (source.language == Language::cuda) {
     for (const auto& [name, text] : embedded::cuda_headers())
       workspace.write(fmt::format("virtual/cuda/{}", name), text);
@@ -80,6 +72,15 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   std::string roots = entry("directory-remap", virtual_folder, "virtual");
   if (!source.file.empty()) roots += ", " + entry("file", source.file.string(), "text/main");
   workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
+}
+
+/// The latest that Clang knows and that `wanted` can run.
+std::string known_architecture(const std::string& wanted) {
+  if (wanted == "sm_90a") return wanted;
+  for (const unsigned number : {90, 89, 87, 86, 80, 75, 72, 70, 62, 61, 60, 53, 52}) {
+    if (wanted.empty() || number <= architecture_number(wanted)) return fmt::format("sm_{}", number);
+  }
+  return "sm_50";
 }
 
 constexpr const char* opencl_extensions =
@@ -111,8 +112,8 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "-nocudainc",
                                  "-nocudalib",
                                  "--cuda-path=/nonexistent",
-                                 "--cuda-gpu-arch=sm_90",
-                                 "--cuda-feature=+ptx85",
+                                 "--cuda-gpu-arch=" + known_architecture(options.architecture),
+                                 "--cuda-feature=+ptx80",
                                  "--cuda-noopt-device-debug",
                                  "-std=" + options.standard,
                                  "-Wno-c++11-narrowing",
@@ -203,6 +204,34 @@ std::string find_clang() {
   if (found && llvm::sys::fs::can_execute(*found)) return *found;
   fail(Errc::unavailable, "cannot find Clang 19{}, which compiles kernels; {}",
        chosen ? fmt::format(" (SIMGPU_CLANG is \"{}\")", *chosen) : "", install_hint);
+}
+
+std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::string& architecture) {
+  const Workspace workspace;
+  workspace.write("input", bitcode);
+  std::vector<std::string> words{find_clang(),
+                                 "-cc1",
+                                 "-triple",
+                                 ptx_triple,
+                                 "-target-cpu",
+                                 known_architecture(architecture),
+                                 "-target-feature",
+                                 "+ptx80",
+                                 "-O3",
+                                 "-x",
+                                 "ir",
+                                 workspace.path("input"),
+                                 "-o",
+                                 workspace.path("output")};
+  if (step == IrStep::optimize) {
+    words.emplace_back("-emit-llvm-bc");
+  } else {
+    words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
+  }
+  if (execute(words, workspace) != 0) {
+    fail(Errc::unsupported, "Clang cannot make PTX of this program:\n{:.2000}", workspace.read("log"));
+  }
+  return workspace.read("output");
 }
 
 ClangOutput run_clang(const std::string& clang, const Source& source) {

@@ -25,4 +25,11 @@ std::string find_clang();
 
 ClangOutput run_clang(const std::string& clang, const Source& source);
 
+inline constexpr const char* ptx_triple = "nvptx64-nvidia-cuda";
+
+enum class IrStep : std::uint8_t { optimize, emit_ptx };
+
+/// Gives optimised bitcode, or PTX.
+std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::string& architecture);
+
 }  // namespace simgpu::compiler

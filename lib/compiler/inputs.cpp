@@ -49,6 +49,7 @@ bool record_inputs(Module& module, const Source& source, std::span<const std::st
     module.files[name] = text;
     add_candidates(paths, text, {}, source);
   }
+  for (const BundledHeader& header : source.bundled) module.files[header.shown] = header.text;
   for (const std::string& path : headers) {
     if (is_library_header(path)) continue;
     add_candidates(paths, module.files[path] = read_file(path).value_or(""), path, source);

@@ -32,20 +32,11 @@ std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
   return 0;
 }
 
-/// A name in an anonymous namespace is written without it.
-std::string as_written(std::string name) {
-  constexpr std::string_view anonymous = "(anonymous namespace)::";
-  for (auto at = name.find(anonymous); at != std::string::npos; at = name.find(anonymous)) {
-    name.erase(at, anonymous.size());
-  }
-  return name;
-}
-
 std::string function_name(const std::string& symbol) {
   llvm::ItaniumPartialDemangler demangler;
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) return symbol;
   const std::unique_ptr<char, void (*)(void*)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
-  return name ? as_written(name.get()) : symbol;
+  return name ? without_anonymous_namespaces(name.get()) : symbol;
 }
 
 Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType* type) {
@@ -113,12 +104,13 @@ std::optional<DeviceVariable> describe_variable(const llvm::GlobalVariable& vari
   const llvm::DIGlobalVariable* declared = debug.front()->getVariable();
   if (declared->getName().empty()) return {};
   const bool from_host = !llvm::isa_and_nonnull<llvm::DILocalScope>(declared->getScope());
-  return DeviceVariable{from_host ? as_written(llvm::demangle(variable.getName())) : declared->getName().str(),
-                        variable.getName().str(),
-                        variable.getDataLayout().getTypeAllocSize(variable.getValueType()),
-                        describe_type(element_type(declared->getType())),
-                        !variable.isConstant(),
-                        from_host};
+  return DeviceVariable{
+      from_host ? without_anonymous_namespaces(llvm::demangle(variable.getName())) : declared->getName().str(),
+      variable.getName().str(),
+      variable.getDataLayout().getTypeAllocSize(variable.getValueType()),
+      describe_type(element_type(declared->getType())),
+      !variable.isConstant(),
+      from_host};
 }
 
 /// `threadIdx` and its kin have no storage, but converting one to `dim3` takes its address.

@@ -2,7 +2,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
@@ -23,6 +23,31 @@ std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name
 void replace(llvm::Instruction* instruction, llvm::Value* value) {
   if (!instruction->use_empty()) instruction->replaceAllUsesWith(value);
   instruction->eraseFromParent();
+}
+
+llvm::Function* with_more_parameters(llvm::Function& old, llvm::ArrayRef<llvm::Type*> added) {
+  std::vector<llvm::Type*> types = old.getFunctionType()->params();
+  llvm::append_range(types, added);
+  auto* function = llvm::Function::Create(llvm::FunctionType::get(old.getReturnType(), types, false), old.getLinkage(),
+                                          "", old.getParent());
+  function->takeName(&old);
+  function->setAttributes(old.getAttributes());
+  function->setSubprogram(old.getSubprogram());
+  function->splice(function->begin(), &old);
+  for (llvm::Argument& parameter : old.args()) parameter.replaceAllUsesWith(function->getArg(parameter.getArgNo()));
+  return function;
+}
+
+void redirect_calls(llvm::Function& old, llvm::Function& longer, unsigned count) {
+  for (llvm::User* user : llvm::make_early_inc_range(old.users())) {
+    auto* call = llvm::cast<llvm::CallInst>(user);
+    llvm::SmallVector<llvm::Value*> arguments(call->args());
+    for (unsigned left = count; left > 0; --left) arguments.push_back(call->getFunction()->arg_end() - left);
+    llvm::CallInst* redirected = llvm::IRBuilder<>(call).CreateCall(&longer, arguments);
+    redirected->setAttributes(call->getAttributes());
+    replace(call, redirected);
+  }
+  old.eraseFromParent();
 }
 
 void remove_unused(llvm::Module& module) {

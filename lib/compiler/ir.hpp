@@ -38,6 +38,12 @@ std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name
 /// Puts `value` in the instruction's place, and erases the instruction.
 void replace(llvm::Instruction* instruction, llvm::Value* value);
 
+/// Moves the function's name and body to a new one that has the `added` parameters last.
+llvm::Function* with_more_parameters(llvm::Function& old, llvm::ArrayRef<llvm::Type*> added);
+
+/// Erases `old`, and has its callers call `longer` and pass on their own last `count` parameters.
+void redirect_calls(llvm::Function& old, llvm::Function& longer, unsigned count);
+
 /// Erases the internal functions and variables that nothing external reaches.
 void remove_unused(llvm::Module& module);
 

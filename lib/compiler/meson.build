@@ -10,7 +10,10 @@ llvm_sources += files(
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',
   'passes/pin_floating_point.cpp',
-  'workspace.cpp',
+  'ptx/lower_synchronization.cpp',
+  'ptx/make_ptx.cpp',
+  'ptx/move_constants.cpp',
+  'ptx/wrap_kernels.cpp',
 )
 
 library_sources = files(

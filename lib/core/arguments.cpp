@@ -22,7 +22,7 @@ std::string declaration(const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::local_pointer) text = "local ";
   if (parameter.kind == Parameter::Kind::constant_pointer) text = "constant ";
   text += parameter.type.name;
-  if (parameter.kind != Parameter::Kind::value) text += '*';
+  if (parameter.kind != Parameter::Kind::value && parameter.kind != Parameter::Kind::untyped) text += '*';
   return parameter.name.empty() ? text : text + ' ' + parameter.name;
 }
 
@@ -44,6 +44,7 @@ class Binder {
 
   [[nodiscard]] backend::Argument bind() const {
     if (parameter_.kind == Parameter::Kind::value) return value();
+    if (parameter_.kind == Parameter::Kind::untyped) return untyped();
     return parameter_.kind == Parameter::Kind::local_pointer ? local() : buffer();
   }
 
@@ -60,9 +61,11 @@ class Binder {
   [[nodiscard]] backend::Argument value() const {
     const DataType& type = parameter_.type;
     const ElementType host = argument_.type;
+    if (type.size == 0 && argument_.kind == ArgumentData::Kind::value) return {.value = argument_.bytes};
     const bool aggregate = type.scalar.kind == Scalar::opaque || type.scalar.size != type.size;
     if (argument_.kind != ArgumentData::Kind::value || host.size != type.size ||
         !(aggregate || same_representation(host, type.scalar))) {
+      if (type.size == 0) refuse_type("a value");
       refuse_type(aggregate ? fmt::format("a value of {} bytes", type.size)
                             : "a value of type " + host_type_name(type.scalar));
     }
@@ -74,6 +77,11 @@ class Binder {
       }
     }
     return {.value = argument_.bytes};
+  }
+
+  [[nodiscard]] backend::Argument untyped() const {
+    const bool is_pointer = argument_.kind == ArgumentData::Kind::buffer || argument_.kind == ArgumentData::Kind::null;
+    return is_pointer && parameter_.type.size == sizeof(std::uint64_t) ? memory() : value();
   }
 
   [[nodiscard]] backend::Argument local() const {
@@ -92,6 +100,10 @@ class Binder {
       refuse_type(
           fmt::format("a buffer of {} ({} bytes each), or of bytes", parameter_.type.name, parameter_.type.size));
     }
+    return memory();
+  }
+
+  [[nodiscard]] backend::Argument memory() const {
     if (!argument_.buffer) return {};
     const detail::BufferState& buffer = *argument_.buffer;
     if (buffer.device != kernel_.device) refuse(fmt::format("is {}, which is on another device", buffer.description()));

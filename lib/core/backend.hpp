@@ -23,6 +23,9 @@ struct Object {
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
+
+  /// The driver's own handle, where there is one.
+  [[nodiscard]] virtual std::uintptr_t native() const { return 0; }
 };
 
 struct Memory : Object {};
@@ -31,11 +34,18 @@ struct MemoryRequest {
   std::uint64_t id = 0;
   std::size_t bytes = 0;  ///< May be 0.
   std::string label;
+
+  /// Such as `allocating 64 bytes for "image"`.
+  [[nodiscard]] std::string description() const {
+    return "allocating " + std::to_string(bytes) + " bytes" + (label.empty() ? "" : " for \"" + label + '"');
+  }
 };
 
 struct Kernel : Object {
   /// The local (shared) memory that the kernel's source declares.
   [[nodiscard]] virtual std::size_t static_local_bytes() const = 0;
+  /// The largest group that simgpu may pick, where the kernel's registers allow less than the device does.
+  [[nodiscard]] virtual std::size_t safe_group_size() const { return SIZE_MAX; }
 };
 
 struct Program : Object {
@@ -68,6 +78,8 @@ struct Launch {
 struct Event : Object {
   virtual void wait() = 0;
   virtual bool done() = 0;
+  /// Both have been waited for.
+  virtual double seconds_since(const Event& earlier) = 0;
 };
 
 /// In order. Every call but `wait` may return before its command runs, and host memory must stay valid until it has.
@@ -89,6 +101,12 @@ struct Device : Object {
   virtual std::shared_ptr<Program> build(const Source& source) = 0;
   virtual std::shared_ptr<Queue> make_queue() = 0;
   virtual void wait() = 0;
+};
+
+/// A device that can take on objects that the user made with its driver.
+struct HardwareDevice : Device {
+  virtual std::shared_ptr<Memory> adopt_memory(std::uintptr_t handle, std::size_t bytes) = 0;
+  virtual std::shared_ptr<Queue> adopt_queue(std::uintptr_t handle) = 0;
 };
 
 /// Puts the public handle around a backend's device.

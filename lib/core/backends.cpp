@@ -1,4 +1,5 @@
 // The list of backends: the only file in core that knows what lies below.
+#include <simgpu/opencl.hpp>
 #include <simgpu/sim.hpp>
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "cuda/open.hpp"
+#include "opencl/open.hpp"
 
 namespace simgpu {
 namespace {
@@ -26,20 +29,25 @@ Device open_simulator(std::string_view which) {
 constexpr std::array entries{
     SIMGPU_HAS_SIM ? Entry{Backend::sim, open_simulator, [] { return std::vector<std::string>{"sim"}; }}
                    : Entry{Backend::sim},
-    Entry{Backend::opencl},
-    Entry{Backend::cuda},
+    SIMGPU_HAS_OPENCL ? Entry{Backend::opencl, opencl::open_device, opencl::device_names} : Entry{Backend::opencl},
+    SIMGPU_HAS_CUDA ? Entry{Backend::cuda, cuda::open_device, cuda::device_names} : Entry{Backend::cuda},
 };
 
 [[noreturn]] void fail_not_built(Backend backend) {
   const auto names = Device::available();
-  fail(Errc::unavailable, "this build of simgpu has no {} backend; its devices are: {}", to_string(backend),
-       names.empty() ? "none" : fmt::to_string(fmt::join(names, ", ")));
+  fail(Errc::unavailable, "this build of simgpu has no {} backend (see the Meson option `{}`); its devices are: {}",
+       to_string(backend), to_string(backend), names.empty() ? "none" : fmt::to_string(fmt::join(names, ", ")));
 }
 
 }  // namespace
 
 #if !SIMGPU_HAS_SIM
 Device sim::open(const Options& /*options*/) { fail_not_built(Backend::sim); }
+#endif
+
+#if !SIMGPU_HAS_OPENCL
+Device opencl::adopt(_cl_context* /*context*/, _cl_device_id* /*device*/) { fail_not_built(Backend::opencl); }
+_cl_device_id* opencl::device_id(const Device& /*device*/) { fail_not_built(Backend::opencl); }
 #endif
 
 Device Device::open() {

@@ -16,6 +16,9 @@ std::string_view to_string(Errc code) noexcept {
     case Errc::out_of_memory: return "out_of_memory";
     case Errc::fault: return "fault";
     case Errc::internal: return "internal";
+    case Errc::device_lost: return "device_lost";
+    case Errc::driver_failed: return "driver_failed";
+    case Errc::invalid_module: return "invalid_module";
   }
   return "unknown";
 }

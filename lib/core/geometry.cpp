@@ -33,9 +33,10 @@ template <class... Args>
        fmt::format(cause, std::forward<Args>(args)...));
 }
 
-Sizes pick_group(const Signature& signature, const DeviceProperties& device, const Range& global) {
+Sizes pick_group(const detail::KernelState& kernel, const DeviceProperties& device, const Range& global) {
+  const Signature& signature = kernel.signature;
   if (signature.required_group[0] != 0) return signature.required_group;
-  std::size_t room = std::min(preferred_group_size, device.max_group_size);
+  std::size_t room = std::min({preferred_group_size, device.max_group_size, kernel.backend->safe_group_size()});
   if (signature.max_group_size != 0) room = std::min(room, signature.max_group_size);
   Sizes group{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -96,7 +97,7 @@ backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launc
   backend::Geometry geometry;
   geometry.dimensions = std::max(shape.global.dimensions(), shape.local.dimensions());
   geometry.shared_bytes = shape.shared_bytes;
-  geometry.group_size = shape.local.dimensions() == 0 ? pick_group(kernel.signature, device, shape.global)
+  geometry.group_size = shape.local.dimensions() == 0 ? pick_group(kernel, device, shape.global)
                                                       : Sizes{shape.local[0], shape.local[1], shape.local[2]};
   check_group(kernel, device, geometry.group_size);
 

@@ -13,35 +13,11 @@ using detail::ProgramState;
 
 namespace {
 
-Program build(const Device& device, Source source) {
-  auto state = std::make_shared<ProgramState>();
-  state->device = Access::state(device);
-  state->source = std::move(source);
-  state->backend = state->device->backend->build(state->source);
-  return Access::make<Program>(std::move(state));
-}
-
 /// A name without what may differ between two spellings of it.
 std::string bare(std::string_view name) {
   std::string text(name);
   std::erase(text, ' ');
   return text.starts_with("::") ? text.substr(2) : text;
-}
-
-const Signature* find_kernel(const Interface& interface, std::string_view name) {
-  const Signature* found = nullptr;
-  const std::string wanted = bare(name);
-  for (const Signature& kernel : interface.kernels) {
-    const auto is_wanted = [&](const std::string& other) { return bare(other) == wanted; };
-    if (kernel.symbol == name || std::ranges::any_of(kernel.aliases, is_wanted)) return &kernel;
-    if (!is_wanted(kernel.name)) continue;
-    if (found != nullptr) {
-      fail(Errc::invalid_argument, "kernel {} is overloaded; name one by its symbol, such as {} or {}", name,
-           found->symbol, kernel.symbol);
-    }
-    found = &kernel;
-  }
-  return found;
 }
 
 std::vector<std::string> names_of_kernels(const Interface& interface) {
@@ -65,11 +41,13 @@ std::shared_ptr<backend::Program> instantiate(const ProgramState& program, std::
   check_name_expression(name);
   Source source = program.source;
   source.options.kernels = {std::string(name)};
+  source.precompiled = nullptr;
   std::shared_ptr<backend::Program> instance;
   try {
     instance = program.device->backend->build(source);
   } catch (const Error& error) {
-    if (error.code() != Errc::not_found) throw;
+    const bool lacks_compiler = error.code() == Errc::unavailable && program.source.precompiled;
+    if (error.code() != Errc::not_found && !lacks_compiler) throw;
     fail(Errc::not_found, "{}\n{}", no_such_kernel(program, name), error.what());
   }
   for (const DeviceVariable& variable : program.backend->interface().variables) {
@@ -84,16 +62,36 @@ std::shared_ptr<backend::Program> instantiate(const ProgramState& program, std::
 
 }  // namespace
 
+const Signature* find_kernel(const Interface& interface, std::string_view name) {
+  const Signature* found = nullptr;
+  const std::string wanted = bare(name);
+  for (const Signature& kernel : interface.kernels) {
+    const auto is_wanted = [&](const std::string& other) { return bare(other) == wanted; };
+    if (kernel.symbol == name || std::ranges::any_of(kernel.aliases, is_wanted)) return &kernel;
+    if (!is_wanted(kernel.name)) continue;
+    if (found != nullptr) {
+      fail(Errc::invalid_argument, "kernel {} is overloaded; name one by its symbol, such as {} or {}", name,
+           found->symbol, kernel.symbol);
+    }
+    found = &kernel;
+  }
+  return found;
+}
+
+Program build_program(const Device& device, Source source) {
+  auto state = std::make_shared<ProgramState>();
+  state->device = Access::state(device);
+  state->source = std::move(source);
+  state->backend = state->device->backend->build(state->source);
+  return Access::make<Program>(std::move(state));
+}
+
 Program Program::opencl(const Device& device, std::string_view source, const BuildOptions& options) {
-  return build(device, make_source(Language::opencl, std::string(source), options));
+  return build_program(device, make_source(Language::opencl, std::string(source), options));
 }
 
 Program Program::cuda(const Device& device, std::string_view source, const BuildOptions& options) {
-  return build(device, make_source(Language::cuda, std::string(source), options));
-}
-
-Program Program::from_file(const Device& device, const std::filesystem::path& file, const BuildOptions& options) {
-  return build(device, read_source(file, options));
+  return build_program(device, make_source(Language::cuda, std::string(source), options));
 }
 
 Kernel Program::kernel(std::string_view name) const {

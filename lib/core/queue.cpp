@@ -25,6 +25,15 @@ void Event::wait() const { Access::state(*this)->backend->wait(); }
 
 bool Event::done() const { return Access::state(*this)->backend->done(); }
 
+double Event::seconds_since(const Event& earlier) const {
+  if (Access::state(earlier)->device != Access::state(*this)->device) {
+    fail(Errc::invalid_argument, "there is no time between this event and one of another device");
+  }
+  earlier.wait();
+  wait();
+  return Access::state(*this)->backend->seconds_since(*Access::state(earlier)->backend);
+}
+
 Event Queue::record() const {
   const auto& state = Access::state(*this);
   return Access::make<Event>(

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace simgpu {
@@ -16,12 +17,13 @@ using detail::ElementType;
 /// A type in a kernel's source.
 struct DataType {
   std::string name;      ///< As the source spells it.
-  std::size_t size = 0;  ///< 0 for `void` and incomplete types.
+  std::size_t size = 0;  ///< 0 for `void`, and where it is not known.
   ElementType scalar;    ///< The type itself, or a vector's lane; opaque for a struct.
 };
 
 struct Parameter {
-  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer };
+  /// Of an `untyped` one, a driver has told only the size: it may be a value or a pointer.
+  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer, untyped };
   std::string name;  ///< Empty if the source gives none.
   Kind kind = Kind::value;
   DataType type;  ///< Of the value, or of what the pointer points to.
@@ -51,5 +53,14 @@ struct Interface {
   std::vector<DeviceVariable> variables;
   std::string log;
 };
+
+/// A name in an anonymous namespace is written without it.
+inline std::string without_anonymous_namespaces(std::string name) {
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  for (auto at = name.find(anonymous); at != std::string::npos; at = name.find(anonymous)) {
+    name.erase(at, anonymous.size());
+  }
+  return name;
+}
 
 }  // namespace simgpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <vector>
 
 #include "core/fail.hpp"
@@ -35,13 +36,6 @@ void check_define(const std::string& name, const std::string& value) {
   }
 }
 
-void check_header_name(const fs::path& name) {
-  if (!name.has_filename() || name.is_absolute() || std::ranges::count(name, fs::path("..")) != 0) {
-    fail(Errc::invalid_argument, "the in-memory header \"{}\" needs a relative file name without \"..\"",
-         name.string());
-  }
-}
-
 fs::path made_absolute(const fs::path& path) {
   std::error_code error;
   auto result = fs::absolute(path.empty() ? "." : path, error);
@@ -50,6 +44,30 @@ fs::path made_absolute(const fs::path& path) {
 }
 
 }  // namespace
+
+unsigned architecture_number(std::string_view name) {
+  if (!name.starts_with("sm_")) return 0;
+  if (name.ends_with('a') || name.ends_with('f')) name.remove_suffix(1);
+  unsigned number = 0;
+  return std::from_chars(name.begin() + 3, name.end(), number).ptr == name.end() ? number : 0;
+}
+
+std::string with_file_name(std::string_view name, std::string_view text) {
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::string quoted;
+  for (const char c : name) {
+    const bool plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+    quoted += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return fmt::format("#line 1 \"{}\"\n{}", quoted, text);
+}
+
+void check_header_name(const fs::path& name) {
+  if (!name.has_filename() || name.is_absolute() || std::ranges::count(name, fs::path("..")) != 0) {
+    fail(Errc::invalid_argument, "the in-memory header \"{}\" needs a relative file name without \"..\"",
+         name.string());
+  }
+}
 
 void check_name_expression(std::string_view name) {
   if (name.empty() || name.find_first_of(std::string_view(";#\"\\\n\r\0", 7)) != std::string_view::npos) {
@@ -61,6 +79,9 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
   Source source{language, std::move(text), {}, options};
   settle_standard(language, source.options.standard);
   if (options.name.empty()) source.options.name = language == Language::cuda ? "program.cu" : "program.cl";
+  if (!options.architecture.empty() && architecture_number(options.architecture) < 50) {
+    fail(Errc::invalid_argument, "\"{}\" is not an architecture; write sm_50 or a later one", options.architecture);
+  }
   for (const auto& [name, value] : options.defines) check_define(name, value);
   for (const auto& header : options.headers) check_header_name(header.first);
   for (const auto& name : options.kernels) check_name_expression(name);
@@ -68,16 +89,20 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
   return source;
 }
 
-Source read_source(const fs::path& file, const BuildOptions& options) {
+std::string read_program(const fs::path& file) {
   auto text = read_file(file);
   if (!text) fail(Errc::not_found, "cannot read {}: {}", file.string(), last_system_error());
+  return std::move(*text);
+}
+
+Source make_source(const fs::path& file, std::string text, const BuildOptions& options) {
   const auto extension = file.extension();
   const bool cuda = extension == ".cu" || extension == ".cuh";
   if (!cuda && extension != ".cl") {
     fail(Errc::invalid_argument, "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++",
          file.string());
   }
-  Source source = make_source(cuda ? Language::cuda : Language::opencl, std::move(*text), options);
+  Source source = make_source(cuda ? Language::cuda : Language::opencl, std::move(text), options);
   source.file = made_absolute(file);
   if (options.name.empty()) source.options.name = file.string();
   return source;

@@ -4,11 +4,30 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <vector>
+
+#include "core/signature.hpp"
 
 namespace simgpu {
 
 enum class Language : std::uint8_t { opencl, cuda };
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// A header that the source includes by `name`, in place of a file.
+struct BundledHeader {
+  std::string name;
+  std::string shown;  ///< What messages call it.
+  std::string text;
+};
+
+/// What a module holds beside its source.
+struct Precompiled {
+  Interface interface;
+  std::string ptx;
+};
 
 /// A program as the user gave it, validated and with the options' defaults filled in.
 struct Source {
@@ -16,11 +35,25 @@ struct Source {
   std::string text;
   std::filesystem::path file;  ///< Absolute; empty for source passed as text.
   BuildOptions options;        ///< `name` and `standard` are set, and `include_paths` are absolute.
+  std::vector<BundledHeader> bundled{};
+  std::shared_ptr<const Precompiled> precompiled{};
 };
 
 /// Throws `Errc::invalid_argument` for an option that no backend could honour.
 Source make_source(Language language, std::string text, const BuildOptions& options);
-Source read_source(const std::filesystem::path& file, const BuildOptions& options);
+/// The same, for the text of a file, whose name tells the language.
+Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
+/// Throws `Errc::not_found`.
+std::string read_program(const std::filesystem::path& file);
+
+/// The number in a name such as "sm_80", or 0 if it is no such name.
+unsigned architecture_number(std::string_view name);
+
+/// `text` behind a directive that gives it `name` in messages and debug information.
+std::string with_file_name(std::string_view name, std::string_view text);
+
+/// Throws unless `name` stays inside the folder that it is put in.
+void check_header_name(const std::filesystem::path& name);
 
 /// Throws unless `name` has the form of a C++ name, so that it is safe to paste into source.
 void check_name_expression(std::string_view name);

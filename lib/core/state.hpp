@@ -77,3 +77,12 @@ struct Access {
 };
 
 }  // namespace simgpu::detail
+
+namespace simgpu {
+
+Program build_program(const Device& device, Source source);
+
+/// The kernel that `name` is a spelling of, or null.
+const Signature* find_kernel(const Interface& interface, std::string_view name);
+
+}  // namespace simgpu

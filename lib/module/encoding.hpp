@@ -11,11 +11,16 @@
 
 namespace simgpu {
 
+// Module files hold these, so their members' names and their enumerators' numbers are part of that format.
 namespace detail {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
 }  // namespace detail
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataType, name, size, scalar)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, kind, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, symbol, aliases, parameters, required_group, max_group_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
 
 template <class T>
 std::string to_cbor(const T& value) {

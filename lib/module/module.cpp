@@ -8,10 +8,6 @@
 
 namespace simgpu {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, kind, type)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, symbol, aliases, parameters, required_group, max_group_size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, language, interface, bitcode, files, dependencies)
 

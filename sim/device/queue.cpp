@@ -16,7 +16,8 @@ struct Place {
 };
 
 struct Event : backend::Event {
-  Event(Place where, std::uint64_t commands) : place(std::move(where)), count(commands) {}
+  Event(Place where, std::shared_ptr<const std::uint64_t> time)
+      : place(std::move(where)), count(place.stream->submitted()), nanoseconds(std::move(time)) {}
 
   void wait() override {
     const std::scoped_lock lock(place.machine.mutex);
@@ -32,8 +33,14 @@ struct Event : backend::Event {
     return false;
   }
 
+  double seconds_since(const backend::Event& earlier) override {
+    return 1e-9 * static_cast<double>(
+                      static_cast<std::int64_t>(*nanoseconds - *static_cast<const Event&>(earlier).nanoseconds));
+  }
+
   Place place;
   std::uint64_t count;
+  std::shared_ptr<const std::uint64_t> nanoseconds;
 };
 
 class Queue : public backend::Queue {
@@ -41,42 +48,48 @@ class Queue : public backend::Queue {
   Queue(Machine& machine, Timeline& timeline) : place_{machine, timeline, std::make_shared<Stream>()} {}
 
   void write(std::shared_ptr<backend::Memory> target, std::span<const std::byte> source) override {
-    submit([target = std::move(target), source] {
+    submit(source.size(), [target = std::move(target), source] {
       std::memcpy(Memory::of(*target).data(), source.data(), source.size());
     });
   }
 
   void read(std::shared_ptr<backend::Memory> source, std::span<std::byte> target) override {
-    submit([source = std::move(source), target] {
+    submit(target.size(), [source = std::move(source), target] {
       std::memcpy(target.data(), Memory::of(*source).data(), target.size());
     });
   }
 
   void copy(std::shared_ptr<backend::Memory> target, std::shared_ptr<backend::Memory> source,
             std::size_t bytes) override {
-    submit([target = std::move(target), source = std::move(source), bytes] {
+    submit(bytes, [target = std::move(target), source = std::move(source), bytes] {
       std::memcpy(Memory::of(*target).data(), Memory::of(*source).data(), bytes);
     });
   }
 
   void fill(std::shared_ptr<backend::Memory> target, std::span<const std::byte> pattern, std::size_t count) override {
-    submit([target = std::move(target), pattern, count] { Memory::of(*target).fill(pattern, count); });
+    submit(pattern.size() * count,
+           [target = std::move(target), pattern, count] { Memory::of(*target).fill(pattern, count); });
   }
 
   void launch(backend::Launch launch) override {
-    submit([&machine = place_.machine, &timeline = place_.timeline, launch = std::move(launch)] {
+    std::size_t items = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      items *= launch.geometry.groups[axis] * launch.geometry.group_size[axis];
+    submit(items, [&machine = place_.machine, &timeline = place_.timeline, launch = std::move(launch)] {
       timeline.keep(static_cast<const Kernel&>(*launch.kernel).run(machine, launch));
     });
   }
 
   std::shared_ptr<backend::Event> record() override {
     const std::scoped_lock lock(place_.machine.mutex);
-    return std::make_shared<Event>(place_, place_.stream->submitted());
+    const auto time = std::make_shared<std::uint64_t>(place_.timeline.nanoseconds());
+    if (!place_.stream->pending.empty()) place_.stream->pending.back().stamps.push_back(time);
+    return std::make_shared<Event>(place_, time);
   }
 
   void wait_for(const backend::Event& event) override {
     const auto& awaited = static_cast<const Event&>(event);
-    submit([place = awaited.place, count = awaited.count] { place.timeline.run_until(*place.stream, count); });
+    submit(0, [place = awaited.place, count = awaited.count] { place.timeline.run_until(*place.stream, count); });
   }
 
   void wait() override {
@@ -86,9 +99,12 @@ class Queue : public backend::Queue {
   }
 
  private:
-  void submit(std::function<void()> command) {
+  /// `size` is in bytes or work-items.
+  void submit(std::size_t size, std::function<void()> work) {
+    constexpr std::uint64_t nanoseconds_to_start = 4000;
+    constexpr std::uint64_t size_in_a_nanosecond = 32;
     const std::scoped_lock lock(place_.machine.mutex);
-    place_.timeline.submit(place_.stream, std::move(command));
+    place_.timeline.submit(place_.stream, {std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
   }
 
   Place place_;

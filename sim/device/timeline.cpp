@@ -18,7 +18,7 @@ bool is_repeat(const Finding& a, const Finding& b) {
 
 }  // namespace
 
-void Timeline::submit(const std::shared_ptr<Stream>& stream, std::function<void()> command) {
+void Timeline::submit(const std::shared_ptr<Stream>& stream, Command command) {
   if (stream->pending.size() == queue_capacity) run_until(*stream, stream->completed + 1);
   if (stream->pending.empty()) busy_.push_back(stream);
   stream->pending.push_back(std::move(command));
@@ -28,10 +28,12 @@ void Timeline::run_until(Stream& stream, std::uint64_t count) {
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   while (stream.completed < count) {
     try {
-      stream.pending.front()();
+      stream.pending.front().work();
     } catch (...) {
       if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
     }
+    nanoseconds_ += stream.pending.front().nanoseconds;
+    for (const auto& stamp : stream.pending.front().stamps) *stamp = nanoseconds_;
     stream.pending.pop_front();
     ++stream.completed;
   }

@@ -19,6 +19,10 @@ foreach package, found : {
   endif
 endforeach
 
+if has_opencl and not cpp.has_header('CL/cl.h')
+  missing += 'opencl-c-headers'
+endif
+
 llvm_dep = []
 if has_compiler
   # Meson 1.0's own search stops at LLVM 15.

@@ -4,12 +4,15 @@
 #include <exception>
 #include <new>
 
+#include "compile.hpp"
 #include "config.hpp"
 #include "output.hpp"
 #include "run.hpp"
 
 namespace {
 
+using simgpu::command::BuildFlags;
+using simgpu::command::CompileOptions;
 using simgpu::command::RunOptions;
 
 constexpr int failure = 2;
@@ -22,13 +25,34 @@ constexpr const char* run_footer = R"(Each ARG is one of the kernel's arguments:
   local:256          256 bytes of local memory
 The types are i8, i16, i32, i64, u8, u16, u32, u64, f16, f32 and f64.
 
-The exit status is 0 if the run is clean, 1 if it has findings, and 2 for anything else.)";
+The exit status is 0 if the run is clean, 1 if it has findings or differences, and 2 for anything else.)";
+
+void add_build_flags(CLI::App& app, BuildFlags& to) {
+  app.add_option("-D", to.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  app.add_option("-I", to.include_paths, "Searches a folder for headers")->type_name("DIR")->allow_extra_args(false);
+  app.add_option("--std", to.standard, "CL1.1, CL1.2, c++11, c++14, c++17 or c++20")->type_name("NAME");
+  app.add_option("--arch", to.architecture, "The NVIDIA architecture, such as sm_80")->type_name("NAME");
+  app.add_flag("--fast-math", to.fast_math, "Allows less accurate arithmetic");
+  app.add_flag("--no-contract", to.no_contract, "Rounds a * b + c twice");
+}
+
+void add_compile_options(CLI::App& compile, CompileOptions& to) {
+  compile.add_option("FILE", to.file, "OpenCL C (.cl) or CUDA C++ (.cu)")->type_name("")->required();
+  compile.add_option("-o", to.output, "The module, such as blur.sgm")->type_name("FILE")->required();
+  add_build_flags(compile, to.build);
+  compile.add_option("--kernel", to.kernels, "A template kernel to instantiate, such as 'reduce<float,128>'")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  compile.add_option("--embed", to.embed, "Writes a C++ header that has the module in this variable")
+      ->type_name("NAME");
+  compile.add_option("--depfile", to.depfile, "Writes a Make rule with the files that were read")->type_name("FILE");
+}
 
 void add_run_options(CLI::App& run, RunOptions& to) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return run.add_option(flag, target, help)->type_name(value);
   };
-  add("FILE", to.file, "", "OpenCL C (.cl) or CUDA C++ (.cu)")->required();
+  add("FILE", to.file, "", "OpenCL C (.cl), CUDA C++ (.cu) or a module")->required();
   add("ARG", to.arguments, "", "The kernel's arguments");
   add("--kernel", to.kernel, "NAME", "The kernel, such as saxpy or 'ns::reduce<float,128>'")->required();
   auto* global = add("--global", to.global, "X[,Y,Z]", "Work-items in all");
@@ -37,12 +61,12 @@ void add_run_options(CLI::App& run, RunOptions& to) {
   add("--grid", to.grid, "X[,Y,Z]", "Blocks in all")->excludes(global);
   add("--block", to.block, "X[,Y,Z]", "Threads in a block")->excludes(local);
   add("--shared", to.shared, "BYTES", "Dynamic shared memory for each block");
-  add("-D", to.defines, "NAME[=VALUE]", "Defines a macro")->allow_extra_args(false);
-  add("-I", to.include_paths, "DIR", "Searches a folder for headers")->allow_extra_args(false);
-  add("--std", to.standard, "NAME", "CL1.1, CL1.2, c++11, c++14, c++17 or c++20");
-  run.add_flag("--fast-math", to.fast_math, "Allows less accurate arithmetic");
-  run.add_flag("--no-contract", to.no_contract, "Rounds a * b + c twice");
-  add("--backend", to.backend, "NAME", "A device that `simgpu devices` lists");
+  add_build_flags(run, to.build);
+  auto* backend = add("--backend", to.backend, "NAME", "A device that `simgpu devices` lists");
+  auto* compare =
+      add("--compare", to.compare, "NAME", "Runs on the simulator and that device, and compares the buffers");
+  compare->excludes(backend);
+  add("--ulp", to.ulp, "N", "Lets reals differ by this much")->needs(compare);
   add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
   add("--checks", to.checks, "LIST", "all (the default), bounds, or none for a run with no guard");
   add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
@@ -59,6 +83,9 @@ int dispatch(int count, char** words) {
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Compiles a kernel, launches it and reports its findings");
   add_run_options(*run, run_options);
+  CompileOptions compile_options;
+  CLI::App* compile = app.add_subcommand("compile", "Turns a kernel file into a module, which loads with no compiler");
+  add_compile_options(*compile, compile_options);
   bool json = false;
   CLI::App* devices = app.add_subcommand("devices", "Lists the devices that can be opened");
   devices->add_flag("--json", json, "Prints their limits as one JSON object");
@@ -68,6 +95,10 @@ int dispatch(int count, char** words) {
     return app.exit(error) == 0 ? 0 : failure;
   }
   if (run->parsed()) return simgpu::command::run(run_options);
+  if (compile->parsed()) {
+    simgpu::command::compile(compile_options);
+    return 0;
+  }
   if (devices->parsed()) {
     simgpu::command::list_devices(json);
     return 0;

@@ -1,7 +1,6 @@
 #include "npy.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,6 +9,8 @@
 #include <cstring>
 #include <fstream>
 #include <span>
+
+#include "replace_file.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -150,15 +151,7 @@ std::string header_of(const Array& array) {
 Array read_npy(const fs::path& file) { return Reader(file).read(); }
 
 void write_npy(const fs::path& file, const Array& array) {
-  const fs::path draft = fmt::format("{}.{}.part", file.string(), ::getpid());
-  std::ofstream stream(draft, std::ios::binary);
-  stream << header_of(array);
-  stream.write(reinterpret_cast<const char*>(array.bytes.data()), std::ssize(array.bytes));
-  stream.close();
-  if (stream && std::rename(draft.c_str(), file.c_str()) == 0) return;
-  const std::string cause = system_error();
-  ::unlink(draft.c_str());
-  throw UsageError(fmt::format("cannot write {}: {}", file.string(), cause));
+  replace_file(file, {header_of(array), {reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()}});
 }
 
 }  // namespace simgpu::command

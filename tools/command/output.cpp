@@ -45,6 +45,34 @@ Json to_json(const Finding& finding) {
   return json;
 }
 
+Json to_json(const Comparison& comparison) {
+  Json differences = Json::array();
+  for (const Difference& each : comparison.differences) {
+    differences.push_back({{"argument", each.argument},
+                           {"elements", each.elements},
+                           {"count", each.count},
+                           {"first", each.first},
+                           {"worst", each.worst},
+                           {"ulp", each.ulp},
+                           {"simulated", each.simulated},
+                           {"other", each.other}});
+  }
+  return {{"device", comparison.device}, {"differences", differences}};
+}
+
+void print(const Comparison& comparison) {
+  if (comparison.differences.empty()) fmt::print(stderr, "every buffer is the same on {}\n", comparison.device);
+  for (const Difference& each : comparison.differences) {
+    const std::string apart =
+        each.is_real && each.ulp == UINT64_MAX ? "a NaN" : fmt::format("{}{}", each.ulp, each.is_real ? " ULP" : "");
+    fmt::print(stderr,
+               "argument {}: {} of {} elements differ, the first at index {}; the most is {} at index {}: {} on the "
+               "simulator, {} on {}\n",
+               each.argument, each.count, each.elements, each.first, apart, each.worst, each.simulated, each.other,
+               comparison.device);
+  }
+}
+
 Json to_json(const std::string& name, const Device& device) {
   const DeviceProperties& is = device.properties();
   return {{"device", name},
@@ -81,10 +109,12 @@ void Output::report(const Outcome& outcome) const {
   if (json_) {
     Json findings = Json::array();
     for (const Finding& finding : outcome.findings) findings.push_back(to_json(finding));
-    print(real_output_, {{"findings", findings},
-                         {"seed", outcome.seed},
-                         {"compile_seconds", outcome.compile_seconds},
-                         {"kernel_seconds", outcome.kernel_seconds}});
+    Json report{{"findings", findings},
+                {"seed", outcome.seed},
+                {"compile_seconds", outcome.compile_seconds},
+                {"kernel_seconds", outcome.kernel_seconds}};
+    if (outcome.comparison) report["comparison"] = to_json(*outcome.comparison);
+    print(real_output_, report);
     return;
   }
   for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string(finding));
@@ -92,14 +122,21 @@ void Output::report(const Outcome& outcome) const {
   fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms)\n",
              count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,
              outcome.kernel_seconds * 1e3);
+  if (outcome.comparison) print(*outcome.comparison);
 }
 
 void list_devices(bool json) {
   Json devices = Json::array();
   for (const std::string& name : Device::available()) {
-    const Device device = Device::open(name);
-    const DeviceProperties& is = device.properties();
-    devices.push_back(to_json(name, device));
+    std::optional<Device> device;
+    try {
+      device = Device::open(name);
+    } catch (const Error& error) {
+      fmt::print(stderr, "simgpu: cannot open {}: {}\n", name, error.what());
+      continue;
+    }
+    const DeviceProperties& is = device->properties();
+    devices.push_back(to_json(name, *device));
     if (json) continue;
     fmt::print("{:<10}{} ({} compute units, {:.0f} GiB, groups of up to {})\n", name, is.name, is.compute_units,
                static_cast<double>(is.global_memory_bytes) / (1 << 30), is.max_group_size);

@@ -4,15 +4,24 @@
 #include <simgpu/simgpu.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "compare.hpp"
+
 namespace simgpu::command {
+
+struct Comparison {
+  std::string device;
+  std::vector<Difference> differences;
+};
 
 struct Outcome {
   std::vector<Finding> findings{};
   std::uint64_t seed = 0;
   double compile_seconds = 0;
   double kernel_seconds = 0;
+  std::optional<Comparison> comparison{};
 };
 
 /// With `json`, standard output is kept for the report, and what a kernel prints goes to standard error.

@@ -42,7 +42,7 @@ Launch shape_of(const RunOptions& options) {
 }
 
 Device open_device(const RunOptions& options, std::uint64_t seed) {
-  if (options.backend != "sim") {
+  if (options.backend != "sim" && !options.compare) {
     Device device = options.backend ? Device::open(*options.backend) : Device::open();
     if (device.backend() != Backend::sim) return device;
   }
@@ -52,12 +52,7 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
 }
 
 BuildOptions build_options(const RunOptions& options) {
-  BuildOptions build{.standard = options.standard, .fast_math = options.fast_math, .contract = !options.no_contract};
-  for (const std::string& define : options.defines) {
-    const std::size_t equals = define.find('=');
-    build.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
-  }
-  build.include_paths.assign(options.include_paths.begin(), options.include_paths.end());
+  BuildOptions build = options.build.options();
   if (options.kernel.find('<') != std::string::npos) build.kernels = {options.kernel};
   return build;
 }
@@ -86,11 +81,22 @@ class Inputs {
     }
   }
 
+  /// The simulator's new memory is zeros, so what a kernel leaves unwritten must be zeros on the other side too.
+  void clear() {
+    for (Entry& entry : buffers_) entry.buffer.fill({});
+  }
+
   void save(const fs::path& folder) const {
-    for (const Entry& entry : buffers_) {
-      write_npy(folder / fmt::format("arg{}.npy", entry.position),
-                {entry.contents.type, entry.contents.shape, entry.buffer.to_vector()});
+    for (const Entry& entry : buffers_) write_npy(folder / fmt::format("arg{}.npy", entry.position), entry.result());
+  }
+
+  [[nodiscard]] std::vector<Difference> differences_from(const Inputs& other) const {
+    std::vector<Difference> differences;
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+      Difference difference = compare(buffers_[i].position, buffers_[i].result(), other.buffers_[i].result());
+      if (difference.count != 0) differences.push_back(std::move(difference));
     }
+    return differences;
   }
 
  private:
@@ -98,6 +104,8 @@ class Inputs {
     std::size_t position;
     Array contents;
     Buffer<std::byte> buffer;
+
+    [[nodiscard]] Array result() const { return {contents.type, contents.shape, buffer.to_vector()}; }
   };
 
   std::vector<Argument> arguments_;
@@ -123,6 +131,16 @@ std::vector<Finding> launch(const Device& device, const Kernel& kernel, const La
   }
 }
 
+Comparison compare_with(const Device& device, const RunOptions& options, const Inputs& simulated) {
+  Inputs inputs(device, options.arguments);
+  inputs.clear();
+  inputs.restore();
+  Program::from_file(device, options.file, build_options(options))
+      .kernel(options.kernel)
+      .launch(shape_of(options), inputs.arguments());
+  return {device.properties().name, simulated.differences_from(inputs)};
+}
+
 }  // namespace
 
 int run(const RunOptions& options) {
@@ -131,6 +149,8 @@ int run(const RunOptions& options) {
   if (repeats == 0) throw UsageError("--repeat must be at least 1");
   Outcome outcome{.seed = parse_count("--seed", options.seed.value_or("0"))};
   const Device device = open_device(options, outcome.seed);
+  const auto other = options.compare ? std::optional(Device::open(*options.compare)) : std::nullopt;
+  const std::uint64_t tolerance = parse_count("--ulp", options.ulp);
   Inputs inputs(device, options.arguments);
   if (options.save) make_folder(*options.save);
 
@@ -149,9 +169,15 @@ int run(const RunOptions& options) {
     times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, shape, inputs); }));
   }
   outcome.kernel_seconds = median(times);
+  // A kernel with a defect could crash or hang real hardware.
+  if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, options, inputs);
   output.report(outcome);
   if (options.save) inputs.save(*options.save);
-  return outcome.findings.empty() ? 0 : 1;
+  const auto is_too_far = [&](const Difference& difference) {
+    return !difference.is_real || difference.ulp > tolerance;
+  };
+  const bool differs = outcome.comparison && std::ranges::any_of(outcome.comparison->differences, is_too_far);
+  return outcome.findings.empty() && !differs ? 0 : 1;
 }
 
 }  // namespace simgpu::command

@@ -8,6 +8,8 @@ namespace simgpu::compiler {
 namespace {
 
 constexpr llvm::StringLiteral digits = "0123456789";
+/// What one call of a GPU's `vprintf` takes.
+constexpr std::size_t max_values = 32;
 
 /// Rewrites one call. `vprintf` takes its values in a struct, promoted as C promotes a variadic call's.
 class Rewriter {
@@ -16,21 +18,33 @@ class Rewriter {
 
   void run() {
     llvm::Value* format = call_->getArgOperand(0);
-    if (llvm::StringRef text; llvm::getConstantStringInfo(format, text)) {
-      format = builder_.CreateGlobalString(expand(text), "format", global_space);
-    }
+    if (llvm::StringRef text; llvm::getConstantStringInfo(format, text)) format = constant(expand(text));
     while (next_ < call_->arg_size()) add_value(call_->getArgOperand(next_++), true);
-    llvm::Type* pointer = builder_.getPtrTy();
-    const auto vprintf = call_->getModule()->getOrInsertFunction("vprintf", builder_.getInt32Ty(), pointer, pointer);
-    llvm::Value* count = builder_.CreateCall(vprintf, {builder_.CreateAddrSpaceCast(format, pointer), pack()});
-    replace(call_, builder_.CreateAShr(count, 31));  // OpenCL returns 0 or -1
+    replace(call_, builder_.CreateAShr(print(format), 31));  // OpenCL returns 0 or -1
   }
 
  private:
+  llvm::Value* constant(const std::string& text) { return builder_.CreateGlobalString(text, "format", global_space); }
+
+  /// Prints the values gathered so far.
+  llvm::Value* print(llvm::Value* format) {
+    llvm::Type* pointer = builder_.getPtrTy();
+    const auto vprintf = call_->getModule()->getOrInsertFunction("vprintf", builder_.getInt32Ty(), pointer, pointer);
+    llvm::Value* count = builder_.CreateCall(vprintf, {builder_.CreateAddrSpaceCast(format, pointer), pack()});
+    values_.clear();
+    return count;
+  }
+
   static llvm::StringRef take(llvm::StringRef& text, llvm::StringRef characters) {
     const llvm::StringRef taken = text.take_while([&](char c) { return characters.contains(c); });
     text = text.drop_front(taken.size());
     return taken;
+  }
+
+  [[nodiscard]] std::size_t values_for_next_conversion() const {
+    if (next_ == call_->arg_size()) return 0;
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(call_->getArgOperand(next_)->getType());
+    return vector != nullptr ? vector->getNumElements() : 1;
   }
 
   std::string expand(llvm::StringRef text) {
@@ -40,6 +54,7 @@ class Rewriter {
       format += plain;
       text = text.drop_front(plain.size());
       if (!text.consume_front("%")) return format;
+      if (values_.size() + values_for_next_conversion() > max_values) print(constant(std::exchange(format, {})));
       format += text.consume_front("%") ? "%%" : expand_conversion(text);
     }
   }

@@ -24,6 +24,7 @@ struct BufferOptions {
 namespace detail {
 
 struct BufferState;
+struct Native;
 
 /// The part of `Buffer<T>` that does not depend on `T`. Counts are in elements.
 class SIMGPU_API RawBuffer {
@@ -128,6 +129,7 @@ class Buffer {
  private:
   friend class Argument;
   friend class Program;
+  friend detail::Native;
 
   // std::vector<bool> is no array.
   using Stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;

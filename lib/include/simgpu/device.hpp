@@ -50,7 +50,8 @@ class SIMGPU_API Device {
  public:
   /// Opens the backend that `SIMGPU_BACKEND` names, or else the build's `default_backend`.
   [[nodiscard]] static Device open();
-  /// Opens a device by a name such as "sim". A missing one is `Errc::unavailable`, never a fall-back.
+  /// Opens "sim", "cuda", "cuda:N", "opencl", "opencl:N", or "opencl:" and a type ("gpu", "cpu", "accelerator") or part
+  /// of a device's or vendor's name. A missing one is `Errc::unavailable`, never a fall-back.
   [[nodiscard]] static Device open(std::string_view name);
   /// The names that `open` accepts on this machine, one for each device.
   [[nodiscard]] static std::vector<std::string> available();

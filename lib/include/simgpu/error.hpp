@@ -22,6 +22,9 @@ enum class Errc : std::uint8_t {
   out_of_memory,     ///< The device or the host has no room.
   fault,             ///< A kernel has a defect. The exception is a `Fault`.
   internal,          ///< A defect in simgpu itself.
+  device_lost,       ///< A kernel crashed or the hardware failed, and the device can do no more.
+  driver_failed,     ///< A driver refused a call for another cause. The message has its code.
+  invalid_module,    ///< A module is damaged, or of a later format.
 };
 
 /// The enumerator's name, such as "invalid_launch".

@@ -35,7 +35,22 @@ struct BuildOptions {
   std::vector<std::string> kernels{};
   /// The file name that messages give for source passed as text.
   std::string name{};
+  /// The NVIDIA architecture to compile for, such as "sm_80". The default is the GPU's own, "sm_90" on the simulator,
+  /// and "sm_80" for a module.
+  std::string architecture{};
 };
+
+/// What `compile_module` gives.
+struct CompiledModule {
+  std::string bytes{};                          ///< For `Program::from_module`, or to be written to a file.
+  std::vector<std::filesystem::path> inputs{};  ///< The source and the headers that it read.
+  std::string log{};                            ///< The compiler's warnings.
+};
+
+/// Compiles a `.cl` or `.cu` file ahead of time, with no device. The result holds the source with its headers, the
+/// kernels' signatures and PTX, so that every backend takes it and the hardware backends need no compiler.
+[[nodiscard]] SIMGPU_API CompiledModule compile_module(const std::filesystem::path& file,
+                                                       const BuildOptions& options = {});
 
 /// A handle to compiled source. Errors in the source are `Errc::compile_failed`, with the compiler's log.
 class SIMGPU_API Program {
@@ -44,9 +59,11 @@ class SIMGPU_API Program {
   [[nodiscard]] static Program opencl(const Device& device, std::string_view source, const BuildOptions& options = {});
   /// Compiles CUDA C++. Host code in it is ignored.
   [[nodiscard]] static Program cuda(const Device& device, std::string_view source, const BuildOptions& options = {});
-  /// Compiles a `.cl` or `.cu` file.
+  /// Compiles a `.cl` or `.cu` file, or loads a module. A module has its own options, and takes only `kernels`.
   [[nodiscard]] static Program from_file(const Device& device, const std::filesystem::path& file,
                                          const BuildOptions& options = {});
+  /// Loads the bytes of a module, such as those that `simgpu compile --embed` writes.
+  [[nodiscard]] static Program from_module(const Device& device, std::string_view bytes);
 
   /// Builds the kernel of that name, or throws `Errc::not_found`.
   ///

@@ -20,6 +20,8 @@ class SIMGPU_API Event {
   void wait() const;
   /// Whether the point has been reached. Polling makes progress, but it is no wait and reports no finding.
   [[nodiscard]] bool done() const;
+  /// Waits for both events, and gives the device's time between them. The simulator's clock is a deterministic model.
+  [[nodiscard]] double seconds_since(const Event& earlier) const;
 
  private:
   friend detail::Access;

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace simgpu::compiler {
+namespace simgpu {
 
-/// A private temporary folder for one run of Clang.
+/// A private temporary folder for one run of a compiler.
 class Workspace {
  public:
   Workspace();
@@ -23,4 +23,4 @@ class Workspace {
   std::filesystem::path folder_;
 };
 
-}  // namespace simgpu::compiler
+}  // namespace simgpu

@@ -1,4 +1,4 @@
-#include "compiler/workspace.hpp"
+#include "module/workspace.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -7,7 +7,7 @@
 #include "core/fail.hpp"
 #include "core/files.hpp"
 
-namespace simgpu::compiler {
+namespace simgpu {
 
 namespace fs = std::filesystem;
 
@@ -40,4 +40,4 @@ void Workspace::write(std::string_view name, std::string_view contents) const {
 
 std::string Workspace::read(std::string_view name) const { return read_file(folder_ / name).value_or(""); }
 
-}  // namespace simgpu::compiler
+}  // namespace simgpu

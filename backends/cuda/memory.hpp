@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/backend.hpp"
+#include "cuda/driver.hpp"
+
+namespace simgpu::cuda {
+
+/// Device memory that something else owns.
+struct Memory : backend::Memory {
+  explicit Memory(Pointer address, std::shared_ptr<void> keeper = {}) : pointer(address), owner(std::move(keeper)) {}
+
+  /// Core passes a backend only what that backend made.
+  static Memory& of(backend::Memory& memory) { return static_cast<Memory&>(memory); }
+  [[nodiscard]] std::uintptr_t native() const override { return pointer; }
+
+  Pointer pointer;
+  std::shared_ptr<void> owner;
+};
+
+/// It waits for the GPU before it goes, which spares each launch from keeping its buffers alive.
+class OwnMemory : public Memory {
+ public:
+  OwnMemory(Context context, const backend::MemoryRequest& request) : Memory(0), context_(context) {
+    if (request.bytes == 0) return;
+    const InContext current(context_);
+    const int status = driver().allocate.status(&pointer, request.bytes);
+    if (status != success) fail_with(status, request.description());
+  }
+
+  ~OwnMemory() override {
+    if (pointer == 0) return;
+    const InContext current(context_);
+    driver().synchronize_context.attempt();
+    driver().free.attempt(pointer);
+  }
+
+ private:
+  Context context_;
+};
+
+}  // namespace simgpu::cuda

@@ -1,0 +1,24 @@
+if has_opencl
+  plain_sources += files(
+    'opencl/device.cpp',
+    'opencl/interface.cpp',
+    'opencl/loader.cpp',
+    'opencl/program.cpp',
+    'opencl/queue.cpp',
+    'opencl/selection.cpp',
+  )
+endif
+
+if has_cuda
+  plain_sources += files(
+    'cuda/code.cpp',
+    'cuda/device.cpp',
+    'cuda/driver.cpp',
+    'cuda/kernel.cpp',
+    'cuda/nvrtc.cpp',
+    'cuda/program.cpp',
+    'cuda/ptx_interface.cpp',
+    'cuda/queue.cpp',
+    'cuda/staging.cpp',
+  )
+endif

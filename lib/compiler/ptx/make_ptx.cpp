@@ -1,0 +1,66 @@
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LLVMContext.h>
+
+#include "compiler/clang.hpp"
+#include "compiler/compiler.hpp"
+#include "compiler/ir.hpp"
+#include "compiler/ptx/passes.hpp"
+#include "core/fail.hpp"
+#include "module/cache.hpp"
+#include "module/digest.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+/// Clang and libclc each compiled for a target of their own.
+void retarget(llvm::Module& module) {
+  llvm::StripDebugInfo(module);
+  module.setTargetTriple(ptx_triple);
+  for (llvm::Function& function : module) {
+    for (const char* name : {"target-cpu", "target-features", "frame-pointer"}) function.removeFnAttr(name);
+  }
+}
+
+void refuse_undefined(const llvm::Module& module) {
+  constexpr std::array<llvm::StringLiteral, 4> from_the_driver{"vprintf", "__assertfail", "malloc", "free"};
+  for (const llvm::GlobalObject& object : module.global_objects()) {
+    if (!object.isDeclaration() || object.use_empty() || object.getName().starts_with("llvm.") ||
+        object.getAddressSpace() == local_space || llvm::is_contained(from_the_driver, object.getName())) {
+      continue;
+    }
+    fail(Errc::compile_failed, "a kernel uses `{}`, which has no definition in its program",
+         llvm::demangle(object.getName()));
+  }
+}
+
+std::string lower(const Module& module, const std::string& architecture) {
+  const bool opencl = module.language == Language::opencl;
+  llvm::LLVMContext context;
+  auto ir = read_bitcode(module.bitcode, context);
+  retarget(*ir);
+  if (opencl) {
+    lower_synchronization(*ir);
+    wrap_kernels(*ir, module.interface);
+    verify(*ir, "wrapping the kernels");
+  }
+  ir = read_bitcode(run_clang_on_ir(IrStep::optimize, write_bitcode(*ir), architecture), context);
+  refuse_undefined(*ir);
+  if (opencl) {
+    move_constants(*ir);
+    verify(*ir, "moving the constants");
+  }
+  return run_clang_on_ir(IrStep::emit_ptx, write_bitcode(*ir), architecture);
+}
+
+}  // namespace
+
+std::string make_ptx(const Module& module, const std::string& architecture) {
+  const std::string key = digest_parts({"ptx", std::string(build_fingerprint()), module.bitcode, architecture});
+  if (auto known = cache::load(key)) return std::move(*known);
+  std::string ptx = lower(module, architecture);
+  cache::store(key, ptx);
+  return ptx;
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,34 @@
+/// What opencl.hpp and cuda.hpp stand on. Include one of those instead.
+#pragma once
+
+#include <simgpu/simgpu.hpp>
+
+#include <cstdint>
+
+namespace simgpu::detail {
+
+/// Each call throws `Errc::invalid_argument` unless the object belongs to `backend`.
+struct SIMGPU_API Native {
+  static std::uintptr_t of(Backend backend, const Device& device);
+  static std::uintptr_t of(Backend backend, const Queue& queue);
+  static std::uintptr_t of(Backend backend, const Event& event);
+  static std::uintptr_t of(Backend backend, const Kernel& kernel);
+  static std::uintptr_t of(Backend backend, const RawBuffer& buffer);
+
+  template <class T>
+  static std::uintptr_t of(Backend backend, const Buffer<T>& buffer) {
+    return of(backend, buffer.raw_);
+  }
+
+  static Queue adopt_queue(Backend backend, const Device& device, std::uintptr_t handle);
+  static RawBuffer adopt_memory(Backend backend, const Device& device, std::uintptr_t handle, ElementType type,
+                                std::size_t count, BufferOptions options);
+
+  template <class T>
+  static Buffer<T> adopt_buffer(Backend backend, const Device& device, std::uintptr_t handle, std::size_t count,
+                                BufferOptions options) {
+    return Buffer<T>(adopt_memory(backend, device, handle, element_type_of<T>(), count, std::move(options)));
+  }
+};
+
+}  // namespace simgpu::detail

@@ -1,0 +1,121 @@
+#include "module/bundle.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <optional>
+
+#include "core/files.hpp"
+
+namespace simgpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A header on disk, by its absolute path, or one in memory, by its relative name.
+struct Header {
+  fs::path path;
+  std::string text;
+};
+
+class Bundler {
+ public:
+  explicit Bundler(const Source& source) : source_(source), result_(source) {}
+
+  Source run() {
+    result_.text = rewrite(source_.text, source_.file);
+    // The list grows as it is walked, so that neither a cycle nor a long chain of headers is a problem.
+    for (std::size_t i = 0; i < pending_.size(); ++i) {
+      const Header header = std::move(pending_[i]);
+      std::string text = rewrite(header.text, header.path);
+      result_.bundled.push_back({flat_name(source_.bundled.size() + i), header.path, std::move(text)});
+    }
+    if (!source_.file.empty()) result_.options.include_paths.push_back(source_.file.parent_path());
+    result_.file.clear();
+    return std::move(result_);
+  }
+
+ private:
+  static std::string flat_name(std::size_t index) { return fmt::format("simgpu_header_{}.h", index); }
+
+  [[nodiscard]] std::optional<Header> open(const fs::path& path) const {
+    if (path.is_relative()) {
+      for (const auto& [name, text] : source_.options.headers) {
+        if (fs::path(name).lexically_normal() == path.lexically_normal()) return Header{name, text};
+      }
+      return std::nullopt;
+    }
+    std::error_code absent;
+    auto text = fs::is_regular_file(path, absent) ? read_file(path) : std::nullopt;
+    if (!text) return std::nullopt;
+    return Header{path, std::move(*text)};
+  }
+
+  /// Searches as a compiler does.
+  [[nodiscard]] std::optional<Header> find(const fs::path& name, bool quoted, const fs::path& includer) const {
+    std::vector<fs::path> folders = source_.options.include_paths;
+    folders.insert(folders.begin(), fs::path());
+    if (quoted) folders.insert(folders.begin(), includer.parent_path());
+    for (const fs::path& folder : folders) {
+      if (auto header = open(folder / name)) return header;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> add(std::string_view name, bool quoted, const fs::path& includer) {
+    auto header = find(name, quoted, includer);
+    if (!header || header->path.string().starts_with("/usr/include/")) return std::nullopt;
+    std::error_code ignored;
+    const fs::path identity = header->path.is_relative() ? header->path : fs::canonical(header->path, ignored);
+    const auto [known, is_new] = names_.try_emplace(identity, flat_name(source_.bundled.size() + pending_.size()));
+    if (is_new) pending_.push_back(std::move(*header));
+    return known->second;
+  }
+
+  /// Serves `#include` and `__has_include`.
+  std::string rewrite_directive(std::string line, const fs::path& file) {
+    constexpr std::string_view word = "include";
+    for (std::size_t at = line.find(word); at != std::string::npos; at = line.find(word, at + 1)) {
+      const std::size_t open = line.find_first_not_of(" \t(", at + word.size());
+      if (open == std::string::npos || (line[open] != '"' && line[open] != '<')) continue;
+      const bool quoted = line[open] == '"';
+      const std::size_t close = line.find(quoted ? '"' : '>', open + 1);
+      if (close == std::string::npos) break;
+      if (const auto name = add(std::string_view(line).substr(open + 1, close - open - 1), quoted, file)) {
+        line.replace(open, close + 1 - open, '"' + *name + '"');
+      }
+    }
+    return line;
+  }
+
+  std::string rewrite(std::string_view text, const fs::path& file) {
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    std::string rewritten;
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+      text.remove_prefix(line.size());
+      const std::size_t start = line.find_first_not_of(" \t");
+      const bool is_directive = start != std::string_view::npos && line[start] == '#';
+      rewritten += is_directive ? rewrite_directive(std::string(line), file) : line;
+    }
+    return rewritten;
+  }
+
+  const Source& source_;
+  Source result_;
+  std::vector<Header> pending_;
+  std::map<fs::path, std::string> names_;
+};
+
+}  // namespace
+
+Source bundle(const Source& source) { return Bundler(source).run(); }
+
+std::map<std::string, std::string> headers_of(const Source& source) {
+  std::map<std::string, std::string> headers;
+  for (const auto& [name, text] : source.options.headers) headers[name] = with_file_name(name, text);
+  for (const auto& [name, shown, text] : source.bundled) headers[name] = with_file_name(shown, text);
+  return headers;
+}
+
+}  // namespace simgpu

@@ -1,0 +1,77 @@
+#include "compile.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "array.hpp"
+#include "replace_file.hpp"
+
+namespace simgpu::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `name` as far as C++ allows it, so that a build system can derive it from a file's.
+std::string identifier(std::string name) {
+  for (char& c : name) {
+    if (std::isalnum(static_cast<unsigned char>(c)) == 0) c = '_';
+  }
+  return name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ? '_' + name : name;
+}
+
+std::string as_header(const std::string& name, std::string_view bytes) {
+  constexpr std::size_t bytes_in_a_line = 100;
+  std::string literal;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const auto c = static_cast<unsigned char>(bytes[i]);
+    if (i % bytes_in_a_line == 0 && i != 0) literal += "\"\n    \"";
+    literal += c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?' ? std::string(1, bytes[i])
+                                                                         : fmt::format("\\{:03o}", c);
+  }
+  return fmt::format(R"(// Written by `simgpu compile`. Load it with simgpu::Program::from_module.
+#pragma once
+
+#include <string_view>
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+inline constexpr std::string_view {}{{
+    "{}",
+    {}}};
+#pragma GCC diagnostic pop
+)",
+                     identifier(name), literal, bytes.size());
+}
+
+std::string for_make(const fs::path& path) {
+  std::string text;
+  for (const char c : path.string()) {
+    if (c == ' ' || c == '#') text += '\\';
+    if (c == '$') text += '$';
+    text += c;
+  }
+  return text;
+}
+
+}  // namespace
+
+void compile(const CompileOptions& options) {
+  BuildOptions build = options.build.options();
+  build.kernels = options.kernels;
+  const CompiledModule module = compile_module(options.file, build);
+  fmt::print(stderr, "{}", module.log);
+  std::string rule = for_make(options.output) + ':';
+  for (const fs::path& input : module.inputs) {
+    rule += " \\\n  " + for_make(input);
+    for (const std::string& output : {options.output, options.depfile.value_or("")}) {
+      std::error_code absent;
+      if (fs::equivalent(input, output, absent))
+        throw UsageError(fmt::format("{} is an input; choose another output", output));
+    }
+  }
+  if (options.depfile) replace_file(*options.depfile, {rule, "\n"});
+  replace_file(options.output, {options.embed ? as_header(*options.embed, module.bytes) : module.bytes});
+}
+
+}  // namespace simgpu::command
