@@ -3,36 +3,51 @@ results = meson.current_build_dir()
 test_env = {'SIMGPU_CACHE_DIR': meson.current_build_dir() / 'cache', 'PYTHONDONTWRITEBYTECODE': '1'}
 
 test_code = {
-  'dependencies': [simgpu_dep, boost_test_dep, fmt_dep, dependency('threads')],
+  'dependencies': [simgpu_dep, boost_test_dep, fmt_dep, dependency('threads'), dependency('dl')],
   'override_options': own_options + ['optimization=0'],
 }
-support = static_library('test_support', 'support/main.cpp', 'support/support.cpp', kwargs: test_code)
+support = static_library('test_support',
+  files('math/evaluation.cpp', 'math/functions.cpp', 'support/main.cpp', 'support/support.cpp'),
+  kwargs: test_code,
+)
 
 suites = {
   'contract': files(
     'contract/core.cpp',
     'contract/cuda_cxx.cpp',
     'contract/cuda_library.cpp',
+    'contract/differential.cpp',
     'contract/handles.cpp',
     'contract/launches.cpp',
+    'contract/modules.cpp',
+    'contract/native.cpp',
     'contract/opencl_c.cpp',
     'contract/programs.cpp',
   ),
   'sim': files('sim/bounds.cpp', 'sim/cache.cpp', 'sim/device.cpp', 'sim/traps.cpp'),
-  'math': files('math/accuracy.cpp', 'math/evaluation.cpp', 'math/functions.cpp'),
+  'math': files('math/accuracy.cpp'),
+  'hardware': files('hardware/beside_cublas.cpp', 'hardware/math_agreement.cpp'),
 }
-foreach name, sources : suites
-  program = executable(name + '_tests', sources, link_whole: support, cpp_pch: 'support/precompiled.hpp', kwargs: test_code)
-  test(name, program,
-    args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / name + '.xml'],
-    env: test_env,
-    timeout: 900,
-  )
+# A program is skipped if its backend has no device.
+backends = {'contract': ['sim', 'opencl', 'cuda'], 'hardware': ['cuda']}
+foreach suite, sources : suites
+  program = executable(suite + '_tests', sources, link_with: support, cpp_pch: 'support/precompiled.hpp', kwargs: test_code)
+  foreach backend : backends.get(suite, ['sim'])
+    name = suite in backends ? suite + '_' + backend : suite
+    test(name, program,
+      args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / name + '.xml'],
+      env: test_env + {'SIMGPU_BACKEND': backend},
+      timeout: 900,
+    )
+  endforeach
 endforeach
 
 foreach name, program : examples
   test('example_' + name, program, env: test_env)
 endforeach
+
+mocks = [shared_module('mock_cuda', 'mock/cuda_driver.cpp', override_options: own_options)]
+mocks += shared_module('mock_opencl', 'mock/opencl_loader.cpp', override_options: own_options)
 
 # Debian's Python is the one that has its packages.
 test_python = find_program('/usr/bin/python3', 'python3')
@@ -44,11 +59,11 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['builtins', 'cases', 'packaging', 'run']
+foreach name : ['backends', 'builtins', 'cases', 'compile', 'packaging', 'run']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
-    depends: simgpu_command,
+    depends: [simgpu_command, mocks],
     timeout: 900,
   )
 endforeach
@@ -59,4 +74,9 @@ foreach name, words : {
   'build_time': [files('benchmarks/build_time.py')],
 }
   benchmark(name, test_python, args: words, env: python_env, depends: simgpu_command, timeout: 1800, verbose: true)
+endforeach
+
+overhead = executable('driver_overhead', 'benchmarks/driver_overhead.cpp', dependencies: test_code['dependencies'], override_options: own_options)
+foreach backend : ['cuda', 'opencl']
+  benchmark(backend + '_overhead', overhead, args: backend, env: test_env, timeout: 600, verbose: true)
 endforeach

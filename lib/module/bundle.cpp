@@ -28,15 +28,23 @@ class Bundler {
     for (std::size_t i = 0; i < pending_.size(); ++i) {
       const Header header = std::move(pending_[i]);
       std::string text = rewrite(header.text, header.path);
-      result_.bundled.push_back({flat_name(source_.bundled.size() + i), header.path, std::move(text)});
+      result_.bundled.push_back({flat_name(source_.bundled.size() + i), shown(header.path), std::move(text)});
     }
     if (!source_.file.empty()) result_.options.include_paths.push_back(source_.file.parent_path());
+    if (!needs_folders_) result_.options.include_paths.clear();
     result_.file.clear();
     return std::move(result_);
   }
 
  private:
   static std::string flat_name(std::size_t index) { return fmt::format("simgpu_header_{}.h", index); }
+
+  /// From the place where messages say that the source is, so that a module is the same wherever it was built.
+  [[nodiscard]] std::string shown(const fs::path& header) const {
+    if (header.is_relative() || source_.file.empty()) return header;
+    const fs::path from_source = header.lexically_relative(source_.file.parent_path());
+    return (fs::path(source_.options.name).parent_path() / from_source).lexically_normal();
+  }
 
   [[nodiscard]] std::optional<Header> open(const fs::path& path) const {
     if (path.is_relative()) {
@@ -64,7 +72,11 @@ class Bundler {
 
   std::optional<std::string> add(std::string_view name, bool quoted, const fs::path& includer) {
     auto header = find(name, quoted, includer);
-    if (!header || header->path.string().starts_with("/usr/include/")) return std::nullopt;
+    if (!header) return std::nullopt;
+    if (header->path.string().starts_with("/usr/include/")) {
+      needs_folders_ = true;
+      return std::nullopt;
+    }
     std::error_code ignored;
     const fs::path identity = header->path.is_relative() ? header->path : fs::canonical(header->path, ignored);
     const auto [known, is_new] = names_.try_emplace(identity, flat_name(source_.bundled.size() + pending_.size()));
@@ -77,7 +89,11 @@ class Bundler {
     constexpr std::string_view word = "include";
     for (std::size_t at = line.find(word); at != std::string::npos; at = line.find(word, at + 1)) {
       const std::size_t open = line.find_first_not_of(" \t(", at + word.size());
-      if (open == std::string::npos || (line[open] != '"' && line[open] != '<')) continue;
+      if (open == std::string::npos) break;
+      if (line[open] != '"' && line[open] != '<') {
+        needs_folders_ |= at == line.find_first_not_of("# \t");  // a macro names the header
+        continue;
+      }
       const bool quoted = line[open] == '"';
       const std::size_t close = line.find(quoted ? '"' : '>', open + 1);
       if (close == std::string::npos) break;
@@ -103,6 +119,7 @@ class Bundler {
 
   const Source& source_;
   Source result_;
+  bool needs_folders_ = false;
   std::vector<Header> pending_;
   std::map<fs::path, std::string> names_;
 };

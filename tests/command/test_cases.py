@@ -3,7 +3,7 @@
 import pytest
 
 from harness import casefile
-from harness.command import ROOT, run_case, shortfall
+from harness.command import ROOT, is_present, run_case, shortfall
 
 CASES = [casefile.load(path) for path in casefile.collect([ROOT / "tests" / "cases"])]
 CORRECT = [case for case in CASES if not case.expect]
@@ -23,3 +23,14 @@ def test_the_simulator_judges_it_rightly_under_several_seeds(case):
 @pytest.mark.parametrize("case", CORRECT, ids=name)
 def test_it_gives_the_right_result_without_checks(case):
     assert not shortfall(case, run_case(case, "--backend", "sim", "--checks", "none"))
+
+
+@pytest.mark.parametrize(
+    ("backend", "case"),
+    [("opencl", case) for case in CORRECT if case.path.suffix == ".cl"] + [("cuda", case) for case in CORRECT],
+    ids=lambda value: value if isinstance(value, str) else name(value),
+)
+def test_it_gives_the_right_result_on_hardware(backend, case):
+    if not is_present(backend):
+        pytest.skip(f"this machine has no {backend} device")
+    assert not shortfall(case, run_case(case, "--backend", backend))

@@ -104,6 +104,21 @@ BOOST_AUTO_TEST_CASE(waiting_for_the_device_covers_queues_that_are_gone) {
   BOOST_TEST(sums.to_vector().back() == 2);
 }
 
+BOOST_AUTO_TEST_CASE(events_measure_the_work_between_them) {
+  const Device device = Device::open();
+  const Kernel kernel = adder(device);
+  const Buffer<int> sums(device, 1 << 16, 0);
+  const Queue queue = device.make_queue();
+  const auto after_a_launch = [&] {
+    queue.launch(kernel, {.global = sums.size()}, sums, sums);
+    return queue.record();
+  };
+  const std::array events{after_a_launch(), after_a_launch(), after_a_launch()};
+  BOOST_TEST(events[1].seconds_since(events[0]) > 0);
+  BOOST_TEST(events[2].seconds_since(events[0]) > events[1].seconds_since(events[0]));
+  BOOST_TEST(events[0].seconds_since(events[0]) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(threads_share_a_device_and_a_kernel) {
   const Device device = Device::open();
   const Kernel kernel = adder(device);

@@ -19,6 +19,31 @@ BOOST_AUTO_TEST_CASE(printf_formats_scalars_and_vectors) {
   BOOST_TEST(text == "-7| 1.50|text|c|0xff|-1099511627776|%\n1,-2,3,-7|0.5,2.0|200,1\n");
 }
 
+BOOST_AUTO_TEST_CASE(printf_takes_more_values_than_cudas) {
+  const std::string text = captured(stdout, [] {
+    run_opencl(R"(kernel void k(global int16* in) { printf("%v16hld|%v16hld|%v16hld\n", in[0], in[1], in[2]); })",
+               {.global = 1}, tabulate(48, std::identity()));
+  });
+  std::string expected;
+  for (int i = 0; i < 48; ++i) expected += std::to_string(i) + (i % 16 != 15 ? ',' : "||\n"[i / 16]);
+  BOOST_TEST(text == expected);
+}
+
+BOOST_AUTO_TEST_CASE(constant_memory_holds_structs_and_pointers) {
+  const auto result = run_opencl(R"(
+    typedef struct { int parts[40]; } Row;
+    constant Row rows[2] = {{{1, 2}}, {{3, 4}}};
+    constant int* constant choices[] = {rows[0].parts, rows[1].parts + 1};
+    kernel void k(global int* data) {
+      const int i = get_global_id(0);
+      Row copy = rows[data[i]];
+      copy.parts[i + 2] = 100;
+      data[i] = copy.parts[2 * i + 1] + 10 * *choices[data[i]];
+    })",
+                                 {.global = 2}, std::vector{1, 0});
+  BOOST_TEST(result == (std::vector{44, 110}), per_element());
+}
+
 BOOST_AUTO_TEST_CASE(atomics_of_64_bits_work_in_both_spaces) {
   const auto result = run_opencl(R"(
     #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

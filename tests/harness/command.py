@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,11 @@ def simgpu(*words: object, **variables: object) -> subprocess.CompletedProcess[s
     return subprocess.run(
         command, capture_output=True, text=True, errors="replace", timeout=600, env=environment, check=False
     )
+
+
+@cache
+def is_present(backend: str) -> bool:
+    return any(device["backend"] == backend for device in json.loads(simgpu("devices", "--json").stdout)["devices"])
 
 
 def saved_buffers(folder: Path) -> dict[int, Any]:

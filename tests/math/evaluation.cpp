@@ -82,7 +82,7 @@ std::string source_of(Form form, std::string_view type, const std::vector<MathFu
   } else {
     const std::string lanes = form == Form::opencl ? "" : std::to_string(static_cast<int>(form));
     source += fmt::format(R"(
-      typedef {0}{1} T; typedef int{1} Int;
+      typedef {0}{1} T; typedef int{1} Int; typedef {0}4 T4;
       #define TO_REAL convert_{0}{1}
       #define GLOBAL global
       #define vload(i, data) data[i]

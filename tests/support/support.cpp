@@ -13,6 +13,15 @@ namespace simgpu::test {
 namespace fs = std::filesystem;
 using boost::test_tools::assertion_result;
 
+namespace {
+
+Backend default_backend() {
+  static const Backend backend = Device::open().backend();
+  return backend;
+}
+
+}  // namespace
+
 assertion_result fails(Errc code, const std::vector<std::string>& words, const std::function<void()>& work) {
   assertion_result result(false);
   try {
@@ -36,8 +45,16 @@ std::vector<Finding> findings_of(const Device& device) {
   }
 }
 
+std::function<assertion_result(boost::unit_test::test_unit_id)> runs_on(Backend backend) {
+  return [backend](boost::unit_test::test_unit_id) {
+    assertion_result result(default_backend() == backend);
+    result.message() << "it is for the " << backend << " backend";
+    return result;
+  };
+}
+
 assertion_result runs_cuda(boost::unit_test::test_unit_id /*test*/) {
-  assertion_result result(Device::open().backend() != Backend::opencl);
+  assertion_result result(default_backend() != Backend::opencl);
   result.message() << "the OpenCL backend takes no CUDA C++";
   return result;
 }

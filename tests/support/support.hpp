@@ -26,6 +26,9 @@ std::vector<Finding> findings_of(const Device& device);
 /// A precondition: the default device takes CUDA C++.
 boost::test_tools::assertion_result runs_cuda(boost::unit_test::test_unit_id test);
 
+/// A precondition: the default device has that backend.
+std::function<boost::test_tools::assertion_result(boost::unit_test::test_unit_id)> runs_on(Backend backend);
+
 /// Launches the program's kernel `k` with a buffer of `values`, and returns what it leaves there.
 template <class T>
 std::vector<T> run(const Device& device, const Program& program, const Launch& shape, const std::vector<T>& values) {

@@ -156,10 +156,11 @@ int run(const RunOptions& options) {
 
   const Output output(options.json);
   std::vector<double> times;
+  std::optional<Kernel> kernel;
   while (times.size() < repeats && outcome.findings.empty()) {
-    // Each launch gets a new program, since the program's variables are inputs too.
-    std::optional<Kernel> kernel;
+    // A program's variables are inputs too, so each launch gets a new program. OpenCL C has none.
     const double compile_seconds = seconds_of([&] {
+      if (kernel && options.file.ends_with(".cl")) return;
       const Program program = Program::from_file(device, options.file, build_options(options));
       if (times.empty()) fmt::print(stderr, "{}", program.log());
       kernel = program.kernel(options.kernel);

@@ -13,12 +13,12 @@
 namespace simgpu::compiler {
 namespace {
 
-/// Clang and libclc each compiled for a target of their own.
+/// The program and the libraries were each compiled with settings of their own, which would keep them from inlining.
 void retarget(llvm::Module& module) {
   llvm::StripDebugInfo(module);
   module.setTargetTriple(ptx_triple);
   for (llvm::Function& function : module) {
-    for (const char* name : {"target-cpu", "target-features", "frame-pointer"}) function.removeFnAttr(name);
+    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"}) function.removeFnAttr(name);
   }
 }
 
