@@ -84,8 +84,8 @@ struct Driver {
   Call<Pointer*, std::size_t*, CUmod_st*, const char*> variable{library, "cuModuleGetGlobal_v2"};
   Call<int*, int, CUfunc_st*> function_attribute{library, "cuFuncGetAttribute"};
   Call<CUfunc_st*, int, int> set_function_attribute{library, "cuFuncSetAttribute"};
-  Call<CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**> launch{
-      library, "cuLaunchKernel"};
+  Call<CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, const void**, void**>
+      launch{library, "cuLaunchKernel"};
 };
 
 /// Opens the driver on first use. Throws `Errc::unavailable`.

@@ -21,20 +21,20 @@ std::size_t attribute(CUfunc_st* function, FunctionAttribute which) {
 }
 
 /// Points `parameters` at the values, and replaces each size of local memory by its offset. Returns their total.
-std::size_t bind(std::vector<backend::Argument>& arguments, void** parameters) {
-  static Pointer null = 0;
+std::size_t bind(std::span<backend::Argument> arguments, const void** parameters) {
+  static constexpr Pointer null = 0;
   std::size_t local_bytes = 0;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     backend::Argument& argument = arguments[i];
-    if (argument.memory) {
-      parameters[i] = &Memory::of(*argument.memory).pointer;
+    if (argument.memory != nullptr) {
+      parameters[i] = &Memory::of(**argument.memory).pointer;
     } else if (argument.local_bytes != 0) {
       const std::size_t offset =
           (local_bytes + local_memory_alignment - 1) / local_memory_alignment * local_memory_alignment;
       local_bytes = offset + std::exchange(argument.local_bytes, offset);
       parameters[i] = &argument.local_bytes;  // the driver takes its low half
     } else {
-      parameters[i] = argument.value.empty() ? static_cast<void*>(&null) : argument.value.data();
+      parameters[i] = argument.value.empty() ? static_cast<const void*>(&null) : argument.value.data();
     }
   }
   return local_bytes;
@@ -55,10 +55,10 @@ Kernel::Kernel(std::shared_ptr<void> program, CUfunc_st* function, Signature sig
                                   static_cast<int>(device.shared_memory_bytes - static_local_bytes_));
 }
 
-void Kernel::launch(backend::Launch& launch, Stream stream) const {
-  std::array<void*, 32> few;  // spares most launches an allocation
-  std::vector<void*> many(launch.arguments.size() < few.size() ? 0 : launch.arguments.size() + 1);
-  void** parameters = many.empty() ? few.data() : many.data();
+void Kernel::launch(const backend::Launch& launch, Stream stream) const {
+  std::array<const void*, 32> few;  // spares most launches an allocation
+  std::vector<const void*> many(launch.arguments.size() < few.size() ? 0 : launch.arguments.size() + 1);
+  const void** parameters = many.empty() ? few.data() : many.data();
   const backend::Geometry& shape = launch.geometry;
   const std::size_t shared_bytes = shape.shared_bytes + bind(launch.arguments, parameters);
   GridDetails details{shape.offset, shape.dimensions, {}, {shape.groups[1], shape.groups[2]}};

@@ -18,7 +18,7 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] std::size_t safe_group_size() const override { return safe_group_size_; }
 
   /// The caller has made the context current.
-  void launch(backend::Launch& launch, Stream stream) const;
+  void launch(const backend::Launch& launch, Stream stream) const;
 
  private:
   std::shared_ptr<void> program_;

@@ -98,7 +98,7 @@ class Queue : public backend::Queue {
     }
   }
 
-  void launch(backend::Launch launch) override {
+  void launch(const backend::Launch& launch) override {
     const InContext current(context_);
     static_cast<const Kernel&>(*launch.kernel).launch(launch, stream_);
   }

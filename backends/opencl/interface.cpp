@@ -38,6 +38,10 @@ DataType type_named(const std::string& name) {
 }
 
 Parameter describe_parameter(cl_kernel kernel, cl_uint index) {
+  std::size_t length = 0;
+  if (cl().GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, 0, nullptr, &length) != CL_SUCCESS) {
+    return {"", Parameter::Kind::untyped, {"unknown", 0, {}}};
+  }
   auto type = query<std::string>(cl().GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
   type.erase(type.find_last_not_of("* ") + 1);
   Parameter parameter{
@@ -73,6 +77,7 @@ Interface own_interface(const Source& source) {
 }
 
 bool agree(const Parameter& own, const Parameter& reported) {
+  if (reported.kind == Parameter::Kind::untyped) return true;
   return own.kind == reported.kind && (reported.type.size == 0 || reported.type.size == own.type.size);
 }
 

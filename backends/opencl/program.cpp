@@ -28,7 +28,9 @@ class Program : public backend::Program {
     const std::string text = main_text(whole);
     const char* start = text.c_str();
     program_.reset(create(cl().CreateProgramWithSource, context, 1, &start, nullptr));
-    const cl_int status = build(whole);
+    cl_int status = build(whole, "-cl-kernel-arg-info");
+    // With that flag, NVIDIA's compiler fails on a kernel that has no parameters.
+    if (status == CL_BUILD_PROGRAM_FAILURE) status = build(whole, "");
     auto log = query<std::string>(cl().GetProgramBuildInfo, program_.get(), device_, CL_PROGRAM_BUILD_LOG);
     log.erase(log.find_last_not_of(" \n") + 1);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
@@ -50,8 +52,8 @@ class Program : public backend::Program {
   }
 
  private:
-  cl_int build(const Source& source) {
-    std::string flags = "-cl-kernel-arg-info -cl-std=" + source.options.standard;
+  cl_int build(const Source& source, std::string flags) {
+    flags += " -cl-std=" + source.options.standard;
     if (source.options.fast_math) flags += " -cl-fast-relaxed-math";
     const auto headers = headers_of(source);
     std::optional<Workspace> workspace;
@@ -94,7 +96,7 @@ cl_int Kernel::set_argument(cl_uint index, const backend::Argument& argument) co
   if (argument.local_bytes != 0) return cl().SetKernelArg(kernel_.get(), index, argument.local_bytes, nullptr);
   if (!argument.value.empty())
     return cl().SetKernelArg(kernel_.get(), index, argument.value.size(), argument.value.data());
-  const std::uintptr_t memory = argument.memory ? argument.memory->native() : 0;
+  const std::uintptr_t memory = argument.memory != nullptr ? (*argument.memory)->native() : 0;
   return cl().SetKernelArg(kernel_.get(), index, sizeof memory, &memory);
 }
 

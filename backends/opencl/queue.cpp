@@ -70,7 +70,9 @@ class Queue : public backend::Queue {
     }
   }
 
-  void launch(backend::Launch launch) override { static_cast<Kernel&>(*launch.kernel).launch(launch, queue_.get()); }
+  void launch(const backend::Launch& launch) override {
+    static_cast<Kernel&>(*launch.kernel).launch(launch, queue_.get());
+  }
 
   std::shared_ptr<backend::Event> record() override {
     cl_event marker = nullptr;

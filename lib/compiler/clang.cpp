@@ -224,7 +224,8 @@ std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::st
                                  "-o",
                                  workspace.path("output")};
   if (step == IrStep::optimize) {
-    words.emplace_back("-emit-llvm-bc");
+    // In a smaller model the optimiser makes tables of relative pointers, which PTX does not have.
+    words.insert(words.end(), {"-mcmodel=large", "-emit-llvm-bc"});
   } else {
     words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
   }

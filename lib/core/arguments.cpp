@@ -81,7 +81,9 @@ class Binder {
 
   [[nodiscard]] backend::Argument untyped() const {
     const bool is_pointer = argument_.kind == ArgumentData::Kind::buffer || argument_.kind == ArgumentData::Kind::null;
-    return is_pointer && parameter_.type.size == sizeof(std::uint64_t) ? memory() : value();
+    const std::size_t size = parameter_.type.size;
+    if (argument_.kind == ArgumentData::Kind::local && size == 0) return local();
+    return is_pointer && (size == 0 || size == sizeof(std::uint64_t)) ? memory() : value();
   }
 
   [[nodiscard]] backend::Argument local() const {
@@ -107,12 +109,13 @@ class Binder {
     if (!argument_.buffer) return {};
     const detail::BufferState& buffer = *argument_.buffer;
     if (buffer.device != kernel_.device) refuse(fmt::format("is {}, which is on another device", buffer.description()));
+    if (parameter_.kind != Parameter::Kind::constant_pointer) return {.memory = &buffer.memory};
     const std::size_t limit = buffer.device->backend->properties().constant_memory_bytes;
-    if (parameter_.kind == Parameter::Kind::constant_pointer && buffer.bytes() > limit) {
+    if (buffer.bytes() > limit) {
       refuse(fmt::format("is {} of {} bytes, and the device's constant memory is {}; make the pointer `global const`",
                          buffer.description(), buffer.bytes(), limit));
     }
-    return {.memory = buffer.memory};
+    return {.memory = &buffer.memory};
   }
 
   const detail::KernelState& kernel_;
@@ -123,8 +126,11 @@ class Binder {
 
 }  // namespace
 
-Argument::Argument(const detail::RawBuffer& buffer, ElementType type)
-    : data_{.kind = Kind::buffer, .type = type, .buffer = Access::state_or_null(buffer)} {}
+Argument::Argument(const detail::RawBuffer& buffer, ElementType type, bool keeps_alive)
+    : data_{.kind = Kind::buffer, .type = type} {
+  const auto& state = Access::state_or_null(buffer);
+  data_.buffer = keeps_alive ? state : std::shared_ptr<detail::BufferState>(std::shared_ptr<void>(), state.get());
+}
 
 std::string host_type_name(ElementType type) {
   switch (type.kind) {
@@ -151,7 +157,8 @@ bool elements_agree(ElementType host, const DataType& device) {
   return same_representation(host, device.scalar);
 }
 
-std::vector<backend::Argument> bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments) {
+void bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments,
+                    std::span<backend::Argument> bound) {
   const auto& parameters = kernel.signature.parameters;
   if (arguments.size() != parameters.size()) {
     std::vector<std::string> declarations;
@@ -160,11 +167,7 @@ std::vector<backend::Argument> bind_arguments(const detail::KernelState& kernel,
     fail(Errc::invalid_argument, "kernel {}({}) takes {} argument{}, and was given {}", kernel.signature.name,
          fmt::join(declarations, ", "), parameters.size(), parameters.size() == 1 ? "" : "s", arguments.size());
   }
-  std::vector<backend::Argument> bound;
-  bound.reserve(arguments.size());
-  for (std::size_t i = 0; i < arguments.size(); ++i)
-    bound.push_back(Binder(kernel, i, Access::data(arguments[i])).bind());
-  return bound;
+  for (std::size_t i = 0; i < arguments.size(); ++i) bound[i] = Binder(kernel, i, Access::data(arguments[i])).bind();
 }
 
 }  // namespace simgpu

@@ -2,14 +2,14 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "core/state.hpp"
 
 namespace simgpu {
 
-/// Checks the arguments against the kernel's parameters and puts them in the backend's form.
-std::vector<backend::Argument> bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments);
+/// Checks the arguments against the kernel's parameters and puts them in `bound`, which is as long.
+void bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments,
+                    std::span<backend::Argument> bound);
 
 /// Whether an array of `host` elements can stand for an array of `device` ones.
 bool elements_agree(ElementType host, const DataType& device);

@@ -56,8 +56,8 @@ struct Program : Object {
 
 /// The argument for one parameter, whose kind says which member counts.
 struct Argument {
-  std::string value{};
-  std::shared_ptr<Memory> memory{};  ///< Null for a null pointer.
+  std::string_view value{};
+  const std::shared_ptr<Memory>* memory = nullptr;  ///< Null for a null pointer.
   std::size_t local_bytes = 0;
 };
 
@@ -67,11 +67,12 @@ struct Geometry {
   std::size_t shared_bytes = 0;
 };
 
-/// A backend keeps what this holds alive until the launch ends.
+/// It owns nothing, so that a launch costs little more than the driver's. A backend keeps the kernel and the memory
+/// alive until the launch ends, and may use `arguments` as scratch space.
 struct Launch {
-  std::shared_ptr<Kernel> kernel;
+  const std::shared_ptr<Kernel>& kernel;
   Geometry geometry;
-  std::vector<Argument> arguments;
+  std::span<Argument> arguments;
   std::source_location where;
 };
 
@@ -88,7 +89,7 @@ struct Queue : Object {
   virtual void read(std::shared_ptr<Memory> source, std::span<std::byte> target) = 0;
   virtual void copy(std::shared_ptr<Memory> target, std::shared_ptr<Memory> source, std::size_t bytes) = 0;
   virtual void fill(std::shared_ptr<Memory> target, std::span<const std::byte> pattern, std::size_t count) = 0;
-  virtual void launch(Launch launch) = 0;
+  virtual void launch(const Launch& launch) = 0;
   virtual std::shared_ptr<Event> record() = 0;
   virtual void wait_for(const Event& event) = 0;
   virtual void wait() = 0;

@@ -104,12 +104,12 @@ backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launc
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::size_t global = shape.global[axis];
     const std::size_t local = geometry.group_size[axis];
-    if (global % local != 0) {
+    geometry.groups[axis] = local == 1 ? global : global / local;  // dividing is slow
+    if (geometry.groups[axis] * local != global) {
       refuse(kernel,
              "the global size along {}, {}, is not a multiple of the group's, {}; round it up and guard the rest",
              axis_names[axis], global, local);
     }
-    geometry.groups[axis] = global / local;
     const std::size_t limit = cuda ? device.max_grid_shape[axis] : max_groups_on_an_axis;
     if (geometry.groups[axis] > limit) {
       refuse(kernel, "{} groups along {} exceed the device's limit of {}", geometry.groups[axis], axis_names[axis],

@@ -14,9 +14,13 @@ namespace {
 
 void enqueue(backend::Queue& queue, const detail::KernelState& kernel, const Launch& shape,
              std::span<const Argument> arguments, std::source_location where) {
-  backend::Launch launch{kernel.backend, settle_geometry(kernel, shape), bind_arguments(kernel, arguments), where};
+  std::array<backend::Argument, 8> few;  // spares most launches an allocation
+  std::vector<backend::Argument> many(arguments.size() > few.size() ? arguments.size() : 0);
+  const std::span bound(many.empty() ? few.data() : many.data(), arguments.size());
+  const backend::Launch launch{kernel.backend, settle_geometry(kernel, shape), bound, where};
+  bind_arguments(kernel, arguments, bound);
   check_local_memory(kernel, launch);
-  if (std::ranges::count(launch.geometry.groups, 0U) == 0) queue.launch(std::move(launch));
+  if (std::ranges::count(launch.geometry.groups, 0U) == 0) queue.launch(launch);
 }
 
 }  // namespace

@@ -74,10 +74,10 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImag
       variables_(std::move(variables)),
       code_(image_.object) {}
 
-std::vector<Finding> Kernel::run(Machine& machine, const backend::Launch& launch) const {
+std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch) const {
   std::vector<const Allocation*> buffers;
   buffers.reserve(launch.arguments.size());
-  for (const backend::Argument& argument : launch.arguments) {
+  for (const QueuedLaunch::Argument& argument : launch.arguments) {
     buffers.push_back(argument.memory ? &Memory::of(*argument.memory).allocation() : nullptr);
   }
   return run_job({machine.settings, machine.properties, machine.addresses, signature_, image_, code_.entry(), launch,

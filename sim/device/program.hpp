@@ -40,7 +40,7 @@ class Kernel : public backend::Kernel {
 
   [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
   /// The caller holds the machine's lock.
-  [[nodiscard]] std::vector<Finding> run(Machine& machine, const backend::Launch& launch) const;
+  [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch) const;
 
  private:
   std::shared_ptr<Program> program_;

@@ -71,11 +71,11 @@ class Queue : public backend::Queue {
            [target = std::move(target), pattern, count] { Memory::of(*target).fill(pattern, count); });
   }
 
-  void launch(backend::Launch launch) override {
+  void launch(const backend::Launch& launch) override {
     std::size_t items = 1;
     for (std::size_t axis = 0; axis < 3; ++axis)
       items *= launch.geometry.groups[axis] * launch.geometry.group_size[axis];
-    submit(items, [&machine = place_.machine, &timeline = place_.timeline, launch = std::move(launch)] {
+    submit(items, [&machine = place_.machine, &timeline = place_.timeline, launch = QueuedLaunch(launch)] {
       timeline.keep(static_cast<const Kernel&>(*launch.kernel).run(machine, launch));
     });
   }

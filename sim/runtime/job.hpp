@@ -19,6 +19,28 @@ struct Settings {
   std::uint64_t max_steps = 0;
 };
 
+/// A launch that waits in a queue, and keeps what it needs alive.
+struct QueuedLaunch {
+  struct Argument {
+    std::string value;
+    std::shared_ptr<backend::Memory> memory;
+    std::size_t local_bytes = 0;
+  };
+
+  explicit QueuedLaunch(const backend::Launch& launch)
+      : kernel(launch.kernel), geometry(launch.geometry), where(launch.where) {
+    arguments.reserve(launch.arguments.size());
+    for (const auto& [value, memory, local_bytes] : launch.arguments) {
+      arguments.push_back({std::string(value), memory != nullptr ? *memory : nullptr, local_bytes});
+    }
+  }
+
+  std::shared_ptr<backend::Kernel> kernel;
+  backend::Geometry geometry;
+  std::vector<Argument> arguments;
+  std::source_location where;
+};
+
 /// One launch, with all that it refers to.
 struct Job {
   const Settings& settings;
@@ -27,7 +49,7 @@ struct Job {
   const Signature& signature;
   const KernelImage& image;
   Entry* entry;
-  const backend::Launch& launch;
+  const QueuedLaunch& launch;
   /// For each parameter, its buffer, if it has one.
   std::span<const Allocation* const> buffers;
   /// For each of the image's variables, its memory, if it is the program's.

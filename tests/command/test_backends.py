@@ -134,7 +134,17 @@ def test_nvidias_assembler_takes_clangs_ptx(case, tmp_path, monkeypatch):
     run_case(case, "--backend", "cuda")
     done = subprocess.run(["ptxas", "-arch=sm_90", "k.ptx"], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert not re.search(r"\.func.* (_Z\d+get_|__nv_fma)", (tmp_path / "k.ptx").read_text()), "built-ins must be inlined"
+    assert not re.search(r"\.func.* (_Z\d+get_|__nv_fma)", (tmp_path / "k.ptx").read_text()), (
+        "built-ins must be inlined"
+    )
+
+
+def test_a_table_of_pointers_compiles_to_ptx(tmp_path):
+    (tmp_path / "k.cl").write_text("""
+        constant char* constant names[] = {"a", "b", "c"};
+        kernel void k(global int* p) { *p = *names[*p]; }""")
+    done = simgpu("compile", tmp_path / "k.cl", "-o", tmp_path / "k.sgm")
+    assert done.returncode == 0, done.stderr
 
 
 def test_compare_tells_where_and_by_how_much(tmp_path):

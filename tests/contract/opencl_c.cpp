@@ -12,14 +12,17 @@ BOOST_AUTO_TEST_CASE(printf_formats_scalars_and_vectors) {
     run_opencl(R"(
       kernel void k(global int* in) {
         printf("%d|%5.2f|%s|%c|%#x|%ld|%%\n", *in, 1.5f, "text", 'c', 255, -(1L << 40));
-        printf("%v4hld|%.1v2hlf|%v2hhu\n", (int4)(1, -2, 3, *in), (float2)(0.5f, 2), (uchar2)(200, 1));
+        printf("%v4hld\n", (int4)(1, -2, 3, *in));
+        printf("%.1v2hlf\n", (float2)(0.5f, 2));
+        printf("%v2hhu\n", (uchar2)(200, 1));
       })",
                {.global = 1}, std::vector{-7});
   });
-  BOOST_TEST(text == "-7| 1.50|text|c|0xff|-1099511627776|%\n1,-2,3,-7|0.5,2.0|200,1\n");
+  BOOST_TEST(text == "-7| 1.50|text|c|0xff|-1099511627776|%\n1,-2,3,-7\n0.5,2.0\n200,1\n");
 }
 
-BOOST_AUTO_TEST_CASE(printf_takes_more_values_than_cudas) {
+// NVIDIA's OpenCL prints only 32, so this is for the backends that use simgpu's compiler.
+BOOST_AUTO_TEST_CASE(printf_takes_more_values_than_cudas, *boost::unit_test::precondition(runs_cuda)) {
   const std::string text = captured(stdout, [] {
     run_opencl(R"(kernel void k(global int16* in) { printf("%v16hld|%v16hld|%v16hld\n", in[0], in[1], in[2]); })",
                {.global = 1}, tabulate(48, std::identity()));

@@ -18,7 +18,8 @@ void retarget(llvm::Module& module) {
   llvm::StripDebugInfo(module);
   module.setTargetTriple(ptx_triple);
   for (llvm::Function& function : module) {
-    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"}) function.removeFnAttr(name);
+    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"})
+      function.removeFnAttr(name);
   }
 }
 

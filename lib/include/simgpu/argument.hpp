@@ -42,7 +42,7 @@ class SIMGPU_API Argument {
  public:
   /// A buffer, for a pointer. The argument keeps its memory alive.
   template <class T>
-  explicit Argument(const Buffer<T>& buffer) : Argument(buffer.raw_, detail::element_type_of<T>()) {}
+  explicit Argument(const Buffer<T>& buffer) : Argument(buffer.raw_, detail::element_type_of<T>(), true) {}
 
   /// Local memory, for an OpenCL `local` pointer.
   template <class T>
@@ -64,9 +64,23 @@ class SIMGPU_API Argument {
 
  private:
   friend detail::Access;
+  friend detail::Borrow;
   using Kind = detail::ArgumentData::Kind;
-  Argument(const detail::RawBuffer& buffer, detail::ElementType type);
+  Argument(const detail::RawBuffer& buffer, detail::ElementType type, bool keeps_alive);
   detail::ArgumentData data_;
+};
+
+/// Makes the argument for one call, during which the caller keeps a buffer alive.
+struct detail::Borrow {
+  template <class T>
+  static Argument from(const T& value) {
+    return Argument(value);
+  }
+
+  template <class T>
+  static Argument from(const Buffer<T>& buffer) {
+    return {buffer.raw_, element_type_of<T>(), false};
+  }
 };
 
 }  // namespace simgpu

@@ -23,6 +23,7 @@ struct BufferOptions {
 
 namespace detail {
 
+struct Borrow;
 struct BufferState;
 struct Native;
 
@@ -129,6 +130,7 @@ class Buffer {
  private:
   friend class Argument;
   friend class Program;
+  friend detail::Borrow;
   friend detail::Native;
 
   // std::vector<bool> is no array.

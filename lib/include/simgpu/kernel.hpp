@@ -22,7 +22,7 @@ auto argument_list(const Args&... args) {
   if constexpr (sizeof...(Args) == 1 && (std::is_convertible_v<const Args&, std::span<const Argument>> && ...)) {
     return std::span<const Argument>(args...);
   } else {
-    return std::array<Argument, sizeof...(Args)>{Argument(args)...};
+    return std::array<Argument, sizeof...(Args)>{Borrow::from(args)...};
   }
 }
 
