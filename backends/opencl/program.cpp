@@ -1,5 +1,7 @@
 #include "opencl/program.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <optional>
 
 #include "core/fail.hpp"
@@ -21,6 +23,17 @@ std::string main_text(const Source& source) {
   return text + with_file_name(source.options.name, source.text);
 }
 
+/// NVIDIA's log ignores `#line`, and so counts the lines that were `added` before the source.
+std::string with_source_lines(std::string log, const std::string& name, std::ptrdiff_t added) {
+  constexpr std::string_view unnamed = "<kernel>:";
+  for (std::size_t at = log.find(unnamed); at != std::string::npos; at = log.find(unnamed, at + 1)) {
+    std::ptrdiff_t line = 0;
+    const char* end = std::from_chars(&log[at + unnamed.size()], &log[log.size()], line).ptr;
+    if (line > added) log.replace(at, end - &log[at], fmt::format("{}:{}", name, line - added));
+  }
+  return log;
+}
+
 class Program : public backend::Program {
  public:
   Program(cl_context context, cl_device_id device, const Source& source) : device_(device) {
@@ -33,6 +46,8 @@ class Program : public backend::Program {
     if (status == CL_BUILD_PROGRAM_FAILURE) status = build(whole, "");
     auto log = query<std::string>(cl().GetProgramBuildInfo, program_.get(), device_, CL_PROGRAM_BUILD_LOG);
     log.erase(log.find_last_not_of(" \n") + 1);
+    log = with_source_lines(log, source.options.name,
+                            std::ranges::count(text, '\n') - std::ranges::count(whole.text, '\n'));
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       fail(Errc::compile_failed, "cannot compile {} (CL_BUILD_PROGRAM_FAILURE):\n{}", source.options.name, log);
     }

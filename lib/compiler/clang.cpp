@@ -226,6 +226,8 @@ std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::st
   if (step == IrStep::optimize) {
     // In a smaller model the optimiser makes tables of relative pointers, which PTX does not have.
     words.insert(words.end(), {"-mcmodel=large", "-emit-llvm-bc"});
+    // Short loops spend their time in the remainder of a longer unrolling.
+    words.insert(words.end(), {"-mllvm", "-unroll-max-count=4"});
   } else {
     words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
   }

@@ -154,6 +154,7 @@ void defer_refusal(llvm::CallInst* call, const std::string& cause) {
 llvm::Function* entry_for(const llvm::Function& intrinsic, ptx::Table& table) {
   llvm::StringRef name = intrinsic.getName();
   if (name == "llvm.trap" || name == "llvm.debugtrap") return table.find("trap");
+  if (name == "llvm.nvvm.rsqrt.approx.ftz.f") return table.find("flushed_rsqrt");
   if (!name.consume_front("llvm.nvvm.") || name.contains("ftz")) return nullptr;
   name.consume_front("read.ptx.");
   std::vector<std::string> words;

@@ -71,7 +71,7 @@ class Generator {
                                                  "add_sat(A, B)",
                                                  "popcount(A) + clz(B)",
                                                  "as_uint(as_uchar4(A).wzxy + as_uchar4(B))",
-                                                 "convert_uint_sat_rte((float)(int)A * 3.0f)"};
+                                                 "convert_uint_rte((float)(A >> 9) * 0.7f)"};
     static const std::vector<std::string> cuda{
         "__funnelshift_l(A, B, C)",      "__umulhi(A, B)",  "__brev(A)",
         "__byte_perm(A, B, C & 0x7777)", "__vaddus4(A, B)", "__float2uint_rn((float)(int)A * 3.0f)"};
@@ -98,9 +98,7 @@ class Generator {
         return fmt::format("{0} += __shfl_sync(~0u, {1}, {0} & 31);\n", target, value);
       case 4: return fmt::format("if ({} & 16) {{\n{}}}\n", value, block(2, depth - 1, false));
       case 5: return fmt::format("for (uint i = {} % 5; i > 0; --i) {{\n{}}}\n", value, block(2, depth - 1, false));
-      case 6:
-        if (!uniform) break;  // PoCL 3.1 miscompiles a loop of fixed length under a branch that diverges
-        return fmt::format("for (uint i = 0; i < 3; ++i) {{\n{}}}\n", block(3, depth - 1, uniform));
+      case 6: return fmt::format("for (uint i = 0; i < 3; ++i) {{\n{}}}\n", block(3, depth - 1, uniform));
       default: break;
     }
     return fmt::format("{0} = {0} * 3 + {1};\n", target, value);

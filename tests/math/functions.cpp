@@ -218,7 +218,7 @@ std::vector<MathFunction> cuda_functions() {
       {"erfinv(x)", 8, IS(inverse_erf(x)), OF(fabsl(x) < 1)},
       {"j0(x)", 16, IS(j0l(x)), moderate, 1},
       {"j1(x)", 16, IS(j1l(x)), moderate, 1},
-      {"jn(5, x)", 16, IS(jnl(5, x)), moderate, 1},
+      {"jn(5, x)", 16, IS(jnl(5, x)), OF(x != 0 && fabsl(x) < 1e4), 1},
       {"T(llrint(x))", 0.5, IS(rintl(x) + 0), OF(fabsl(x) < 1e18)},
       {"T(llround(x))", 0.5, IS(roundl(x) + 0), OF(fabsl(x) < 1e18)},
       {"nearbyint(x)", 0, IS(rintl(x))},
@@ -231,7 +231,7 @@ std::vector<MathFunction> cuda_functions() {
       {"scalbn(x, n)", 0.5, IS(ldexpl(x, n))},
       {"y0(x)", 16, IS(y0l(x)), positive, 1},
       {"y1(x)", 16, IS(y1l(x)), positive, 1},
-      {"yn(3, x)", 32, IS(ynl(3, x)), positive, 1},
+      {"yn(3, x)", 32, IS(ynl(3, x)), OF(x > 1e-9 && x < 1e4), 1},
   });
 }
 

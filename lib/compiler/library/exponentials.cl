@@ -1,10 +1,14 @@
-// The exponentials that libclc flushes to zero, and the logarithm. They have no branch or table, so they vectorise.
+// The exponentials that libclc flushes to zero, and two functions in which it is slow. With no tables, they vectorise.
 #include "library.h"
 
 // Adding this leaves a float's nearest integer in its low bits.
 #define ROUNDER 0x1.8p23F
 
-static float within(float x, float low, float high) { return x < low ? low : x > high ? high : x; }
+// A NaN stays one.
+static float within(float x, float low, float high) {
+  x = x < low ? low : x;
+  return x > high ? high : x;
+}
 
 // e^r times two to the integer in `rounded`, for |r| <= ln(2) / 2. The scale comes in halves, so that only the last
 // product can be subnormal.
@@ -39,7 +43,21 @@ BUILTIN float log(float x) {
   _Pragma("unroll") for (int i = 1; i < 8; ++i) sum = __builtin_fmaf(sum, f, fit[i]);
   const float near_one = __builtin_fmaf(__builtin_fmaf(sum, f, -0.5F), f * f, f);
   const float result = __builtin_fmaf(exponent - (subnormal ? 23 : 0), M_LN2_F, near_one);
-  return x > 0 ? (x < INFINITY ? result : x) : x == 0 ? -INFINITY : NAN;
+  const float special = x == 0 ? -INFINITY : x > 0 ? x : NAN;
+  return as_uint(x) - 1 < as_uint(FLT_MAX) ? result : special;
+}
+
+// Newton's method from a guess made of the bits. A GPU's own approximation would be faster, but is not the same
+// everywhere except for zeros, infinities and NaNs. A square root and a division take twice as long.
+BUILTIN float rsqrt(float x) {
+  const bool subnormal = x < FLT_MIN;
+  if (subnormal) x *= 0x1p24F;
+  float y = as_float(0x5f375a86 - (as_uint(x) >> 1));
+  const float error = __builtin_fmaf(x * y, -y, 1);
+  y = __builtin_fmaf(y * error, __builtin_fmaf(error, 0.3765F, 0.501F), y);
+  y = __builtin_fmaf(0.5F * y, __builtin_fmaf(x * y, -y, 1), y);
+  if (subnormal) y *= 0x1p12F;
+  return as_uint(x) - 1 < as_uint(FLT_MAX) ? y : __nvvm_rsqrt_approx_ftz_f(x);
 }
 
 BUILTIN float half_exp(float x) { return exp(x); }
@@ -48,5 +66,6 @@ BUILTIN float half_exp2(float x) { return exp2(x); }
 VECTORS_1(exp, float)
 VECTORS_1(exp2, float)
 VECTORS_1(log, float)
+VECTORS_1(rsqrt, float)
 VECTORS_1(half_exp, float)
 VECTORS_1(half_exp2, float)

@@ -88,3 +88,4 @@ OP_1(tanh_f32, float, tanh(a))
 
 NARROW(f16, half_exponent_bits)
 NARROW(bf16, bfloat_exponent_bits)
+float __ptx_flushed_rsqrt(float x) { return 1 / __builtin_sqrtf(__ptx_flush_subnormal(x)); }
