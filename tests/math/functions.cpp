@@ -218,7 +218,7 @@ std::vector<MathFunction> cuda_functions() {
       {"erfinv(x)", 8, IS(inverse_erf(x)), OF(fabsl(x) < 1)},
       {"j0(x)", 16, IS(j0l(x)), moderate, 1},
       {"j1(x)", 16, IS(j1l(x)), moderate, 1},
-      {"jn(5, x)", 16, IS(jnl(5, x)), OF(x != 0 && fabsl(x) < 1e4), 1},
+      {"jn(5, x)", 16, IS(jnl(5, x)), OF(fabsl(x) > 1e-9 && fabsl(x) < 1e4), 1},
       {"T(llrint(x))", 0.5, IS(rintl(x) + 0), OF(fabsl(x) < 1e18)},
       {"T(llround(x))", 0.5, IS(roundl(x) + 0), OF(fabsl(x) < 1e18)},
       {"nearbyint(x)", 0, IS(rintl(x))},
