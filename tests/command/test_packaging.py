@@ -13,7 +13,8 @@ EXAMPLE = ROOT / "examples" / "saxpy.cpp"
 
 
 def run(*command, **variables):
-    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    # Meson points the library path at the build under test.
+    environment = os.environ | {"LD_LIBRARY_PATH": ""} | {name: str(value) for name, value in variables.items()}
     return subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, check=False)
 
 
