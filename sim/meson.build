@@ -1,9 +1,15 @@
 plain_sources += files(
   'checks/bounds.cpp',
   'checks/hang.cpp',
+  'checks/knowledge.cpp',
+  'checks/ordering.cpp',
+  'checks/races.cpp',
   'checks/report.cpp',
+  'checks/selection.cpp',
+  'checks/synchronization.cpp',
   'checks/target.cpp',
   'checks/traps.cpp',
+  'checks/uninitialized.cpp',
   'device/device.cpp',
   'device/memory.cpp',
   'device/program.cpp',
@@ -11,6 +17,7 @@ plain_sources += files(
   'device/settings.cpp',
   'device/timeline.cpp',
   'runtime/address_space.cpp',
+  'runtime/definedness.cpp',
   'runtime/execution.cpp',
   'runtime/group.cpp',
   'runtime/host_state.cpp',
@@ -18,10 +25,12 @@ plain_sources += files(
   'runtime/launch_memory.cpp',
   'runtime/pages.cpp',
   'runtime/print.cpp',
+  'runtime/progress.cpp',
   'runtime/rounding.cpp',
   'runtime/scheduler.cpp',
   'runtime/services.cpp',
   'runtime/warp.cpp',
+  'runtime/watch_list.cpp',
 )
 
 llvm_sources += files(
@@ -30,6 +39,7 @@ llvm_sources += files(
   'passes/call_graph.cpp',
   'passes/drop_assumptions.cpp',
   'passes/evaluate_variables.cpp',
+  'passes/follow_values.cpp',
   'passes/globals.cpp',
   'passes/guard_operations.cpp',
   'passes/host_code.cpp',
@@ -48,11 +58,14 @@ llvm_sources += files(
   'passes/ptx/table.cpp',
   'passes/refuse_unsupported.cpp',
   'passes/resolve_indirect_calls.cpp',
+  'passes/shadows.cpp',
   'passes/split_at_waits.cpp',
+  'passes/survey_accesses.cpp',
   'passes/translate_ptx.cpp',
   'passes/trust_library.cpp',
   'passes/unit.cpp',
   'passes/watch_loops.cpp',
+  'passes/watch_non_finite.cpp',
 )
 
 table_sources = files(

@@ -43,10 +43,11 @@ class Accelerator : public backend::HardwareDevice {
   [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
 
   std::shared_ptr<backend::Memory> allocate(const backend::MemoryRequest& request) override {
+    static_assert(static_cast<int>(MemoryFlags::read_only) == CL_MEM_READ_ONLY);
     cl_int status = CL_SUCCESS;
-    cl_mem memory = request.bytes == 0
-                        ? nullptr
-                        : cl().CreateBuffer(context_.get(), CL_MEM_READ_WRITE, request.bytes, nullptr, &status);
+    cl_mem memory = request.bytes == 0 ? nullptr
+                                       : cl().CreateBuffer(context_.get(), static_cast<cl_mem_flags>(request.flags),
+                                                           request.bytes, nullptr, &status);
     if (status != CL_SUCCESS) check(status, request.description());
     return std::make_shared<Memory>(memory);
   }

@@ -97,7 +97,7 @@ Interface interface_of(cl_program program, cl_device_id device, const Source& so
       kernel.parameters = known->parameters;
     }
   }
-  std::ranges::stable_sort(interface.kernels, {}, find_own);
+  std::ranges::sort(interface.kernels, {}, [&](const Signature& kernel) { return std::pair(find_own(kernel), kernel.name); });
   return interface;
 }
 

@@ -13,6 +13,7 @@
 
 namespace simgpu::opencl {
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define SIMGPU_FUNCTION(name) \
   LibraryFunction<decltype(::cl##name)> name { library, "cl" #name }
 
@@ -91,15 +92,17 @@ auto create(const Function& function, Args... args) {
 template <class T, class Function, class... Args>
 T query(const Function& function, Args... args) {
   T value{};
+  // NOLINTBEGIN(bugprone-sizeof-expression): a handle is a pointer
   if constexpr (requires { value.resize(0); }) {
     std::size_t bytes = 0;
     call(function, args..., 0, nullptr, &bytes);
     value.resize(bytes / sizeof(typename T::value_type));
-    if (bytes != 0) call(function, args..., bytes, value.data(), nullptr);
+    if (bytes != 0) call(function, args..., bytes, static_cast<void*>(value.data()), nullptr);
     if constexpr (std::is_same_v<T, std::string>) value = value.c_str();
   } else {
-    call(function, args..., sizeof(T), static_cast<void*>(&value), nullptr);  // NOLINT(bugprone-sizeof-expression)
+    call(function, args..., sizeof(T), static_cast<void*>(&value), nullptr);
   }
+  // NOLINTEND(bugprone-sizeof-expression)
   return value;
 }
 

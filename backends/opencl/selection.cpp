@@ -36,8 +36,11 @@ std::vector<cl_device_id> all_devices() {
     devices.resize(devices.size() + count);
     call(cl().GetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, &devices[devices.size() - count], nullptr);
   }
-  std::ranges::stable_partition(devices, [](cl_device_id device) { return has_type(device, CL_DEVICE_TYPE_GPU); });
-  return devices;
+  const auto is_gpu = [](cl_device_id device) { return has_type(device, CL_DEVICE_TYPE_GPU); };
+  std::vector<cl_device_id> ordered;
+  std::ranges::copy_if(devices, std::back_inserter(ordered), is_gpu);
+  std::ranges::remove_copy_if(devices, std::back_inserter(ordered), is_gpu);
+  return ordered;
 }
 
 bool matches(cl_device_id device, std::size_t index, const std::string& wanted) {

@@ -2,7 +2,7 @@
 /// executes. Every call may come from any thread. A `Device` outlives all that it made.
 #pragma once
 
-#include <simgpu/device.hpp>
+#include <simgpu/buffer.hpp>
 
 #include <array>
 #include <cstddef>
@@ -34,6 +34,7 @@ struct MemoryRequest {
   std::uint64_t id = 0;
   std::size_t bytes = 0;  ///< May be 0.
   std::string label;
+  MemoryFlags flags = MemoryFlags::read_write;
 
   /// Such as `allocating 64 bytes for "image"`.
   [[nodiscard]] std::string description() const {

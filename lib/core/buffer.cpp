@@ -6,7 +6,11 @@ namespace simgpu::detail {
 namespace {
 
 std::shared_ptr<BufferState> allocate(const std::shared_ptr<DeviceState>& device, ElementType type, std::size_t count,
-                                      std::string label) {
+                                      BufferOptions options) {
+  auto& [label, flags] = options;
+  if (flags != MemoryFlags::read_write && flags != MemoryFlags::read_only && flags != MemoryFlags::write_only) {
+    fail(Errc::invalid_argument, "a buffer's flags must be one of read_write, read_only and write_only");
+  }
   const std::size_t limit = device->backend->properties().max_allocation_bytes;
   if (count > limit / type.size) {
     fail(Errc::out_of_memory, "cannot allocate {} elements of {} bytes{}: the device's largest buffer is {} bytes",
@@ -14,9 +18,10 @@ std::shared_ptr<BufferState> allocate(const std::shared_ptr<DeviceState>& device
   }
   const std::scoped_lock lock(device->allocating);
   const std::uint64_t id = device->last_buffer_id + 1;
-  auto memory = device->backend->allocate({id, count * type.size, label});
+  auto memory = device->backend->allocate({id, count * type.size, label, flags});
   device->last_buffer_id = id;
-  return std::make_shared<BufferState>(BufferState{device, std::move(memory), type, count, id, std::move(label)});
+  return std::make_shared<BufferState>(
+      BufferState{device, std::move(memory), type, count, id, std::move(label), true, flags});
 }
 
 void check_length(const BufferState* buffer, std::string_view verb, std::size_t count) {
@@ -40,12 +45,12 @@ std::string BufferState::description() const {
 }
 
 RawBuffer::RawBuffer(const Device& device, ElementType type, std::size_t count, BufferOptions options)
-    : state_(allocate(Access::state(device), type, count, std::move(options.label))) {}
+    : state_(allocate(Access::state(device), type, count, std::move(options))) {}
 
 RawBuffer::RawBuffer(const RawBuffer& other) {
   if (!other.state_) return;
   const BufferState& source = *other.state_;
-  state_ = allocate(source.device, source.type, source.count, source.label);
+  state_ = allocate(source.device, source.type, source.count, {source.label, source.flags});
   backend::Queue& queue = *source.device->default_queue;
   if (source.count != 0) queue.copy(state_->memory, source.memory, source.bytes());
   queue.wait();
@@ -59,6 +64,8 @@ RawBuffer& RawBuffer::operator=(const RawBuffer& other) {
 std::size_t RawBuffer::size() const noexcept { return state_ ? state_->count : 0; }
 std::uint64_t RawBuffer::id() const noexcept { return state_ ? state_->id : 0; }
 std::string RawBuffer::label() const { return state_ ? state_->label : std::string(); }
+
+MemoryFlags RawBuffer::flags() const noexcept { return state_ ? state_->flags : MemoryFlags::read_write; }
 
 void RawBuffer::load(void* target, std::size_t count) const {
   check_length(state_.get(), "load from", count);

@@ -5,8 +5,15 @@
 #include <ostream>
 #include <span>
 
+#include "core/wording.hpp"
+
 namespace simgpu {
 namespace {
+
+struct Colors {
+  std::string_view place{}, kind{}, caret{}, plain{};
+};
+constexpr Colors terminal{"\033[1m", "\033[1;31m", "\033[1;32m", "\033[0m"};
 
 std::string place(const SourceLocation& at) {
   if (at.line == 0) return at.file;
@@ -15,7 +22,7 @@ std::string place(const SourceLocation& at) {
 }
 
 /// The line with a caret under the column.
-std::string excerpt(const SourceLocation& at) {
+std::string excerpt(const SourceLocation& at, const Colors& colors) {
   if (at.text.empty()) return {};
   auto text = fmt::format("\n{:5} | {}", at.line, at.text);
   if (at.column == 0 || at.column > at.text.size()) return text;
@@ -24,17 +31,24 @@ std::string excerpt(const SourceLocation& at) {
     const bool continues_utf8 = (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
     if (!continues_utf8) text += c == '\t' ? '\t' : ' ';
   }
-  return text + '^';
+  return fmt::format("{}{}^{}", text, colors.caret, colors.plain);
 }
 
-std::string work_item(const Finding& finding) {
-  std::size_t axes = 3;
-  while (axes > 1 && finding.work_item.at(axes - 1) == 0 && finding.group.at(axes - 1) == 0) --axes;
-  const auto id = [&](std::span<const std::uint64_t> coordinates) {
-    const auto text = fmt::to_string(fmt::join(coordinates.first(axes), ", "));
-    return axes == 1 ? text : '(' + text + ')';
-  };
-  return fmt::format("work-item {} of group {}", id(finding.work_item), id(finding.group));
+std::string describe(const Finding& finding, const Colors& colors) {
+  auto text = fmt::format("{}{}: {}{}:{} {}{}", colors.place, place(finding.where), colors.kind,
+                          to_string(finding.kind), colors.plain, finding.message, excerpt(finding.where, colors));
+  for (const auto& caller : finding.callers)
+    text += fmt::format("\n  called from {} at {}", caller.function, place(caller));
+  if (finding.other) {
+    text += fmt::format("\n  {} at {}{}{}{}",
+                        finding.kind == Finding::Kind::uninitialized ? "its origin is" : "the other is", colors.place,
+                        place(*finding.other), colors.plain, excerpt(*finding.other, colors));
+  }
+  text += fmt::format("\n  in kernel {}, {}", finding.kernel, describe_work_item(finding.work_item, finding.group));
+  if (!finding.launched_at.file.empty()) text += "; launched at " + place(finding.launched_at);
+  text += fmt::format("; seed {}", finding.seed);
+  if (finding.count > 1) text += fmt::format("; {} times", finding.count);
+  return text;
 }
 
 std::string report(const std::vector<Finding>& findings) {
@@ -52,22 +66,28 @@ std::string_view to_string(Finding::Kind kind) noexcept {
     case Finding::Kind::division_by_zero: return "division-by-zero";
     case Finding::Kind::assertion: return "assertion";
     case Finding::Kind::hang: return "hang";
+    case Finding::Kind::uninitialized: return "uninitialized";
+    case Finding::Kind::data_race: return "data-race";
+    case Finding::Kind::barrier_divergence: return "barrier-divergence";
+    case Finding::Kind::warp_sync: return "warp-sync";
+    case Finding::Kind::access_flags: return "access-flags";
+    case Finding::Kind::non_finite: return "non-finite";
   }
   return "unknown";
 }
 
-std::string to_string(const Finding& finding) {
-  auto text = fmt::format("{}: {}: {}{}", place(finding.where), to_string(finding.kind), finding.message,
-                          excerpt(finding.where));
-  for (const auto& caller : finding.callers)
-    text += fmt::format("\n  called from {} at {}", caller.function, place(caller));
-  if (finding.other) text += fmt::format("\n  the other is at {}{}", place(*finding.other), excerpt(*finding.other));
-  text += fmt::format("\n  in kernel {}, {}", finding.kernel, work_item(finding));
-  if (!finding.launched_at.file.empty()) text += "; launched at " + place(finding.launched_at);
-  text += fmt::format("; seed {}", finding.seed);
-  if (finding.count > 1) text += fmt::format("; {} times", finding.count);
-  return text;
+std::string describe_work_item(const std::array<std::uint64_t, 3>& id, const std::array<std::uint64_t, 3>& group) {
+  std::size_t axes = 3;
+  while (axes > 1 && id.at(axes - 1) == 0 && group.at(axes - 1) == 0) --axes;
+  const auto spelled = [&](std::span<const std::uint64_t> coordinates) {
+    const auto text = fmt::to_string(fmt::join(coordinates.first(axes), ", "));
+    return axes == 1 ? text : '(' + text + ')';
+  };
+  return fmt::format("work-item {} of group {}", spelled(id), spelled(group));
 }
+
+std::string to_string(const Finding& finding) { return describe(finding, {}); }
+std::string to_colored_string(const Finding& finding) { return describe(finding, terminal); }
 
 std::ostream& operator<<(std::ostream& out, Finding::Kind kind) { return out << to_string(kind); }
 std::ostream& operator<<(std::ostream& out, const Finding& finding) { return out << to_string(finding); }

@@ -53,8 +53,8 @@ RawBuffer Native::adopt_memory(Backend backend, const Device& device, std::uintp
   }
   auto memory = count == 0 ? owner.allocate({}) : owner.adopt_memory(handle, count * type.size);
   const std::scoped_lock lock(state->allocating);
-  return Access::make<RawBuffer>(std::make_shared<BufferState>(
-      BufferState{state, std::move(memory), type, count, ++state->last_buffer_id, std::move(options.label)}));
+  return Access::make<RawBuffer>(std::make_shared<BufferState>(BufferState{
+      state, std::move(memory), type, count, ++state->last_buffer_id, std::move(options.label), true, options.flags}));
 }
 
 }  // namespace simgpu::detail

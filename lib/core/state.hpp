@@ -28,6 +28,7 @@ struct BufferState {
   std::uint64_t id = 0;
   std::string label;
   bool writable = true;
+  MemoryFlags flags = MemoryFlags::read_write;
 
   [[nodiscard]] std::size_t bytes() const { return count * type.size; }
   /// Such as `"image" (buffer 3)`.

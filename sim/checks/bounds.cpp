@@ -24,6 +24,16 @@ void report_misaligned(Report& report, const Occurrence& at, const Access& acces
   });
 }
 
+void report_forbidden_access(Report& report, const Occurrence& at, const Access& access, const Target& target,
+                             bool may_read) {
+  report.add(Finding::Kind::access_flags, at, target.base, [&](Finding& finding) {
+    finding.message =
+        fmt::format("{}, which is {} for kernels", describe_access(report.site(at.site).access, access, target),
+                    may_read ? "read-only" : "write-only");
+    attach_target(finding, access, target);
+  });
+}
+
 void report_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes) {
   if (report.is_tainted(at.item)) return;
   report.add(

@@ -1,43 +1,70 @@
 #include "checks/report.hpp"
 
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <utility>
+
 namespace simgpu::sim {
 namespace {
+
+using Kind = Finding::Kind;
 
 constexpr std::uint64_t flood_by_one_item = 1 << 20;
 constexpr std::uint64_t flood_in_all = 1 << 25;
 /// Beyond this many, every work-item counts as tainted.
 constexpr std::size_t max_tainted = 1 << 16;
 
+bool on_one_line(const SourceLocation& a, const SourceLocation& b) { return a.line == b.line && a.file == b.file; }
+
+/// Several sites share a place: the read and the write of `+=`, or the copies of an inlined function.
+bool is_same_defect(const Finding& known, const SourceLocation& where, const SourceLocation* other) {
+  if (!known.other || other == nullptr) return known.where == where;
+  if (known.kind == Kind::uninitialized || known.kind == Kind::warp_sync) return on_one_line(*known.other, *other);
+  return (on_one_line(known.where, where) && on_one_line(*known.other, *other)) ||
+         (on_one_line(known.where, *other) && on_one_line(*known.other, where));
+}
+
 }  // namespace
 
-void Report::add(Finding::Kind kind, const Occurrence& at, std::uint64_t object,
-                 const std::function<void(Finding&)>& describe) {
-  pass_over(at);
+void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& describe) {
+  // These change nothing that the kernel does, so they cannot be why it goes on.
+  if (kind != Kind::data_race && kind != Kind::uninitialized && kind != Kind::non_finite) pass_over(at);
   const auto& frames = site(at.site).frames;
-  const auto [known, is_new] = known_.try_emplace({kind, at.site, object}, 0);
+  const SourceLocation* other = at.other != 0 ? &site(at.other).frames.front() : nullptr;
+  const auto [known, is_new] = known_.try_emplace({kind, at.site, at.other, object}, 0);
   std::size_t& index = known->second;
-  if (is_new) {
-    // Several sites share a place: the read and the write of `+=`, or the copies of an inlined function.
-    const auto is_same = [&](std::size_t i) {
-      return findings_[i].kind == kind && objects_[i] == object && findings_[i].where == frames.front();
-    };
-    while (index < findings_.size() && !is_same(index)) ++index;
-  }
-  if (index < findings_.size()) {
-    ++findings_[index].count;
+  const auto is_same = [&](const Entry& entry) {
+    return entry.finding.kind == kind && entry.object == object && is_same_defect(entry.finding, frames.front(), other);
+  };
+  if (is_new) index = std::ranges::find_if(entries_, is_same) - entries_.begin();
+  if (index < entries_.size()) {
+    ++entries_[index].finding.count;
     return;
   }
-  Finding& finding = findings_.emplace_back(common_);
-  objects_.push_back(object);
+  Entry& entry = entries_.emplace_back(Entry{common_, object});
+  Finding& finding = entry.finding;
   finding.kind = kind;
   finding.where = frames.front();
   finding.callers.assign(frames.begin() + 1, frames.end());
+  if (other != nullptr) finding.other = *other;
   finding.work_item = at.item.id;
   finding.group = at.item.group;
   describe(finding);
+
+  const auto hides = [&](const Suppression& suppression) { return suppression.hides(finding); };
+  // Once work-items have parted at a barrier, their order and what they read mean nothing.
+  const bool follows =
+      is_out_of_step_ && (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::barrier_divergence);
+  entry.wanted = !follows && settings_.checks.reports(kind) && std::ranges::none_of(settings_.suppressions, hides);
+  if (!entry.wanted) return;
+  is_out_of_step_ |= kind == Kind::barrier_divergence;
+  if (std::exchange(has_wanted_, true) || !settings_.stops_in_debugger) return;
+  std::fprintf(stderr, "%s\n", to_string(finding).c_str());
+  std::raise(SIGTRAP);
 }
 
-void Report::add(Finding::Kind kind, const Occurrence& at, const std::string& message) {
+void Report::add(Kind kind, const Occurrence& at, const std::string& message) {
   add(kind, at, 0, [&](Finding& finding) { finding.message = message; });
 }
 
@@ -47,14 +74,38 @@ void Report::pass_over(const Occurrence& at) {
   last_item_ = at.item.id;
 }
 
+// A finding that is hidden excuses nothing.
 void Report::taint(const WorkItem& item) {
-  if (tainted_.size() < max_tainted) tainted_.insert(item.id);
+  if (has_wanted_ && tainted_.size() < max_tainted) tainted_.insert(item.id);
 }
 
 bool Report::is_tainted(const WorkItem& item) const {
-  return tainted_.size() == max_tainted || tainted_.contains(item.id);
+  return !tainted_.empty() && (tainted_.size() == max_tainted || tainted_.contains(item.id));
 }
 
-bool Report::is_flooded() const { return by_last_item_ > flood_by_one_item || occurrences_ > flood_in_all; }
+bool Report::is_flooded() const {
+  return has_wanted_ && (by_last_item_ > flood_by_one_item || occurrences_ > flood_in_all);
+}
+
+/// Memory seems uninitialised to a reader that has overtaken its writer, or whose writer missed it.
+bool Report::follows_from_another(const Entry& entry) const {
+  const auto& origin = entry.finding.other;
+  if (entry.finding.kind != Kind::uninitialized || !origin) return false;
+  return std::ranges::any_of(entries_, [&](const Entry& cause) {
+    const Finding& found = cause.finding;
+    if (!cause.wanted || cause.object != entry.object || cause.object == 0) return false;
+    return found.kind == Kind::out_of_bounds ||
+           (found.kind == Kind::data_race &&
+            (on_one_line(found.where, *origin) || (found.other && on_one_line(*found.other, *origin))));
+  });
+}
+
+std::vector<Finding> Report::take() {
+  std::vector<Finding> findings;
+  for (const Entry& entry : entries_) {
+    if (entry.wanted && !follows_from_another(entry)) findings.push_back(entry.finding);
+  }
+  return findings;
+}
 
 }  // namespace simgpu::sim

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#include "checks/selection.hpp"
 #include "checks/site.hpp"
 
 namespace simgpu::sim {
@@ -23,13 +24,21 @@ struct WorkItem {
 struct Occurrence {
   SiteId site = 0;
   WorkItem item;
+  SiteId other = 0;  ///< The second party or the origin, or 0.
 };
 
-/// Gathers one launch's findings.
+struct ReportSettings {
+  Checks checks{};
+  std::vector<Suppression> suppressions{};
+  bool stops_in_debugger = false;
+};
+
+/// Gathers one launch's findings, and keeps one defect from setting off others.
 class Report {
  public:
   /// `common` has what all of the launch's findings share.
-  Report(std::span<const Site> sites, Finding common) : sites_(sites), common_(std::move(common)) {}
+  Report(std::span<const Site> sites, Finding common, const ReportSettings& settings)
+      : sites_(sites), common_(std::move(common)), settings_(settings) {}
 
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
 
@@ -41,23 +50,37 @@ class Report {
   /// Counts an occurrence that only follows from an earlier finding.
   void pass_over(const Occurrence& at);
 
-  /// Notes that the work-item has read a value that simgpu made up, so that what follows from it is no new defect.
+  /// Notes that the work-item has used a value that simgpu made up, so that what follows from it is no new defect.
   void taint(const WorkItem& item);
   [[nodiscard]] bool is_tainted(const WorkItem& item) const;
   [[nodiscard]] bool any_tainted() const { return !tainted_.empty(); }
 
+  /// Whether there is a finding that nothing hides.
+  [[nodiscard]] bool has_wanted() const { return has_wanted_; }
+
   /// Whether findings come so fast that the launch is probably in an endless loop of them.
   [[nodiscard]] bool is_flooded() const;
 
-  std::vector<Finding> take() { return std::move(findings_); }
+  /// The findings that the user wants.
+  std::vector<Finding> take();
 
  private:
+  struct Entry {
+    Finding finding;
+    std::uint64_t object = 0;
+    bool wanted = true;
+  };
+
+  [[nodiscard]] bool follows_from_another(const Entry& entry) const;
+
   std::span<const Site> sites_;
   Finding common_;
-  std::vector<Finding> findings_;
-  std::map<std::tuple<Finding::Kind, SiteId, std::uint64_t>, std::size_t> known_;
-  std::vector<std::uint64_t> objects_;  // of each finding
+  const ReportSettings& settings_;
+  std::vector<Entry> entries_;
+  std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> known_;
   std::set<std::array<std::uint64_t, 3>> tainted_;
+  bool has_wanted_ = false;
+  bool is_out_of_step_ = false;
   std::array<std::uint64_t, 3> last_item_{};
   std::uint64_t by_last_item_ = 0;
   std::uint64_t occurrences_ = 0;

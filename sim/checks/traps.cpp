@@ -23,6 +23,11 @@ void report_failed_assertion(Report& report, const Occurrence& at, std::string_v
   add_unless_tainted(report, Finding::Kind::assertion, at, fmt::format("`{}` is false", condition));
 }
 
+void report_non_finite(Report& report, const Occurrence& at, bool is_nan) {
+  add_unless_tainted(report, Finding::Kind::non_finite, at,
+                     is_nan ? "finite operands give a NaN" : "finite operands give an infinity");
+}
+
 void report_trap(Report& report, const Occurrence& at) {
   add_unless_tainted(report, Finding::Kind::assertion, at, "the kernel executed a trap");
 }

@@ -24,7 +24,11 @@ class SimulatedDevice : public backend::Device {
 
   std::shared_ptr<backend::Memory> allocate(const backend::MemoryRequest& request) override {
     return std::make_shared<Memory>(machine_, request.bytes,
-                                    Allocation{{}, Target::Kind::buffer, request.id, request.label});
+                                    Allocation{.kind = Target::Kind::buffer,
+                                               .buffer_id = request.id,
+                                               .name = request.label,
+                                               .flags = request.flags,
+                                               .definedness = Definedness(false)});
   }
 
   std::shared_ptr<backend::Program> build(const Source& source) override {

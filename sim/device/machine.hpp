@@ -13,7 +13,7 @@ namespace simgpu::sim {
 /// What the parts of one simulated device share.
 struct Machine {
   Machine(const Settings& chosen, DeviceProperties profile)
-      : settings(chosen), properties(std::move(profile)), addresses(chosen.checked) {}
+      : settings(chosen), properties(std::move(profile)), addresses(chosen.report.checks.any()) {}
 
   const Settings settings;
   const DeviceProperties properties;

@@ -28,6 +28,7 @@ Memory::~Memory() {
 
 void Memory::fill(std::span<const std::byte> pattern, std::size_t count) {
   const std::size_t bytes = pattern.size() * count;
+  allocation_.definedness.define_all();
   if (bytes == allocation_.pages.size() && std::ranges::count(pattern, std::byte{0}) == std::ssize(pattern)) {
     allocation_.pages.clear();
     return;

@@ -16,7 +16,7 @@ class Memory : public backend::Memory {
   /// Core passes a backend only what that backend made.
   static Memory& of(backend::Memory& memory) { return static_cast<Memory&>(memory); }
 
-  [[nodiscard]] const Allocation& allocation() const { return allocation_; }
+  [[nodiscard]] Allocation& allocation() { return allocation_; }
   [[nodiscard]] std::byte* data() const { return allocation_.pages.data(); }
   void fill(std::span<const std::byte> pattern, std::size_t count);
 

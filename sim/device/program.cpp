@@ -27,9 +27,9 @@ void check_limits(const Machine& machine, const Signature& signature, const Kern
 }  // namespace
 
 std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
-  KernelImage image = build_kernel(module_, signature, machine_.settings.checked);
+  KernelImage image = build_kernel(module_, signature, {machine_.settings.report.checks, machine_.settings.debug});
   check_limits(machine_, signature, image);
-  std::vector<const Allocation*> variables;
+  std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
   const std::scoped_lock lock(machine_.mutex);
   for (const Variable& variable : image.variables) {
@@ -67,7 +67,7 @@ Memory& Program::memory_of(std::uint32_t variable) {
 }
 
 Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image,
-               std::vector<const Allocation*> variables)
+               std::vector<Allocation*> variables)
     : program_(std::move(program)),
       signature_(std::move(signature)),
       image_(std::move(image)),
@@ -75,13 +75,13 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImag
       code_(image_.object) {}
 
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch) const {
-  std::vector<const Allocation*> buffers;
+  std::vector<Allocation*> buffers;
   buffers.reserve(launch.arguments.size());
   for (const QueuedLaunch::Argument& argument : launch.arguments) {
     buffers.push_back(argument.memory ? &Memory::of(*argument.memory).allocation() : nullptr);
   }
-  return run_job({machine.settings, machine.properties, machine.addresses, signature_, image_, code_.entry(), launch,
-                  buffers, variables_});
+  return run_job({machine.settings, machine.properties, machine.addresses, signature_, program_->language(), image_,
+                  code_.entry(), launch, buffers, variables_});
 }
 
 }  // namespace simgpu::sim

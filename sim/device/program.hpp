@@ -18,6 +18,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   Program(Machine& machine, Module module) : machine_(machine), module_(std::move(module)) {}
 
   [[nodiscard]] const Interface& interface() const override { return module_.interface; }
+  [[nodiscard]] Language language() const { return module_.language; }
   std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override;
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;
 
@@ -35,8 +36,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
 class Kernel : public backend::Kernel {
  public:
   /// `variables` has the memory of each of the image's variables that is the program's.
-  Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image,
-         std::vector<const Allocation*> variables);
+  Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image, std::vector<Allocation*> variables);
 
   [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
   /// The caller holds the machine's lock.
@@ -46,7 +46,7 @@ class Kernel : public backend::Kernel {
   std::shared_ptr<Program> program_;
   Signature signature_;
   KernelImage image_;
-  std::vector<const Allocation*> variables_;
+  std::vector<Allocation*> variables_;
   LoadedCode code_;
 };
 

@@ -50,6 +50,7 @@ class Queue : public backend::Queue {
   void write(std::shared_ptr<backend::Memory> target, std::span<const std::byte> source) override {
     submit(source.size(), [target = std::move(target), source] {
       std::memcpy(Memory::of(*target).data(), source.data(), source.size());
+      Memory::of(*target).allocation().definedness.define_all();
     });
   }
 
@@ -63,6 +64,7 @@ class Queue : public backend::Queue {
             std::size_t bytes) override {
     submit(bytes, [target = std::move(target), source = std::move(source), bytes] {
       std::memcpy(Memory::of(*target).data(), Memory::of(*source).data(), bytes);
+      Memory::of(*target).allocation().definedness.copy_from(Memory::of(*source).allocation().definedness);
     });
   }
 

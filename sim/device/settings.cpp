@@ -1,5 +1,6 @@
 #include "device/settings.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/environment.hpp"
@@ -24,20 +25,38 @@ std::uint64_t number(const std::optional<std::uint64_t>& given, const char* vari
   return value;
 }
 
-bool is_checked(const Options& options) {
-  const std::string checks = options.checks ? *options.checks : environment("SIMGPU_CHECKS").value_or("all");
-  if (checks != "all" && checks != "bounds" && checks != "none") {
-    fail(Errc::invalid_argument, "\"{}\"{} names no checks that this release has; choose all, bounds or none", checks,
-         options.checks ? "" : " in SIMGPU_CHECKS");
+bool is_on(const std::optional<bool>& given, const char* variable) {
+  if (given) return *given;
+  const std::string text = environment(variable).value_or("0");
+  if (text != "0" && text != "1") fail(Errc::invalid_argument, "{} is \"{}\"; it must be 0 or 1", variable, text);
+  return text == "1";
+}
+
+/// Reads the variable, and names it in any error.
+template <class Parse>
+auto parsed(const char* variable, const char* otherwise, const Parse& parse) {
+  try {
+    return parse(environment(variable).value_or(otherwise));
+  } catch (const Error& error) {
+    fail(error.code(), "{} (in {})", error.what(), variable);
   }
-  return checks != "none";
+}
+
+ReportSettings report_settings(const Options& options) {
+  ReportSettings settings{
+      options.checks ? Checks::parse(*options.checks) : parsed("SIMGPU_CHECKS", "all", Checks::parse),
+      parsed("SIMGPU_SUPPRESS", "", Suppression::parse), is_on(options.break_on_finding, "SIMGPU_BREAK_ON_FINDING")};
+  for (const std::string& rules : options.suppress)
+    std::ranges::move(Suppression::parse(rules), std::back_inserter(settings.suppressions));
+  return settings;
 }
 
 }  // namespace
 
 Settings settle(const Options& options) {
-  const Settings settings{number(options.seed, "SIMGPU_SEED", 0), is_checked(options),
-                          number(options.max_steps, "SIMGPU_MAX_STEPS", default_max_steps)};
+  Settings settings{number(options.seed, "SIMGPU_SEED", 0),
+                    number(options.max_steps, "SIMGPU_MAX_STEPS", default_max_steps),
+                    is_on(options.debug, "SIMGPU_DEBUG"), report_settings(options)};
   if (settings.max_steps == 0) fail(Errc::invalid_argument, "the limit on steps (SIMGPU_MAX_STEPS) must be at least 1");
   return settings;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/wording.hpp"
+
 namespace simgpu::sim {
 namespace {
 
@@ -12,8 +14,8 @@ constexpr std::size_t max_errors_kept = 16;
 bool is_repeat(const Finding& a, const Finding& b) {
   const auto buffer = [](const Finding& finding) { return finding.memory ? finding.memory->buffer_id : 0; };
   const auto label = [](const Finding& finding) { return finding.memory ? finding.memory->label : std::string(); };
-  return a.kind == b.kind && a.where == b.where && a.kernel == b.kernel && a.launched_at == b.launched_at &&
-         buffer(a) == buffer(b) && label(a) == label(b);
+  return a.kind == b.kind && a.where == b.where && a.other == b.other && a.kernel == b.kernel &&
+         a.launched_at == b.launched_at && buffer(a) == buffer(b) && label(a) == label(b);
 }
 
 }  // namespace
@@ -71,6 +73,11 @@ void Timeline::print_unraised() noexcept {
     try {
       raise();
       return;
+    } catch (const Fault& fault) {
+      std::fputs("simgpu: the device closed before anything waited for this:\n", stderr);
+      for (const Finding& finding : fault.findings()) {
+        std::fprintf(stderr, "%s\n", (wants_color() ? to_colored_string(finding) : to_string(finding)).c_str());
+      }
     } catch (const std::exception& error) {
       std::fprintf(stderr, "simgpu: the device closed before anything waited for this:\n%s\n", error.what());
     }

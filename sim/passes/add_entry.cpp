@@ -1,4 +1,5 @@
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "passes/passes.hpp"
@@ -28,10 +29,25 @@ llvm::CallInst* run_item(Unit& unit, Builder& builder, llvm::Function& entry, ll
   return next;
 }
 
+/// The kernel has been inlined with no call site, so its lines are the entry's own.
+void pose_as_kernel(llvm::Function& entry) {
+  for (const llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (const llvm::DILocation* at = instruction.getDebugLoc())
+      entry.setSubprogram(at->getInlinedAtScope()->getSubprogram());
+  }
+  llvm::DISubprogram* kernel = entry.getSubprogram();
+  if (kernel == nullptr) return;
+  // The checks have line 0, which a debugger steps through.
+  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (!instruction.getDebugLoc()) instruction.setDebugLoc(llvm::DILocation::get(entry.getContext(), 0, 0, kernel));
+  }
+  for (llvm::Function& function : *entry.getParent()) function.setUWTableKind(llvm::UWTableKind::Default);
+}
+
 }  // namespace
 
 void add_entry(Unit& unit) {
-  llvm::StripDebugInfo(unit.ir);
+  if (!unit.debug) llvm::StripDebugInfo(unit.ir);
   Builder builder(unit.ir.getContext());
   llvm::Type* pointer = builder.getPtrTy();
   auto* type =
@@ -64,6 +80,7 @@ void add_entry(Unit& unit) {
   llvm::InlineFunctionInfo unused;
   llvm::InlineFunction(*call, unused, false, nullptr, false);
   std::exchange(unit.item, nullptr)->eraseFromParent();
+  if (unit.debug) pose_as_kernel(*entry);
 }
 
 }  // namespace simgpu::sim

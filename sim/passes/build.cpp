@@ -26,23 +26,16 @@ struct Pass {
 
 // Nothing that could delete or invent a defect runs before the checks are in.
 constexpr std::array passes{
-    Pass{"name_variables", name_variables},
-    Pass{"resolve_indirect_calls", resolve_indirect_calls},
-    Pass{"isolate_kernel", isolate_kernel},
-    Pass{"translate_ptx", translate_ptx},
-    Pass{"trust_library", trust_library},
-    Pass{"drop_assumptions", drop_assumptions},
-    Pass{"guard_operations", guard_operations},
-    Pass{"mark_accesses", mark_accesses},
-    Pass{"inline_calls", inline_calls},
-    Pass{"refuse_unsupported", refuse_unsupported},
-    Pass{"pass_context", pass_context},
-    Pass{"watch_loops", watch_loops},
-    Pass{"place_variables", place_variables},
-    Pass{"lower_accesses", lower_accesses},
-    Pass{"lower_primitives", lower_primitives},
-    Pass{"split_at_waits", split_at_waits},
-    Pass{"add_entry", add_entry},
+    Pass{"name_variables", name_variables},     Pass{"resolve_indirect_calls", resolve_indirect_calls},
+    Pass{"isolate_kernel", isolate_kernel},     Pass{"translate_ptx", translate_ptx},
+    Pass{"trust_library", trust_library},       Pass{"drop_assumptions", drop_assumptions},
+    Pass{"guard_operations", guard_operations}, Pass{"mark_accesses", mark_accesses},
+    Pass{"inline_calls", inline_calls},         Pass{"refuse_unsupported", refuse_unsupported},
+    Pass{"pass_context", pass_context},         Pass{"watch_loops", watch_loops},
+    Pass{"watch_non_finite", watch_non_finite}, Pass{"place_variables", place_variables},
+    Pass{"survey_accesses", survey_accesses},   Pass{"follow_values", follow_values},
+    Pass{"lower_accesses", lower_accesses},     Pass{"lower_primitives", lower_primitives},
+    Pass{"split_at_waits", split_at_waits},     Pass{"add_entry", add_entry},
 };
 
 void dump(const std::string& folder, const Unit& unit, std::size_t step, std::string_view name) {
@@ -54,11 +47,11 @@ void dump(const std::string& folder, const Unit& unit, std::size_t step, std::st
   }
 }
 
-KernelImage lower(const Module& program, const Signature& signature, bool checked,
+KernelImage lower(const Module& program, const Signature& signature, const BuildMode& mode,
                   const std::optional<std::string>& dump_folder) {
   llvm::LLVMContext context;
   const auto ir = compiler::read_bitcode(program.bitcode, context);
-  Unit unit(*ir, program, signature, checked);
+  Unit unit(*ir, program, signature, mode);
   std::size_t step = 0;
   for (const Pass& pass : passes) {
     pass.run(unit);
@@ -67,7 +60,7 @@ KernelImage lower(const Module& program, const Signature& signature, bool checke
     compiler::verify(*ir, pass.name);
   }
   compiler::verify(*ir, "the simulator's passes");
-  unit.image.object = compile_for_host(*ir);
+  unit.image.object = compile_for_host(*ir, !mode.debug);
   if (dump_folder) dump(*dump_folder, unit, ++step, "optimize");
   return std::move(unit.image);
 }
@@ -80,14 +73,17 @@ std::string cache_key(const Module& program, std::vector<std::string> parts) {
 
 }  // namespace
 
-KernelImage build_kernel(const Module& program, const Signature& signature, bool checked) {
+KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode) {
   const auto dump_folder = environment("SIMGPU_DUMP_IR");
-  const std::string key =
-      cache_key(program, {"kernel", signature.symbol, checked ? "checked" : "fast", host_identity()});
+  const Checks& checks = mode.checks;
+  const std::string key = cache_key(program, {"kernel", signature.symbol,
+                                              fmt::format("{} {} {} {} {} {}", checks.any(), checks.follows_values(),
+                                                          checks.uninit, checks.race, checks.non_finite, mode.debug),
+                                              host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }
-  KernelImage image = lower(program, signature, checked, dump_folder);
+  KernelImage image = lower(program, signature, mode, dump_folder);
   cache::store(key, encode(image));
   return image;
 }

@@ -48,9 +48,10 @@ std::string host_identity() {
                      fmt::join(features, ","));
 }
 
-std::string compile_for_host(llvm::Module& module) {
+std::string compile_for_host(llvm::Module& module, bool optimize) {
   initialize_host_target();
   const auto machine = expect(host_description().createTargetMachine());
+  if (!optimize) machine->setOptLevel(llvm::CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple().str());
   module.setDataLayout(machine->createDataLayout());
   for (llvm::GlobalObject& object : module.global_objects()) {
@@ -61,7 +62,7 @@ std::string compile_for_host(llvm::Module& module) {
       object.setName("kernel." + object.getName().str());
     }
   }
-  {
+  if (optimize) {
     Analyses analyses(machine.get());
     llvm::ModulePassManager passes;
     expect(analyses.builder.parsePassPipeline(passes, pipeline));

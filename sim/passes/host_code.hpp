@@ -14,7 +14,7 @@ void initialize_host_target();
 /// The processor and the LLVM that `compile_for_host`'s results depend on.
 std::string host_identity();
 
-/// Optimises the module and returns an object file.
-std::string compile_for_host(llvm::Module& module);
+/// Returns an object file.
+std::string compile_for_host(llvm::Module& module, bool optimize);
 
 }  // namespace simgpu::sim

@@ -34,6 +34,7 @@ class Inliner {
     }
     compiler::remove_unused(unit_.ir);
     for (llvm::Function* function : unit_.functions()) {
+      remove_unread_declarations(*function);
       apply(tidy_, *function);
       define_undefined_values(*function);
       add_marks(*function, true);
@@ -70,6 +71,16 @@ class Inliner {
       removed = true;
     }
     return removed;
+  }
+
+  static void remove_unread_declarations(llvm::Function& function) {
+    const auto instructions = compiler::collect<llvm::Instruction>(function);
+    for (auto* instruction : llvm::reverse(instructions)) {
+      // The pieces of a struct are unpacked from its first value with plain arithmetic.
+      const bool is_piece = llvm::isa<llvm::CastInst, llvm::ShuffleVectorInst, llvm::InsertElementInst>(instruction) ||
+                            instruction->getOpcode() == llvm::Instruction::Mul;
+      if (instruction->use_empty() && (is_piece || is_declaration(instruction))) instruction->eraseFromParent();
+    }
   }
 
   /// The optimiser would give an uninitialised variable whatever value suits it at each use.

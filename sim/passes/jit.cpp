@@ -1,6 +1,8 @@
 #include "passes/jit.hpp"
 
+#include <llvm/ExecutionEngine/JITEventListener.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h>
 
 #include <mutex>
 
@@ -17,6 +19,11 @@ struct Jit {
   Jit() {
     initialize_host_target();
     engine = expect(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create());
+    // This tells gdb of each kernel's lines.
+    if (auto* linker = llvm::dyn_cast<orc::RTDyldObjectLinkingLayer>(&engine->getObjLinkingLayer())) {
+      linker->setProcessAllSections(true);
+      linker->registerJITEventListener(*llvm::JITEventListener::createGDBRegistrationListener());
+    }
     orc::SymbolMap symbols;
     for (const auto& [name, address] : services()) {
       symbols[engine->mangleAndIntern(std::string(service_prefix).append(name))] = {

@@ -1,7 +1,9 @@
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
@@ -19,13 +21,20 @@ struct View {
   llvm::Value* size = nullptr;
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
+  llvm::Value* shadow_offset = nullptr;
+  llvm::Value* watch = nullptr;  ///< Null for memory that is never watched.
 };
 
 /// The one pointer that all values of `pointer` come from, through loops and choices, or else `pointer` itself.
 llvm::Value* root_of(llvm::Value* pointer) {
   llvm::SmallVector<const llvm::Value*> objects;
   llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;  // NOLINT(*-const-cast)
+  return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;
+}
+
+bool result_is_unused(const Mark& mark) {
+  return llvm::any_of(mark.call()->users(),
+                      [](const llvm::User* user) { return llvm::isa<llvm::AtomicRMWInst>(user) && user->use_empty(); });
 }
 
 class Lowering {
@@ -53,14 +62,20 @@ class Lowering {
 
     const auto placed = unit_.placed.find(root);
     const bool is_variable = placed != unit_.placed.end();
-    const auto size = is_variable ? placed->second.size : std::nullopt;
+    const Variable* variable = is_variable ? &unit_.image.variables[placed->second] : nullptr;
+    const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
+    const bool sized = is_variable && !is(Variable::Kind::dynamic_local) && !is(Variable::Kind::local_argument);
     view.base = is_variable ? view.root : load_fixed(builder, number, region, offsetof(Region, base));
     view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);
-    view.size = size ? builder.getInt64(*size) : load_fixed(builder, number, region, offsetof(Region, size));
+    view.size = sized ? builder.getInt64(variable->size) : load_fixed(builder, number, region, offsetof(Region, size));
     view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
+    if (unit_.checks.follows_values())
+      view.shadow_offset = load_fixed(builder, number, region, offsetof(Region, shadow_offset));
+    if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
+      view.watch = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, watch));
+    }
 
-    const bool is_argument = made != nullptr && made->hasMetadata(llvm::LLVMContext::MD_invariant_load);
-    const bool may_be_private = is_variable ? placed->second.is_private : !is_argument;
+    const bool may_be_private = is_variable ? is(Variable::Kind::private_) : !parameter_of(unit_, root);
     if (may_be_private && unit_.image.suspends && unit_.image.private_bytes != 0) {
       llvm::Value* stride = load_fixed(builder, number, region, offsetof(Region, item_stride));
       view.host = builder.CreatePtrAdd(view.host, builder.CreateMul(item_of(builder), stride));
@@ -80,6 +95,21 @@ class Lowering {
     return sum;
   }
 
+  /// One comparison serves for both ends, and for the alignment too when only the root could be wrong.
+  llvm::Value* is_wrong(Builder& builder, const Mark& mark, const View& view, llvm::Value* start_offset,
+                        llvm::Value* added, llvm::Value* offset) const {
+    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
+                                                       builder.CreateSub(mark.size(), builder.getInt64(1)));
+    const auto is_misaligned = [&](llvm::Value* bytes) {
+      return builder.CreateIsNotNull(builder.CreateAnd(bytes, mark.alignment() - 1));
+    };
+    if (llvm::computeKnownBits(added, layout_).countMinTrailingZeros() >= llvm::Log2_32(mark.alignment())) {
+      return builder.CreateICmpUGE(offset,
+                                   builder.CreateSelect(is_misaligned(start_offset), builder.getInt64(0), limit));
+    }
+    return builder.CreateOr(builder.CreateICmpUGE(offset, limit), is_misaligned(offset));
+  }
+
   llvm::Value* check(const Mark& mark) {
     Builder builder(mark.call());
     llvm::Value* start = mark.pointer();
@@ -90,39 +120,44 @@ class Lowering {
                                     ? view.root_offset
                                     : builder.CreateSub(builder.CreatePtrToInt(start, builder.getInt64Ty()), view.base);
     llvm::Value* offset = builder.CreateAdd(added, start_offset);
-
-    // One comparison serves for both ends, and for the alignment too when only the root could be wrong.
-    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
-                                                       builder.CreateSub(mark.size(), builder.getInt64(1)));
-    const auto is_misaligned = [&](llvm::Value* bytes) {
-      return builder.CreateIsNotNull(builder.CreateAnd(bytes, mark.alignment() - 1));
-    };
-    const bool steps_are_aligned =
-        llvm::computeKnownBits(added, layout_).countMinTrailingZeros() >= llvm::Log2_32(mark.alignment());
-    llvm::Value* wrong = nullptr;
-    if (steps_are_aligned) {
-      wrong =
-          builder.CreateICmpUGE(offset, builder.CreateSelect(is_misaligned(start_offset), builder.getInt64(0), limit));
-    } else {
-      wrong = builder.CreateOr(builder.CreateICmpUGE(offset, limit), is_misaligned(offset));
-    }
+    llvm::Value* wrong = is_wrong(builder, mark, view, start_offset, added, offset);
     llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
-    llvm::BasicBlock* fast = builder.GetInsertBlock();
-
-    builder.SetInsertPoint(rarely(wrong, mark.call()));
-    const SiteId site = unit_.add_site(*mark.call(), {.access = mark.kind(), .alignment = mark.alignment()});
-    llvm::CallInst* slow = call_service(builder, "access", builder.getPtrTy(),
-                                        {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
+    const auto traits = static_cast<std::uint8_t>(mark.traits() | (result_is_unused(mark) ? is_unused : 0));
+    const SiteId site =
+        unit_.add_site(*mark.call(), {.access = mark.kind(), .traits = traits, .alignment = mark.alignment()});
     const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
     if (size != nullptr && size->getZExtValue() <= longest_stand_in) {
       unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());
     }
 
-    builder.SetInsertPoint(mark.call());
-    llvm::PHINode* host = builder.CreatePHI(builder.getPtrTy(), 2);
-    host->addIncoming(direct, fast);
-    host->addIncoming(slow, slow->getParent());
-    return host;
+    llvm::Instruction* slow = nullptr;
+    llvm::Instruction* fast = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(wrong, mark.call(), &slow, &fast,
+                                        llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+    if (view.watch != nullptr) {
+      builder.SetInsertPoint(fast);
+      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(builder.CreateIsNotNull(view.watch), fast, false));
+      call_service(builder, "watch", builder.getVoidTy(), {view.watch, offset, mark.size()}, site);
+    }
+    builder.SetInsertPoint(slow);
+    llvm::Value* detour = call_service(builder, "access", builder.getPtrTy(),
+                                       {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
+    const auto either = [&](llvm::Value* usual, llvm::Value* otherwise) {
+      llvm::PHINode* phi = Builder(&mark.call()->getParent()->front()).CreatePHI(usual->getType(), 2);
+      phi->addIncoming(usual, fast->getParent());
+      phi->addIncoming(otherwise, slow->getParent());
+      return phi;
+    };
+    if (view.shadow_offset != nullptr) {
+      llvm::Value* place =
+          builder.CreatePtrAdd(context_of(builder), builder.getInt64(offsetof(Context, detour_shadow_offset)));
+      llvm::Value* shadow_offset = either(view.shadow_offset, builder.CreateLoad(builder.getInt64Ty(), place, true));
+      for (llvm::User* user : llvm::make_early_inc_range(mark.call()->users())) {
+        if (is_call_of(user, primitive::shadow_offset))
+          compiler::replace(llvm::cast<llvm::Instruction>(user), shadow_offset);
+      }
+    }
+    return either(direct, detour);
   }
 
   Unit& unit_;

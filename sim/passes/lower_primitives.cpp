@@ -6,6 +6,7 @@
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
+#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {
@@ -53,9 +54,22 @@ void lower_ids(llvm::Module& module) {
   }
 }
 
+/// Only the race check needs to know of a fence.
+void lower_fences(Unit& unit) {
+  const auto lower = [&](llvm::Instruction* fence, llvm::Value* flags) {
+    Builder builder(fence);
+    if (unit.checks.race) call_service(builder, "fence", builder.getVoidTy(), {flags});
+    fence->eraseFromParent();
+  };
+  for (llvm::CallInst* fence : compiler::calls_of(unit.ir, primitive::fence)) lower(fence, fence->getArgOperand(0));
+  for (auto* fence : compiler::collect<llvm::FenceInst>(unit.ir)) {
+    const bool in_group = fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID("block");
+    lower(fence, Builder(fence).getInt32(fences_local | fences_global | (in_group ? fences_in_group : 0)));
+  }
+}
+
 /// One work-item runs at a time, so every access is atomic and in order already.
 void lower_ordering(llvm::Module& module) {
-  for (llvm::CallInst* fence : compiler::calls_of(module, primitive::fence)) fence->eraseFromParent();
   for (auto* instruction : compiler::collect<llvm::Instruction>(module)) {
     if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
       llvm::lowerAtomicRMWInst(update);
@@ -65,8 +79,6 @@ void lower_ordering(llvm::Module& module) {
       load->setAtomic(llvm::AtomicOrdering::NotAtomic);
     } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
       store->setAtomic(llvm::AtomicOrdering::NotAtomic);
-    } else if (llvm::isa<llvm::FenceInst>(instruction)) {
-      instruction->eraseFromParent();
     }
   }
 }
@@ -76,7 +88,8 @@ void lower_service(Unit& unit, llvm::Function& service) {
   const auto calls = compiler::calls_of(unit.ir, name);
   service.setName("");
   const llvm::StringRef job = llvm::StringRef(name).substr(llvm::StringRef(service_prefix).size());
-  const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps";
+  const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps" || job == "use_undefined" ||
+                        job == "read_undefined" || job == "non_finite";
   for (llvm::CallInst* call : calls) {
     Builder builder(call);
     const auto site = site_of_service(*call);
@@ -87,10 +100,11 @@ void lower_service(Unit& unit, llvm::Function& service) {
     llvm::append_range(arguments, call->args());
     llvm::CallInst* lowered = call_named(builder, name, call->getType(), arguments);
     lowered->setDoesNotThrow();
-    if (is_check) {  // so that the rare call costs the usual path nothing
-      lowered->addFnAttr(llvm::Attribute::Cold);
-      lowered->setOnlyAccessesInaccessibleMemory();
-    }
+    if (is_check || job.ends_with("_undefined")) lowered->addFnAttr(llvm::Attribute::Cold);
+    if (is_check) lowered->setOnlyAccessesInaccessibleMemory();  // so that the rare call costs the usual path nothing
+    // The race check looks at what earlier accesses have stored.
+    if (job == "watch")
+      lowered->setMemoryEffects(llvm::MemoryEffects::readOnly() | llvm::MemoryEffects::inaccessibleMemOnly());
     compiler::replace(call, lowered);
   }
   service.eraseFromParent();
@@ -100,6 +114,7 @@ void lower_service(Unit& unit, llvm::Function& service) {
 
 void lower_primitives(Unit& unit) {
   lower_ids(unit.ir);
+  lower_fences(unit);
   lower_ordering(unit.ir);
   std::vector<llvm::Function*> services;
   for (llvm::Function& function : unit.ir) {

@@ -1,5 +1,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
@@ -22,9 +23,51 @@ bool is_host_address(const llvm::Value* pointer) {
   });
 }
 
+/// A struct that a call returns is stored member by member.
+bool is_struct_copy(const llvm::Value* stored) {
+  const auto* member = llvm::dyn_cast<llvm::ExtractValueInst>(stored);
+  return stored->getType()->isAggregateType() ||
+         (member != nullptr && llvm::isa<llvm::CallInst>(member->getAggregateOperand()));
+}
+
+/// Whether it has the form `*p = *p & mask | bits`.
+bool is_merge(llvm::StoreInst& store) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* source = nullptr;
+  if (!match(store.getValueOperand(), m_Or(m_And(m_Load(m_Value(source)), m_Value()), m_Value()))) return false;
+  const auto mark = mark_of(source);
+  return (mark ? mark->pointer() : source)->stripPointerCasts() == store.getPointerOperand()->stripPointerCasts();
+}
+
+std::uint8_t traits_of(llvm::Instruction& access) {
+  unsigned traits = (access.isAtomic() ? is_atomic : 0) | (access.isVolatile() ? is_volatile : 0);
+  if (llvm::isa<llvm::AtomicCmpXchgInst>(access)) traits |= compares;
+  if (llvm::getAtomicSyncScopeID(&access) == access.getContext().getOrInsertSyncScopeID("block"))
+    traits |= in_group_only;
+  if (llvm::isa<llvm::MemTransferInst>(access)) traits |= copies;
+  if (access.getFunction()->getName().contains("async_work_group") && compiler::is_library(*access.getFunction()))
+    traits |= copies | is_asynchronous;
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
+    if (is_struct_copy(store->getValueOperand())) traits |= copies;
+    if (is_merge(*store)) traits |= merges;
+  }
+  return static_cast<std::uint8_t>(traits);
+}
+
+/// The ordering of `__atomic_store_n` and its kin, as the fence that the race check knows.
+void add_release_fence(llvm::Instruction& access) {
+  auto ordering = llvm::AtomicOrdering::NotAtomic;
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) ordering = store->getOrdering();
+  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) ordering = update->getOrdering();
+  if (const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access))
+    ordering = exchange->getSuccessOrdering();
+  if (llvm::isReleaseOrStronger(ordering)) Builder(&access).CreateFence(llvm::AtomicOrdering::Release);
+}
+
 class Marker {
  public:
-  Marker(llvm::Instruction* access, bool even_proven) : access_(access), builder_(access), even_proven_(even_proven) {}
+  Marker(llvm::Instruction* access, bool even_proven)
+      : access_(access), builder_(access), even_proven_(even_proven), traits_(traits_of(*access)) {}
 
   void run() {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(access_)) {
@@ -50,7 +93,7 @@ class Marker {
     }
     return call_named(builder_, primitive::access, builder_.getPtrTy(),
                       {builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy()), size, builder_.getInt32(alignment),
-                       builder_.getInt32(static_cast<std::uint32_t>(kind))});
+                       builder_.getInt32(static_cast<std::uint32_t>(kind)), builder_.getInt32(traits_)});
   }
 
   template <class Instruction>
@@ -82,6 +125,7 @@ class Marker {
   llvm::Instruction* access_;
   Builder builder_;
   bool even_proven_;
+  std::uint8_t traits_;
 };
 
 }  // namespace
@@ -105,12 +149,21 @@ std::vector<Mark> marks_in(llvm::Function& function) {
   return marks;
 }
 
+std::optional<Mark> mark_of(llvm::Value* pointer) {
+  llvm::Value* root = llvm::getUnderlyingObject(pointer, 0);
+  if (!is_call_of(root, primitive::access)) return std::nullopt;
+  return Mark(llvm::cast<llvm::CallInst>(root));
+}
+
 void add_marks(llvm::Function& function, bool even_proven) {
   for (auto* instruction : compiler::collect<llvm::Instruction>(function)) Marker(instruction, even_proven).run();
 }
 
 void mark_accesses(Unit& unit) {
-  for (llvm::Function* function : unit.functions()) add_marks(*function, false);
+  for (llvm::Function* function : unit.functions()) {
+    for (auto* instruction : compiler::collect<llvm::Instruction>(*function)) add_release_fence(*instruction);
+    add_marks(*function, false);
+  }
 }
 
 }  // namespace simgpu::sim

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/Instructions.h>
 
+#include <optional>
 #include <vector>
 
 #include "checks/site.hpp"
@@ -21,6 +22,8 @@ class Mark {
   [[nodiscard]] llvm::Value* size() const { return call_->getArgOperand(1); }
   [[nodiscard]] std::uint32_t alignment() const { return number(2); }
   [[nodiscard]] AccessKind kind() const { return static_cast<AccessKind>(number(3)); }
+  /// Of `AccessTrait`.
+  [[nodiscard]] std::uint8_t traits() const { return static_cast<std::uint8_t>(number(4)); }
 
  private:
   [[nodiscard]] std::uint32_t number(unsigned operand) const {
@@ -31,6 +34,8 @@ class Mark {
 };
 
 std::vector<Mark> marks_in(llvm::Function& function);
+/// The mark that a pointer comes from, if it does.
+std::optional<Mark> mark_of(llvm::Value* pointer);
 
 /// Marks each access that has no mark and does not use a host address, and lets it assume no alignment.
 /// With `even_proven`, that includes those that `is_proven` accepts.

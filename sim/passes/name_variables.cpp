@@ -42,6 +42,25 @@ void copy_struct_parameters(llvm::Function& function) {
   }
 }
 
+/// Left to itself, the optimiser would give the variable whatever value hides the defect.
+void unset(Unit& unit, llvm::AllocaInst& storage, llvm::DbgVariableRecord& declaration) {
+  const auto size = storage.getAllocationSize(unit.ir.getDataLayout());
+  if (!size || declaration.getVariable()->isParameter()) return;
+  Builder builder(declaration.getMarker()->MarkedInstr);
+  builder.SetCurrentDebugLocation(declaration.getDebugLoc());
+  const bool in_bytes = storage.getAllocatedType()->isAggregateType();
+  llvm::Type* type = in_bytes ? builder.getInt8Ty() : storage.getAllocatedType();
+  std::string name = primitive::uninitialized.str();
+  llvm::raw_string_ostream(name) << *type;
+  llvm::Value* value = call_named(builder, name, type, {builder.getInt32(unit.unset_variables.size())});
+  unit.unset_variables.push_back(declaration.getVariable()->getName().str());
+  if (in_bytes) {
+    builder.CreateMemSet(&storage, value, *size, {});
+  } else {
+    builder.CreateStore(value, &storage)->setAlignment(storage.getAlign());
+  }
+}
+
 }  // namespace
 
 void name_variables(Unit& unit) {
@@ -54,6 +73,7 @@ void name_variables(Unit& unit) {
       const llvm::DILocalVariable* variable = records.front()->getVariable();
       unit.declare(*storage, {.name = variable->getName().str(),
                               .element = compiler::describe_type(compiler::element_type(variable->getType()))});
+      if (unit.checks.uninit) unset(unit, *storage, *records.front());
     }
     // Only lines are needed from here on, and the rest slows every step.
     for (llvm::Instruction& instruction : llvm::instructions(*function)) instruction.dropDbgRecords();

@@ -11,7 +11,8 @@ namespace simgpu::sim {
 
 class Unit;
 
-/// Records each variable's name and type while the debug information still has them.
+/// Records each variable's name and type while the debug information still has them, and makes it uninitialised
+/// at its declaration.
 void name_variables(Unit& unit);
 /// Turns each call through a pointer into a choice among the functions whose address the program takes.
 void resolve_indirect_calls(Unit& unit);
@@ -35,8 +36,14 @@ void refuse_unsupported(Unit& unit);
 void pass_context(Unit& unit);
 /// Makes loops and recursion count their steps, and polling loops let others run.
 void watch_loops(Unit& unit);
+/// Checks each result of arithmetic, if the user has asked for that.
+void watch_non_finite(Unit& unit);
 /// Lays out the variables that are left in memory, and takes their addresses from the context.
 void place_variables(Unit& unit);
+/// Records which memory the kernel may write, and in how small pieces.
+void survey_accesses(Unit& unit);
+/// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
+void follow_values(Unit& unit);
 /// Turns each mark into a check and a host address.
 void lower_accesses(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.

@@ -55,9 +55,7 @@ class Placer {
   llvm::Value* address_of(Builder& builder, std::uint32_t index) {
     llvm::Value* addresses = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, addresses));
     llvm::Value* address = load_fixed(builder, builder.getPtrTy(), addresses, index * sizeof(std::uint64_t));
-    const Variable& variable = image_.variables[index];
-    const bool sized = variable.kind != Kind::dynamic_local && variable.kind != Kind::local_argument;
-    unit_.placed[address] = {sized ? std::optional(variable.size) : std::nullopt, variable.kind == Kind::private_};
+    unit_.placed[address] = index;
     return address;
   }
 
@@ -95,7 +93,7 @@ class Placer {
     for (llvm::AllocaInst* storage : storages) {
       const std::uint32_t index = add(describe(*storage, Kind::stack));
       llvm::Value* address = call_service(builder, "push", builder.getPtrTy(), {builder.getInt32(index)});
-      unit_.placed[address] = {image_.variables[index].size};
+      unit_.placed[address] = index;
       storage->replaceAllUsesWith(address);
     }
     for (llvm::AllocaInst* storage : storages) storage->eraseFromParent();

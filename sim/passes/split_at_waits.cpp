@@ -35,19 +35,13 @@ llvm::BasicBlock* make_prologue(llvm::Function& function) {
   return prologue;
 }
 
-llvm::Value* mailbox_member(Builder& builder, std::size_t offset) {
-  llvm::Value* boxes = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, mailboxes));
-  llvm::Value* own = builder.CreateMul(item_of(builder), builder.getInt64(sizeof(Mailbox)));
-  return builder.CreatePtrAdd(boxes, builder.CreateAdd(own, builder.getInt64(offset)));
-}
-
 void split_at(Unit& unit, llvm::CallInst* wait, llvm::SwitchInst* dispatch) {
-  const auto operation =
-      is_call_of(wait, primitive::barrier)
-          ? std::uint32_t{sync_barrier}
-          : static_cast<std::uint32_t>(llvm::cast<llvm::ConstantInt>(wait->getArgOperand(0))->getZExtValue());
+  const std::uint32_t operation = operation_of(*wait);
+  const auto* given = operation == sync_barrier ? llvm::dyn_cast<llvm::ConstantInt>(wait->getArgOperand(0)) : nullptr;
+  const auto flags =
+      static_cast<std::uint32_t>(given != nullptr ? given->getZExtValue() : fences_local | fences_global);
   Builder builder(wait);
-  llvm::ConstantInt* state = builder.getInt32(unit.add_site(*wait, {.operation = operation}));
+  llvm::ConstantInt* state = builder.getInt32(unit.add_site(*wait, {.operation = operation, .flags = flags}));
   if (operation > sync_barrier) {
     builder.CreateStore(wait->getArgOperand(1), mailbox_member(builder, offsetof(Mailbox, mask)));
     builder.CreateStore(wait->getArgOperand(2), mailbox_member(builder, offsetof(Mailbox, value)));

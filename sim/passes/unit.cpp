@@ -6,6 +6,7 @@
 
 #include "compiler/inputs.hpp"
 #include "runtime/abi.hpp"
+#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {
@@ -23,8 +24,8 @@ std::size_t from_tag(const llvm::MDNode& tag) {
 
 }  // namespace
 
-Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, bool with_checks)
-    : ir(module), program(whole), signature(kernel), checked(with_checks) {
+Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, const BuildMode& mode)
+    : ir(module), program(whole), signature(kernel), checks(mode.checks), checked(checks.any()), debug(mode.debug) {
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
 }
@@ -103,8 +104,38 @@ bool is_call_of(const llvm::Value* value, llvm::StringRef name) {
   return call != nullptr && call->getCalledOperand()->getName() == name;
 }
 
+bool is_declaration(const llvm::Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
+  return call != nullptr && call->getCalledOperand()->getName().starts_with(primitive::uninitialized);
+}
+
 bool is_wait(const llvm::Value* value) {
   return is_call_of(value, primitive::sync) || is_call_of(value, primitive::barrier);
+}
+
+std::uint32_t operation_of(const llvm::CallInst& wait) {
+  if (is_call_of(&wait, primitive::barrier)) return sync_barrier;
+  return static_cast<std::uint32_t>(llvm::cast<llvm::ConstantInt>(wait.getArgOperand(0))->getZExtValue());
+}
+
+bool calls_untrusted_code(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr && !call->getCalledFunction()->isDeclaration() &&
+         !call->getCalledFunction()->hasFnAttribute(trusted_attribute);
+}
+
+std::optional<std::size_t> parameter_of(const Unit& unit, const llvm::Value* pointer) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(pointer);
+  if (load == nullptr) return std::nullopt;
+  llvm::APInt offset(64, 0);
+  const llvm::Value* block =
+      load->getPointerOperand()->stripAndAccumulateConstantOffsets(unit.ir.getDataLayout(), offset, true);
+  const auto& offsets = unit.image.argument_offsets;
+  const auto found = std::ranges::find(offsets, offset.getZExtValue());
+  if (!is_call_of(block, primitive::arguments) || found == offsets.end()) return std::nullopt;
+  const auto index = static_cast<std::size_t>(found - offsets.begin());
+  if (unit.signature.parameters[index].kind == Parameter::Kind::value) return std::nullopt;
+  return index;
 }
 
 bool observes_others(const llvm::Instruction& instruction) {
@@ -133,6 +164,12 @@ llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before) {
 llvm::Value* context_of(Builder& builder) { return builder.GetInsertBlock()->getParent()->arg_end() - 2; }
 
 llvm::Value* item_of(Builder& builder) { return builder.GetInsertBlock()->getParent()->arg_end() - 1; }
+
+llvm::Value* mailbox_member(Builder& builder, std::size_t offset) {
+  llvm::Value* boxes = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, mailboxes));
+  llvm::Value* own = builder.CreateMul(item_of(builder), builder.getInt64(sizeof(Mailbox)));
+  return builder.CreatePtrAdd(boxes, builder.CreateAdd(own, builder.getInt64(offset)));
+}
 
 llvm::Value* load_fixed(Builder& builder, llvm::Type* type, llvm::Value* base, std::size_t offset) {
   llvm::LoadInst* load = builder.CreateLoad(type, builder.CreatePtrAdd(base, builder.getInt64(offset)));

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "module/module.hpp"
-#include "runtime/image.hpp"
+#include "passes/build.hpp"
 
 namespace simgpu::sim {
 
@@ -17,8 +17,12 @@ using Builder = llvm::IRBuilder<>;
 
 /// The functions that the passes use to speak to each other, and to the device libraries.
 namespace primitive {
-/// `ptr (ptr address, i64 size, i32 alignment, i32 AccessKind)`: the pointer to use for an access.
+/// `ptr (ptr address, i64 size, i32 alignment, i32 AccessKind, i32 traits)`: the pointer to use for an access.
 inline constexpr llvm::StringLiteral access = "__simgpu_access";
+/// `i64 (ptr mark)`: how far that memory's shadow is from it.
+inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
+/// The start of the name of `T (i32 variable)`, which gives a variable's value at its declaration.
+inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
 /// `ptr ()`: the launch's packed arguments, on the host.
 inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
 /// `i64 (i32 SyncOperation, i32 mask, i64 value, i32 operand)`.
@@ -31,7 +35,7 @@ inline constexpr llvm::StringLiteral fence = "__simgpu_fence";
 /// One kernel on its way through the passes.
 class Unit {
  public:
-  Unit(llvm::Module& module, const Module& whole, const Signature& kernel, bool with_checks);
+  Unit(llvm::Module& module, const Module& whole, const Signature& kernel, const BuildMode& mode);
 
   /// The defined functions that are not trusted.
   [[nodiscard]] std::vector<llvm::Function*> functions() const;
@@ -44,19 +48,18 @@ class Unit {
   void declare(llvm::Value& storage, Variable variable);
   [[nodiscard]] std::optional<Variable> declaration_of(const llvm::Value& storage) const;
 
-  /// What is known of a pointer to the start of a variable.
-  struct Placed {
-    std::optional<std::uint64_t> size;
-    bool is_private = false;
-  };
-
   llvm::Module& ir;
   const Module& program;
   const Signature& signature;
+  const Checks checks;
   const bool checked;
+  const bool debug;
   /// `i32 (ptr frame, i32 state)`, which runs one work-item and returns its next state.
   llvm::Function* item = nullptr;
-  llvm::DenseMap<const llvm::Value*, Placed> placed;
+  /// For a pointer to the start of a variable, its index in the image.
+  llvm::DenseMap<const llvm::Value*, std::uint32_t> placed;
+  /// The names that `primitive::uninitialized` refers to.
+  std::vector<std::string> unset_variables;
   bool counts_steps = false;
   KernelImage image;
 
@@ -77,7 +80,15 @@ inline constexpr llvm::StringLiteral refusal_attribute = "simgpu-refusal";
 llvm::CallInst* call_named(Builder& builder, const llvm::Twine& name, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments);
 bool is_call_of(const llvm::Value* value, llvm::StringRef name);
+/// Whether it is a call of `primitive::uninitialized`.
+bool is_declaration(const llvm::Value* value);
 bool is_wait(const llvm::Value* value);
+/// The `SyncOperation` of a wait.
+std::uint32_t operation_of(const llvm::CallInst& wait);
+/// Whether it calls one of `Unit::functions`.
+bool calls_untrusted_code(const llvm::Instruction& instruction);
+/// The parameter, if the pointer is the value of one.
+std::optional<std::size_t> parameter_of(const Unit& unit, const llvm::Value* pointer);
 /// Whether the instruction is a way to see what another work-item has done, with no barrier between.
 bool observes_others(const llvm::Instruction& instruction);
 
@@ -93,6 +104,8 @@ llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before);
 llvm::Value* context_of(Builder& builder);
 /// The work-item's index in its group, as an i64.
 llvm::Value* item_of(Builder& builder);
+/// The address of a member of the work-item's `Mailbox`.
+llvm::Value* mailbox_member(Builder& builder, std::size_t offset);
 /// Reads memory that is always there, and that does not change while compiled code runs.
 llvm::Value* load_fixed(Builder& builder, llvm::Type* type, llvm::Value* base, std::size_t offset = 0);
 

@@ -30,12 +30,6 @@ struct BackEdge {
   bool natural = false;  ///< Whether `to` is the cycle's only entry.
 };
 
-bool calls_untrusted_code(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && !call->getCalledFunction()->isDeclaration() &&
-         !call->getCalledFunction()->hasFnAttribute(trusted_attribute);
-}
-
 /// Roughly the host's time, so that a hang is found in seconds whatever its loop does.
 std::uint64_t steps_in(const llvm::BasicBlock& block) {
   std::uint64_t steps = 0;

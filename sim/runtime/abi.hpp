@@ -14,6 +14,8 @@ inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
 /// What every buffer's and array's address is a multiple of.
 inline constexpr std::size_t base_alignment = 256;
 
+struct Watch;
+
 /// One entry of the table of slots. An empty slot has size 0.
 struct Region {
   std::uint64_t base = 0;
@@ -21,6 +23,8 @@ struct Region {
   std::byte* host = nullptr;
   /// A private array has one address for all work-items, and their copies lie this far apart on the host.
   std::uint64_t item_stride = 0;
+  std::int64_t shadow_offset = 0;  ///< From a byte on the host to the one that tells its uninitialised bits.
+  Watch* watch = nullptr;          ///< Null unless the runtime must see each access.
 };
 
 /// What a work-item brings to a `SyncOperation`, and what it gets back.
@@ -29,6 +33,8 @@ struct Mailbox {
   std::uint64_t result = 0;
   std::uint32_t mask = 0;
   std::uint32_t operand = 0;
+  std::uint64_t value_shadow = 0, result_shadow = 0;
+  bool source_is_absent = false;  ///< After a shuffle.
 };
 
 /// A work-item's index in its group, with x varying fastest.
@@ -37,7 +43,7 @@ using LocalId = std::array<std::uint16_t, 4>;
 
 class Execution;
 
-/// Nothing here but `steps` changes while compiled code runs.
+/// Only `steps` and what follows `offset` change while compiled code runs.
 struct Context {
   Execution* execution = nullptr;
   const Region* regions = nullptr;
@@ -51,6 +57,8 @@ struct Context {
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
   std::array<std::uint64_t, 3> offset{};
+  std::int64_t detour_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
+  std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };
 
 /// A work-item's state is one of these two, or the site at which it waits.

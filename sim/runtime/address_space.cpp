@@ -43,7 +43,13 @@ void AddressSpace::remove(const Allocation& allocation) {
   quarantine_.push_back(slot);
 }
 
-const Allocation* AddressSpace::allocation_in(std::size_t slot) const {
+std::vector<Allocation*> AddressSpace::allocations() const {
+  std::vector<Allocation*> live = allocations_;
+  std::erase(live, nullptr);
+  return live;
+}
+
+Allocation* AddressSpace::allocation_in(std::size_t slot) const {
   return was_used(slot) ? allocations_[slot - first_allocation_slot] : nullptr;
 }
 

@@ -1,24 +1,31 @@
 #pragma once
 
+#include <simgpu/buffer.hpp>
+
 #include <cstdint>
 #include <deque>
 #include <string>
 #include <vector>
 
 #include "checks/target.hpp"
+#include "checks/watch.hpp"
 #include "runtime/abi.hpp"
+#include "runtime/definedness.hpp"
 #include "runtime/pages.hpp"
 
 namespace simgpu::sim {
 
 /// A buffer or a program's variable: memory that outlives a launch.
 struct Allocation {
-  Pages pages;
+  Pages pages{};
   Target::Kind kind = Target::Kind::buffer;
   std::uint64_t buffer_id = 0;
   std::string name{};
   DataType element{};
   std::uint64_t address = 0;  ///< As kernels see it.
+  MemoryFlags flags = MemoryFlags::read_write;
+  Definedness definedness{};
+  Watch watch{};
 };
 
 /// One device's table of slots. Its user locks it.
@@ -46,17 +53,21 @@ class AddressSpace {
   void remove(const Allocation& allocation);
 
   /// Null unless an allocation is in the slot now.
-  [[nodiscard]] const Allocation* allocation_in(std::size_t slot) const;
+  [[nodiscard]] Allocation* allocation_in(std::size_t slot) const;
+  [[nodiscard]] std::vector<Allocation*> allocations() const;
   /// Whether an allocation has ever been in the slot.
   [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < allocations_.size(); }
 
   /// Where the whole access lies on the host, or null if it is in no one region.
   [[nodiscard]] std::byte* translate(const Access& access, ItemIndex item) const;
 
+  /// The race check's, which goes on from launch to launch.
+  Time clock = 0;
+
  private:
   bool checked_;
   Pages table_;
-  std::vector<const Allocation*> allocations_;  // by slot, from the first
+  std::vector<Allocation*> allocations_;  // by slot, from the first
   std::deque<std::size_t> quarantine_;
 };
 

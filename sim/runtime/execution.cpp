@@ -1,7 +1,12 @@
 #include "runtime/execution.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
+
+#include "checks/synchronization.hpp"
+#include "runtime/sync_operation.h"
+#include "runtime/watch_list.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -16,7 +21,14 @@ Finding common_details(const Job& job) {
 }  // namespace
 
 Execution::Execution(const Job& launch)
-    : job(launch), memory(job), report(job.image.sites, common_details(job)), hang_watch(job.settings.max_steps) {
+    : job(launch),
+      memory(job),
+      report(job.image.sites, common_details(job), job.settings.report),
+      hang_watch(job.settings.max_steps),
+      ordering(job.memory.clock, job.group_items()),
+      races(job.image.sites, ordering, report, *this),
+      uninitialized(report, *this) {
+  prepare_allocations(job);
   const backend::Geometry& geometry = job.launch.geometry;
   local_ids_.reserve(job.group_items());
   for (std::size_t item = 0; item < job.group_items(); ++item) {
@@ -40,7 +52,9 @@ Execution::Execution(const Job& launch)
   context_.shared_bytes = static_cast<std::uint32_t>(geometry.shared_bytes);
 }
 
-void Execution::switch_to(Group& group, std::uint64_t index) {
+void Execution::switch_to(Group& group, std::uint64_t index, bool starts) {
+  ordering.switch_to(group.order, index, starts);
+  if (starts) uninitialized.forget_stores();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     context_.group_id[axis] = static_cast<std::uint32_t>(index % context_.groups[axis]);
     index /= context_.groups[axis];
@@ -54,6 +68,7 @@ bool Execution::run(Group& group) {
   if (setjmp(exit_) != 0) return false;
   job.entry(&context_, group.frames(), group.states().data(), group.runnable().data(),
             static_cast<std::uint32_t>(group.runnable().size()));
+  races.settle();
   return true;
 }
 
@@ -66,6 +81,39 @@ Occurrence Execution::occurrence(ItemIndex item, SiteId site) const {
     at.item.id[axis] = context_.offset[axis] + at.item.group[axis] * context_.group_size[axis] + local_ids_[item][axis];
   }
   return at;
+}
+
+WorkItem Execution::work_item(std::uint64_t group, std::uint32_t item) const {
+  WorkItem found;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    found.group[axis] = group % context_.groups[axis];
+    group /= context_.groups[axis];
+    found.id[axis] = context_.offset[axis] + found.group[axis] * context_.group_size[axis] + local_ids_[item][axis];
+  }
+  return found;
+}
+
+void Execution::on_barrier(std::span<const std::uint32_t> states, std::uint32_t flags, bool uniform) {
+  const Checks& checks = job.settings.report.checks;
+  if (checks.sync && !uniform)
+    check_barrier(report, *this, ordering.group().index, states, state_done, job.language == Language::cuda);
+  if (checks.race) ordering.pass_barrier(flags);
+}
+
+void Execution::on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
+                                  std::uint32_t mask) {
+  const Checks& checks = job.settings.report.checks;
+  if (checks.sync && (lanes & ~mask) != 0) {
+    const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes & ~mask));
+    report_caller_outside_mask(report, occurrence(static_cast<ItemIndex>(first + lane), states[lane]), lane, mask);
+    for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
+      report.taint(occurrence(static_cast<ItemIndex>(first + std::countr_zero(rest)), 0).item);
+    }
+  }
+  // CUDA promises no order of memory from a shuffle or a vote.
+  if (checks.race && report.site(states[std::countr_zero(lanes)]).operation == sync_warp) {
+    ordering.synchronize_warp(static_cast<std::uint32_t>(first), lanes);
+  }
 }
 
 }  // namespace simgpu::sim

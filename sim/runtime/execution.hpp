@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "checks/hang.hpp"
+#include "checks/races.hpp"
 #include "checks/report.hpp"
+#include "checks/uninitialized.hpp"
 #include "runtime/group.hpp"
 #include "runtime/job.hpp"
 #include "runtime/launch_memory.hpp"
@@ -15,12 +17,12 @@
 namespace simgpu::sim {
 
 /// One launch while it runs: the way into its compiled code, and the state that the code's calls back work on.
-class Execution {
+class Execution final : public Scene, public SyncListener {
  public:
   explicit Execution(const Job& launch);
 
-  /// Makes `group` the one that runs, as the group of that index in the grid.
-  void switch_to(Group& group, std::uint64_t index);
+  /// Makes `group` the one that runs, as the group of that index in the grid. With `starts`, it is its first turn.
+  void switch_to(Group& group, std::uint64_t index, bool starts);
   /// Gives each of the group's runnable work-items a turn. Returns false if the launch was abandoned.
   [[nodiscard]] bool run(Group& group);
   /// Counts the scheduler's own work toward a hang.
@@ -32,10 +34,21 @@ class Execution {
   /// A work-item of the current group, at a site.
   [[nodiscard]] Occurrence occurrence(ItemIndex item, SiteId site) const;
 
+  [[nodiscard]] Target target_at(std::uint64_t address) const override { return memory.target_at(address); }
+  [[nodiscard]] WorkItem work_item(std::uint64_t group, std::uint32_t item) const override;
+  void on_barrier(std::span<const std::uint32_t> states, std::uint32_t flags, bool uniform) override;
+  void on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
+                         std::uint32_t mask) override;
+
+  [[nodiscard]] Context& context() { return context_; }
+
   const Job& job;
   LaunchMemory memory;
   Report report;
   HangWatch hang_watch;
+  Ordering ordering;
+  Races races;
+  Uninitialized uninitialized;
   PrintOutput output;
   std::uint64_t clock = 0;   ///< What the GPU's clocks show. Each look moves them on.
   std::uint32_t carry = 0;   ///< PTX's carry flag, which no work-item keeps while it waits.

@@ -1,25 +1,27 @@
 #include "runtime/group.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "runtime/sync_operation.h"
-#include "runtime/warp.hpp"
 
 namespace simgpu::sim {
 
-Group::Group(const KernelImage& image, std::span<const ItemIndex> order, std::size_t local_bytes)
+Group::Group(const KernelImage& image, std::span<const ItemIndex> turns, std::size_t local_bytes, bool with_shadows)
     : image_(image),
-      order_(order),
-      local_(local_bytes),
-      private_(image.private_bytes * (image.suspends ? order.size() : 1)),
-      frames_(image.frame_bytes * order.size()),
-      states_(image.suspends ? order.size() : 0),
+      order_(turns),
+      with_shadows_(with_shadows),
+      local_(local_bytes * (with_shadows ? 2 : 1)),
+      private_(image.private_bytes * (image.suspends ? turns.size() : 1) * (with_shadows ? 2 : 1)),
+      frames_(image.frame_bytes * turns.size()),
+      states_(image.suspends ? turns.size() : 0),
       mailboxes_(states_.size()),
-      runnable_(order.begin(), order.end()),
+      runnable_(turns.begin(), turns.end()),
       released_(states_.size()) {}
 
 void Group::start() {
+  if (with_shadows_) std::memset(local_.data() + local_shadow_offset(), 0xff, local_shadow_offset());
   if (!image_.suspends) return;
   std::ranges::fill(states_, state_start);
   runnable_.assign(order_.begin(), order_.end());
@@ -30,7 +32,7 @@ std::uint32_t Group::operation_of(std::size_t item) const {
   return states_[item] == state_done ? std::uint32_t{sync_none} : image_.sites[states_[item]].operation;
 }
 
-Group::Status Group::advance() {
+Group::Status Group::advance(SyncListener& listener) {
   if (!image_.suspends) return Status::finished;
 
   // Most turns end with everyone at one place, and then the same work-items run again.
@@ -45,10 +47,15 @@ Group::Status Group::advance() {
     const std::uint32_t operation = operation_of(runnable_.front());
     const bool everyone = runnable_.size() == live_;
     if (everyone && place == state_done) return Status::finished;
-    if (everyone && operation == sync_barrier) return Status::running;
+    if (everyone && operation == sync_barrier) {
+      listener.on_barrier(states_, image_.sites[place].flags, live_ == states_.size());
+      return Status::running;
+    }
+    order.interleaved = true;
     if (everyone && operation == sync_yield) return Status::polling;
   }
 
+  order.interleaved = true;
   live_ = states_.size() - static_cast<std::size_t>(std::ranges::count(states_, state_done));
   if (live_ == 0) return Status::finished;
   bool polling = false;
@@ -56,19 +63,19 @@ Group::Status Group::advance() {
     released_[item] = static_cast<std::uint8_t>(operation_of(item) == sync_yield);
     polling |= released_[item] != 0;
   }
-  const bool moved = release_warps() || release_named_barriers() || release_barrier();
+  const bool moved = release_warps(listener) || release_named_barriers(listener) || release_barrier(listener);
   if (!moved && !polling) return Status::deadlocked;
   runnable_.clear();
   std::ranges::copy_if(order_, std::back_inserter(runnable_), [&](ItemIndex item) { return released_[item] != 0; });
   return polling ? Status::polling : Status::running;
 }
 
-bool Group::release_warps() {
+bool Group::release_warps(SyncListener& listener) {
   bool any = false;
   for (std::size_t first = 0; first < states_.size(); first += warp_size) {
     const std::size_t count = std::min(warp_size, states_.size() - first);
-    const std::uint32_t lanes = release_lanes(
-        {image_.sites, std::span(states_).subspan(first, count), std::span(mailboxes_).subspan(first, count)});
+    const std::uint32_t lanes = release_lanes({image_.sites, std::span(states_).subspan(first, count),
+                                               std::span(mailboxes_).subspan(first, count), first, listener});
     if (lanes == 0) continue;
     any = true;
     for (std::size_t lane = 0; lane < count; ++lane) released_[first + lane] |= lanes >> lane & 1;
@@ -76,7 +83,7 @@ bool Group::release_warps() {
   return any;
 }
 
-bool Group::release_named_barriers() {
+bool Group::release_named_barriers(SyncListener& listener) {
   std::map<std::uint32_t, std::vector<std::size_t>> waiting;
   for (std::size_t item = 0; item < states_.size(); ++item) {
     if (operation_of(item) == sync_named_barrier) waiting[mailboxes_[item].operand].push_back(item);
@@ -92,18 +99,26 @@ bool Group::release_named_barriers() {
     for (const std::size_t item : items) released_[item] = missing[item / warp_size] == 0 ? 1 : 0;
     any |= arrived != 0;
   }
+  // The race check takes it for a barrier of the whole group.
+  if (any) listener.on_barrier(states_, fences_local | fences_global, true);
   return any;
 }
 
-bool Group::release_barrier() {
+bool Group::release_barrier(SyncListener& listener) {
   std::uint64_t votes = 0;
+  std::uint64_t shadow = 0;
+  std::uint32_t flags = 0;
   for (std::size_t item = 0; item < states_.size(); ++item) {
     const std::uint32_t operation = operation_of(item);
     if (operation != sync_none && operation != sync_barrier && operation != sync_barrier_count) return false;
     votes += operation == sync_barrier_count && mailboxes_[item].value != 0 ? 1 : 0;
+    if (operation == sync_barrier_count && mailboxes_[item].value_shadow != 0) shadow = ~std::uint64_t{0};
+    if (operation != sync_none) flags |= image_.sites[states_[item]].flags;
   }
+  listener.on_barrier(states_, flags, false);
   for (std::size_t item = 0; item < states_.size(); ++item) {
     mailboxes_[item].result = votes;
+    mailboxes_[item].result_shadow = shadow;
     released_[item] = states_[item] != state_done ? 1 : 0;
   }
   return true;

@@ -4,9 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "checks/watch.hpp"
 #include "runtime/abi.hpp"
 #include "runtime/image.hpp"
 #include "runtime/pages.hpp"
+#include "runtime/warp.hpp"
 
 namespace simgpu::sim {
 
@@ -15,12 +17,12 @@ class Group {
  public:
   enum class Status : std::uint8_t { running, polling, finished, deadlocked };
 
-  /// `order` lists every work-item, in the order in which they take turns.
-  Group(const KernelImage& image, std::span<const ItemIndex> order, std::size_t local_bytes);
+  /// `turns` lists every work-item, in the order in which they take turns.
+  Group(const KernelImage& image, std::span<const ItemIndex> turns, std::size_t local_bytes, bool with_shadows);
 
   void start();
   /// Finds who runs next, after each of `runnable()` has ended or begun to wait.
-  Status advance();
+  Status advance(SyncListener& listener);
 
   [[nodiscard]] std::span<const ItemIndex> runnable() const { return runnable_; }
   [[nodiscard]] std::span<std::uint32_t> states() { return states_; }
@@ -28,15 +30,22 @@ class Group {
   [[nodiscard]] std::byte* frames() const { return frames_.data(); }
   [[nodiscard]] std::byte* local_memory() const { return local_.data(); }
   [[nodiscard]] std::byte* private_memory() const { return private_.data(); }
+  /// How far each one's shadow is from it.
+  [[nodiscard]] std::size_t local_shadow_offset() const { return local_.size() / 2; }
+  [[nodiscard]] std::size_t private_shadow_offset() const { return private_.size() / 2; }
+
+  GroupOrder order;
+  std::vector<Watch> watches;  ///< Of each of the image's variables, if it is local.
 
  private:
   [[nodiscard]] std::uint32_t operation_of(std::size_t item) const;
-  bool release_warps();
-  bool release_named_barriers();
-  bool release_barrier();
+  bool release_warps(SyncListener& listener);
+  bool release_named_barriers(SyncListener& listener);
+  bool release_barrier(SyncListener& listener);
 
   const KernelImage& image_;
   std::span<const ItemIndex> order_;
+  bool with_shadows_;
   Pages local_, private_, frames_;
   std::vector<std::uint32_t> states_;
   std::vector<Mailbox> mailboxes_;

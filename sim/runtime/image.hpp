@@ -1,6 +1,7 @@
 /// What compiling for the simulator gives, as data that the disk cache can hold.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,6 +12,17 @@
 #include "core/signature.hpp"
 
 namespace simgpu::sim {
+
+/// What a kernel's code may do with some memory.
+struct Usage {
+  bool is_written = false;
+  std::uint8_t shift = 4;  ///< Each access is of whole, aligned cells of `1 << shift` bytes.
+  bool is_used = false;
+
+  Usage& operator|=(const Usage& other) {
+    return *this = {is_written || other.is_written, std::min(shift, other.shift), is_used || other.is_used};
+  }
+};
 
 /// Memory that a kernel's code names directly.
 struct Variable {
@@ -29,6 +41,7 @@ struct Variable {
   std::uint64_t size = 0;
   std::uint64_t offset = 0;
   std::uint32_t index = 0;
+  Usage usage{};
 };
 
 struct KernelImage {
@@ -36,6 +49,8 @@ struct KernelImage {
   std::vector<Site> sites;
   std::vector<Variable> variables;
   std::vector<std::uint64_t> argument_offsets;
+  std::vector<Usage> parameter_usage;
+  Usage other_usage;  ///< Through pointers that come from no parameter or variable.
   std::uint64_t argument_bytes = 0;
   std::uint64_t local_bytes = 0;    ///< That the source declares.
   std::uint64_t private_bytes = 0;  ///< Of one work-item's arrays.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/report.hpp"
 #include "core/backend.hpp"
 #include "runtime/address_space.hpp"
 #include "runtime/image.hpp"
@@ -15,8 +16,9 @@ namespace simgpu::sim {
 /// What is settled when a device opens.
 struct Settings {
   std::uint64_t seed = 0;
-  bool checked = true;
   std::uint64_t max_steps = 0;
+  bool debug = false;
+  ReportSettings report{};
 };
 
 /// A launch that waits in a queue, and keeps what it needs alive.
@@ -47,13 +49,14 @@ struct Job {
   const DeviceProperties& device;
   AddressSpace& memory;
   const Signature& signature;
+  Language language;
   const KernelImage& image;
   Entry* entry;
   const QueuedLaunch& launch;
   /// For each parameter, its buffer, if it has one.
-  std::span<const Allocation* const> buffers;
+  std::span<Allocation* const> buffers;
   /// For each of the image's variables, its memory, if it is the program's.
-  std::span<const Allocation* const> variables;
+  std::span<Allocation* const> variables;
 
   [[nodiscard]] std::size_t group_items() const {
     const auto& size = launch.geometry.group_size;

@@ -46,7 +46,7 @@ void LaunchMemory::place_variables() {
     if (variable.kind == Kind::program) {
       addresses_[i] = job_.variables[i]->address;
     } else if (variable.kind == Kind::stack && stack_.size() == 0) {
-      stack_ = Pages(job_.device.private_memory_bytes);
+      stack_ = Pages(2 * job_.device.private_memory_bytes);  // its shadow is the second half
     } else if (variable.kind == Kind::dynamic_local || variable.kind == Kind::local_argument) {
       const std::size_t size = variable.kind == Kind::dynamic_local ? job_.launch.geometry.shared_bytes
                                                                     : job_.launch.arguments[variable.index].local_bytes;
@@ -65,14 +65,22 @@ void LaunchMemory::pack_arguments() {
   }
 }
 
-void LaunchMemory::switch_to(const Group& group) {
+void LaunchMemory::switch_to(Group& group) {
+  group.watches.resize(placements_.size());
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Kind kind = job_.image.variables[i].kind;
     if (kind != Kind::private_ && !is_local(kind)) continue;
     std::byte* host = (is_local(kind) ? group.local_memory() : group.private_memory()) + placements_[i].offset;
     const std::uint64_t stride = kind == Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
     if (job_.memory.checked()) {
-      job_.memory.regions()[AddressSpace::first_launch_slot + i] = {addresses_[i], placements_[i].size, host, stride};
+      Region& region = job_.memory.regions()[AddressSpace::first_launch_slot + i];
+      const std::size_t shadow_offset = is_local(kind) ? group.local_shadow_offset() : group.private_shadow_offset();
+      region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(shadow_offset)};
+      if (!is_local(kind) || !job_.settings.report.checks.race) continue;
+      region.watch = &group.watches[i];
+      if (region.watch->region != nullptr) continue;
+      *region.watch = {.region = &region, .space = local_space, .finds_races = true};
+      region.watch->prepare(region.size, std::min(job_.image.variables[i].usage.shift, job_.image.other_usage.shift));
     } else {
       addresses_[i] = std::bit_cast<std::uint64_t>(host);
     }
@@ -93,12 +101,14 @@ std::optional<std::uint64_t> LaunchMemory::push(std::uint32_t variable) {
   const std::size_t size = placements_[variable].size;
   const std::size_t offset = round_up(stack_bytes_, stack_alignment);
   const std::size_t slot = stack_slot(stacked_.size());
-  if (offset + size > stack_.size() || slot >= AddressSpace::first_allocation_slot) return std::nullopt;
+  if (offset + size > stack_.size() / 2 || slot >= AddressSpace::first_allocation_slot) return std::nullopt;
   stack_bytes_ = offset + size;
   stacked_.push_back(variable);
   std::byte* host = stack_.data() + offset;
   if (!job_.memory.checked()) return std::bit_cast<std::uint64_t>(host);
-  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot), size, host}).base;
+  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot), size, host, 0,
+                                         static_cast<std::int64_t>(stack_.size() / 2)})
+      .base;
 }
 
 void LaunchMemory::leave_call() {

@@ -23,7 +23,7 @@ class LaunchMemory {
   [[nodiscard]] std::size_t local_bytes() const { return local_bytes_; }
 
   /// Points the local and private arrays at this group's copies.
-  void switch_to(const Group& group);
+  void switch_to(Group& group);
 
   /// Begins a call of a function that is not inlined. Returns false if the stack is full.
   [[nodiscard]] bool enter_call();

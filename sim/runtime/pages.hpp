@@ -11,7 +11,12 @@ class Pages {
   Pages() = default;
   /// Throws `Errc::out_of_memory`.
   explicit Pages(std::size_t size);
-  Pages(Pages&& other) noexcept : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+  /// The same, with every bit set.
+  static Pages of_ones(std::size_t size);
+  Pages(Pages&& other) noexcept
+      : data_(std::exchange(other.data_, nullptr)),
+        size_(std::exchange(other.size_, 0)),
+        shares_ones_(other.shares_ones_) {}
   Pages& operator=(Pages&& other) noexcept;
   ~Pages();
 
@@ -29,6 +34,7 @@ class Pages {
  private:
   std::byte* data_ = nullptr;
   std::size_t size_ = 0;
+  bool shares_ones_ = false;
 };
 
 constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {

@@ -6,9 +6,11 @@
 #include <map>
 #include <memory>
 
+#include "checks/synchronization.hpp"
 #include "runtime/chooser.hpp"
 #include "runtime/execution.hpp"
 #include "runtime/host_state.hpp"
+#include "runtime/progress.hpp"
 #include "runtime/sync_operation.h"
 #include "runtime/warp.hpp"
 
@@ -40,7 +42,9 @@ class Scheduler {
 
   void run() {
     std::uint64_t cursor = 0;
+    Progress progress(execution_.job.signature.name, groups_);
     while (!abandoned_) {
+      progress.set_done(started_ - polling_.size());
       if (started_ < groups_ && polling_.size() < max_resident_) {
         start_group();
       } else if (polling_.empty()) {
@@ -50,7 +54,7 @@ class Scheduler {
         auto next = polling_.lower_bound(cursor);
         if (next == polling_.end()) next = polling_.begin();
         cursor = next->first + 1;
-        if (!run_slice(*next->second, next->first)) continue;
+        if (!run_slice(*next->second, next->first, false)) continue;
         spare_ = std::move(next->second);
         polling_.erase(next);
       }
@@ -69,28 +73,55 @@ class Scheduler {
   }
 
   void start_group() {
-    if (!spare_) spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes());
+    if (!spare_)
+      spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes(),
+                                       execution_.job.settings.report.checks.follows_values());
     const std::uint64_t index = next_index();
     spare_->start();
-    if (!run_slice(*spare_, index)) polling_.emplace(index, std::move(spare_));
+    if (!run_slice(*spare_, index, true)) polling_.emplace(index, std::move(spare_));
   }
 
   /// Returns false if the group has more to do.
-  bool run_slice(Group& group, std::uint64_t index) {
-    execution_.switch_to(group, index);
+  bool run_slice(Group& group, std::uint64_t index, bool starts) {
+    execution_.switch_to(group, index, starts);
     for (unsigned polls = 0; polls < polls_in_a_slice;) {
       abandoned_ = !execution_.run(group);
       if (abandoned_) return true;
-      const Group::Status status = group.advance();
+      const Group::Status status = group.advance(execution_);
       if (status == Group::Status::finished) return true;
       if (status == Group::Status::deadlocked) {
-        report_stuck(group.states());
+        if (!report_wrong_masks(group)) report_stuck(group.states());
         return abandoned_ = true;
       }
       if (status == Group::Status::polling) ++polls;
       constexpr std::size_t steps_for_a_turn = 200;
       constexpr std::size_t steps_for_each_item = 16;
       execution_.spend(steps_for_a_turn + steps_for_each_item * items_.size());
+    }
+    return false;
+  }
+
+  /// Returns false unless a warp operation waits for a lane that is in another.
+  bool report_wrong_masks(Group& group) {
+    if (!execution_.job.settings.report.checks.sync) return false;
+    const auto states = group.states();
+    const auto is_in_warp_operation = [&](std::size_t item) {
+      return item < states.size() && states[item] != state_done &&
+             execution_.report.site(states[item]).operation >= sync_warp;
+    };
+    for (std::size_t item = 0; item < states.size(); ++item) {
+      const std::uint32_t mask = group.mailboxes()[item].mask;
+      for (std::uint32_t lane = 0; is_in_warp_operation(item) && lane < warp_size; ++lane) {
+        const std::size_t other = item - item % warp_size + lane;
+        if ((mask >> lane & 1) == 0 || !is_in_warp_operation(other)) continue;
+        const std::uint32_t its_mask = group.mailboxes()[other].mask;
+        const auto operation = [&](std::size_t of) { return execution_.report.site(states[of]).operation; };
+        if (its_mask == mask && operation(other) == operation(item)) continue;
+        Occurrence at = execution_.occurrence(static_cast<ItemIndex>(item), states[item]);
+        at.other = states[other];
+        report_mismatched_masks(execution_.report, at, mask, lane, its_mask);
+        return execution_.report.has_wanted();
+      }
     }
     return false;
   }

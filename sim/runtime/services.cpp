@@ -9,6 +9,7 @@
 #include "runtime/execution.hpp"
 #include "runtime/print.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/watch_list.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -63,13 +64,34 @@ std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   return nullptr;
 }
 
+/// An access that is in bounds, to memory that has a `Watch`.
+void watch(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t size) {
+  const Region& region = *watch->region;
+  const std::uint64_t address = region.base + offset;
+  if (!watch->may_read || !watch->may_write) [[unlikely]] {
+    const AccessKind kind = call.report().site(call.site).access;
+    if (kind != (watch->may_read ? AccessKind::read : AccessKind::write)) {
+      return report_forbidden_access(call.report(), call.at(), {address, size}, call.execution.target_at(address),
+                                     watch->may_read);
+    }
+  }
+  if (watch->finds_races)
+    call.execution.races.access({*watch, address, offset, size, region.host + offset, call.item, call.site});
+}
+
 /// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a stand-in.
 std::byte* access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size) {
+  std::int64_t& shadow_offset = call.execution.context().detour_shadow_offset;
+  shadow_offset = 0;  // a stand-in is its own shadow, so its zeros count as initialised
   if (size == 0) return nullptr;
   const Site& site = call.report().site(call.site);
   const LaunchMemory& memory = call.execution.memory;
   std::byte* host = find_on_host(call, {address, size}, root);
   if (host == nullptr) return size <= call.execution.job.image.widest_access ? memory.sink(site.access) : nullptr;
+  const Job& job = call.execution.job;
+  if (Allocation* allocation = job.memory.allocation_in(AddressSpace::slot_of(address)))
+    prepare_stray(job, *allocation);
+  shadow_offset = job.memory.regions()[AddressSpace::slot_of(address)].shadow_offset;
   if (address % site.alignment != 0) {
     report_misaligned(call.report(), call.at(), {address, size}, memory.target_at(address));
     call.ends_launch = call.report().is_flooded();
@@ -105,6 +127,37 @@ std::int32_t print(Call& call, std::uint64_t format, std::uint64_t values) {
   call.execution.output.write(text);
   return count;
 }
+
+void read_undefined(Call& call, std::uint64_t address, std::uint64_t size) {
+  const std::byte* host = call.execution.job.memory.translate({address, size}, call.item);
+  call.execution.uninitialized.note_read(call.at(), {address, size}, host);
+}
+
+void shuffle_undefined(Call& call) {
+  const Mailbox& box = call.execution.context().mailboxes[call.item];
+  if (box.source_is_absent) call.execution.uninitialized.note_absent_lane(call.at(), box.operand % warp_size);
+}
+
+void use_undefined(Call& call) { call.execution.uninitialized.report_use(call.at()); }
+
+void store_undefined(Call& call, std::uint64_t address, std::uint64_t size) {
+  const AddressSpace& memory = call.execution.job.memory;
+  std::byte* host = memory.translate({address, size}, call.item);
+  if (host == nullptr) return;
+  const std::size_t slot = AddressSpace::slot_of(address);
+  if (memory.allocation_in(slot) == nullptr || (call.report().site(call.site).traits & copies) != 0) {
+    return call.execution.uninitialized.note_store(call.at(), host);
+  }
+  use_undefined(call);
+  std::memset(host + memory.regions()[slot].shadow_offset, 0, size);  // once is enough
+}
+
+void fence(Call& call, std::uint32_t flags) {
+  call.execution.races.settle();
+  call.execution.ordering.fence(call.item, flags);
+}
+
+void non_finite(Call& call, std::uint32_t is_nan) { report_non_finite(call.report(), call.at(), is_nan != 0); }
 
 void divide_by_zero(Call& call) {
   report_division_by_zero(call.report(), call.at());
@@ -183,6 +236,13 @@ Real rounded(Call& /*call*/, std::uint32_t operation, std::uint32_t mode, Real a
 std::vector<Service> services() {
   return {
       service<access>("access"),
+      service<watch>("watch"),
+      service<read_undefined>("read_undefined"),
+      service<shuffle_undefined>("shuffle_undefined"),
+      service<use_undefined>("use_undefined"),
+      service<store_undefined>("store_undefined"),
+      service<fence>("fence"),
+      service<non_finite>("non_finite"),
       service<print>("print"),
       service<divide_by_zero>("divide_by_zero"),
       service<fail_assertion>("fail_assertion"),

@@ -31,3 +31,15 @@ enum SyncOperation {
   sync_or,
   sync_xor,
 };
+
+// What a barrier or a fence orders. The first two are OpenCL's own flags.
+enum SyncFlags {
+  fences_local = 1,
+  fences_global = 2,
+  // A fence that orders accesses only within the group.
+  fences_in_group = 8,
+  // A PTX barrier, which warps may reach from different places.
+  meets_anywhere = 16,
+  // The wait for asynchronous copies, as lib/compiler/library/transfers.cl calls it.
+  awaits_copies = 32,
+};

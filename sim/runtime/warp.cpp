@@ -35,6 +35,9 @@ std::uint64_t combine(std::uint32_t operation, std::uint64_t a, std::uint64_t b)
 }
 
 void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
+  const Lanes undefined = lanes_where(lanes, [&](unsigned lane) { return boxes[lane].value_shadow != 0; });
+  const std::uint64_t shadow = operation == sync_ballot || undefined == 0 ? undefined : ~std::uint64_t{0};
+  for_each_lane(lanes, [&](unsigned lane) { boxes[lane].result_shadow = shadow; });
   const auto give_all = [&](std::uint64_t result) {
     for_each_lane(lanes, [&](unsigned lane) { boxes[lane].result = result; });
   };
@@ -45,7 +48,10 @@ void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
     case sync_shuffle:
       for_each_lane(lanes, [&](unsigned lane) {
         const unsigned source = boxes[lane].operand % warp_size;
-        boxes[lane].result = boxes[(lanes >> source & 1) != 0 ? source : lane].value;
+        Mailbox& box = boxes[lane];
+        box.source_is_absent = (lanes >> source & 1) == 0;
+        box.result = box.source_is_absent ? box.value : boxes[source].value;
+        box.result_shadow = box.source_is_absent ? ~std::uint64_t{0} : boxes[source].value_shadow;
       });
       break;
     case sync_match:
@@ -78,7 +84,8 @@ std::uint32_t release_lanes(const Warp& warp) {
     const Lanes arrived = lanes_where(
         waiting, [&](unsigned lane) { return warp.mailboxes[lane].mask == mask && operation_of(lane) == operation; });
     waiting &= ~arrived;
-    if ((mask & live & ~arrived) != 0) continue;
+    if ((mask & live & ~arrived) != 0 && (arrived & ~mask) == 0) continue;
+    warp.listener.on_warp_operation(warp.first, warp.states, arrived, mask);
     complete(operation, arrived, warp.mailboxes);
     released |= arrived;
   }

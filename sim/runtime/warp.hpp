@@ -10,11 +10,26 @@ namespace simgpu::sim {
 
 inline constexpr std::size_t warp_size = 32;
 
+/// Hears of each synchronisation just before its work-items go on.
+class SyncListener {
+ public:
+  /// `states` has every work-item's. With `uniform`, they are all the same.
+  virtual void on_barrier(std::span<const std::uint32_t> states, std::uint32_t flags, bool uniform) = 0;
+  /// `first` is the warp's first work-item, and `mask` is the one that `lanes` have given.
+  virtual void on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
+                                 std::uint32_t mask) = 0;
+
+ protected:
+  ~SyncListener() = default;
+};
+
 /// Up to 32 work-items of consecutive index, none of which is running.
 struct Warp {
   std::span<const Site> sites;
   std::span<const std::uint32_t> states;
   std::span<Mailbox> mailboxes;
+  std::size_t first;
+  SyncListener& listener;
 };
 
 /// Completes each warp operation that all of its lanes have reached, and returns the lanes that may go on.

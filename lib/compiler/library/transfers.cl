@@ -39,4 +39,6 @@ static size_t rank_in_group(void) {
 EACH_INTEGER(TRANSFERS)
 EACH_REAL(TRANSFERS)
 
-BUILTIN void wait_group_events(int count, event_t* events) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+// To the race check, this barrier orders the copies and nothing else.
+#define AWAITS_COPIES 32
+BUILTIN void wait_group_events(int count, event_t* events) { barrier(AWAITS_COPIES); }

@@ -16,9 +16,18 @@
 
 namespace simgpu {
 
+/// What kernels may do with a buffer. The host may always read and write it. Later releases may add flags.
+enum class MemoryFlags : std::uint32_t {
+  read_write = 1,
+  write_only = 2,
+  read_only = 4
+};  // NOLINT(performance-enum-size)
+
 /// What a buffer is made with, beside its contents.
 struct BufferOptions {
   std::string label{};  ///< Names the buffer in findings and errors.
+  /// On the simulator, a kernel that goes against them has an `access-flags` finding.
+  MemoryFlags flags = MemoryFlags::read_write;
 };
 
 namespace detail {
@@ -41,6 +50,7 @@ class SIMGPU_API RawBuffer {
   [[nodiscard]] std::size_t size() const noexcept;
   [[nodiscard]] std::uint64_t id() const noexcept;
   [[nodiscard]] std::string label() const;
+  [[nodiscard]] MemoryFlags flags() const noexcept;
   void load(void* target, std::size_t count) const;
   void store(const void* source, std::size_t count);
   void fill(const void* element);
@@ -100,6 +110,8 @@ class Buffer {
   [[nodiscard]] std::uint64_t id() const noexcept { return raw_.id(); }
   /// The label that the buffer was made with.
   [[nodiscard]] std::string label() const { return raw_.label(); }
+  /// The flags that the buffer was made with.
+  [[nodiscard]] MemoryFlags flags() const noexcept { return raw_.flags(); }
 
   /// Copies the contents to `target`. Another length than `size()` is `Errc::size_mismatch`.
   void load(std::span<T> target) const { raw_.load(target.data(), target.size()); }

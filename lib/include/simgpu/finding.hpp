@@ -27,7 +27,19 @@ struct SourceLocation {
 /// A defect that the simulator saw. It describes the first occurrence at one place and counts the rest.
 struct Finding {
   /// Later releases may add kinds.
-  enum class Kind : std::uint8_t { out_of_bounds, misaligned, division_by_zero, assertion, hang };
+  enum class Kind : std::uint8_t {
+    out_of_bounds,
+    misaligned,
+    division_by_zero,
+    assertion,
+    hang,
+    uninitialized,
+    data_race,
+    barrier_divergence,
+    warp_sync,
+    access_flags,
+    non_finite
+  };
 
   /// The buffer or array that a faulty access was meant for.
   struct Memory {
@@ -45,7 +57,7 @@ struct Finding {
   std::string kernel{};
   SourceLocation where{};
   std::vector<SourceLocation> callers{};     ///< The calls that led to `where`, innermost first.
-  std::optional<SourceLocation> other{};     ///< The second party, where there is one.
+  std::optional<SourceLocation> other{};     ///< The second party, or where an uninitialised value came from.
   std::optional<Memory> memory{};            ///< Set when the defect concerns one buffer or array.
   std::array<std::uint64_t, 3> work_item{};  ///< The global id.
   std::array<std::uint64_t, 3> group{};      ///< The group's (block's) id.
@@ -60,6 +72,8 @@ struct Finding {
 SIMGPU_API std::string_view to_string(Finding::Kind kind) noexcept;
 /// The report for a person to read: several lines, with no newline after the last.
 SIMGPU_API std::string to_string(const Finding& finding);
+/// The same, with a terminal's codes for colour.
+SIMGPU_API std::string to_colored_string(const Finding& finding);
 /// Prints `to_string(kind)`.
 SIMGPU_API std::ostream& operator<<(std::ostream& out, Finding::Kind kind);
 /// Prints `to_string(finding)`.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace simgpu::sim {
 
@@ -14,12 +15,21 @@ struct Options {
   /// Picks the order of groups, work-items and queues. The default, 0, runs groups and work-items in ascending order.
   /// `SIMGPU_SEED`.
   std::optional<std::uint64_t> seed{};
-  /// "all" (the default), a comma-separated list of checks, or "none", in which a defective kernel can crash or hang
-  /// the process. `SIMGPU_CHECKS`.
+  /// A comma-separated list of "bounds", "uninit", "race" and "sync", which together are "all" (the default), and
+  /// "non-finite". A name after a minus is taken out. With "none", a defective kernel can crash or hang the process.
+  /// `SIMGPU_CHECKS`.
   std::optional<std::string> checks{};
   /// How many steps (roughly, instructions) a launch may take without any work-item finishing before that is a `hang`.
   /// `SIMGPU_MAX_STEPS`.
   std::optional<std::uint64_t> max_steps{};
+  /// Rules for findings to hide, such as "kind=data-race,kernel=blur*,file=blur.cl,line=12". Those of
+  /// `SIMGPU_SUPPRESS` count too.
+  std::vector<std::string> suppress{};
+  /// Compiles kernels unoptimised, so that gdb can step them by source line. `SIMGPU_DEBUG=1`.
+  std::optional<bool> debug{};
+  /// Prints a launch's first finding and raises SIGTRAP where it happens, for a debugger to stop at.
+  /// `SIMGPU_BREAK_ON_FINDING=1`.
+  std::optional<bool> break_on_finding{};
 };
 
 /// Opens a new simulated device, which shares nothing with any other.

@@ -20,7 +20,8 @@ class Access {
   void load() {
     const std::vector<std::string>& targets = statement_.operands[0].parts;
     llvm::Type* type = lanes(targets.size());
-    llvm::Value* values = builder_.CreateAlignedLoad(type, address(1), alignment(type), is_strong());
+    llvm::LoadInst* values = builder_.CreateAlignedLoad(type, address(1), alignment(type), is_strong());
+    if (is_atomic(type)) values->setAtomic(llvm::AtomicOrdering::Monotonic);
     for (std::size_t i = 0; i < targets.size(); ++i) {
       llvm::Value* value = targets.size() == 1 ? values : builder_.CreateExtractElement(values, i);
       registers_.write(targets[i], builder_.CreateIntCast(value, builder_.getInt64Ty(), type_.kind == 's'));
@@ -37,7 +38,8 @@ class Access {
       values = sources.size() == 1 ? value : builder_.CreateInsertElement(values, value, i);
     }
     if (statement_.has("release")) fence();
-    builder_.CreateAlignedStore(values, address(0), alignment(type), is_strong());
+    llvm::StoreInst* store = builder_.CreateAlignedStore(values, address(0), alignment(type), is_strong());
+    if (is_atomic(type)) store->setAtomic(llvm::AtomicOrdering::Monotonic);
   }
 
   /// `first` is the address's place among the operands.
@@ -80,6 +82,10 @@ class Access {
     return llvm::any_of(statement_.words, [](const std::string& word) {
       return llvm::is_contained({"volatile", "relaxed", "acquire", "release", "cg", "cv"}, word);
     });
+  }
+
+  [[nodiscard]] bool is_atomic(const llvm::Type* type) const {
+    return !type->isVectorTy() && (statement_.has("relaxed") || statement_.has("acquire") || statement_.has("release"));
   }
 
   llvm::Value* address(std::size_t operand) {

@@ -27,9 +27,9 @@ static __SIMGPU_DEVICE float remquo(float x, float y, int* quotient) { return re
 static __SIMGPU_DEVICE double nan(const char*) { return __builtin_nan(""); }
 static __SIMGPU_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 
-#define __SIMGPU_MIN_MAX(Result, A, B)                                         \
-  __SIMGPU_BOTH Result min(A a, B b) { return (Result)b < (Result)a ? b : a; } \
-  __SIMGPU_BOTH Result max(A a, B b) { return (Result)a < (Result)b ? b : a; }
+#define __SIMGPU_MIN_MAX(Result, A, B)                                                           \
+  __SIMGPU_BOTH Result min(A a, B b) { return __builtin_elementwise_min((Result)a, (Result)b); } \
+  __SIMGPU_BOTH Result max(A a, B b) { return __builtin_elementwise_max((Result)a, (Result)b); }
 #define __SIMGPU_WITH_UNSIGNED(T)                      \
   __SIMGPU_MIN_MAX(unsigned T, unsigned T, unsigned T) \
   __SIMGPU_MIN_MAX(unsigned T, T, unsigned T)          \

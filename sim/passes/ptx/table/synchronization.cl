@@ -9,7 +9,7 @@ int __ptx_barrier0_or(int vote) { return count_in_group(vote != 0) != 0; }
 int __ptx_barrier0_and(int vote) { return count_in_group(vote == 0) == 0; }
 
 #define BARRIERS(name)                                                                                       \
-  void __ptx_##name##_sync(uint number) { __ptx_barrier0(); }                                                \
+  void __ptx_##name##_sync(uint number) { __simgpu_barrier(ALL_MEMORY | meets_anywhere); }                   \
   void __ptx_##name##_sync_of_2(uint number, uint count) { __simgpu_sync(sync_named_barrier, 0, count, number); } \
   uint __ptx_##name##_red_popc_u32(uint number, uint vote) { return __ptx_barrier0_popc(vote & 1); }         \
   uint __ptx_##name##_red_or_pred(uint number, uint vote) { return __ptx_barrier0_or(vote & 1); }            \

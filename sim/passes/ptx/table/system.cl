@@ -45,10 +45,10 @@ ulong __ptx_sreg_globaltimer(void) { return __simgpu_runtime_clock(); }
 
 #define FENCE(name, flags) \
   void __ptx_##name(void) { __simgpu_fence(ALL_MEMORY | flags); }
-FENCE(membar_cta, FENCE_IN_GROUP)
+FENCE(membar_cta, fences_in_group)
 FENCE(membar_gl, 0)
 FENCE(membar_sys, 0)
-FENCE(fence_cta, FENCE_IN_GROUP)
+FENCE(fence_cta, fences_in_group)
 FENCE(fence_gpu, 0)
 FENCE(fence_sys, 0)
 

@@ -16,6 +16,4 @@ uint __simgpu_item_index(void);
 uint __simgpu_shared_bytes(void);
 ulong __simgpu_sync(enum SyncOperation operation, uint mask, ulong value, uint operand);
 
-// A flag for `__simgpu_fence`: it orders accesses only within the group.
-#define FENCE_IN_GROUP 8
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)

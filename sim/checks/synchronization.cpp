@@ -1,0 +1,55 @@
+#include "checks/synchronization.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/sync_operation.h"
+
+namespace simgpu::sim {
+
+void check_barrier(Report& report, const Scene& scene, std::uint64_t group, std::span<const SiteId> places,
+                   SiteId ended, bool ended_arrive) {
+  const auto must_meet = [&](SiteId place) {
+    return place != ended && (report.site(place).flags & meets_anywhere) == 0;
+  };
+  const auto first = std::ranges::find_if(places, must_meet);
+  if (first == places.end()) return;
+  // The compiler may have copied one barrier to several sites.
+  const auto is_astray = [&](SiteId place) {
+    if (place == ended) return !ended_arrive;
+    return place != *first && must_meet(place) && report.site(place).frames != report.site(*first).frames;
+  };
+  const auto astray = std::ranges::find_if(places, is_astray);
+  if (astray == places.end()) return;
+  const auto item_at = [&](auto place) {
+    return scene.work_item(group, static_cast<std::uint32_t>(place - places.begin()));
+  };
+  if (report.is_tainted(item_at(first)) || report.is_tainted(item_at(astray))) return;
+  report.add(Finding::Kind::barrier_divergence, {*first, item_at(first), *astray == ended ? 0 : *astray}, 0,
+             [&](Finding& finding) {
+               const WorkItem other = item_at(astray);
+               finding.message = fmt::format("only {} of the group's {} work-items reach this barrier; {} {}",
+                                             std::ranges::count(places, *first), places.size(),
+                                             describe_work_item(other.id, other.group),
+                                             *astray == ended ? "has ended" : "waits at another");
+             });
+}
+
+void report_caller_outside_mask(Report& report, const Occurrence& at, std::uint32_t lane, std::uint32_t mask) {
+  if (report.is_tainted(at.item)) return;
+  report.add(Finding::Kind::warp_sync, at, 0, [&](Finding& finding) {
+    finding.message = fmt::format("lane {} calls a warp operation whose mask, {:#010x}, leaves it out", lane, mask);
+  });
+}
+
+void report_mismatched_masks(Report& report, const Occurrence& at, std::uint32_t mask, std::uint32_t lane,
+                             std::uint32_t its_mask) {
+  report.add(Finding::Kind::warp_sync, at, 0, [&](Finding& finding) {
+    finding.message =
+        fmt::format("the mask {:#010x} names lane {}, which waits {}", mask, lane,
+                    its_mask == mask ? "at another warp operation" : fmt::format("with the mask {:#010x}", its_mask));
+  });
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,55 @@
+#include "runtime/watch_list.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/fail.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+void prepare(const Job& job, Allocation& allocation, Usage usage) {
+  const Checks& checks = job.settings.report.checks;
+  Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
+  if (checks.follows_values())
+    region.shadow_offset = allocation.definedness.prepare(region.size, usage.is_written) - region.host;
+  Watch& watch = allocation.watch;
+  watch.region = &region;
+  watch.may_read = allocation.flags != MemoryFlags::write_only;
+  watch.may_write = allocation.flags != MemoryFlags::read_only && allocation.kind != Target::Kind::constant;
+  watch.finds_races = checks.race && usage.is_written;
+  if (watch.finds_races) watch.prepare(region.size, usage.shift);
+  const bool is_watched = watch.finds_races || !watch.may_read || (!watch.may_write && usage.is_written);
+  region.watch = is_watched ? &watch : nullptr;
+}
+
+}  // namespace
+
+void prepare_allocations(const Job& job) {
+  if (!job.memory.checked()) return;
+  if (job.settings.report.checks.race && job.image.sites.size() >> Stamp::site_bits != 0) {
+    fail(Errc::unsupported, "kernel {} has too many accesses for the race check; use the checks all,-race",
+         job.signature.name);
+  }
+  if (job.memory.clock > Stamp::max_time / 2) {
+    for (Allocation* allocation : job.memory.allocations()) allocation->watch = {};
+    job.memory.clock = 0;
+  }
+  std::map<Allocation*, Usage> reached;
+  for (std::size_t i = 0; i < job.buffers.size(); ++i) reached[job.buffers[i]] |= job.image.parameter_usage[i];
+  for (std::size_t i = 0; i < job.variables.size(); ++i) reached[job.variables[i]] |= job.image.variables[i].usage;
+  if (job.image.other_usage.is_used) {  // a pointer that is loaded from memory may lead anywhere
+    for (Allocation* allocation : job.memory.allocations()) reached[allocation] |= job.image.other_usage;
+  }
+  reached.erase(nullptr);
+  for (const auto& [allocation, usage] : reached) prepare(job, *allocation, usage);
+}
+
+void prepare_stray(const Job& job, Allocation& allocation) {
+  if (job.settings.report.checks.follows_values()) {
+    Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
+    region.shadow_offset = allocation.definedness.prepare(region.size, true) - region.host;
+  }
+}
+
+}  // namespace simgpu::sim
