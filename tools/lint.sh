@@ -19,6 +19,5 @@ build/python/bin/mypy --no-error-summary || status=1
 # Clang cannot read GCC's precompiled headers, so clang-tidy gets compile commands of its own.
 [[ -f build/tidy/build.ninja ]] || CXX=clang++-19 meson setup build/tidy -Db_pch=false -Dtests=enabled >/dev/null
 ninja -C build/tidy build.ninja >/dev/null
-sources '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build/tidy --quiet --extra-arg=-fno-caret-diagnostics ||
-  status=1
+sources '*.cpp' | xargs -0 python3 tools/tidy.py build/tidy || status=1
 exit $status

@@ -97,7 +97,8 @@ Interface interface_of(cl_program program, cl_device_id device, const Source& so
       kernel.parameters = known->parameters;
     }
   }
-  std::ranges::sort(interface.kernels, {}, [&](const Signature& kernel) { return std::pair(find_own(kernel), kernel.name); });
+  std::ranges::sort(interface.kernels, {},
+                    [&](const Signature& kernel) { return std::pair(find_own(kernel), kernel.name); });
   return interface;
 }
 

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
+#include <unistd.h>
 #include <simgpu/finding.hpp>
 
 #include <algorithm>
 #include <ostream>
 #include <span>
 
+#include "core/environment.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu {
@@ -87,7 +89,11 @@ std::string describe_work_item(const std::array<std::uint64_t, 3>& id, const std
 }
 
 std::string to_string(const Finding& finding) { return describe(finding, {}); }
-std::string to_colored_string(const Finding& finding) { return describe(finding, terminal); }
+
+std::string to_string_for_stderr(const Finding& finding) {
+  const bool in_color = ::isatty(STDERR_FILENO) != 0 && !environment("NO_COLOR") && environment("TERM") != "dumb";
+  return describe(finding, in_color ? terminal : Colors{});
+}
 
 std::ostream& operator<<(std::ostream& out, Finding::Kind kind) { return out << to_string(kind); }
 std::ostream& operator<<(std::ostream& out, const Finding& finding) { return out << to_string(finding); }

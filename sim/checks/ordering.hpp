@@ -76,7 +76,9 @@ class Ordering {
       : clock_(clock), now_(clock), launch_start_(clock + 1), items_(group_items) {}
   Ordering(const Ordering&) = delete;
   Ordering& operator=(const Ordering&) = delete;
-  ~Ordering() { clock_ = now_; }
+  ~Ordering() {
+    if (now_ >= launch_start_) clock_ = now_;
+  }
 
   /// Makes `group` the one that runs. With `starts`, it has not run before.
   void switch_to(GroupOrder& group, std::uint64_t index, bool starts);
@@ -90,6 +92,7 @@ class Ordering {
   void publish(std::uint32_t item, std::uint64_t address, Space space, bool in_group_only);
 
   [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] bool has_fences() const { return !histories_.empty(); }
   [[nodiscard]] GroupOrder& group() const { return *group_; }
   /// Notes that a stamp of this time will outlive the group's turn.
   void keep_time() { turn_is_kept_ = true; }

@@ -6,14 +6,6 @@
 #include "core/fail.hpp"
 
 namespace simgpu::sim {
-namespace {
-
-/// Of two accesses in one group: the further apart, the more it takes to order both before a third.
-int distance(Stamp a, Stamp b) {
-  return static_cast<int>(a.item() != b.item()) + static_cast<int>(a.item() / 32 != b.item() / 32);
-}
-
-}  // namespace
 
 Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, const Scene& scene)
     : ordering_(ordering), report_(report), scene_(scene) {

@@ -23,6 +23,9 @@ class Races {
 
   Races(std::span<const Site> sites, Ordering& ordering, Report& report, const Scene& scene);
 
+  /// Records the usual access, of one cell and plainly with no race. Returns false, having done nothing, for any other.
+  template <Space space>
+  bool access_quickly(Watch& watch, std::uint64_t offset, std::uint64_t size, std::uint32_t item, SiteId site);
   void access(const Event& event);
   /// Judges the last write, if that had to wait to see what it stored. Call it before another work-item's turn.
   void settle() {
@@ -47,6 +50,10 @@ class Races {
     Stamp* last_write;
   };
 
+  /// Of two accesses in one group: the further apart, the more it takes to order both before a third.
+  static int distance(Stamp a, Stamp b) {
+    return static_cast<int>(a.item() != b.item()) + static_cast<int>(a.item() / 32 != b.item() / 32);
+  }
   [[nodiscard]] Kind kind_of(Stamp access, Space space) const { return manners_[access.site()].kind[space]; }
   [[nodiscard]] bool is_plainly_before(Stamp earlier, Stamp own, Space space) const;
   void write_cell(const Event& event, Stamp own, std::size_t cell);
@@ -64,5 +71,52 @@ class Races {
   std::vector<Undecided> undecided_;
   bool reported_ = false;  // for the access at hand
 };
+
+template <Space space>
+[[gnu::always_inline]] inline bool Races::access_quickly(Watch& watch, std::uint64_t offset, std::uint64_t size,
+                                                         std::uint32_t item, SiteId site) {
+  const Manner manner = manners_[site];
+  const Kind kind = manner.kind[space];
+  const GroupOrder& group = ordering_.group();
+  if (size >> watch.shift != 1 || !undecided_.empty() || group.copying ||
+      (manner.traits & (is_asynchronous | in_group_only)) != 0 ||
+      (kind >= Kind::atomic_read && ordering_.has_fences())) {
+    return false;
+  }
+  const Time horizon = ordering_.horizon(space);
+  Stamp* stamps = watch.stamps.as<Stamp>() + (offset >> watch.shift);
+  const auto is_harmless = [&](Stamp earlier) {
+    return earlier.time() < horizon || ordering_.is_plainly_before(earlier, item, space);
+  };
+  if (!is_harmless(stamps[0])) return false;
+  if (space == global_space) ordering_.keep_time();
+
+  const Stamp own(ordering_.now(), item, site);
+  Stamp& first = stamps[watch.cells];
+  Stamp& second = stamps[2 * watch.cells];
+  const bool has_second = first.has_company() && second.time() >= horizon;
+  if (kind == Kind::write) {
+    if (has_second || !is_harmless(first)) return false;
+    stamps[0] = own;
+    if (first.time() >= horizon) first = {};
+  } else if (first.time() < horizon) {
+    if (has_second) return false;
+    first = own;
+  } else if (kind_of(first, space) != kind || (manners_[first.site()].traits & in_group_only) != 0) {
+    return false;
+  } else if (has_second) {
+    if (kind_of(second, space) != kind || group.last_warp_sync != 0 || first.item() == item ||
+        (space == global_space && first.time() < group.barrier[space])) {
+      return false;
+    }
+    if (distance(first, own) >= distance(first, second)) second = own;
+  } else if (ordering_.is_plainly_before(first, item, space)) {
+    first = own;
+  } else {
+    second = own;
+    first = first.with_company();
+  }
+  return true;
+}
 
 }  // namespace simgpu::sim

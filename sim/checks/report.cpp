@@ -60,7 +60,7 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   if (!entry.wanted) return;
   is_out_of_step_ |= kind == Kind::barrier_divergence;
   if (std::exchange(has_wanted_, true) || !settings_.stops_in_debugger) return;
-  std::fprintf(stderr, "%s\n", to_string(finding).c_str());
+  std::fprintf(stderr, "%s\n", to_string_for_stderr(finding).c_str());
   std::raise(SIGTRAP);
 }
 

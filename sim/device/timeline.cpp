@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "core/wording.hpp"
-
 namespace simgpu::sim {
 namespace {
 
@@ -76,7 +74,7 @@ void Timeline::print_unraised() noexcept {
     } catch (const Fault& fault) {
       std::fputs("simgpu: the device closed before anything waited for this:\n", stderr);
       for (const Finding& finding : fault.findings()) {
-        std::fprintf(stderr, "%s\n", (wants_color() ? to_colored_string(finding) : to_string(finding)).c_str());
+        std::fprintf(stderr, "%s\n", to_string_for_stderr(finding).c_str());
       }
     } catch (const std::exception& error) {
       std::fprintf(stderr, "simgpu: the device closed before anything waited for this:\n%s\n", error.what());

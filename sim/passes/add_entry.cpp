@@ -2,6 +2,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
@@ -27,6 +28,91 @@ llvm::CallInst* run_item(Unit& unit, Builder& builder, llvm::Function& entry, ll
     builder.CreateStore(builder.CreateSelect(ended, full, builder.CreateLoad(builder.getInt64Ty(), steps)), steps);
   }
   return next;
+}
+
+/// Runs at least once.
+class Loop {
+ public:
+  Loop(Builder& builder, llvm::Value* trips)
+      : builder_(builder), trips_(builder.CreateZExt(trips, builder.getInt64Ty())) {
+    llvm::BasicBlock* before = builder.GetInsertBlock();
+    auto* body = llvm::BasicBlock::Create(builder.getContext(), "", before->getParent());
+    builder.CreateBr(body);
+    builder.SetInsertPoint(body);
+    index = builder.CreatePHI(builder.getInt64Ty(), 2);
+    index->addIncoming(builder.getInt64(0), before);
+  }
+
+  /// Returns the branch that repeats it.
+  llvm::Instruction* close() {
+    llvm::Value* next = builder_.CreateNUWAdd(index, builder_.getInt64(1));
+    index->addIncoming(next, builder_.GetInsertBlock());
+    auto* after = llvm::BasicBlock::Create(builder_.getContext(), "", index->getFunction());
+    llvm::Instruction* branch = builder_.CreateCondBr(builder_.CreateICmpULT(next, trips_), index->getParent(), after);
+    builder_.SetInsertPoint(after);
+    return branch;
+  }
+
+  llvm::PHINode* index = nullptr;
+
+ private:
+  Builder& builder_;
+  llvm::Value* trips_;
+};
+
+void finish(Builder& builder, llvm::CallInst* call) {
+  builder.CreateRetVoid();
+  llvm::InlineFunctionInfo unused;
+  llvm::InlineFunction(*call, unused, false, nullptr, false);
+}
+
+void run_listed(Unit& unit, Builder& builder, llvm::Function& entry) {
+  Loop loop(builder, entry.getArg(count));
+  llvm::Value* listed = builder.CreateLoad(builder.getInt16Ty(),
+                                           builder.CreateGEP(builder.getInt16Ty(), entry.getArg(items), loop.index));
+  llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateZExt(listed, builder.getInt64Ty()));
+  loop.close();
+  finish(builder, call);
+}
+
+/// Tells the vectoriser that work-items do not depend on each other.
+void mark_parallel(llvm::Function& entry, llvm::Instruction& branch) {
+  llvm::LLVMContext& own = entry.getContext();
+  llvm::MDNode* accesses = llvm::MDNode::getDistinct(own, {});
+  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+      instruction.setMetadata(llvm::LLVMContext::MD_access_group, accesses);
+  }
+  llvm::MDNode* loop = llvm::MDNode::getDistinct(
+      own, {nullptr, llvm::MDNode::get(own, {llvm::MDString::get(own, "llvm.loop.parallel_accesses"), accesses})});
+  loop->replaceOperandWith(0, loop);
+  branch.setMetadata(llvm::LLVMContext::MD_loop, loop);
+}
+
+void run_by_ids(Unit& unit, Builder& builder, llvm::Function& entry) {
+  const auto size = [&](std::size_t axis) {  // 16 bits hold it, which shows that an id cannot overflow
+    llvm::Value* low =
+        load_fixed(builder, builder.getInt16Ty(), entry.getArg(context), offsetof(Context, group_size) + 4 * axis);
+    return builder.CreateZExt(low, builder.getInt64Ty());
+  };
+  const std::array sizes{size(0), size(1), size(2)};
+  Loop z(builder, sizes[2]);
+  Loop y(builder, sizes[1]);
+  Loop x(builder, sizes[0]);
+  llvm::Value* row = builder.CreateAdd(builder.CreateMul(z.index, sizes[1]), y.index);
+  llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateAdd(builder.CreateMul(row, sizes[0]), x.index));
+  llvm::Instruction* repeat = x.close();
+  y.close();
+  z.close();
+  finish(builder, call);
+  const std::array ids{x.index, y.index, z.index};
+  for (auto* id : compiler::collect<llvm::CallInst>(entry)) {
+    if (!is_call_of(id, primitive::local_id)) continue;
+    const auto axis = llvm::cast<llvm::ConstantInt>(id->getArgOperand(0))->getZExtValue();
+    compiler::replace(id, Builder(id).CreateTrunc(ids.at(axis), id->getType()));
+  }
+  // Work-items share one copy of their private arrays, and their atomics have become plain accesses.
+  if (unit.image.private_bytes == 0 && !unit.has_atomics) mark_parallel(entry, *repeat);
 }
 
 /// The kernel has been inlined with no call site, so its lines are the entry's own.
@@ -59,26 +145,12 @@ void add_entry(Unit& unit) {
     entry->addParamAttr(parameter, llvm::Attribute::NoAlias);
   entry->addDereferenceableParamAttr(context, sizeof(Context));
 
-  auto* start = llvm::BasicBlock::Create(builder.getContext(), "", entry);
-  auto* loop = llvm::BasicBlock::Create(builder.getContext(), "", entry);
-  auto* end = llvm::BasicBlock::Create(builder.getContext(), "", entry);
-  builder.SetInsertPoint(start);
-  llvm::Value* total = builder.CreateZExt(entry->getArg(count), builder.getInt64Ty());
-  builder.CreateBr(loop);
-
-  builder.SetInsertPoint(loop);
-  llvm::PHINode* index = builder.CreatePHI(builder.getInt64Ty(), 2);
-  llvm::Value* listed =
-      builder.CreateLoad(builder.getInt16Ty(), builder.CreateGEP(builder.getInt16Ty(), entry->getArg(items), index));
-  llvm::CallInst* call = run_item(unit, builder, *entry, builder.CreateZExt(listed, builder.getInt64Ty()));
-  llvm::Value* following = builder.CreateAdd(index, builder.getInt64(1));
-  index->addIncoming(builder.getInt64(0), start);
-  index->addIncoming(following, loop);
-  builder.CreateCondBr(builder.CreateICmpULT(following, total), loop, end);
-  Builder(end).CreateRetVoid();
-
-  llvm::InlineFunctionInfo unused;
-  llvm::InlineFunction(*call, unused, false, nullptr, false);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", entry));
+  if (unit.loops_over_ids()) {
+    run_by_ids(unit, builder, *entry);
+  } else {
+    run_listed(unit, builder, *entry);
+  }
   std::exchange(unit.item, nullptr)->eraseFromParent();
   if (unit.debug) pose_as_kernel(*entry);
 }

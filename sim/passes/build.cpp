@@ -26,16 +26,27 @@ struct Pass {
 
 // Nothing that could delete or invent a defect runs before the checks are in.
 constexpr std::array passes{
-    Pass{"name_variables", name_variables},     Pass{"resolve_indirect_calls", resolve_indirect_calls},
-    Pass{"isolate_kernel", isolate_kernel},     Pass{"translate_ptx", translate_ptx},
-    Pass{"trust_library", trust_library},       Pass{"drop_assumptions", drop_assumptions},
-    Pass{"guard_operations", guard_operations}, Pass{"mark_accesses", mark_accesses},
-    Pass{"inline_calls", inline_calls},         Pass{"refuse_unsupported", refuse_unsupported},
-    Pass{"pass_context", pass_context},         Pass{"watch_loops", watch_loops},
-    Pass{"watch_non_finite", watch_non_finite}, Pass{"place_variables", place_variables},
-    Pass{"survey_accesses", survey_accesses},   Pass{"follow_values", follow_values},
-    Pass{"lower_accesses", lower_accesses},     Pass{"lower_primitives", lower_primitives},
-    Pass{"split_at_waits", split_at_waits},     Pass{"add_entry", add_entry},
+    Pass{"name_variables", name_variables},
+    Pass{"resolve_indirect_calls", resolve_indirect_calls},
+    Pass{"isolate_kernel", isolate_kernel},
+    Pass{"translate_ptx", translate_ptx},
+    Pass{"trust_library", trust_library},
+    Pass{"drop_assumptions", drop_assumptions},
+    Pass{"guard_operations", guard_operations},
+    Pass{"mark_accesses", mark_accesses},
+    Pass{"inline_calls", inline_calls},
+    Pass{"refuse_unsupported", refuse_unsupported},
+    Pass{"pass_context", pass_context},
+    Pass{"watch_loops", watch_loops},
+    Pass{"watch_non_finite", watch_non_finite},
+    Pass{"place_variables", place_variables},
+    Pass{"survey_accesses", survey_accesses},
+    Pass{"free_groups", free_groups},
+    Pass{"follow_values", follow_values},
+    Pass{"lower_accesses", lower_accesses},
+    Pass{"lower_primitives", lower_primitives},
+    Pass{"split_at_waits", split_at_waits},
+    Pass{"add_entry", add_entry},
 };
 
 void dump(const std::string& folder, const Unit& unit, std::size_t step, std::string_view name) {
@@ -60,7 +71,8 @@ KernelImage lower(const Module& program, const Signature& signature, const Build
     compiler::verify(*ir, pass.name);
   }
   compiler::verify(*ir, "the simulator's passes");
-  unit.image.object = compile_for_host(*ir, !mode.debug);
+  const Effort usual = unit.checked ? Effort::brief : Effort::full;
+  unit.image.object = compile_for_host(*ir, mode.debug ? Effort::none : usual);
   if (dump_folder) dump(*dump_folder, unit, ++step, "optimize");
   return std::move(unit.image);
 }

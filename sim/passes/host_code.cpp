@@ -18,7 +18,7 @@ namespace simgpu::sim {
 namespace {
 
 // Checked code neither unrolls nor vectorises well, and a test's wait is mostly compiling, so this is short.
-constexpr llvm::StringLiteral pipeline =
+constexpr llvm::StringLiteral brief_pipeline =
     "cgscc(inline,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(licm,loop-rotate,licm),instcombine<no-verify-fixpoint>,correlated-propagation,loop(indvars),"
     "early-cse<memssa>,dse,adce,simplifycfg)),globaldce";
@@ -48,10 +48,10 @@ std::string host_identity() {
                      fmt::join(features, ","));
 }
 
-std::string compile_for_host(llvm::Module& module, bool optimize) {
+std::string compile_for_host(llvm::Module& module, Effort effort) {
   initialize_host_target();
   const auto machine = expect(host_description().createTargetMachine());
-  if (!optimize) machine->setOptLevel(llvm::CodeGenOptLevel::None);
+  if (effort == Effort::none) machine->setOptLevel(llvm::CodeGenOptLevel::None);
   module.setTargetTriple(machine->getTargetTriple().str());
   module.setDataLayout(machine->createDataLayout());
   for (llvm::GlobalObject& object : module.global_objects()) {
@@ -62,10 +62,11 @@ std::string compile_for_host(llvm::Module& module, bool optimize) {
       object.setName("kernel." + object.getName().str());
     }
   }
-  if (optimize) {
+  if (effort != Effort::none) {
     Analyses analyses(machine.get());
     llvm::ModulePassManager passes;
-    expect(analyses.builder.parsePassPipeline(passes, pipeline));
+    expect(analyses.builder.parsePassPipeline(
+        passes, effort == Effort::full ? llvm::StringLiteral("default<O3>") : brief_pipeline));
     passes.run(module, analyses.modules);
   }
   llvm::SmallVector<char, 0> object;

@@ -31,7 +31,8 @@ std::size_t axis_of(const llvm::CallInst& call) {
   return call.arg_empty() ? 0 : llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue();
 }
 
-void lower_ids(llvm::Module& module) {
+void lower_ids(const Unit& unit) {
+  llvm::Module& module = unit.ir;
   for (const Field& field : fields) {
     for (llvm::CallInst* call : compiler::calls_of(module, field.function)) {
       Builder builder(call);
@@ -40,7 +41,8 @@ void lower_ids(llvm::Module& module) {
       compiler::replace(call, load_fixed(builder, call->getType(), context_of(builder), offset));
     }
   }
-  for (llvm::CallInst* call : compiler::calls_of(module, "__simgpu_local_id")) {
+  for (llvm::CallInst* call : compiler::calls_of(module, primitive::local_id)) {
+    if (unit.loops_over_ids() && call->getFunction() == unit.item) continue;
     Builder builder(call);
     llvm::Value* ids = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, local_ids));
     llvm::Value* own =
@@ -68,9 +70,10 @@ void lower_fences(Unit& unit) {
   }
 }
 
-/// One work-item runs at a time, so every access is atomic and in order already.
-void lower_ordering(llvm::Module& module) {
-  for (auto* instruction : compiler::collect<llvm::Instruction>(module)) {
+/// On one thread, one work-item runs at a time, so every access is atomic and in order already.
+void lower_ordering(const Unit& unit) {
+  for (auto* instruction : compiler::collect<llvm::Instruction>(unit.ir)) {
+    if (unit.true_atomics.contains(instruction)) continue;
     if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
       llvm::lowerAtomicRMWInst(update);
     } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
@@ -113,9 +116,9 @@ void lower_service(Unit& unit, llvm::Function& service) {
 }  // namespace
 
 void lower_primitives(Unit& unit) {
-  lower_ids(unit.ir);
+  lower_ids(unit);
   lower_fences(unit);
-  lower_ordering(unit.ir);
+  lower_ordering(unit);
   std::vector<llvm::Function*> services;
   for (llvm::Function& function : unit.ir) {
     if (function.getName().starts_with(service_prefix)) services.push_back(&function);

@@ -42,6 +42,8 @@ void watch_non_finite(Unit& unit);
 void place_variables(Unit& unit);
 /// Records which memory the kernel may write, and in how small pieces.
 void survey_accesses(Unit& unit);
+/// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
+void free_groups(Unit& unit);
 /// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
 void follow_values(Unit& unit);
 /// Turns each mark into a check and a host address.

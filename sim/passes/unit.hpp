@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -25,6 +26,8 @@ inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
 inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
 /// `ptr ()`: the launch's packed arguments, on the host.
 inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
+/// `i32 (i32 axis)`.
+inline constexpr llvm::StringLiteral local_id = "__simgpu_local_id";
 /// `i64 (i32 SyncOperation, i32 mask, i64 value, i32 operand)`.
 inline constexpr llvm::StringLiteral sync = "__simgpu_sync";
 /// `void (i32 flags)`.
@@ -39,6 +42,9 @@ class Unit {
 
   /// The defined functions that are not trusted.
   [[nodiscard]] std::vector<llvm::Function*> functions() const;
+
+  /// Whether the entry counts out the local ids, so that its loop can be vectorised.
+  [[nodiscard]] bool loops_over_ids() const { return !checked && !image.suspends; }
 
   /// The instruction's line in the user's source, and then its callers'.
   [[nodiscard]] std::vector<SourceLocation> frames_of(const llvm::Instruction& instruction) const;
@@ -61,6 +67,9 @@ class Unit {
   /// The names that `primitive::uninitialized` refers to.
   std::vector<std::string> unset_variables;
   bool counts_steps = false;
+  bool has_atomics = false;
+  /// The updates that threads may make at once.
+  llvm::DenseSet<const llvm::Instruction*> true_atomics;
   KernelImage image;
 
  private:

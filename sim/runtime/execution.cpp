@@ -53,7 +53,7 @@ Execution::Execution(const Job& launch)
 }
 
 void Execution::switch_to(Group& group, std::uint64_t index, bool starts) {
-  ordering.switch_to(group.order, index, starts);
+  if (job.memory.checked()) ordering.switch_to(group.order, index, starts);
   if (starts) uninitialized.forget_stores();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     context_.group_id[axis] = static_cast<std::uint32_t>(index % context_.groups[axis]);

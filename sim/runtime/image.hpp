@@ -58,6 +58,7 @@ struct KernelImage {
   std::uint64_t widest_access = 0;
   bool suspends = false;
   bool recursive = false;
+  bool is_order_free = false;  ///< Whether it has no checks, and its groups may run at once with the same results.
 };
 
 /// The address of one of the program's variables, to be added to the 64 bits at `offset` in another.

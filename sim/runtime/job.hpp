@@ -17,6 +17,7 @@ namespace simgpu::sim {
 struct Settings {
   std::uint64_t seed = 0;
   std::uint64_t max_steps = 0;
+  std::uint64_t threads = 1;
   bool debug = false;
   ReportSettings report{};
 };

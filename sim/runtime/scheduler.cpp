@@ -10,6 +10,7 @@
 #include "runtime/chooser.hpp"
 #include "runtime/execution.hpp"
 #include "runtime/host_state.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/sync_operation.h"
 #include "runtime/warp.hpp"
@@ -40,13 +41,23 @@ class Scheduler {
     chooser_.permute(std::span(items_));
   }
 
+  /// Runs each group to its end, where none can wait for another. Returns false if the launch was abandoned.
+  bool run_range(std::uint64_t first, std::uint64_t end) {
+    for (std::uint64_t index = first; index < end && !abandoned_; ++index) {
+      bool ended = run_slice(started_group(), index, true);
+      while (!ended) ended = run_slice(*spare_, index, false);
+    }
+    return !abandoned_;
+  }
+
   void run() {
     std::uint64_t cursor = 0;
     Progress progress(execution_.job.signature.name, groups_);
     while (!abandoned_) {
       progress.set_done(started_ - polling_.size());
       if (started_ < groups_ && polling_.size() < max_resident_) {
-        start_group();
+        const std::uint64_t index = next_index();
+        if (!run_slice(started_group(), index, true)) polling_.emplace(index, std::move(spare_));
       } else if (polling_.empty()) {
         return;
       } else {
@@ -72,13 +83,12 @@ class Scheduler {
     return started_++ - place + window_[place];
   }
 
-  void start_group() {
+  Group& started_group() {
     if (!spare_)
       spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes(),
                                        execution_.job.settings.report.checks.follows_values());
-    const std::uint64_t index = next_index();
     spare_->start();
-    if (!run_slice(*spare_, index, true)) polling_.emplace(index, std::move(spare_));
+    return *spare_;
   }
 
   /// Returns false if the group has more to do.
@@ -151,7 +161,14 @@ class Scheduler {
 
 }  // namespace
 
+std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Execution& execution) {
+  return [scheduler = std::make_shared<Scheduler>(execution)](std::uint64_t first, std::uint64_t end) {
+    return scheduler->run_range(first, end);
+  };
+}
+
 std::vector<Finding> run_job(const Job& job) {
+  if (job.image.is_order_free) return run_in_parallel(job);
   Execution execution(job);
   with_kernel_host_state(job.image.recursive, [&] { Scheduler(execution).run(); });
   if (execution.error) std::rethrow_exception(execution.error);

@@ -31,7 +31,7 @@ struct Adapter;
 
 template <class Result, class... Args, Result (*function)(Call&, Args...)>
 struct Adapter<function> {
-  static Result call(Execution* execution, std::uint32_t item, SiteId site, Args... args) {
+  [[gnu::noinline]] static Result call(Execution* execution, std::uint32_t item, SiteId site, Args... args) {
     Call call{*execution, static_cast<ItemIndex>(item), site};
     try {
       if constexpr (std::is_void_v<Result>) {
@@ -65,7 +65,7 @@ std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
 }
 
 /// An access that is in bounds, to memory that has a `Watch`.
-void watch(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t size) {
+void watch_fully(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t size) {
   const Region& region = *watch->region;
   const std::uint64_t address = region.base + offset;
   if (!watch->may_read || !watch->may_write) [[unlikely]] {
@@ -77,6 +77,18 @@ void watch(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t size) {
   }
   if (watch->finds_races)
     call.execution.races.access({*watch, address, offset, size, region.host + offset, call.item, call.site});
+}
+
+/// The one service that a correct kernel calls all the time.
+void watch(Execution* execution, std::uint32_t item, SiteId site, Watch* watch, std::uint64_t offset,
+           std::uint64_t size) {
+  if (watch->space == local_space
+          ? execution->races.access_quickly<local_space>(*watch, offset, size, item, site)
+          : watch->may_read && watch->may_write &&
+                execution->races.access_quickly<global_space>(*watch, offset, size, item, site)) {
+    return;
+  }
+  Adapter<watch_fully>::call(execution, item, site, watch, offset, size);
 }
 
 /// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a stand-in.
@@ -236,7 +248,7 @@ Real rounded(Call& /*call*/, std::uint32_t operation, std::uint32_t mode, Real a
 std::vector<Service> services() {
   return {
       service<access>("access"),
-      service<watch>("watch"),
+      {"watch", std::bit_cast<std::uintptr_t>(&watch)},
       service<read_undefined>("read_undefined"),
       service<shuffle_undefined>("shuffle_undefined"),
       service<use_undefined>("use_undefined"),

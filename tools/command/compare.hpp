@@ -7,7 +7,7 @@
 
 namespace simgpu::command {
 
-/// How one buffer differs between the simulator and another device. NaNs are all equal.
+/// How one buffer differs between the simulator and another device or seed. NaNs are all equal.
 struct Difference {
   std::size_t argument = 0;
   std::size_t elements = 0;

@@ -66,9 +66,14 @@ void add_run_options(CLI::App& run, RunOptions& to) {
   auto* compare =
       add("--compare", to.compare, "NAME", "Runs on the simulator and that device, and compares the buffers");
   compare->excludes(backend);
-  add("--ulp", to.ulp, "N", "Lets reals differ by this much")->needs(compare);
+  add("--ulp", to.ulp, "N", "With --compare or --seeds, lets reals differ by this much");
   add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
-  add("--checks", to.checks, "LIST", "all (the default), bounds, or none for a run with no guard");
+  add("--checks", to.checks, "LIST",
+      "Of all (the default), bounds, uninit, race, sync and non-finite; -NAME takes one out; none has no guard");
+  add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")
+      ->allow_extra_args(false);
+  add("--suppressions", to.suppression_files, "FILE", "Reads such rules, one on each line")->allow_extra_args(false);
+  add("--seeds", to.seeds, "N", "Runs N schedules from --seed on, and tells if the results depend on the order");
   add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
   add("--repeat", to.repeat, "N", "Launches N times from the same inputs, and reports the median time");
   add("--save", to.save, "DIR", "Writes each buffer to DIR/argN.npy");

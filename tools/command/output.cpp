@@ -45,9 +45,9 @@ Json to_json(const Finding& finding) {
   return json;
 }
 
-Json to_json(const Comparison& comparison) {
+Json to_json(const std::vector<Difference>& all) {
   Json differences = Json::array();
-  for (const Difference& each : comparison.differences) {
+  for (const Difference& each : all) {
     differences.push_back({{"argument", each.argument},
                            {"elements", each.elements},
                            {"count", each.count},
@@ -57,19 +57,19 @@ Json to_json(const Comparison& comparison) {
                            {"simulated", each.simulated},
                            {"other", each.other}});
   }
-  return {{"device", comparison.device}, {"differences", differences}};
+  return differences;
 }
 
-void print(const Comparison& comparison) {
-  if (comparison.differences.empty()) fmt::print(stderr, "every buffer is the same on {}\n", comparison.device);
-  for (const Difference& each : comparison.differences) {
+/// `ours` and `theirs` say where each side's value came from.
+void print(const std::vector<Difference>& differences, std::string_view ours, std::string_view theirs) {
+  for (const Difference& each : differences) {
     const std::string apart =
         each.is_real && each.ulp == UINT64_MAX ? "a NaN" : fmt::format("{}{}", each.ulp, each.is_real ? " ULP" : "");
-    fmt::print(stderr,
-               "argument {}: {} of {} elements differ, the first at index {}; the most is {} at index {}: {} on the "
-               "simulator, {} on {}\n",
-               each.argument, each.count, each.elements, each.first, apart, each.worst, each.simulated, each.other,
-               comparison.device);
+    fmt::print(
+        stderr,
+        "argument {}: {} of {} elements differ, the first at index {}; the most is {} at index {}: {} {}, {} {}\n",
+        each.argument, each.count, each.elements, each.first, apart, each.worst, each.simulated, ours, each.other,
+        theirs);
   }
 }
 
@@ -113,16 +113,29 @@ void Output::report(const Outcome& outcome) const {
                 {"seed", outcome.seed},
                 {"compile_seconds", outcome.compile_seconds},
                 {"kernel_seconds", outcome.kernel_seconds}};
-    if (outcome.comparison) report["comparison"] = to_json(*outcome.comparison);
+    if (outcome.comparison) {
+      report["comparison"] = {{"device", outcome.comparison->device},
+                              {"differences", to_json(outcome.comparison->differences)}};
+    }
+    if (const auto& other = outcome.order_dependence) {
+      report["order_dependence"] = {{"seed", other->seed}, {"differences", to_json(other->differences)}};
+    }
     print(real_output_, report);
     return;
   }
-  for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string(finding));
+  for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string_for_stderr(finding));
   const std::size_t count = outcome.findings.size();
   fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms)\n",
              count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,
              outcome.kernel_seconds * 1e3);
-  if (outcome.comparison) print(*outcome.comparison);
+  if (const auto& other = outcome.order_dependence) {
+    fmt::print(stderr, "the results depend on the order; --seed {} replays the other one\n", other->seed);
+    print(other->differences, fmt::format("with seed {}", outcome.seed), fmt::format("with seed {}", other->seed));
+  }
+  if (const auto& other = outcome.comparison) {
+    if (other->differences.empty()) fmt::print(stderr, "every buffer is the same on {}\n", other->device);
+    print(other->differences, "on the simulator", "on " + other->device);
+  }
 }
 
 void list_devices(bool json) {

@@ -16,12 +16,19 @@ struct Comparison {
   std::vector<Difference> differences;
 };
 
+/// How the results under `seed` differ from those under the first.
+struct OrderDependence {
+  std::uint64_t seed = 0;
+  std::vector<Difference> differences;
+};
+
 struct Outcome {
   std::vector<Finding> findings{};
   std::uint64_t seed = 0;
   double compile_seconds = 0;
   double kernel_seconds = 0;
   std::optional<Comparison> comparison{};
+  std::optional<OrderDependence> order_dependence{};
 };
 
 /// With `json`, standard output is kept for the report, and what a kernel prints goes to standard error.

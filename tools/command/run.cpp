@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 
 #include "npy.hpp"
 #include "output.hpp"
@@ -46,7 +47,12 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
     Device device = options.backend ? Device::open(*options.backend) : Device::open();
     if (device.backend() != Backend::sim) return device;
   }
-  sim::Options settings{.seed = seed, .checks = options.checks};
+  sim::Options settings{.seed = seed, .checks = options.checks, .suppress = options.suppress};
+  for (const std::string& file : options.suppression_files) {
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream || fs::is_directory(file)) throw UsageError(fmt::format("cannot read the suppressions in {}", file));
+    settings.suppress.emplace_back(std::istreambuf_iterator<char>(stream), std::istreambuf_iterator<char>());
+  }
   if (options.max_steps) settings.max_steps = parse_count("--max-steps", *options.max_steps);
   return sim::open(settings);
 }
@@ -131,14 +137,38 @@ std::vector<Finding> launch(const Device& device, const Kernel& kernel, const La
   }
 }
 
+Kernel kernel_for(const Device& device, const RunOptions& options) {
+  return Program::from_file(device, options.file, build_options(options)).kernel(options.kernel);
+}
+
 Comparison compare_with(const Device& device, const RunOptions& options, const Inputs& simulated) {
   Inputs inputs(device, options.arguments);
   inputs.clear();
   inputs.restore();
-  Program::from_file(device, options.file, build_options(options))
-      .kernel(options.kernel)
-      .launch(shape_of(options), inputs.arguments());
+  kernel_for(device, options).launch(shape_of(options), inputs.arguments());
   return {device.properties().name, simulated.differences_from(inputs)};
+}
+
+bool exceeds(const std::vector<Difference>& differences, std::uint64_t tolerance) {
+  return std::ranges::any_of(differences,
+                             [&](const Difference& each) { return !each.is_real || each.ulp > tolerance; });
+}
+
+/// Goes on from the first seed, which has left `expected`, until one has findings or other results.
+void try_seeds(const RunOptions& options, std::uint64_t count, const Inputs& expected, Outcome& outcome) {
+  for (std::uint64_t step = 1; step < count && outcome.findings.empty() && !outcome.order_dependence; ++step) {
+    const std::uint64_t seed = outcome.seed + step;
+    const Device device = open_device(options, seed);
+    Inputs inputs(device, options.arguments);
+    inputs.restore();
+    outcome.findings = launch(device, kernel_for(device, options), shape_of(options), inputs);
+    if (!outcome.findings.empty()) {
+      outcome.seed = seed;
+    } else if (auto differences = expected.differences_from(inputs);
+               exceeds(differences, parse_count("--ulp", options.ulp))) {
+      outcome.order_dependence = {seed, std::move(differences)};
+    }
+  }
 }
 
 }  // namespace
@@ -150,6 +180,9 @@ int run(const RunOptions& options) {
   Outcome outcome{.seed = parse_count("--seed", options.seed.value_or("0"))};
   const Device device = open_device(options, outcome.seed);
   const auto other = options.compare ? std::optional(Device::open(*options.compare)) : std::nullopt;
+  const std::uint64_t seeds = parse_count("--seeds", options.seeds);
+  if (seeds == 0) throw UsageError("--seeds must be at least 1");
+  if (seeds > 1 && device.backend() != Backend::sim) throw UsageError("--seeds needs the simulator; add --backend sim");
   const std::uint64_t tolerance = parse_count("--ulp", options.ulp);
   Inputs inputs(device, options.arguments);
   if (options.save) make_folder(*options.save);
@@ -170,14 +203,13 @@ int run(const RunOptions& options) {
     times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, shape, inputs); }));
   }
   outcome.kernel_seconds = median(times);
+  try_seeds(options, seeds, inputs, outcome);
   // A kernel with a defect could crash or hang real hardware.
   if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, options, inputs);
   output.report(outcome);
   if (options.save) inputs.save(*options.save);
-  const auto is_too_far = [&](const Difference& difference) {
-    return !difference.is_real || difference.ulp > tolerance;
-  };
-  const bool differs = outcome.comparison && std::ranges::any_of(outcome.comparison->differences, is_too_far);
+  const bool differs =
+      outcome.order_dependence || (outcome.comparison && exceeds(outcome.comparison->differences, tolerance));
   return outcome.findings.empty() && !differs ? 0 : 1;
 }
 

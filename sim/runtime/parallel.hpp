@@ -1,0 +1,14 @@
+#pragma once
+
+#include <simgpu/finding.hpp>
+
+#include <vector>
+
+#include "runtime/job.hpp"
+
+namespace simgpu::sim {
+
+/// Runs a launch whose image `is_order_free`, on as many threads as pay.
+std::vector<Finding> run_in_parallel(const Job& job);
+
+}  // namespace simgpu::sim

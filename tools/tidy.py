@@ -1,0 +1,46 @@
+"""Runs clang-tidy on the given sources, with those of one folder and one target as one unit.
+
+Nearly all of clang-tidy's time goes to the headers of LLVM, Boost and the standard library, so this is several times as
+fast as a run for each file. It needs the private names in a folder's sources to differ.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def flags_of(command: str) -> tuple[str, ...]:
+    words = shlex.split(command)
+    return tuple(words[next(i for i, word in enumerate(words) if word.startswith("-")) : words.index("-MD")])
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    commands = json.loads((build / "compile_commands.json").read_text())
+    flags = {(build / entry["file"]).resolve(): flags_of(entry["command"]) for entry in commands}
+    units: dict[tuple[object, ...], list[Path]] = defaultdict(list)
+    for source in sorted(map(Path, sys.argv[2:])):
+        if source.resolve() not in flags:
+            print(f"{source} is in no target")
+            return 1
+        units[source.parent.parts[:2], flags[source.resolve()]].append(source.resolve())
+    configuration = Path(".clang-tidy").resolve()
+
+    def check(number: int, sources: list[Path]) -> int:
+        unit = build / f"unit_{number}.cpp"
+        unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+        command = ["clang-tidy-19", "--quiet", f"--config-file={configuration}", str(unit), "--", *flags[sources[0]]]
+        return subprocess.run([*command, "-fno-caret-diagnostics"], cwd=build, check=False).returncode
+
+    largest_first = sorted(units.values(), key=len, reverse=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return int(any(list(pool.map(check, range(len(units)), largest_first))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
