@@ -3,45 +3,15 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <unordered_map>
 #include <vector>
 
 #include "checks/knowledge.hpp"
-#include "checks/site.hpp"
+#include "checks/stamp.hpp"
 
 namespace simgpu::sim {
 
-/// One clock serves the whole device. It moves on when another group takes over, and at each synchronisation.
-using Time = std::uint64_t;
-
 enum Space : std::uint8_t { local_space, global_space };
-
-/// An access, in the 64 bits that the race check keeps of it. 0 is older than any launch.
-class Stamp {
- public:
-  static constexpr unsigned site_bits = 17, item_bits = 12, time_shift = site_bits + 1 + item_bits;
-  static constexpr Time max_time = ~Time{0} >> time_shift;
-
-  Stamp() = default;
-  Stamp(Time time, std::uint32_t item, SiteId site)
-      : bits_(time << time_shift | std::uint64_t{item} << (site_bits + 1) | site) {}
-
-  [[nodiscard]] Time time() const { return bits_ >> time_shift; }
-  [[nodiscard]] std::uint32_t item() const { return bits_ >> (site_bits + 1) & ((1U << item_bits) - 1); }
-  [[nodiscard]] SiteId site() const { return bits_ & ((1U << site_bits) - 1); }
-  /// Whether other work-items have done likewise.
-  [[nodiscard]] bool has_company() const { return (bits_ & company) != 0; }
-  [[nodiscard]] Stamp with_company(bool any = true) const {
-    Stamp stamp = *this;
-    stamp.bits_ = (bits_ & ~company) | (any ? company : 0);
-    return stamp;
-  }
-
- private:
-  static constexpr std::uint64_t company = std::uint64_t{1} << site_bits;
-  std::uint64_t bits_ = 0;
-};
 
 /// For each lane of a warp, the time before which its accesses are ordered before one work-item's next.
 using LaneTimes = std::array<Time, 32>;

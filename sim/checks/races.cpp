@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 
@@ -11,6 +12,7 @@ Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, co
     : ordering_(ordering), report_(report), scene_(scene) {
   manners_.reserve(sites.size());
   for (const Site& site : sites) {
+    if (site.operation == sync_warp) crowd_distance_ = 2;
     const bool reads = site.access == AccessKind::read;
     const Kind plain = reads ? Kind::read : Kind::write;
     Kind atomic = reads ? Kind::atomic_read : Kind::atomic_write;
@@ -107,6 +109,7 @@ inline void Races::share_cell(const Event& event, Stamp own, std::size_t cell) {
     first = (has_second ? second : own).with_company(false);
     if (!has_second) return;
   }
+  first = first.with_company(first.has_company());  // it may be a crowd no longer
   const Kind kind = kind_of(own, space);
   // An access that is ordered before a like one can race with nothing that the later one does not.
   const auto is_outdone = [&](Stamp earlier) {

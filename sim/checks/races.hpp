@@ -56,6 +56,13 @@ class Races {
   }
   [[nodiscard]] Kind kind_of(Stamp access, Space space) const { return manners_[access.site()].kind[space]; }
   [[nodiscard]] bool is_plainly_before(Stamp earlier, Stamp own, Space space) const;
+  /// `first` and `second` are like accesses to local memory by two work-items.
+  void note_crowd(Stamp write, Stamp& first, Stamp second, Time horizon) const {
+    if (write.time() >= horizon || distance(first, second) < crowd_distance_) return;
+    const Kind kind = kind_of(first, local_space);
+    if (kind == Kind::read) first = first.with_company(true, Stamp::of_readers);
+    if (kind == Kind::atomic_write) first = first.with_company(true, Stamp::of_updaters);
+  }
   void write_cell(const Event& event, Stamp own, std::size_t cell);
   void share_cell(const Event& event, Stamp own, std::size_t cell);
   /// Returns whether the two are writes whose values will decide.
@@ -69,7 +76,8 @@ class Races {
   Report& report_;
   const Scene& scene_;
   std::vector<Undecided> undecided_;
-  bool reported_ = false;  // for the access at hand
+  int crowd_distance_ = 1;  // 2 if lanes of a warp can be ordered without the others
+  bool reported_ = false;   // for the access at hand
 };
 
 template <Space space>
@@ -110,11 +118,13 @@ template <Space space>
       return false;
     }
     if (distance(first, own) >= distance(first, second)) second = own;
+    if (space == local_space) note_crowd(stamps[0], first, second, horizon);
   } else if (ordering_.is_plainly_before(first, item, space)) {
     first = own;
   } else {
     second = own;
     first = first.with_company();
+    if (space == local_space) note_crowd(stamps[0], first, second, horizon);
   }
   return true;
 }

@@ -49,6 +49,7 @@ class Queue : public backend::Queue {
 
   void write(std::shared_ptr<backend::Memory> target, std::span<const std::byte> source) override {
     submit(source.size(), [target = std::move(target), source] {
+      Memory::of(*target).allocation().pages.expect_full_use();
       std::memcpy(Memory::of(*target).data(), source.data(), source.size());
       Memory::of(*target).allocation().definedness.define_all();
     });

@@ -5,6 +5,7 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "checks/stamp.hpp"
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
@@ -22,7 +23,9 @@ struct View {
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
-  llvm::Value* watch = nullptr;  ///< Null for memory that is never watched.
+  llvm::Value* watch = nullptr;         ///< Null for memory that is never watched.
+  llvm::Value* first_stamps = nullptr;  ///< Set for a local array under the race check.
+  unsigned cell_shift = 0;
 };
 
 /// The one pointer that all values of `pointer` come from, through loops and choices, or else `pointer` itself.
@@ -39,8 +42,8 @@ bool result_is_unused(const Mark& mark) {
 
 class Lowering {
  public:
-  Lowering(Unit& unit, llvm::Function& function)
-      : unit_(unit), function_(function), layout_(function.getDataLayout()) {}
+  Lowering(Unit& unit, llvm::Function& function, bool has_fences)
+      : unit_(unit), function_(function), layout_(function.getDataLayout()), has_fences_(has_fences) {}
 
   void run() {
     for (const Mark mark : marks_in(function_))
@@ -73,6 +76,11 @@ class Lowering {
       view.shadow_offset = load_fixed(builder, number, region, offsetof(Region, shadow_offset));
     if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
       view.watch = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, watch));
+    }
+    if (unit_.checks.race &&
+        (is(Variable::Kind::local) || is(Variable::Kind::dynamic_local) || is(Variable::Kind::local_argument))) {
+      view.first_stamps = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_stamps));
+      view.cell_shift = unit_.image.cell_shift(placed->second);
     }
 
     const bool may_be_private = is_variable ? is(Variable::Kind::private_) : !parameter_of(unit_, root);
@@ -110,6 +118,26 @@ class Lowering {
     return builder.CreateOr(builder.CreateICmpUGE(offset, limit), is_misaligned(offset));
   }
 
+  /// Most accesses to local memory join a `Stamp::Crowd`, which one comparison tells.
+  llvm::Value* needs_watching(Builder& builder, const Mark& mark, const View& view, llvm::Value* offset) const {
+    Stamp::Crowd crowd = Stamp::no_crowd;
+    if (mark.kind() == AccessKind::read && (mark.traits() & (is_atomic | is_asynchronous)) == 0)
+      crowd = Stamp::of_readers;
+    if (mark.kind() == AccessKind::update && (mark.traits() & compares) == 0 && !has_fences_)
+      crowd = Stamp::of_updaters;
+    if (view.first_stamps == nullptr || crowd == Stamp::no_crowd ||
+        mark.size() != builder.getInt64(1U << view.cell_shift)) {
+      return builder.CreateIsNotNull(view.watch);
+    }
+    llvm::Type* number = builder.getInt64Ty();
+    llvm::Value* stamp = builder.CreateLoad(
+        number, builder.CreateGEP(number, view.first_stamps, builder.CreateLShr(offset, view.cell_shift)), true);
+    llvm::Value* earliest = load_fixed(builder, number, context_of(builder), offsetof(Context, last_barrier));
+    llvm::Value* lowest = builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{crowd} << Stamp::crowd_shift));
+    return builder.CreateICmpUGE(builder.CreateSub(stamp, lowest),
+                                 builder.CreateSub(builder.getInt64(std::uint64_t{1} << Stamp::crowd_shift), earliest));
+  }
+
   llvm::Value* check(const Mark& mark) {
     Builder builder(mark.call());
     llvm::Value* start = mark.pointer();
@@ -136,7 +164,7 @@ class Lowering {
                                         llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
     if (view.watch != nullptr) {
       builder.SetInsertPoint(fast);
-      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(builder.CreateIsNotNull(view.watch), fast, false));
+      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_watching(builder, mark, view, offset), fast, false));
       call_service(builder, "watch", builder.getVoidTy(), {view.watch, offset, mark.size()}, site);
     }
     builder.SetInsertPoint(slow);
@@ -163,13 +191,16 @@ class Lowering {
   Unit& unit_;
   llvm::Function& function_;
   const llvm::DataLayout& layout_;
+  bool has_fences_;
   llvm::DenseMap<llvm::Value*, View> views_;
 };
 
 }  // namespace
 
 void lower_accesses(Unit& unit) {
-  for (llvm::Function* function : unit.functions()) Lowering(unit, *function).run();
+  const bool has_fences =
+      !compiler::calls_of(unit.ir, primitive::fence).empty() || !compiler::collect<llvm::FenceInst>(unit.ir).empty();
+  for (llvm::Function* function : unit.functions()) Lowering(unit, *function, has_fences).run();
 }
 
 }  // namespace simgpu::sim

@@ -23,8 +23,9 @@ struct Region {
   std::byte* host = nullptr;
   /// A private array has one address for all work-items, and their copies lie this far apart on the host.
   std::uint64_t item_stride = 0;
-  std::int64_t shadow_offset = 0;  ///< From a byte on the host to the one that tells its uninitialised bits.
-  Watch* watch = nullptr;          ///< Null unless the runtime must see each access.
+  std::int64_t shadow_offset = 0;      ///< From a byte on the host to the one that tells its uninitialised bits.
+  Watch* watch = nullptr;              ///< Null unless the runtime must see each access.
+  const void* first_stamps = nullptr;  ///< Of a local array's cells, as `Watch` has them.
 };
 
 /// What a work-item brings to a `SyncOperation`, and what it gets back.
@@ -56,6 +57,7 @@ struct Context {
   std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
+  std::uint64_t last_barrier = 0;  ///< The earliest `Stamp` since one fenced local memory.
   std::array<std::uint64_t, 3> offset{};
   std::int64_t detour_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.

@@ -56,8 +56,9 @@ void Execution::switch_to(Group& group, std::uint64_t index, bool starts) {
   if (job.memory.checked()) ordering.switch_to(group.order, index, starts);
   if (starts) uninitialized.forget_stores();
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    context_.group_id[axis] = static_cast<std::uint32_t>(index % context_.groups[axis]);
-    index /= context_.groups[axis];
+    const std::uint64_t rest = index < context_.groups[axis] ? 0 : index / context_.groups[axis];  // dividing is slow
+    context_.group_id[axis] = static_cast<std::uint32_t>(index - rest * context_.groups[axis]);
+    index = rest;
   }
   context_.mailboxes = group.mailboxes();
   memory.switch_to(group);
@@ -65,6 +66,7 @@ void Execution::switch_to(Group& group, std::uint64_t index, bool starts) {
 
 // Compiled kernels have no unwind tables, so an exception could not leave them.
 bool Execution::run(Group& group) {
+  context_.last_barrier = group.order.barrier[local_space] << Stamp::time_shift;
   if (setjmp(exit_) != 0) return false;
   job.entry(&context_, group.frames(), group.states().data(), group.runnable().data(),
             static_cast<std::uint32_t>(group.runnable().size()));

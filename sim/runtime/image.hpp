@@ -59,6 +59,11 @@ struct KernelImage {
   bool suspends = false;
   bool recursive = false;
   bool is_order_free = false;  ///< Whether it has no checks, and its groups may run at once with the same results.
+
+  /// The size of the race check's cells in a variable, as a power of two.
+  [[nodiscard]] unsigned cell_shift(std::size_t variable) const {
+    return std::min(variables[variable].usage.shift, other_usage.shift);
+  }
 };
 
 /// The address of one of the program's variables, to be added to the 64 bits at `offset` in another.

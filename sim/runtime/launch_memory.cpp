@@ -78,9 +78,11 @@ void LaunchMemory::switch_to(Group& group) {
       region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(shadow_offset)};
       if (!is_local(kind) || !job_.settings.report.checks.race) continue;
       region.watch = &group.watches[i];
-      if (region.watch->region != nullptr) continue;
-      *region.watch = {.region = &region, .space = local_space, .finds_races = true};
-      region.watch->prepare(region.size, std::min(job_.image.variables[i].usage.shift, job_.image.other_usage.shift));
+      if (region.watch->region == nullptr) {
+        *region.watch = {.region = &region, .space = local_space, .finds_races = true};
+        region.watch->prepare(region.size, job_.image.cell_shift(i));
+      }
+      region.first_stamps = region.watch->stamps.as<Stamp>() + region.watch->cells;
     } else {
       addresses_[i] = std::bit_cast<std::uint64_t>(host);
     }

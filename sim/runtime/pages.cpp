@@ -79,6 +79,10 @@ Pages::~Pages() {
   }
 }
 
+void Pages::expect_full_use() const {
+  if (size_ >= smallest_mapping) ::madvise(data_, size_, MADV_HUGEPAGE);
+}
+
 void Pages::clear() {
   if (shares_ones_) {
     *this = Pages(size_);

@@ -28,6 +28,8 @@ class Pages {
     return reinterpret_cast<T*>(data_);
   }
 
+  /// Says that every byte is about to be written, so that huge pages waste nothing.
+  void expect_full_use() const;
   /// Makes every byte zero again, without touching pages that were never used.
   void clear();
 
