@@ -24,7 +24,16 @@ suites = {
     'contract/opencl_c.cpp',
     'contract/programs.cpp',
   ),
-  'sim': files('sim/bounds.cpp', 'sim/cache.cpp', 'sim/device.cpp', 'sim/traps.cpp'),
+  'sim': files(
+    'sim/bounds.cpp',
+    'sim/cache.cpp',
+    'sim/device.cpp',
+    'sim/race_reference.cpp',
+    'sim/races.cpp',
+    'sim/selection.cpp',
+    'sim/traps.cpp',
+    'sim/values.cpp',
+  ),
   'math': files('math/accuracy.cpp'),
   'hardware': files('hardware/beside_cublas.cpp', 'hardware/math_agreement.cpp'),
 }
@@ -59,7 +68,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['backends', 'builtins', 'cases', 'compile', 'packaging', 'run']
+foreach name : ['backends', 'builtins', 'cases', 'compile', 'mutants', 'packaging', 'run', 'terminal']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
@@ -70,6 +79,8 @@ endforeach
 
 foreach name, words : {
   'checked_speed': [files('benchmarks/compare_speed.py'), 'checked', '--at-least', '100'],
+  'unchecked_speed': [files('benchmarks/compare_speed.py'), 'unchecked', '--at-least', '0.6'],
+  'check_costs': [files('benchmarks/check_costs.py')],
   'latency': [files('benchmarks/latency.py')],
   'build_time': [files('benchmarks/build_time.py')],
 }

@@ -2,7 +2,7 @@
 # Builds simgpu and runs its tests. Arguments are Meson options, such as -Dwerror=true.
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd
+install_packages "${build_packages[@]}" libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd gdb
 configure -Dtests=enabled "$@"
 ninja -C build
 rm -f build/meson-logs/testlog.json

@@ -12,7 +12,7 @@ Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, co
     : ordering_(ordering), report_(report), scene_(scene) {
   manners_.reserve(sites.size());
   for (const Site& site : sites) {
-    if (site.operation == sync_warp) crowd_distance_ = 2;
+    if (site.operation == sync_warp) crowd_distance_ = std::bit_width(32U);
     const bool reads = site.access == AccessKind::read;
     const Kind plain = reads ? Kind::read : Kind::write;
     Kind atomic = reads ? Kind::atomic_read : Kind::atomic_write;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -51,9 +52,7 @@ class Races {
   };
 
   /// Of two accesses in one group: the further apart, the more it takes to order both before a third.
-  static int distance(Stamp a, Stamp b) {
-    return static_cast<int>(a.item() != b.item()) + static_cast<int>(a.item() / 32 != b.item() / 32);
-  }
+  static int distance(Stamp a, Stamp b) { return std::bit_width(a.item() ^ b.item()); }
   [[nodiscard]] Kind kind_of(Stamp access, Space space) const { return manners_[access.site()].kind[space]; }
   [[nodiscard]] bool is_plainly_before(Stamp earlier, Stamp own, Space space) const;
   /// `first` and `second` are like accesses to local memory by two work-items.
@@ -76,7 +75,7 @@ class Races {
   Report& report_;
   const Scene& scene_;
   std::vector<Undecided> undecided_;
-  int crowd_distance_ = 1;  // 2 if lanes of a warp can be ordered without the others
+  int crowd_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
   bool reported_ = false;   // for the access at hand
 };
 

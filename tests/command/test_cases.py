@@ -15,8 +15,8 @@ def name(case):
 
 
 @pytest.mark.parametrize("case", CORRECT + DEFECTIVE, ids=name)
-def test_the_simulator_judges_it_rightly_under_several_seeds(case):
-    for seed in (0,) if "hang" in case.expect else (0, 1, 2):
+def test_the_simulator_judges_it_rightly_under_ten_seeds(case):
+    for seed in (0,) if "hang" in case.expect else range(10):
         assert not shortfall(case, run_case(case, "--backend", "sim", "--seed", seed)), f"seed {seed}"
 
 
@@ -34,3 +34,13 @@ def test_it_gives_the_right_result_on_hardware(backend, case):
     if not is_present(backend):
         pytest.skip(f"this machine has no {backend} device")
     assert not shortfall(case, run_case(case, "--backend", backend))
+
+
+@pytest.mark.parametrize("case", [case for case in DEFECTIVE if "hang" not in case.expect], ids=name)
+def test_a_seed_replays_the_report_and_the_results(case, monkeypatch):
+    def run_on(threads):
+        monkeypatch.setenv("SIMGPU_THREADS", str(threads))
+        outcome = run_case(case, "--backend", "sim", "--seed", 3)
+        return outcome.findings, {index: data.tobytes() for index, data in outcome.outputs.items()}
+
+    assert run_on(1) == run_on(4)

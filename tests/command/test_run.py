@@ -139,6 +139,27 @@ def test_a_source_with_a_byte_order_mark_and_crlf_keeps_its_lines(tmp_path):
     assert [finding["line"] for finding in report["findings"]] == [3]
 
 
+def test_seeds_tells_when_the_order_matters(tmp_path):
+    (tmp_path / "k.cl").write_text("kernel void k(global int* p) { UPDATE(p, (int)get_global_id(0)); }")
+    words = ["run", tmp_path / "k.cl", "--kernel", "k", "--global", 64, "--seeds", 5, "i32:1=0"]
+    assert simgpu(*words, "-DUPDATE=atomic_add").returncode == 0
+    done = simgpu(*words, "-DUPDATE=atomic_xchg", "--json")
+    other = json.loads(done.stdout)["order_dependence"]
+    assert done.returncode == 1
+    flags = ["--kernel", "k", "--global", 64, "--seed", other["seed"], "-DUPDATE=atomic_xchg"]
+    replayed = run_source((tmp_path / "k.cl").read_text(), ".cl", flags, ["i32:1=0"]).outputs[0][0]
+    assert str(replayed) == other["differences"][0]["other"] != "63"
+
+
+def test_findings_are_suppressed_by_flag_or_file(tmp_path):
+    words = ["run", BLUR, "--kernel", "blur_with_overrun", "--global", 4, "f32:4=1", "f32:4", "i32=4"]
+    (tmp_path / "known.txt").write_text("# the last work-item\nfile=blur.cl,line=15\n")
+    assert simgpu(*words, "--suppressions", tmp_path / "known.txt").returncode == 0
+    assert simgpu(*words, "--suppress", "kind=out-of-bounds").returncode == 0
+    assert simgpu(*words, "--suppress", "line=14").returncode == 1
+    assert "absent.txt" in simgpu(*words, "--suppressions", tmp_path / "absent.txt").stderr
+
+
 def test_devices_lists_the_simulator():
     assert simgpu("devices").stdout.startswith("sim ")
     first = json.loads(simgpu("devices", "--json").stdout)["devices"][0]

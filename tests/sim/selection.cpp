@@ -1,0 +1,85 @@
+// Turning checks off, suppressing findings, and running with no checks.
+#include "sim/simulated.hpp"
+
+namespace simgpu::test {
+namespace {
+
+using Kinds = std::vector<Finding::Kind>;
+
+Kinds kinds_with(const sim::Options& options) {
+  const Device device = sim::open(options);
+  Program::opencl(device, R"(kernel void faulty(global int* p) {
+    p[0] = get_global_id(0);
+    p[9] = 1;
+    int x; if (x) p[1] = 1;
+  })",
+                  {.name = "kernels/faulty.cl"})
+      .kernel("faulty")
+      .launch({.global = 2}, Buffer<int>(device, 2, 0));
+  Kinds kinds;
+  for (const Finding& finding : findings_of(device)) kinds.push_back(finding.kind);
+  std::ranges::sort(kinds);
+  return kinds;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(selection)
+
+BOOST_AUTO_TEST_CASE(each_check_can_be_turned_off) {
+  BOOST_TEST(kinds_with({.checks = "all"}) == (Kinds{out_of_bounds, uninitialized, data_race}), per_element());
+  BOOST_TEST(kinds_with({.checks = "all,-race"}) == (Kinds{out_of_bounds, uninitialized}), per_element());
+  BOOST_TEST(kinds_with({.checks = "race, sync"}) == (Kinds{data_race}), per_element());
+  const Setting checks("SIMGPU_CHECKS", "bounds");
+  BOOST_TEST(kinds_with({}) == (Kinds{out_of_bounds}), per_element());
+  CHECK_FAILS(sim::open({.checks = "-race"}), invalid_argument, "all,-race");
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_is_hidden_by_a_rule_whose_parts_all_match) {
+  const auto left_by = [](const std::string& rules) { return kinds_with({.checks = "all", .suppress = {rules}}); };
+  BOOST_TEST(left_by("kind=data-race; file=faulty.cl, line=3") == (Kinds{uninitialized}), per_element());
+  BOOST_TEST(left_by("\xEF\xBB\xBF# known\r\nkernel=fau* # all of it\r\n").empty());
+  BOOST_TEST(left_by("kernel=other\nfile=*.cu\nkind=data-race,line=3\nfile=ulty.cl").size() == 3U);
+  const Setting rules("SIMGPU_SUPPRESS", "kind=uninitialized");
+  BOOST_TEST(left_by("line=2") == (Kinds{out_of_bounds}), per_element());
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_rule_is_named) {
+  CHECK_FAILS(sim::open({.suppress = {"kind=race"}}), invalid_argument, "kind=race", "data-race");
+  CHECK_FAILS(sim::open({.suppress = {"kind=hang"}}), invalid_argument, "must be one of");
+  CHECK_FAILS(sim::open({.suppress = {"line=x"}}), invalid_argument, "number");
+  for (const char* rule : {"blur.cl", "files", "kind=", "colour=red"})
+    CHECK_FAILS(sim::open({.suppress = {rule}}), invalid_argument, "each part");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_kernel_keeps_to_a_buffers_flags, Simulated) {
+  const Buffer<int> input(device, 1, 1, {.label = "input", .flags = MemoryFlags::read_only});
+  const Buffer<int> output(device, 1, 1, {.flags = MemoryFlags::write_only});
+  constexpr auto copy = "kernel void k(global int* to, global int* from) { *to = *from; }";
+  BOOST_TEST(findings(copy, {.global = 1}, output, input).empty());
+  BOOST_TEST(is(finding(copy, {.global = 1}, input, ints), access_flags, 1, "read-only"));
+  BOOST_TEST(is(finding(copy, {.global = 1}, ints, output), access_flags, 1, "write-only"));
+  BOOST_TEST(is(finding("__constant__ int c; __global__ void k(int* p) { *(*p ? &c : p) = 1; }", grid(1, 1),
+                        Buffer<int>(device, 1, 1)),
+                access_flags, 1, "`c`"));
+}
+
+BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_no_result) {
+  // The first two may use threads. The others depend on the order of groups, and so may not.
+  for (const char* statement :
+       {"p[1 + i] = as_uint(sin((float)i))", "atomic_add(p + i % 3, i)", "p[1 + atomic_inc(p)] = i",
+        "atomic_xchg(p + i % 3, i)", "if (i % 2) atomic_add(p, i); else atomic_xor(p, i)"}) {
+    const auto result_with = [&](std::uint64_t threads) {
+      const Device device = sim::open({.seed = 3, .checks = "none", .threads = threads});
+      const auto program = Program::opencl(
+          device, std::string("kernel void k(global uint* p) { uint i = get_global_id(0);") + statement + ";}");
+      return run(device, program, {.global = 1 << 20, .local = 64}, std::vector<unsigned>((1 << 20) + 1));
+    };
+    const auto alone = result_with(1);
+    BOOST_TEST((result_with(2) == alone && result_with(7) == alone), statement);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace simgpu::test
