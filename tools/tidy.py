@@ -23,21 +23,21 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     commands = json.loads((build / "compile_commands.json").read_text())
     flags = {(build / entry["file"]).resolve(): flags_of(entry["command"]) for entry in commands}
-    units: dict[tuple[object, ...], list[Path]] = defaultdict(list)
+    units: dict[tuple[object, tuple[str, ...]], list[Path]] = defaultdict(list)
     for source in sorted(map(Path, sys.argv[2:])):
-        if source.resolve() not in flags:
-            print(f"{source} is in no target")
-            return 1
-        units[source.parent.parts[:2], flags[source.resolve()]].append(source.resolve())
+        # A source that only another configuration builds is checked alone, with a neighbour's flags.
+        own = flags.get(source.resolve())
+        neighbours = (theirs for other, theirs in flags.items() if other.parent == source.resolve().parent)
+        units[source.parent.parts[:2] if own else source, own or next(neighbours)].append(source.resolve())
     configuration = Path(".clang-tidy").resolve()
 
-    def check(number: int, sources: list[Path]) -> int:
+    def check(number: int, key: tuple[object, tuple[str, ...]]) -> int:
         unit = build / f"unit_{number}.cpp"
-        unit.write_text("".join(f'#include "{source}"\n' for source in sources))
-        command = ["clang-tidy-19", "--quiet", f"--config-file={configuration}", str(unit), "--", *flags[sources[0]]]
+        unit.write_text("".join(f'#include "{source}"\n' for source in units[key]))
+        command = ["clang-tidy-19", "--quiet", f"--config-file={configuration}", str(unit), "--", *key[1]]
         return subprocess.run([*command, "-fno-caret-diagnostics"], cwd=build, check=False).returncode
 
-    largest_first = sorted(units.values(), key=len, reverse=True)
+    largest_first = sorted(units, key=lambda key: -len(units[key]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return int(any(list(pool.map(check, range(len(units)), largest_first))))
 

@@ -29,6 +29,7 @@ struct GroupOrder {
   std::array<Time, 2> barrier{};  ///< The last one that fenced each space.
   Time any_barrier = 0;
   Time copies_awaited = 0;
+  Stamp last_copy;
   bool copying = false;      ///< Whether an asynchronous copy may be under way.
   bool interleaved = false;  ///< Whether a work-item has had two turns since the last barrier.
   Time last_fence = 0;

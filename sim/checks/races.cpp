@@ -53,6 +53,8 @@ bool Races::judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell
   const bool in_group = space == local_space || ordering_.group_of(earlier) == group.index;
   if (in_group && (manners_[earlier.site()].traits & is_asynchronous) != 0) {
     if (earlier.time() < group.copies_awaited) return false;
+  } else if (in_group && (manners_[own.site()].traits & is_asynchronous) != 0) {
+    if (earlier.time() < group.barrier[space]) return false;  // any work-item may be the one that copies
   } else if (ordering_.is_before(earlier, own.item(), space)) {
     return false;
   }
@@ -125,14 +127,24 @@ inline void Races::share_cell(const Event& event, Stamp own, std::size_t cell) {
   } else if (second_is_free) {
     second = own;
     first = first.with_company();
-  } else if (kind_of(first, space) == kind_of(second, space) && is_plainly_before(first, second, space) &&
-             first.time() < ordering_.group().barrier[space]) {
-    first = own.with_company();
-  } else if (kind_of(second, space) != kind_of(first, space)
-                 ? kind == kind_of(second, space)
-                 : kind != kind_of(first, space) || distance(first, own) >= distance(first, second)) {
-    second = own;
+  } else {
+    make_room(stamps[0], first, second, own, space);
   }
+}
+
+/// Both places are taken. This keeps the kinds of access that there are, and of one kind the two furthest apart.
+void Races::make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Space space) const {
+  const auto kind = [&](Stamp access) { return kind_of(access, space); };
+  if (kind(first) == kind(own) && kind(second) == kind(own)) {
+    if (distance(first, own) >= distance(first, second)) second = own;
+    return;
+  }
+  for (Stamp* place : {&first, &second}) {  // with no plain write to keep, an atomic one can have its place
+    if (kind(*place) != Kind::atomic_write || kind(own) != Kind::read || write.time() >= ordering_.horizon(space)) continue;
+    write = std::exchange(*place, own.with_company(place == &first)).with_company(false);
+    return;
+  }
+  if (kind(second) == kind(own) || kind(second) == kind(first)) second = own;
 }
 
 void Races::access(const Event& event) {
@@ -142,10 +154,13 @@ void Races::access(const Event& event) {
   const Manner& manner = manners_[event.site];
   const Kind kind = manner.kind[watch.space];
   if (watch.space == global_space) ordering_.keep_time();
-  if ((manner.traits & is_asynchronous) != 0) ordering_.group().copying = true;
+  const Stamp own(ordering_.now(), event.item, event.site);
+  if ((manner.traits & is_asynchronous) != 0) {
+    ordering_.group().copying = true;
+    ordering_.group().last_copy = own;
+  }
   if (kind >= Kind::atomic_read && manner.hears) ordering_.hear(event.item, event.address, watch.space);
 
-  const Stamp own(ordering_.now(), event.item, event.site);
   const std::size_t end = (event.offset + event.size) >> watch.shift;
   for (std::size_t cell = event.offset >> watch.shift; cell < end; ++cell) {
     if (kind == Kind::write) {
@@ -156,6 +171,14 @@ void Races::access(const Event& event) {
   }
   if (kind >= Kind::atomic_write)
     ordering_.publish(event.item, event.address, watch.space, (manner.traits & in_group_only) != 0);
+}
+
+void Races::end_group() {
+  const GroupOrder& group = ordering_.group();
+  if (!group.copying) return;
+  report_.add(
+      Finding::Kind::data_race, {group.last_copy.site(), scene_.work_item(group.index, group.last_copy.item())},
+      "the group ends with no wait_group_events for this asynchronous copy, which races with whatever comes next");
 }
 
 void Races::decide() {

@@ -32,6 +32,8 @@ class Races {
   void settle() {
     if (!undecided_.empty()) decide();
   }
+  /// Every work-item of the group has ended.
+  void end_group();
 
  private:
   enum class Kind : std::uint8_t { read, write, atomic_read, atomic_write, compare_and_swap };
@@ -64,6 +66,7 @@ class Races {
   }
   void write_cell(const Event& event, Stamp own, std::size_t cell);
   void share_cell(const Event& event, Stamp own, std::size_t cell);
+  void make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Space space) const;
   /// Returns whether the two are writes whose values will decide.
   bool judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell, bool is_last_write);
   [[nodiscard]] bool conflict(Stamp earlier, Stamp own, Space space) const;

@@ -72,7 +72,7 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImag
       signature_(std::move(signature)),
       image_(std::move(image)),
       variables_(std::move(variables)),
-      code_(image_.object) {}
+      code_(image_.object, program_->settings().debug) {}
 
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch) const {
   std::vector<Allocation*> buffers;

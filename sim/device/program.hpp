@@ -18,6 +18,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   Program(Machine& machine, Module module) : machine_(machine), module_(std::move(module)) {}
 
   [[nodiscard]] const Interface& interface() const override { return module_.interface; }
+  [[nodiscard]] const Settings& settings() const { return machine_.settings; }
   [[nodiscard]] Language language() const { return module_.language; }
   std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override;
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;

@@ -1,8 +1,7 @@
 #include "passes/jit.hpp"
 
-#include <llvm/ExecutionEngine/JITEventListener.h>
+#include <llvm/ExecutionEngine/Orc/Debugging/DebuggerSupport.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
-#include <llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h>
 
 #include <mutex>
 
@@ -19,11 +18,6 @@ struct Jit {
   Jit() {
     initialize_host_target();
     engine = expect(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create());
-    // This tells gdb of each kernel's lines.
-    if (auto* linker = llvm::dyn_cast<orc::RTDyldObjectLinkingLayer>(&engine->getObjLinkingLayer())) {
-      linker->setProcessAllSections(true);
-      linker->registerJITEventListener(*llvm::JITEventListener::createGDBRegistrationListener());
-    }
     orc::SymbolMap symbols;
     for (const auto& [name, address] : services()) {
       symbols[engine->mangleAndIntern(std::string(service_prefix).append(name))] = {
@@ -35,6 +29,7 @@ struct Jit {
   std::mutex mutex;
   std::unique_ptr<orc::LLJIT> engine;
   std::uint64_t libraries = 0;
+  bool tells_gdb = false;
 };
 
 /// Never destroyed, since a kernel in a static variable may be destroyed at any point of the exit.
@@ -55,9 +50,10 @@ void remove_library(orc::JITDylib* library) {
 
 }  // namespace
 
-LoadedCode::LoadedCode(std::string_view object) : library_(new_library(), remove_library) {
+LoadedCode::LoadedCode(std::string_view object, bool debug) : library_(new_library(), remove_library) {
   const std::scoped_lock lock(jit().mutex);
   orc::LLJIT& engine = *jit().engine;
+  if (debug && !std::exchange(jit().tells_gdb, true)) expect(orc::enableDebuggerSupport(engine));
   library_->addToLinkOrder(engine.getMainJITDylib());
   expect(engine.addObjectFile(*library_, llvm::MemoryBuffer::getMemBufferCopy(object)));
   entry_ = expect(engine.lookup(*library_, entry_symbol)).toPtr<Entry>();

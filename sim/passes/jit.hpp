@@ -14,7 +14,8 @@ namespace simgpu::sim {
 /// A kernel's object file, linked into this process for as long as this lives.
 class LoadedCode {
  public:
-  explicit LoadedCode(std::string_view object);
+  /// With `debug`, gdb learns of its lines.
+  LoadedCode(std::string_view object, bool debug);
 
   [[nodiscard]] Entry* entry() const { return entry_; }
 

@@ -98,7 +98,10 @@ class Scheduler {
       abandoned_ = !execution_.run(group);
       if (abandoned_) return true;
       const Group::Status status = group.advance(execution_);
-      if (status == Group::Status::finished) return true;
+      if (status == Group::Status::finished) {
+        if (execution_.job.settings.report.checks.race) execution_.races.end_group();
+        return true;
+      }
       if (status == Group::Status::deadlocked) {
         if (!report_wrong_masks(group)) report_stuck(group.states());
         return abandoned_ = true;

@@ -14,7 +14,7 @@ from harness.command import ROOT, run_case
 MUTATIONS = {
     "barrier": (r"\b(barrier|wait_group_events|__syncthreads|__syncwarp|\w+\.sync)\([^()]*\);", ";"),
     "fence": (r"\b(mem_fence|__threadfence\w*)\([^()]*\);", ";"),
-    "guard": (r"\bif \([^()]* >= [^()]*\) return;|\bif \([^()]* < \w+\) (?=[\w*][^;{]*\[)", " "),
+    "guard": (r"\bif \([^()]* >= [^()]*\) return;|\bif \([^();]* < \w+\) (?=[\w*][^;{]*\[)", " "),
     "initialisation": (
         r"(?m)(?:(?<=float )|(?<=int )|(?<=double ))(\w+(?:\[\w+\])*) = (?:0|0\.0?f|\{0?\})(?=;$)",
         r"\1",
