@@ -9,12 +9,16 @@
 namespace simgpu::cuda {
 namespace {
 
-enum FunctionAttribute : std::uint8_t { max_threads = 0, static_shared_bytes = 1, max_dynamic_shared_bytes = 8 };
+enum FunctionAttribute : std::uint8_t {
+  most_threads_in_a_block = 0,
+  static_shared_bytes = 1,
+  max_dynamic_shared_bytes = 8
+};
 
 /// Along y and z.
 constexpr std::size_t max_blocks = 65535;
 
-std::size_t attribute(CUfunc_st* function, FunctionAttribute which) {
+std::size_t attribute_of(CUfunc_st* function, FunctionAttribute which) {
   int value = 0;
   driver().function_attribute(&value, which, function);
   return value;
@@ -48,8 +52,8 @@ Kernel::Kernel(std::shared_ptr<void> program, CUfunc_st* function, Signature sig
       function_(function),
       signature_(std::move(signature)),
       language_(language),
-      static_local_bytes_(attribute(function, static_shared_bytes)),
-      safe_group_size_(attribute(function, max_threads)) {
+      static_local_bytes_(attribute_of(function, static_shared_bytes)),
+      safe_group_size_(attribute_of(function, most_threads_in_a_block)) {
   // Without this, a launch may have only 48 KB.
   driver().set_function_attribute(function, max_dynamic_shared_bytes,
                                   static_cast<int>(device.shared_memory_bytes - static_local_bytes_));

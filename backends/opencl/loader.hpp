@@ -13,9 +13,10 @@
 
 namespace simgpu::opencl {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define SIMGPU_FUNCTION(name) \
   LibraryFunction<decltype(::cl##name)> name { library, "cl" #name }
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Loader {
   SharedLibrary library{"the OpenCL ICD loader",

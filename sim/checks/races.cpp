@@ -140,7 +140,8 @@ void Races::make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Spac
     return;
   }
   for (Stamp* place : {&first, &second}) {  // with no plain write to keep, an atomic one can have its place
-    if (kind(*place) != Kind::atomic_write || kind(own) != Kind::read || write.time() >= ordering_.horizon(space)) continue;
+    if (kind(*place) != Kind::atomic_write || kind(own) != Kind::read || write.time() >= ordering_.horizon(space))
+      continue;
     write = std::exchange(*place, own.with_company(place == &first)).with_company(false);
     return;
   }

@@ -18,6 +18,7 @@ void* fail_to_make_a_buffer(void* /*context*/, unsigned long /*flags*/, std::siz
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 extern "C" void* dlsym(void* library, const char* name) {
   const char* failure = std::getenv("MOCK_FAILURE");
   const std::string start = std::string(name) + '=';

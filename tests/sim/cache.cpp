@@ -9,8 +9,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Fixture {
-  Fixture() { scratch.write("second/value.h", "#define VALUE 1"); }
+struct OwnCache {
+  OwnCache() { scratch.write("second/value.h", "#define VALUE 1"); }
 
   [[nodiscard]] int value() const {
     const Device device = sim::open();
@@ -39,7 +39,7 @@ struct Fixture {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(cache, Fixture)
+BOOST_FIXTURE_TEST_SUITE(cache, OwnCache)
 
 BOOST_AUTO_TEST_CASE(a_second_build_compiles_nothing) {
   BOOST_TEST(value() == 1);

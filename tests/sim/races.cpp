@@ -6,7 +6,7 @@
 namespace simgpu::test {
 namespace {
 
-struct Fixture : Simulated {
+struct Racing : Simulated {
   /// Whether the CUDA statements race. They have `p`, the zeroed buffer, `s`, 64 zeroed shared ints, `t` and `b`.
   bool races(const std::string& body, int blocks = 2, int threads = 64) {
     ints.fill(0);
@@ -30,7 +30,7 @@ std::string handed_over(const std::string& writer) {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(race_check, Fixture)
+BOOST_FIXTURE_TEST_SUITE(race_check, Racing)
 
 BOOST_AUTO_TEST_CASE(a_race_names_both_parties) {
   const auto found = finding(

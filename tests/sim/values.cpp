@@ -4,7 +4,7 @@
 namespace simgpu::test {
 namespace {
 
-struct Fixture : Simulated {
+struct Followed : Simulated {
   /// The statements have `p`, which is zeroed, and `u`, which is uninitialised.
   std::vector<Finding> in_opencl(const std::string& body) {
     return findings("kernel void k(global int* p, global int* u) {" + body + "}", {.global = 1}, ints,
@@ -27,7 +27,7 @@ boost::test_tools::assertion_result only(const std::vector<Finding>& found, Find
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(values, Fixture)
+BOOST_FIXTURE_TEST_SUITE(values, Followed)
 
 BOOST_AUTO_TEST_CASE(an_uninitialised_value_matters_in_five_ways) {
   BOOST_TEST(only(in_opencl("if (*u > 0) *p = 1;"), uninitialized, "decides a branch"));

@@ -17,11 +17,11 @@
 namespace simgpu {
 
 /// What kernels may do with a buffer. The host may always read and write it. Later releases may add flags.
-enum class MemoryFlags : std::uint32_t {
+enum class MemoryFlags : std::uint32_t {  // NOLINT(performance-enum-size)
   read_write = 1,
   write_only = 2,
-  read_only = 4
-};  // NOLINT(performance-enum-size)
+  read_only = 4,
+};
 
 /// What a buffer is made with, beside its contents.
 struct BufferOptions {
