@@ -1,8 +1,6 @@
 #include "checks/knowledge.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
 #include "core/fail.hpp"
 
@@ -16,6 +14,7 @@ Knowledge::Node Knowledge::add(Links links) {
          max_nodes);
   }
   nodes_.push_back(links);
+  is_reached_.push_back(false);
   return static_cast<Node>(nodes_.size() - 1);
 }
 
@@ -25,15 +24,17 @@ Knowledge::Node Knowledge::join(Node a, Node b) {
 }
 
 Knowledge::Node Knowledge::publish(Node last, Node heard) {
-  return add({heard, last, last != 0 ? nodes_[last].location : static_cast<Node>(nodes_.size())});
+  if (last == 0) latest_reached_.push_back(0);
+  return add({heard, last, last != 0 ? nodes_[last].location : static_cast<std::uint32_t>(latest_reached_.size() - 1)});
 }
 
 void Knowledge::search_from(Node a, Node b) {
   if (roots_ == std::pair(a, b)) return;
   roots_ = {a, b};
-  ++search_;
-  for (const Node location : locations_) nodes_[location].latest_reached = 0;
-  locations_.clear();
+  for (const Node node : reached_) {
+    is_reached_[node] = false;
+    latest_reached_[nodes_[node].location] = 0;
+  }
   reached_.clear();
   expanded_ = 0;
   reach(a);
@@ -41,16 +42,15 @@ void Knowledge::search_from(Node a, Node b) {
 }
 
 void Knowledge::reach(Node node) {
-  if (node == 0 || std::exchange(nodes_[node].search, search_) == search_) return;
+  if (node == 0 || is_reached_[node]) return;
+  is_reached_[node] = true;
   reached_.push_back(node);
-  const Node location = nodes_[node].location;
-  if (location == 0) return;
-  if (nodes_[location].latest_reached == 0) locations_.push_back(location);
-  nodes_[location].latest_reached = std::max(nodes_[location].latest_reached, node);
+  Node& latest = latest_reached_[nodes_[node].location];
+  latest = std::max(latest, node);
 }
 
 bool Knowledge::has_reached(Node publication) const {
-  return nodes_[nodes_[publication].location].latest_reached >= publication;
+  return latest_reached_[nodes_[publication].location] >= publication;
 }
 
 // Breadth first, since what a work-item needs was nearly always published where it has just looked.

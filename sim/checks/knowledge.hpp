@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <deque>
+#include <utility>
 #include <vector>
 
 namespace simgpu::sim {
@@ -31,18 +32,17 @@ class Knowledge {
  private:
   struct Links {
     Node first = 0, second = 0;
-    Node location = 0;  ///< For a publication, the first one at its location.
-    std::uint32_t search = 0;
-    Node latest_reached = 0;  ///< Kept in a location's first publication.
+    std::uint32_t location = 0;  ///< For a publication, its location's number, from 1.
   };
 
   Node add(Links links);
   void reach(Node node);
 
-  std::vector<Links> nodes_{Links{}};
+  std::deque<Links> nodes_{Links{}};
+  std::vector<bool> is_reached_{false};
+  std::vector<Node> latest_reached_{0};  // at each location
   std::pair<Node, Node> roots_{};
-  std::uint32_t search_ = 1;
-  std::vector<Node> reached_, locations_;
+  std::vector<Node> reached_;
   std::size_t expanded_ = 0;
 };
 

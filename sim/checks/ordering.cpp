@@ -80,22 +80,30 @@ void Ordering::synchronize_warp(std::uint32_t first_item, std::uint32_t lanes) {
   }
 }
 
-Ordering::Point Ordering::point_of(std::uint32_t item, std::uint32_t flags) {
-  Point point{tick(), group_->barrier, 0, item, flags};
-  if (group_->last_warp_sync > std::min(point.barrier[local_space], point.barrier[global_space])) {
+Ordering::Point& Ordering::add_point(History& history, std::uint32_t item) {
+  static_assert(Stamp::max_time <= UINT32_MAX);
+  Backdrop backdrop{tick(), group_->barrier, group_->any_barrier};
+  if (group_->last_warp_sync > std::min(backdrop.barrier[local_space], backdrop.barrier[global_space])) {
     if (saved_lanes_.empty() || saved_lanes_.back() != group_->lanes[item]) saved_lanes_.push_back(group_->lanes[item]);
-    point.lanes = static_cast<std::uint32_t>(saved_lanes_.size());
+    backdrop.lanes = saved_lanes_.size();
   }
-  return point;
+  const auto& known = history.backdrops;
+  if (known.empty() || known.back().any_barrier != backdrop.any_barrier || known.back().lanes != backdrop.lanes)
+    history.backdrops.push_back(backdrop);
+  // Doubling would leave half of a group's room unused for one point more than it has work-items.
+  if (history.points.size() == history.points.capacity()) history.points.reserve(history.points.size() * 9 / 8 + 8);
+  return history.points.emplace_back(Point{static_cast<std::uint32_t>(now_), 0, static_cast<std::uint16_t>(item)});
 }
 
 void Ordering::fence(std::uint32_t item, std::uint32_t flags) {
-  std::vector<Point>& fences = histories_[group_->index].fences;
+  History& history = histories_[group_->index];
   // A fence that nothing has published is outdone by the work-item's next, so a loop of them keeps one.
-  const bool repeats =
-      !fences.empty() && fences.back().item == item && fences.back().flags == flags && fences.back().time == now_;
-  if (repeats) fences.pop_back();
-  fences.push_back(point_of(item, flags));
+  if (!history.points.empty()) {
+    const Point& last = history.points.back();
+    if (last.time == now_ && last.item == item && last.fence_flags == flags && last.publication == 0)
+      history.points.pop_back();
+  }
+  add_point(history, item).fence_flags = static_cast<std::uint8_t>(flags);
   group_->last_fence = now_;
 }
 
@@ -116,40 +124,43 @@ void Ordering::publish(std::uint32_t item, std::uint64_t address, Space space, b
   if (group.last_fence == 0) return;
   group.published.resize(items_);
   GroupOrder::LastPublication& last = group.published[item];
-  if (last.address == address && last.time > std::max({group.last_fence, group.any_barrier, group.last_warp_sync}))
+  if (last.address == address && last.time >= std::max({group.last_fence, group.any_barrier, group.last_warp_sync}))
     return;
 
   const bool is_private = in_group_only || space == local_space;
   has_group_locations_ |= is_private;
   Knowledge::Node& latest = locations_[{address, is_private ? group.index : no_group}];
-  Point point = point_of(item, 0);
-  point.barrier = {group.any_barrier, group.any_barrier};  // any barrier puts a fence before this
-  point.node = latest =
-      knowledge_.publish(latest, knowledge_.join(group.has_news ? group.heard[item] : 0, group.all_heard));
-  histories_[group.index].publications.push_back(point);
+  latest = knowledge_.publish(latest, knowledge_.join(group.has_news ? group.heard[item] : 0, group.all_heard));
+  History& history = histories_[group.index];
+  Point& previous = history.points.back();
+  const bool follows_own_fence = previous.time == now_ && previous.item == item && previous.publication == 0;
+  (follows_own_fence ? previous : add_point(history, item)).publication = latest;
+  history.last_publication = now_;
   last = {address, now_};
 }
 
-bool Ordering::precedes(Time time, std::uint32_t item, const Point& point, Space space) const {
-  if (item == point.item || time < point.barrier[space]) return true;
-  return point.lanes != 0 && item / 32 == point.item / 32 && time < saved_lanes_[point.lanes - 1][item % 32];
+bool Ordering::precedes(Time time, std::uint32_t item, const History& history, const Point& point,
+                        std::optional<Space> space) const {
+  if (item == point.item) return true;
+  const Backdrop& backdrop = std::ranges::upper_bound(history.backdrops, point.time, {}, &Backdrop::time)[-1];
+  if (time < (space ? backdrop.barrier[*space] : backdrop.any_barrier)) return true;
+  return backdrop.lanes != 0 && item / 32 == point.item / 32U && time < saved_lanes_[backdrop.lanes - 1][item % 32];
 }
 
 /// Whether a fence follows the access, and a publication that the search has reached follows that fence.
 bool Ordering::is_published(Stamp access, const History& history, Space space, bool same_group) const {
-  const auto after = [](const std::vector<Point>& points, Time time) {
-    return std::ranges::subrange(std::ranges::upper_bound(points, time, {}, &Point::time), points.end());
-  };
-  // Later fences of the same work-item add nothing.
-  bool own_is_found = false;
-  for (const Point& fence : after(history.fences, access.time())) {
+  const auto end = history.points.end();
+  bool own_is_found = false;  // later fences of the same work-item add nothing
+  for (auto fence = std::ranges::upper_bound(history.points, access.time(), {}, &Point::time); fence != end; ++fence) {
     const bool suffices =
-        (fence.flags & fence_flags[space]) != 0 && (same_group || (fence.flags & fences_in_group) == 0);
-    if (!suffices || !precedes(access.time(), access.item(), fence, space)) continue;
-    if (fence.item == access.item() && std::exchange(own_is_found, true)) continue;
-    for (const Point& publication : after(history.publications, fence.time)) {
-      if (precedes(fence.time, fence.item, publication, space) && knowledge_.has_reached(publication.node)) return true;
-    }
+        (fence->fence_flags & fence_flags[space]) != 0 && (same_group || (fence->fence_flags & fences_in_group) == 0);
+    if (!suffices || !precedes(access.time(), access.item(), history, *fence, space)) continue;
+    if (fence->item == access.item() && std::exchange(own_is_found, true)) continue;
+    const auto publishes_it = [&](const Point& point) {
+      return point.publication != 0 && knowledge_.has_reached(point.publication) &&
+             precedes(fence->time, fence->item, history, point, std::nullopt);
+    };
+    if (std::any_of(fence, end, publishes_it)) return true;
   }
   return false;
 }
@@ -158,8 +169,7 @@ bool Ordering::is_before(Stamp access, std::uint32_t item, Space space) {
   const std::uint64_t group = space == local_space ? group_->index : group_of(access);
   if (group == group_->index && is_before_in_group(access, item, space)) return true;
   const auto history = histories_.find(group);
-  if (history == histories_.end() || history->second.publications.empty() ||
-      history->second.publications.back().time <= access.time()) {
+  if (history == histories_.end() || history->second.last_publication <= access.time()) {
     return false;
   }
   knowledge_.search_from(group_->has_news ? group_->heard[item] : 0, group_->all_heard);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -87,17 +88,24 @@ class Ordering {
   bool is_before(Stamp access, std::uint32_t item, Space space);
 
  private:
-  /// A moment in a work-item's run, and what its group had ordered before it.
+  /// A fence, a publication, or one straight after the other. Every work-item may make one, so it is small.
   struct Point {
+    std::uint32_t time = 0;
+    Knowledge::Node publication = 0;
+    std::uint16_t item = 0;
+    std::uint8_t fence_flags = 0;
+  };
+  /// What the group had ordered before each point from `time` on.
+  struct Backdrop {
     Time time = 0;
     std::array<Time, 2> barrier{};
-    std::uint32_t lanes = 0;  ///< In `saved_lanes_`, plus 1.
-    std::uint32_t item = 0;
-    std::uint32_t flags = 0;
-    Knowledge::Node node = 0;  ///< Of a publication.
+    Time any_barrier = 0;
+    std::size_t lanes = 0;  ///< In `saved_lanes_`, plus 1.
   };
   struct History {
-    std::vector<Point> fences, publications;
+    std::vector<Point> points;
+    std::vector<Backdrop> backdrops;
+    Time last_publication = 0;
   };
   struct Turn {
     Time start;
@@ -117,8 +125,10 @@ class Ordering {
   }
 
   Time tick();
-  Point point_of(std::uint32_t item, std::uint32_t flags);
-  [[nodiscard]] bool precedes(Time time, std::uint32_t item, const Point& point, Space space) const;
+  Point& add_point(History& history, std::uint32_t item);
+  /// With no `space`, any barrier counts.
+  [[nodiscard]] bool precedes(Time time, std::uint32_t item, const History& history, const Point& point,
+                              std::optional<Space> space) const;
   [[nodiscard]] bool is_published(Stamp access, const History& history, Space space, bool same_group) const;
 
   Time& clock_;

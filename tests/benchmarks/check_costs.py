@@ -65,14 +65,14 @@ def measure(body: str, element: int, items: int, elements: int, repeat: int = 1)
 
 def main() -> int:
     met = True
-    small = 128 * 4000
+    small = 128 * 10000
     print(f"{'kernel':14}{'10x time':>9}{'touched MB':>12}{'peak MB':>9}{'limit MB':>10}")
     for name, (body, element) in KERNELS.items():
         sizes = (small, 10 * small)
-        rounds = [[measure(body, element, items, items)[0] for items in sizes] for _ in range(5)]
+        rounds = [[measure(body, element, items, items)[0] for items in sizes] for _ in range(3)]
         growth = min(large for _, large in rounds) / min(first for first, _ in rounds)
-        touched = 50 * small * element
-        peak = measure(body, element, 50 * small, 50 * small)[1]
+        touched = 20 * small * element
+        peak = measure(body, element, 20 * small, 20 * small)[1]
         limit = (8 if element >= 4 else 32) * touched + 300 * MEGABYTE
         print(
             f"{name:14}{growth:9.1f}{touched / MEGABYTE:12.0f}{peak / MEGABYTE:9.0f}{limit / MEGABYTE:10.0f}",
