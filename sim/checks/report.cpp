@@ -28,8 +28,9 @@ bool is_same_defect(const Finding& known, const SourceLocation& where, const Sou
 }  // namespace
 
 void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& describe) {
-  // These change nothing that the kernel does, so they cannot be why it goes on.
-  if (kind != Kind::data_race && kind != Kind::uninitialized && kind != Kind::non_finite) pass_over(at);
+  pass_over(at);
+  // A large launch may have these in every work-item and still end.
+  if (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::non_finite) --occurrences_;
   const auto& frames = site(at.site).frames;
   const SourceLocation* other = at.other != 0 ? &site(at.other).frames.front() : nullptr;
   const auto [known, is_new] = known_.try_emplace({kind, at.site, at.other, object}, 0);

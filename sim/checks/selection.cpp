@@ -86,8 +86,10 @@ bool Checks::reports(Kind kind) const {
 
 std::vector<Suppression> Suppression::parse(std::string_view rules) {
   if (rules.starts_with(byte_order_mark)) rules.remove_prefix(byte_order_mark.size());
+  std::string text(rules);
+  std::ranges::replace(text, '\r', '\n');
   std::vector<Suppression> all;
-  for (const std::string_view line : split(rules, '\n')) {
+  for (const std::string_view line : split(text, '\n')) {
     for (const std::string_view rule : split(line.starts_with('#') ? "" : line.substr(0, line.find(" #")), ';')) {
       const auto parts = split(rule, ',');
       if (parts.empty()) continue;

@@ -77,6 +77,7 @@ void watch_fully(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t s
   }
   if (watch->finds_races)
     call.execution.races.access({*watch, address, offset, size, region.host + offset, call.item, call.site});
+  call.ends_launch = call.report().is_flooded();
 }
 
 /// The one service that a correct kernel calls all the time.
@@ -150,7 +151,10 @@ void shuffle_undefined(Call& call) {
   if (box.source_is_absent) call.execution.uninitialized.note_absent_lane(call.at(), box.operand % warp_size);
 }
 
-void use_undefined(Call& call) { call.execution.uninitialized.report_use(call.at()); }
+void use_undefined(Call& call) {
+  call.execution.uninitialized.report_use(call.at());
+  call.ends_launch = call.report().is_flooded();
+}
 
 void store_undefined(Call& call, std::uint64_t address, std::uint64_t size) {
   const AddressSpace& memory = call.execution.job.memory;

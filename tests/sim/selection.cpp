@@ -38,7 +38,7 @@ BOOST_AUTO_TEST_CASE(each_check_can_be_turned_off) {
 BOOST_AUTO_TEST_CASE(a_finding_is_hidden_by_a_rule_whose_parts_all_match) {
   const auto left_by = [](const std::string& rules) { return kinds_with({.checks = "all", .suppress = {rules}}); };
   BOOST_TEST(left_by("kind=data-race; file=faulty.cl, line=3") == (Kinds{uninitialized}), per_element());
-  BOOST_TEST(left_by("\xEF\xBB\xBF# known\r\nkernel=fau* # all of it\r\n").empty());
+  BOOST_TEST(left_by("\xEF\xBB\xBF# known\rkernel=fau* # all of it\r\n").empty());
   BOOST_TEST(left_by("kernel=other\nfile=*.cu\nkind=data-race,line=3\nfile=ulty.cl").size() == 3U);
   const Setting rules("SIMGPU_SUPPRESS", "kind=uninitialized");
   BOOST_TEST(left_by("line=2") == (Kinds{out_of_bounds}), per_element());

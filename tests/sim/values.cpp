@@ -92,6 +92,13 @@ BOOST_AUTO_TEST_CASE(a_buffer_keeps_its_state_between_launches_and_in_copies) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(an_endless_loop_of_findings_ends_the_launch) {
+  device = sim::open({.checks = "all", .max_steps = UINT64_MAX});
+  ints = Buffer<int>(device, 64, 0);
+  BOOST_TEST(only(in_opencl("while (*u != 1) {}"), uninitialized, "branch"));
+  BOOST_TEST(only(in_cuda("if (t == 0) *p = 2; else while (*p != 1) {}", "", 2), data_race, "write"));
+}
+
 BOOST_AUTO_TEST_CASE(warp_operations_need_matching_masks) {
   BOOST_TEST(only(in_cuda("__syncwarp(t == 0 ? 3 : 7);", "", 3), warp_sync, "with the mask 0x00000007"));
   BOOST_TEST(only(in_cuda("if (t < 8) p[t] = __shfl_down_sync(~0u, t, 1);", "", 32), warp_sync, "lane 8"));
