@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/arithmetic.hpp"
 #include "cuda/memory.hpp"
 #include "module/ptx_abi.hpp"
 
@@ -33,8 +34,7 @@ std::size_t bind(std::span<backend::Argument> arguments, const void** parameters
     if (argument.memory != nullptr) {
       parameters[i] = &Memory::of(**argument.memory).pointer;
     } else if (argument.local_bytes != 0) {
-      const std::size_t offset =
-          (local_bytes + local_memory_alignment - 1) / local_memory_alignment * local_memory_alignment;
+      const std::size_t offset = round_up(local_bytes, local_memory_alignment);
       local_bytes = offset + std::exchange(argument.local_bytes, offset);
       parameters[i] = &argument.local_bytes;  // the driver takes its low half
     } else {

@@ -2,13 +2,19 @@
 
 #include <array>
 
+#include "core/fail.hpp"
 #include "cuda/kernel.hpp"
 #include "cuda/memory.hpp"
+#include "module/ptx_abi.hpp"
 
 namespace simgpu::cuda {
 
 Program::Program(Context context, const DeviceProperties& device, Code code, Language language)
-    : context_(context), device_(device), code_(std::move(code)), language_(language) {
+    : context_(context),
+      device_(device),
+      code_(std::move(code)),
+      refused_(refused_kernels(code_.image)),
+      language_(language) {
   constexpr int error_log = 5;
   constexpr int error_log_bytes = 6;
   std::array<char, 8192> log{};
@@ -33,6 +39,9 @@ const char* Program::spelled(const std::string& symbol) const {
 }
 
 std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
+  if (const auto cause = refused_.find(signature.symbol); cause != refused_.end()) {
+    fail(Errc::unsupported, "the GPU cannot run kernel {}: {}", signature.name, cause->second);
+  }
   const InContext current(context_);
   CUfunc_st* function = nullptr;
   driver().function(&function, module_, spelled(signature.symbol));

@@ -23,6 +23,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   Context context_;
   const DeviceProperties& device_;
   Code code_;
+  std::map<std::string, std::string> refused_;
   Language language_;
   CUmod_st* module_ = nullptr;
 };

@@ -119,13 +119,15 @@ void Kernel::launch(const backend::Launch& launch, cl_command_queue queue) {
   const backend::Geometry& shape = launch.geometry;
   std::array<std::size_t, 3> global{};
   for (std::size_t axis = 0; axis < 3; ++axis) global[axis] = shape.groups[axis] * shape.group_size[axis];
+  const bool has_offset = shape.offset != std::array<std::size_t, 3>{};
   const std::scoped_lock lock(mutex_);
   for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
     const cl_int status = set_argument(index, launch.arguments[index]);
     if (status != CL_SUCCESS) check(status, fmt::format("setting argument {} of kernel {}", index, name_));
   }
-  const cl_int status = cl().EnqueueNDRangeKernel(queue, kernel_.get(), shape.dimensions, shape.offset.data(),
-                                                  global.data(), shape.group_size.data(), 0, nullptr, nullptr);
+  const cl_int status =
+      cl().EnqueueNDRangeKernel(queue, kernel_.get(), shape.dimensions, has_offset ? shape.offset.data() : nullptr,
+                                global.data(), shape.group_size.data(), 0, nullptr, nullptr);
   if (status != CL_SUCCESS) check(status, "launching kernel " + name_);
 }
 

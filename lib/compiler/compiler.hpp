@@ -12,7 +12,7 @@ namespace simgpu::compiler {
 Module compile(const Source& source);
 
 /// The module's PTX for an architecture such as "sm_80", also through the cache. module/ptx_abi.hpp says how an OpenCL
-/// kernel in it is launched. Throws `Errc::compile_failed` for a function or variable that has no definition.
+/// kernel in it is launched.
 std::string make_ptx(const Module& module, const std::string& architecture);
 
 }  // namespace simgpu::compiler

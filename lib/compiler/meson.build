@@ -13,6 +13,7 @@ llvm_sources += files(
   'ptx/lower_synchronization.cpp',
   'ptx/make_ptx.cpp',
   'ptx/move_constants.cpp',
+  'ptx/refuse_undefined.cpp',
   'ptx/wrap_kernels.cpp',
 )
 

@@ -1,8 +1,11 @@
 // The public calls that make and load modules.
+#include <algorithm>
+
 #include "compiler/compiler.hpp"
 #include "core/state.hpp"
 #include "module/bundle.hpp"
 #include "module/module_file.hpp"
+#include "module/ptx_abi.hpp"
 
 namespace simgpu {
 namespace {
@@ -26,6 +29,9 @@ CompiledModule compile_module(const std::filesystem::path& file, const BuildOpti
       Precompiled{module.interface, compiler::make_ptx(module, source.options.architecture)});
 
   CompiledModule compiled{write_module_file(whole), {source.file}, module.interface.log};
+  for (const auto& [symbol, cause] : refused_kernels(whole.precompiled->ptx)) {
+    compiled.log += fmt::format("warning: kernel {} cannot run: {}\n", symbol, cause);
+  }
   for (const Dependency& header : module.dependencies) {
     if (!header.digest.empty()) compiled.inputs.emplace_back(header.path);
   }
@@ -42,12 +48,13 @@ Program Program::from_file(const Device& device, const std::filesystem::path& fi
          file.string());
   }
   Source source = read_module_file(bytes, file.string());
-  for (const std::string& name : options.kernels) {
-    if (find_kernel(source.precompiled->interface, name) != nullptr) continue;
+  const auto is_absent = [&](const std::string& name) {
+    return find_kernel(source.precompiled->interface, name) == nullptr;
+  };
+  if (std::ranges::any_of(options.kernels, is_absent)) {
     for (const std::string& each : options.kernels) check_name_expression(each);
     source.options.kernels.insert(source.options.kernels.end(), options.kernels.begin(), options.kernels.end());
     source.precompiled = nullptr;
-    break;
   }
   return build_program(device, std::move(source));
 }

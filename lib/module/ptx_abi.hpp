@@ -6,6 +6,9 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
 
 namespace simgpu {
 
@@ -19,5 +22,20 @@ struct GridDetails {
 
 /// What the start of dynamic shared memory is a multiple of: the size of the widest vector.
 inline constexpr unsigned local_memory_alignment = 128;
+
+/// Begins each of the PTX's first lines that has the symbol of a kernel that must not be launched, and the cause.
+inline constexpr std::string_view refusal_mark = "// refused ";
+
+/// The cause for each such symbol.
+inline std::map<std::string, std::string> refused_kernels(std::string_view ptx) {
+  std::map<std::string, std::string> causes;
+  while (ptx.starts_with(refusal_mark)) {
+    ptx.remove_prefix(refusal_mark.size());
+    const std::string_view line = ptx.substr(0, ptx.find('\n'));
+    causes.emplace(line.substr(0, line.find(' ')), line.substr(line.find(' ') + 1));
+    ptx = ptx.substr(ptx.find('\n') + 1);
+  }
+  return causes;
+}
 
 }  // namespace simgpu

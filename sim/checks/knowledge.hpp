@@ -9,18 +9,25 @@ namespace simgpu::sim {
 
 /// Who has heard of whom through atomics, as a graph that only grows.
 ///
-/// Vector clocks would be copied at every atomic, at a cost that grows with the square of the grid. Here hearing is one
-/// new node, and the graph is searched only when two accesses conflict.
+/// Vector clocks would be copied at every atomic, at a cost that grows with the square of the grid. Here hearing is at
+/// most one new record, and the graph is searched only when two accesses conflict.
 class Knowledge {
  public:
-  /// All that it and the nodes that it reaches have heard. Node 0 has heard nothing.
-  using Node = std::uint32_t;
+  /// All that its record and those that it reaches have heard. The publications at one location share a record for as
+  /// long as they bring nothing from elsewhere, so that a lock costs no memory here.
+  struct Node {
+    std::uint32_t record = 0;  ///< 0 has heard nothing.
+    std::uint32_t time = 0;    ///< Of the last publication that it has heard at the record's location.
+
+    bool operator==(const Node&) const = default;
+  };
 
   /// A node that has heard both.
   Node join(Node a, Node b);
-  /// The node that follows `last`, the latest at one atomic location, when a work-item that has `heard` publishes
-  /// there.
-  Node publish(Node last, Node heard);
+  /// Whether `last`, the latest node at one atomic location, plainly has all that `heard` has.
+  [[nodiscard]] bool covers(Node last, Node heard) const;
+  /// The node that follows `last` when a work-item that has `heard` publishes there, at a later time.
+  Node publish(Node last, Node heard, std::uint32_t time);
 
   /// Begins to search from two nodes, or goes on if they are those of the last search.
   void search_from(Node a, Node b);
@@ -30,19 +37,20 @@ class Knowledge {
   bool search_further();
 
  private:
-  struct Links {
-    Node first = 0, second = 0;
-    std::uint32_t location = 0;  ///< For a publication, its location's number, from 1.
+  struct Record {
+    Node first, second;
+    std::uint32_t location = 0;  ///< For publications, their location's number, from 1.
   };
 
-  Node add(Links links);
+  std::uint32_t add(Record record);
+  [[nodiscard]] bool share_location(Node a, Node b) const;
   void reach(Node node);
 
-  std::deque<Links> nodes_{Links{}};
+  std::deque<Record> records_{Record{}};
   std::vector<bool> is_reached_{false};
-  std::vector<Node> latest_reached_{0};  // at each location
-  std::pair<Node, Node> roots_{};
-  std::vector<Node> reached_;
+  std::vector<std::uint32_t> latest_reached_{0};  // the time at each location
+  std::pair<Node, Node> roots_{Node{0, 0}, Node{0, 0}};
+  std::vector<std::uint32_t> reached_;
   std::size_t expanded_ = 0;
 };
 

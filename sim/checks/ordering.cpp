@@ -29,14 +29,14 @@ void Ordering::switch_to(GroupOrder& group, std::uint64_t index, bool starts) {
   if (!std::exchange(turn_is_kept_, false)) turns_.pop_back();
   turns_.push_back({turn_start_, index});
   if (!starts) return;
-  // The times in `lanes` and `published` are older than anything that this group does, so they can stay.
+  // The times in `lanes`, `fences` and `published` are older than anything that this group does, so they can stay.
   group.index = index;
-  group.start = group.any_barrier = group.copies_awaited = now_;
+  group.any_barrier = group.copies_awaited = now_;
   group.barrier = {now_, now_};
   group.copying = group.interleaved = false;
-  group.last_fence = group.last_warp_sync = 0;
-  group.all_heard = 0;
-  if (std::exchange(group.has_news, false)) std::ranges::fill(group.heard, 0);
+  group.first_fence = group.last_fence = group.last_warp_sync = 0;
+  group.all_heard = {};
+  if (std::exchange(group.has_news, false)) std::ranges::fill(group.heard, Knowledge::Node{});
 }
 
 std::uint64_t Ordering::group_of(Stamp access) const {
@@ -57,7 +57,7 @@ void Ordering::pass_barrier(std::uint32_t flags) {
   }
   if (!std::exchange(group.has_news, false)) return;
   for (Knowledge::Node& heard : group.heard)
-    group.all_heard = knowledge_.join(group.all_heard, std::exchange(heard, 0));
+    group.all_heard = knowledge_.join(group.all_heard, std::exchange(heard, {}));
 }
 
 void Ordering::synchronize_warp(std::uint32_t first_item, std::uint32_t lanes) {
@@ -65,7 +65,7 @@ void Ordering::synchronize_warp(std::uint32_t first_item, std::uint32_t lanes) {
   group.lanes.resize(items_);
   group.last_warp_sync = tick();
   LaneTimes times{};
-  Knowledge::Node heard = 0;
+  Knowledge::Node heard;
   for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
     const std::uint32_t item = first_item + std::countr_zero(rest);
     for (std::size_t lane = 0; lanes != ~0U && lane < times.size(); ++lane)
@@ -104,7 +104,13 @@ void Ordering::fence(std::uint32_t item, std::uint32_t flags) {
       history.points.pop_back();
   }
   add_point(history, item).fence_flags = static_cast<std::uint8_t>(flags);
-  group_->last_fence = now_;
+  group_->fences.resize(items_);
+  group_->fences[item] = group_->last_fence = now_;
+  if (group_->first_fence == 0) group_->first_fence = now_;
+}
+
+bool Ordering::follows_a_fence(std::uint32_t item) const {
+  return std::max({group_->fences[item], group_->any_barrier, group_->last_warp_sync}) >= group_->first_fence;
 }
 
 void Ordering::hear(std::uint32_t item, std::uint64_t address, Space space) {
@@ -130,11 +136,15 @@ void Ordering::publish(std::uint32_t item, std::uint64_t address, Space space, b
   const bool is_private = in_group_only || space == local_space;
   has_group_locations_ |= is_private;
   Knowledge::Node& latest = locations_[{address, is_private ? group.index : no_group}];
-  latest = knowledge_.publish(latest, knowledge_.join(group.has_news ? group.heard[item] : 0, group.all_heard));
+  const Knowledge::Node heard =
+      knowledge_.join(group.has_news ? group.heard[item] : Knowledge::Node{}, group.all_heard);
+  if (!follows_a_fence(item) && knowledge_.covers(latest, heard)) return;  // such as taking a lock
   History& history = histories_[group.index];
   Point& previous = history.points.back();
   const bool follows_own_fence = previous.time == now_ && previous.item == item && previous.publication == 0;
-  (follows_own_fence ? previous : add_point(history, item)).publication = latest;
+  Point& point = follows_own_fence ? previous : add_point(history, item);
+  latest = knowledge_.publish(latest, heard, point.time);
+  point.publication = latest.record;
   history.last_publication = now_;
   last = {address, now_};
 }
@@ -157,7 +167,7 @@ bool Ordering::is_published(Stamp access, const History& history, Space space, b
     if (!suffices || !precedes(access.time(), access.item(), history, *fence, space)) continue;
     if (fence->item == access.item() && std::exchange(own_is_found, true)) continue;
     const auto publishes_it = [&](const Point& point) {
-      return point.publication != 0 && knowledge_.has_reached(point.publication) &&
+      return point.publication != 0 && knowledge_.has_reached({point.publication, point.time}) &&
              precedes(fence->time, fence->item, history, point, std::nullopt);
     };
     if (std::any_of(fence, end, publishes_it)) return true;
@@ -172,7 +182,7 @@ bool Ordering::is_before(Stamp access, std::uint32_t item, Space space) {
   if (history == histories_.end() || history->second.last_publication <= access.time()) {
     return false;
   }
-  knowledge_.search_from(group_->has_news ? group_->heard[item] : 0, group_->all_heard);
+  knowledge_.search_from(group_->has_news ? group_->heard[item] : Knowledge::Node{}, group_->all_heard);
   do {
     if (is_published(access, history->second, space, group == group_->index)) return true;
   } while (knowledge_.search_further());

@@ -26,19 +26,19 @@ struct GroupOrder {
   };
 
   std::uint64_t index = 0;
-  Time start = 0;
   std::array<Time, 2> barrier{};  ///< The last one that fenced each space.
   Time any_barrier = 0;
   Time copies_awaited = 0;
   Stamp last_copy;
   bool copying = false;      ///< Whether an asynchronous copy may be under way.
   bool interleaved = false;  ///< Whether a work-item has had two turns since the last barrier.
-  Time last_fence = 0;
+  Time first_fence = 0, last_fence = 0;
+  std::vector<Time> fences;  ///< Each work-item's last.
   Time last_warp_sync = 0;
   std::vector<LaneTimes> lanes;  ///< Of each work-item, once a warp has synchronised.
   std::vector<Knowledge::Node> heard;
   std::vector<LastPublication> published;
-  Knowledge::Node all_heard = 0;
+  Knowledge::Node all_heard;
   bool has_news = false;
 };
 
@@ -91,7 +91,7 @@ class Ordering {
   /// A fence, a publication, or one straight after the other. Every work-item may make one, so it is small.
   struct Point {
     std::uint32_t time = 0;
-    Knowledge::Node publication = 0;
+    std::uint32_t publication = 0;  ///< Its record in `knowledge_`.
     std::uint16_t item = 0;
     std::uint8_t fence_flags = 0;
   };
@@ -125,6 +125,7 @@ class Ordering {
   }
 
   Time tick();
+  [[nodiscard]] bool follows_a_fence(std::uint32_t item) const;
   Point& add_point(History& history, std::uint32_t item);
   /// With no `space`, any barrier counts.
   [[nodiscard]] bool precedes(Time time, std::uint32_t item, const History& history, const Point& point,

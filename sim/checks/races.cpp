@@ -194,9 +194,9 @@ void Races::decide() {
 }
 
 void Races::report(Stamp earlier, Stamp later, const Access& access, Space space) {
+  if (std::exchange(reported_, true)) return;
   const std::uint64_t group = ordering_.group().index;
   const Occurrence at{later.site(), scene_.work_item(group, later.item()), earlier.site()};
-  if (std::exchange(reported_, true)) return;
   const Target target = scene_.target_at(access.address);
   report_.add(Finding::Kind::data_race, at, target.base, [&](Finding& finding) {
     const Site& site = report_.site(earlier.site());

@@ -28,9 +28,9 @@ bool is_same_defect(const Finding& known, const SourceLocation& where, const Sou
 }  // namespace
 
 void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& describe) {
-  pass_over(at);
+  count_in_a_row(at);
   // A large launch may have these in every work-item and still end.
-  if (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::non_finite) --occurrences_;
+  if (kind != Kind::data_race && kind != Kind::uninitialized && kind != Kind::non_finite) ++occurrences_;
   const auto& frames = site(at.site).frames;
   const SourceLocation* other = at.other != 0 ? &site(at.other).frames.front() : nullptr;
   const auto [known, is_new] = known_.try_emplace({kind, at.site, at.other, object}, 0);
@@ -71,6 +71,10 @@ void Report::add(Kind kind, const Occurrence& at, const std::string& message) {
 
 void Report::pass_over(const Occurrence& at) {
   ++occurrences_;
+  count_in_a_row(at);
+}
+
+void Report::count_in_a_row(const Occurrence& at) {
   by_last_item_ = at.item.id == last_item_ ? by_last_item_ + 1 : 1;
   last_item_ = at.item.id;
 }

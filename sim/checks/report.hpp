@@ -71,6 +71,7 @@ class Report {
     bool wanted = true;
   };
 
+  void count_in_a_row(const Occurrence& at);
   [[nodiscard]] bool follows_from_another(const Entry& entry) const;
 
   std::span<const Site> sites_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/sync_operation.h"
+#include "runtime/warp.hpp"
 
 namespace simgpu::sim {
 
@@ -43,13 +44,27 @@ void report_caller_outside_mask(Report& report, const Occurrence& at, std::uint3
   });
 }
 
-void report_mismatched_masks(Report& report, const Occurrence& at, std::uint32_t mask, std::uint32_t lane,
-                             std::uint32_t its_mask) {
-  report.add(Finding::Kind::warp_sync, at, 0, [&](Finding& finding) {
-    finding.message =
-        fmt::format("the mask {:#010x} names lane {}, which waits {}", mask, lane,
-                    its_mask == mask ? "at another warp operation" : fmt::format("with the mask {:#010x}", its_mask));
-  });
+bool check_masks(Report& report, const Scene& scene, std::uint64_t group, std::span<const SiteId> places,
+                 const Mailbox* mailboxes) {
+  const auto operation = [&](std::size_t item) {
+    return item < places.size() && places[item] != state_done ? report.site(places[item]).operation
+                                                              : std::uint32_t{sync_none};
+  };
+  for (std::uint32_t item = 0; item < places.size(); ++item) {
+    const std::uint32_t mask = mailboxes[item].mask;
+    for (std::uint32_t lane = 0; operation(item) >= sync_warp && lane < warp_size; ++lane) {
+      const std::size_t other = item - item % warp_size + lane;
+      if ((mask >> lane & 1) == 0 || operation(other) < sync_warp) continue;
+      const std::uint32_t its_mask = mailboxes[other].mask;
+      if (its_mask == mask && operation(other) == operation(item)) continue;
+      report.add(Finding::Kind::warp_sync, {places[item], scene.work_item(group, item), places[other]},
+                 fmt::format(
+                     "the mask {:#010x} names lane {}, which waits {}", mask, lane,
+                     its_mask == mask ? "at another warp operation" : fmt::format("with the mask {:#010x}", its_mask)));
+      return report.has_wanted();
+    }
+  }
+  return false;
 }
 
 }  // namespace simgpu::sim

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "checks/scene.hpp"
+#include "runtime/abi.hpp"
 
 namespace simgpu::sim {
 
@@ -15,8 +16,8 @@ void check_barrier(Report& report, const Scene& scene, std::uint64_t group, std:
 
 void report_caller_outside_mask(Report& report, const Occurrence& at, std::uint32_t lane, std::uint32_t mask);
 
-/// A warp operation waits for a lane that waits at `at.other`, with another operation or mask.
-void report_mismatched_masks(Report& report, const Occurrence& at, std::uint32_t mask, std::uint32_t lane,
-                             std::uint32_t its_mask);
+/// The group can go no further. Returns whether that is reported: a warp operation waits for a lane that is in another.
+bool check_masks(Report& report, const Scene& scene, std::uint64_t group, std::span<const SiteId> places,
+                 const Mailbox* mailboxes);
 
 }  // namespace simgpu::sim

@@ -76,23 +76,21 @@ bool Execution::run(Group& group) {
 
 void Execution::abandon() { std::longjmp(exit_, 1); }
 
-Occurrence Execution::occurrence(ItemIndex item, SiteId site) const {
-  Occurrence at{site, {}};
+WorkItem Execution::work_item_in(const std::array<std::uint64_t, 3>& group, std::uint32_t item) const {
+  WorkItem found{.group = group};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    at.item.group[axis] = context_.group_id[axis];
-    at.item.id[axis] = context_.offset[axis] + at.item.group[axis] * context_.group_size[axis] + local_ids_[item][axis];
+    found.id[axis] = context_.offset[axis] + group[axis] * context_.group_size[axis] + local_ids_[item][axis];
   }
-  return at;
+  return found;
+}
+
+Occurrence Execution::occurrence(ItemIndex item, SiteId site) const {
+  return {site, work_item_in({context_.group_id[0], context_.group_id[1], context_.group_id[2]}, item)};
 }
 
 WorkItem Execution::work_item(std::uint64_t group, std::uint32_t item) const {
-  WorkItem found;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    found.group[axis] = group % context_.groups[axis];
-    group /= context_.groups[axis];
-    found.id[axis] = context_.offset[axis] + found.group[axis] * context_.group_size[axis] + local_ids_[item][axis];
-  }
-  return found;
+  const auto [width, height, depth] = context_.groups;
+  return work_item_in({group % width, group / width % height, group / width / height}, item);
 }
 
 void Execution::on_barrier(std::span<const std::uint32_t> states, std::uint32_t flags, bool uniform) {

@@ -55,6 +55,8 @@ class Execution final : public Scene, public SyncListener {
   std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.
 
  private:
+  [[nodiscard]] WorkItem work_item_in(const std::array<std::uint64_t, 3>& group, std::uint32_t item) const;
+
   std::vector<LocalId> local_ids_;
   Context context_;
   std::jmp_buf exit_{};

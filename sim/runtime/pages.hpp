@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "core/arithmetic.hpp"
+
 namespace simgpu::sim {
 
 /// Zeroed host memory, aligned to `base_alignment`. A large block costs nothing until it is touched.
@@ -38,9 +40,5 @@ class Pages {
   std::size_t size_ = 0;
   bool shares_ones_ = false;
 };
-
-constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
-  return (size + multiple - 1) / multiple * multiple;
-}
 
 }  // namespace simgpu::sim

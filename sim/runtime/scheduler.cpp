@@ -103,38 +103,16 @@ class Scheduler {
         return true;
       }
       if (status == Group::Status::deadlocked) {
-        if (!report_wrong_masks(group)) report_stuck(group.states());
+        const bool has_wrong_mask =
+            execution_.job.settings.report.checks.sync &&
+            check_masks(execution_.report, execution_, index, group.states(), group.mailboxes());
+        if (!has_wrong_mask) report_stuck(group.states());
         return abandoned_ = true;
       }
       if (status == Group::Status::polling) ++polls;
       constexpr std::size_t steps_for_a_turn = 200;
       constexpr std::size_t steps_for_each_item = 16;
       execution_.spend(steps_for_a_turn + steps_for_each_item * items_.size());
-    }
-    return false;
-  }
-
-  /// Returns false unless a warp operation waits for a lane that is in another.
-  bool report_wrong_masks(Group& group) {
-    if (!execution_.job.settings.report.checks.sync) return false;
-    const auto states = group.states();
-    const auto is_in_warp_operation = [&](std::size_t item) {
-      return item < states.size() && states[item] != state_done &&
-             execution_.report.site(states[item]).operation >= sync_warp;
-    };
-    for (std::size_t item = 0; item < states.size(); ++item) {
-      const std::uint32_t mask = group.mailboxes()[item].mask;
-      for (std::uint32_t lane = 0; is_in_warp_operation(item) && lane < warp_size; ++lane) {
-        const std::size_t other = item - item % warp_size + lane;
-        if ((mask >> lane & 1) == 0 || !is_in_warp_operation(other)) continue;
-        const std::uint32_t its_mask = group.mailboxes()[other].mask;
-        const auto operation = [&](std::size_t of) { return execution_.report.site(states[of]).operation; };
-        if (its_mask == mask && operation(other) == operation(item)) continue;
-        Occurrence at = execution_.occurrence(static_cast<ItemIndex>(item), states[item]);
-        at.other = states[other];
-        report_mismatched_masks(execution_.report, at, mask, lane, its_mask);
-        return execution_.report.has_wanted();
-      }
     }
     return false;
   }

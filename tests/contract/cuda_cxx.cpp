@@ -109,6 +109,20 @@ BOOST_AUTO_TEST_CASE(threads_know_their_place_in_three_dimensions) {
   BOOST_TEST(result == tabulate(288, [](int i) { return i + 32; }), per_element());
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_that_uses_something_undefined_spoils_no_other) {
+  const auto device = Device::open();
+  const auto program = Program::cuda(device, R"(
+    __device__ int elsewhere(int);
+    extern __device__ int absent[];
+    __device__ __noinline__ int relay(int x) { return elsewhere(x); }
+    __global__ void calls(int* out) { *out = relay(*out); }
+    __global__ void reads(int* out) { *out = absent[*out]; }
+    __global__ void k(int* out) { *out += 1; })");
+  CHECK_FAILS(program.kernel("calls"), unsupported, "elsewhere(int)", "no definition");
+  CHECK_FAILS(program.kernel("reads"), unsupported, "absent", "no definition");
+  BOOST_TEST(run(device, program, grid(1, 1), std::vector{4}).front() == 5);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

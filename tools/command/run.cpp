@@ -155,7 +155,8 @@ bool exceeds(const std::vector<Difference>& differences, std::uint64_t tolerance
 }
 
 /// Goes on from the first seed, which has left `expected`, until one has findings or other results.
-void try_seeds(const RunOptions& options, std::uint64_t count, const Inputs& expected, Outcome& outcome) {
+void try_seeds(const RunOptions& options, std::uint64_t count, std::uint64_t tolerance, const Inputs& expected,
+               Outcome& outcome) {
   for (std::uint64_t step = 1; step < count && outcome.findings.empty() && !outcome.order_dependence; ++step) {
     const std::uint64_t seed = outcome.seed + step;
     const Device device = open_device(options, seed);
@@ -164,8 +165,7 @@ void try_seeds(const RunOptions& options, std::uint64_t count, const Inputs& exp
     outcome.findings = launch(device, kernel_for(device, options), shape_of(options), inputs);
     if (!outcome.findings.empty()) {
       outcome.seed = seed;
-    } else if (auto differences = expected.differences_from(inputs);
-               exceeds(differences, parse_count("--ulp", options.ulp))) {
+    } else if (auto differences = expected.differences_from(inputs); exceeds(differences, tolerance)) {
       outcome.order_dependence = {seed, std::move(differences)};
     }
   }
@@ -203,7 +203,7 @@ int run(const RunOptions& options) {
     times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, shape, inputs); }));
   }
   outcome.kernel_seconds = median(times);
-  try_seeds(options, seeds, inputs, outcome);
+  try_seeds(options, seeds, tolerance, inputs, outcome);
   // A kernel with a defect could crash or hang real hardware.
   if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, options, inputs);
   output.report(outcome);

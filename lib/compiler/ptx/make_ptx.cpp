@@ -1,4 +1,3 @@
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LLVMContext.h>
 
@@ -6,7 +5,6 @@
 #include "compiler/compiler.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/ptx/passes.hpp"
-#include "core/fail.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
 
@@ -23,18 +21,6 @@ void retarget(llvm::Module& module) {
   }
 }
 
-void refuse_undefined(const llvm::Module& module) {
-  constexpr std::array<llvm::StringLiteral, 4> from_the_driver{"vprintf", "__assertfail", "malloc", "free"};
-  for (const llvm::GlobalObject& object : module.global_objects()) {
-    if (!object.isDeclaration() || object.use_empty() || object.getName().starts_with("llvm.") ||
-        object.getAddressSpace() == local_space || llvm::is_contained(from_the_driver, object.getName())) {
-      continue;
-    }
-    fail(Errc::compile_failed, "a kernel uses `{}`, which has no definition in its program",
-         llvm::demangle(object.getName()));
-  }
-}
-
 std::string lower(const Module& module, const std::string& architecture) {
   const bool opencl = module.language == Language::opencl;
   llvm::LLVMContext context;
@@ -46,12 +32,12 @@ std::string lower(const Module& module, const std::string& architecture) {
     verify(*ir, "wrapping the kernels");
   }
   ir = read_bitcode(run_clang_on_ir(IrStep::optimize, write_bitcode(*ir), architecture), context);
-  refuse_undefined(*ir);
+  const std::string refusals = refuse_undefined(*ir, module.interface);
   if (opencl) {
     move_constants(*ir);
     verify(*ir, "moving the constants");
   }
-  return run_clang_on_ir(IrStep::emit_ptx, write_bitcode(*ir), architecture);
+  return refusals + run_clang_on_ir(IrStep::emit_ptx, write_bitcode(*ir), architecture);
 }
 
 }  // namespace
