@@ -1,7 +1,7 @@
 project('simgpu', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'warning_level=3', 'debug=false', 'optimization=2'],
+  default_options: ['cpp_std=c++20', 'warning_level=3', 'debug=false', 'optimization=2', 'pkgconfig.relocatable=true'],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -37,6 +37,13 @@ public_includes = include_directories('lib/include')
 private_includes = [public_includes, include_directories('.', 'backends', 'lib', 'sim')]
 # A parent project's choice of standard must not reach these sources.
 own_options = ['cpp_std=c++20']
+# Nor must its choices for debugging its own code, which would make the simulator many times as slow.
+if meson.is_subproject()
+  own_options += ['debug=false', 'b_sanitize=none', 'b_coverage=false']
+  if get_option('optimization') != '3'
+    own_options += 'optimization=2'
+  endif
+endif
 
 plain_sources = []
 llvm_sources = []
@@ -57,7 +64,8 @@ if has_compiler
   parts += static_library('simgpu_llvm', llvm_sources,
     cpp_pch: 'tools/build/llvm.hpp',
     dependencies: [fmt_dep, llvm_dep],
-    kwargs: part,
+    # Under a sanitizer, LLVM's headers poison memory that its library, built without one, then uses.
+    kwargs: part + {'override_options': own_options + 'b_sanitize=none'},
   )
 endif
 
@@ -74,8 +82,7 @@ simgpu_library = library('simgpu', fingerprint,
   install: true,
   kwargs: part,
 )
-install_subdir('lib/include/simgpu', install_dir: get_option('includedir'))
-import('pkgconfig').generate(simgpu_library, description: 'GPU kernels on a simulated device that finds their defects')
+subdir('tools/install')
 
 simgpu_dep = declare_dependency(link_with: simgpu_library, include_directories: public_includes)
 meson.override_dependency('simgpu', simgpu_dep)
@@ -85,7 +92,7 @@ simgpu_command = executable('simgpu', command_sources,
   dependencies: [simgpu_dep, fmt_dep, json_dep, cli11_dep],
   override_options: own_options,
   install: true,
-  install_rpath: get_option('prefix') / get_option('libdir'),
+  install_rpath: command_rpath,
 )
 
 # A build with no compiler takes its modules from a simgpu command that is installed, if there is one.

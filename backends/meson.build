@@ -1,7 +1,9 @@
 if has_opencl
   plain_sources += files(
     'opencl/device.cpp',
+    'opencl/info.cpp',
     'opencl/interface.cpp',
+    'opencl/kernel.cpp',
     'opencl/loader.cpp',
     'opencl/program.cpp',
     'opencl/queue.cpp',

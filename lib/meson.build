@@ -1,17 +1,26 @@
 plain_sources += files(
   'core/arguments.cpp',
+  'core/backend.cpp',
   'core/backends.cpp',
   'core/buffer.cpp',
+  'core/controls.cpp',
   'core/device.cpp',
   'core/error.cpp',
   'core/files.cpp',
   'core/finding.cpp',
   'core/geometry.cpp',
+  'core/host.cpp',
+  'core/info.cpp',
+  'core/memory_flags.cpp',
   'core/native.cpp',
+  'core/profile.cpp',
   'core/program.cpp',
   'core/queue.cpp',
   'core/shared_library.cpp',
   'core/source.cpp',
+  'core/transfer.cpp',
+  'core/type_matching.cpp',
+  'core/view.cpp',
   'module/bundle.cpp',
   'module/cache.cpp',
   'module/digest.cpp',
@@ -19,6 +28,12 @@ plain_sources += files(
   'module/module_file.cpp',
   'module/programs.cpp',
   'module/workspace.cpp',
+)
+
+plain_sources += custom_target(
+  input: 'include/simgpu/kernel.h',
+  output: 'kernel_header.cpp',
+  command: [embed, 'kernel_header', '@OUTPUT@', '@INPUT@'],
 )
 
 if has_compiler

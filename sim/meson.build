@@ -1,7 +1,9 @@
 plain_sources += files(
   'checks/bounds.cpp',
+  'checks/byte_ranges.cpp',
   'checks/hang.cpp',
   'checks/knowledge.cpp',
+  'checks/missing_wait.cpp',
   'checks/ordering.cpp',
   'checks/races.cpp',
   'checks/report.cpp',
@@ -11,6 +13,8 @@ plain_sources += files(
   'checks/traps.cpp',
   'checks/uninitialized.cpp',
   'device/device.cpp',
+  'device/downloads.cpp',
+  'device/injector.cpp',
   'device/memory.cpp',
   'device/program.cpp',
   'device/queue.cpp',

@@ -3,8 +3,9 @@ results = meson.current_build_dir()
 test_env = {'SIMGPU_CACHE_DIR': meson.current_build_dir() / 'cache', 'PYTHONDONTWRITEBYTECODE': '1'}
 
 test_code = {
-  'dependencies': [simgpu_dep, boost_test_dep, fmt_dep, dependency('threads'), dependency('dl')],
+  'dependencies': [simgpu_dep, boost_test_dep, eigen_dep, fmt_dep, dependency('threads'), dependency('dl')],
   'override_options': own_options + ['optimization=0'],
+  'cpp_args': '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_dep.get_variable(pkgconfig: 'prefix') / 'include/eigen3'),
 }
 support = static_library('test_support',
   files('math/evaluation.cpp', 'math/functions.cpp', 'support/main.cpp', 'support/support.cpp'),
@@ -13,26 +14,40 @@ support = static_library('test_support',
 
 suites = {
   'contract': files(
+    'contract/arguments.cpp',
+    'contract/buffer_model.cpp',
+    'contract/buffers.cpp',
     'contract/core.cpp',
     'contract/cuda_cxx.cpp',
     'contract/cuda_library.cpp',
+    'contract/data_model.cpp',
     'contract/differential.cpp',
+    'contract/eigen.cpp',
+    'contract/flags.cpp',
     'contract/handles.cpp',
+    'contract/info.cpp',
     'contract/launches.cpp',
     'contract/modules.cpp',
     'contract/native.cpp',
     'contract/opencl_c.cpp',
     'contract/programs.cpp',
+    'contract/viewers.cpp',
   ),
   'sim': files(
     'sim/bounds.cpp',
     'sim/cache.cpp',
+    'sim/controls.cpp',
     'sim/device.cpp',
+    'sim/fixtures.cpp',
+    'sim/host_mistakes.cpp',
+    'sim/profiles.cpp',
     'sim/race_reference.cpp',
     'sim/races.cpp',
     'sim/selection.cpp',
+    'sim/test_double.cpp',
     'sim/traps.cpp',
     'sim/values.cpp',
+    'sim/views.cpp',
   ),
   'math': files('math/accuracy.cpp'),
   'hardware': files('hardware/beside_cublas.cpp', 'hardware/math_agreement.cpp'),
@@ -51,8 +66,11 @@ foreach suite, sources : suites
   endforeach
 endforeach
 
+on_device = executable('on_device', 'support/on_device.cpp', dependencies: simgpu_dep, override_options: own_options)
 foreach name, program : examples
-  test('example_' + name, program, env: test_env)
+  foreach backend : ['sim', 'opencl', 'cuda']
+    test('example_@0@_@1@'.format(name, backend), on_device, args: program, env: test_env + {'SIMGPU_BACKEND': backend}, timeout: 300)
+  endforeach
 endforeach
 
 mocks = [shared_module('mock_cuda', 'mock/cuda_driver.cpp', override_options: own_options)]
@@ -68,12 +86,13 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['backends', 'builtins', 'cases', 'compile', 'mutants', 'packaging', 'run', 'terminal']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'compile', 'headers', 'mutants', 'packaging', 'run', 'terminal']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
     depends: [simgpu_command, mocks],
-    timeout: 900,
+    priority: name in ['adoption', 'packaging'] ? 1 : 0,  # they build the library again
+    timeout: 1500,
   )
 endforeach
 
@@ -86,6 +105,9 @@ foreach name, words : {
 }
   benchmark(name, test_python, args: words, env: python_env, depends: simgpu_command, timeout: 1800, verbose: true)
 endforeach
+
+startup = executable('startup', 'benchmarks/startup.cpp', dependencies: [simgpu_dep, fmt_dep], override_options: own_options)
+benchmark('startup', startup, env: test_env, verbose: true)
 
 overhead = executable('driver_overhead', 'benchmarks/driver_overhead.cpp', dependencies: test_code['dependencies'], override_options: own_options)
 foreach backend : ['cuda', 'opencl']

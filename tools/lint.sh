@@ -19,5 +19,6 @@ build/python/bin/mypy --no-error-summary || status=1
 # Clang cannot read GCC's precompiled headers, so clang-tidy gets compile commands of its own.
 [[ -f build/tidy/build.ninja ]] || CXX=clang++-19 meson setup build/tidy -Db_pch=false -Dtests=enabled >/dev/null
 ninja -C build/tidy build.ninja >/dev/null
-sources '*.cpp' | xargs -0 python3 tools/tidy.py build/tidy || status=1
+# The consumer's generated header is the first build's.
+sources '*.cpp' | CPATH=$PWD/build/examples/consumer_test.p xargs -0 python3 tools/tidy.py build/tidy || status=1
 exit $status

@@ -51,7 +51,9 @@ DeviceProperties properties_of(int device) {
           .max_group_shape = shape(max_block_x),
           .max_grid_shape = shape(max_grid_x),
           .resident_items_per_unit = attribute(device, resident_threads),
-          .resident_groups_per_unit = attribute(device, resident_blocks)};
+          .resident_groups_per_unit = attribute(device, resident_blocks),
+          .base_alignment = 256,
+          .architecture = fmt::format("sm_{}{}", attribute(device, major_version), attribute(device, minor_version))};
 }
 
 /// Like the CUDA runtime, simgpu keeps it until the process ends: making it again takes a third of a second.
@@ -65,7 +67,7 @@ class Gpu : public backend::HardwareDevice {
  public:
   explicit Gpu(int device)
       : properties_(properties_of(device)),
-        architecture_(10 * attribute(device, major_version) + attribute(device, minor_version)),
+        architecture_(architecture_number(properties_.architecture)),
         context_(primary_context(device)),
         staging_(context_) {}
 
@@ -81,7 +83,7 @@ class Gpu : public backend::HardwareDevice {
     return std::make_shared<Program>(context_, properties_, build_code(source, architecture_), source.language);
   }
 
-  std::shared_ptr<backend::Queue> make_queue() override {
+  std::shared_ptr<backend::Queue> make_queue(std::uint64_t /*id*/) override {
     const InContext current(context_);
     Stream stream = nullptr;
     driver().create_stream(&stream, 0);

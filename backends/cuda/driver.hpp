@@ -35,6 +35,24 @@ struct Call : LibraryFunction<int(Args...)> {
   }
 };
 
+/// One side of the driver's description of a copy in three dimensions.
+struct CopySide {
+  enum MemoryType : std::uint32_t { on_host = 1, on_device = 2 };  // NOLINT(performance-enum-size)
+
+  std::size_t x = 0, y = 0, z = 0, level = 0;
+  MemoryType type = on_device;
+  const void* host = nullptr;
+  Pointer device = 0;
+  void* array = nullptr;
+  void* reserved = nullptr;
+  std::size_t pitch = 0, rows_in_a_slice = 0;
+};
+
+struct Copy3D {
+  CopySide source, target;
+  std::size_t row_bytes, rows, slices;
+};
+
 struct Driver {
   SharedLibrary library{"the CUDA driver", "SIMGPU_CUDA_DRIVER", {"libcuda.so.1"}, "install NVIDIA's driver"};
 
@@ -62,6 +80,7 @@ struct Driver {
   Call<Pointer, const void*, std::size_t, Stream> upload{library, "cuMemcpyHtoDAsync_v2"};
   Call<void*, Pointer, std::size_t, Stream> download{library, "cuMemcpyDtoHAsync_v2"};
   Call<Pointer, Pointer, std::size_t, Stream> copy{library, "cuMemcpyDtoDAsync_v2"};
+  Call<const Copy3D*, Stream> copy_3d{library, "cuMemcpy3DAsync_v2"};
   Call<Pointer, unsigned char, std::size_t, Stream> fill_bytes{library, "cuMemsetD8Async"};
   Call<Pointer, unsigned, std::size_t, Stream> fill_words{library, "cuMemsetD32Async"};
 

@@ -31,8 +31,8 @@ std::size_t bind(std::span<backend::Argument> arguments, const void** parameters
   std::size_t local_bytes = 0;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     backend::Argument& argument = arguments[i];
-    if (argument.memory != nullptr) {
-      parameters[i] = &Memory::of(**argument.memory).pointer;
+    if (argument.memory != nullptr && argument.value.empty()) {
+      parameters[i] = &(argument.offset += Memory::of(**argument.memory).pointer);
     } else if (argument.local_bytes != 0) {
       const std::size_t offset = round_up(local_bytes, local_memory_alignment);
       local_bytes = offset + std::exchange(argument.local_bytes, offset);

@@ -15,6 +15,7 @@ struct Memory : backend::Memory {
 
   Pointer pointer;
   std::shared_ptr<void> owner;
+  std::byte* mirror = nullptr;  ///< Where on the host it is mapped, if always at one place.
 };
 
 /// It waits for the GPU before it goes, which spares each launch from keeping its buffers alive.
@@ -25,6 +26,13 @@ class OwnMemory : public Memory {
     const InContext current(context_);
     const int status = driver().allocate.status(&pointer, request.bytes);
     if (status != success) fail_with(status, request.description());
+    mirror = request.host;
+    if (!has(request.flags, MemoryFlags::alloc_host_ptr)) return;
+    if (const int pinning = driver().allocate_pinned.status(&pinned_, request.bytes); pinning != success) {
+      driver().free.attempt(pointer);
+      fail_with(pinning, request.description() + " on the host");
+    }
+    mirror = static_cast<std::byte*>(pinned_);
   }
 
   ~OwnMemory() override {
@@ -32,10 +40,12 @@ class OwnMemory : public Memory {
     const InContext current(context_);
     driver().synchronize_context.attempt();
     driver().free.attempt(pointer);
+    if (pinned_ != nullptr) driver().free_pinned.attempt(pinned_);
   }
 
  private:
   Context context_;
+  void* pinned_ = nullptr;
 };
 
 }  // namespace simgpu::cuda

@@ -1,6 +1,7 @@
 #include <simgpu/opencl.hpp>
 
 #include <algorithm>
+#include <climits>
 #include <mutex>
 
 #include "core/state.hpp"
@@ -11,6 +12,17 @@
 
 namespace simgpu::opencl {
 namespace {
+
+bool has_extension(cl_device_id device, std::string_view name) {
+  return query<std::string>(cl().GetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
+
+std::string architecture_of(cl_device_id device) {
+  if (!has_extension(device, "cl_nv_device_attribute_query")) return {};
+  constexpr cl_device_info major_version = 0x4000;  // the minor one follows
+  return fmt::format("sm_{}{}", query<cl_uint>(cl().GetDeviceInfo, device, major_version),
+                     query<cl_uint>(cl().GetDeviceInfo, device, major_version + 1));
+}
 
 DeviceProperties properties_of(cl_device_id device) {
   const auto bytes = [&](cl_device_info which) { return query<cl_ulong>(cl().GetDeviceInfo, device, which); };
@@ -25,7 +37,10 @@ DeviceProperties properties_of(cl_device_id device) {
           .local_memory_bytes = bytes(CL_DEVICE_LOCAL_MEM_SIZE),
           .shared_memory_bytes = bytes(CL_DEVICE_LOCAL_MEM_SIZE),
           .max_group_size = query<std::size_t>(cl().GetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-          .max_group_shape = {shape[0], shape[1], shape[2]}};
+          .max_group_shape = {shape[0], shape[1], shape[2]},
+          .base_alignment = query<cl_uint>(cl().GetDeviceInfo, device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / CHAR_BIT,
+          .has_doubles = has_extension(device, "cl_khr_fp64"),
+          .architecture = architecture_of(device)};
 }
 
 class Accelerator : public backend::HardwareDevice {
@@ -43,28 +58,31 @@ class Accelerator : public backend::HardwareDevice {
   [[nodiscard]] const DeviceProperties& properties() const override { return properties_; }
 
   std::shared_ptr<backend::Memory> allocate(const backend::MemoryRequest& request) override {
-    static_assert(static_cast<int>(MemoryFlags::read_only) == CL_MEM_READ_ONLY);
+    static_assert(static_cast<int>(MemoryFlags::alloc_host_ptr) == CL_MEM_ALLOC_HOST_PTR);
+    // Core does the first copy, and keeps the host to its flags after that.
+    const auto flags = static_cast<cl_mem_flags>(request.flags) & (CL_MEM_COPY_HOST_PTR - 1);
     cl_int status = CL_SUCCESS;
-    cl_mem memory = request.bytes == 0 ? nullptr
-                                       : cl().CreateBuffer(context_.get(), static_cast<cl_mem_flags>(request.flags),
-                                                           request.bytes, nullptr, &status);
+    cl_mem memory =
+        request.bytes == 0 ? nullptr : cl().CreateBuffer(context_.get(), flags, request.bytes, request.host, &status);
     if (status != CL_SUCCESS) check(status, request.description());
-    return std::make_shared<Memory>(memory);
+    if (request.host == nullptr) return std::make_shared<Memory>(memory);
+    // The user may free the array once the buffer is gone, and queued commands may work in it.
+    return {new Memory(memory), [this](const Memory* gone) {
+              for (const Entry& entry : all_queues()) cl().Finish.attempt(entry.queue.get());
+              delete gone;
+            }};
   }
 
   std::shared_ptr<backend::Program> build(const Source& source) override {
     return build_program(context_.get(), device_, source);
   }
 
-  std::shared_ptr<backend::Queue> make_queue() override {
+  std::shared_ptr<backend::Queue> make_queue(std::uint64_t /*id*/) override {
     return track(create(cl().CreateCommandQueue, context_.get(), device_, CL_QUEUE_PROFILING_ENABLE));
   }
 
   void wait() override {
-    std::unique_lock lock(mutex_);
-    const std::vector<Entry> queues = queues_;
-    lock.unlock();
-    for (const Entry& entry : queues) call(cl().Finish, entry.queue.get());
+    for (const Entry& entry : all_queues()) call(cl().Finish, entry.queue.get());
   }
 
   std::shared_ptr<backend::Memory> adopt_memory(std::uintptr_t handle, std::size_t bytes) override {
@@ -94,6 +112,11 @@ class Accelerator : public backend::HardwareDevice {
     std::shared_ptr<_cl_command_queue> queue;
     std::weak_ptr<backend::Queue> user;
   };
+
+  std::vector<Entry> all_queues() {
+    const std::scoped_lock lock(mutex_);
+    return queues_;
+  }
 
   void check_context(std::string_view what, cl_context context) const {
     if (context == context_.get()) return;

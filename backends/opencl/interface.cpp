@@ -53,6 +53,9 @@ Parameter describe_parameter(cl_kernel kernel, cl_uint index) {
     case CL_KERNEL_ARG_ADDRESS_LOCAL: parameter.kind = Parameter::Kind::local_pointer; break;
     default: parameter.kind = Parameter::Kind::value;
   }
+  parameter.is_const =
+      (query<cl_kernel_arg_type_qualifier>(cl().GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
+       CL_KERNEL_ARG_TYPE_CONST) != 0;
   return parameter;
 }
 

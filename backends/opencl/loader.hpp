@@ -32,11 +32,16 @@ struct Loader {
   SIMGPU_FUNCTION(CreateProgramWithSource);
   SIMGPU_FUNCTION(EnqueueBarrierWithWaitList);
   SIMGPU_FUNCTION(EnqueueCopyBuffer);
+  SIMGPU_FUNCTION(EnqueueCopyBufferRect);
   SIMGPU_FUNCTION(EnqueueFillBuffer);
+  SIMGPU_FUNCTION(EnqueueMapBuffer);
   SIMGPU_FUNCTION(EnqueueMarkerWithWaitList);
   SIMGPU_FUNCTION(EnqueueNDRangeKernel);
   SIMGPU_FUNCTION(EnqueueReadBuffer);
+  SIMGPU_FUNCTION(EnqueueReadBufferRect);
+  SIMGPU_FUNCTION(EnqueueUnmapMemObject);
   SIMGPU_FUNCTION(EnqueueWriteBuffer);
+  SIMGPU_FUNCTION(EnqueueWriteBufferRect);
   SIMGPU_FUNCTION(Finish);
   SIMGPU_FUNCTION(Flush);
   SIMGPU_FUNCTION(GetCommandQueueInfo);
@@ -62,6 +67,7 @@ struct Loader {
   SIMGPU_FUNCTION(RetainCommandQueue);
   SIMGPU_FUNCTION(RetainContext);
   SIMGPU_FUNCTION(RetainMemObject);
+  SIMGPU_FUNCTION(SetEventCallback);
   SIMGPU_FUNCTION(SetKernelArg);
   SIMGPU_FUNCTION(WaitForEvents);
 };

@@ -1,8 +1,8 @@
 #include "opencl/queue.hpp"
 
-#include <algorithm>
+#include <array>
 
-#include "opencl/program.hpp"
+#include "opencl/kernel.hpp"
 
 namespace simgpu::opencl {
 namespace {
@@ -36,6 +36,40 @@ class Event : public backend::Event {
   Owned<cl_event> event_;
 };
 
+using Triple = std::array<std::size_t, 3>;
+
+Triple origin_of(const backend::Place& place) {
+  const auto [row, slice] = place.pitches;
+  return {place.offset % row, place.offset % slice / row, place.offset / slice};
+}
+
+Triple region_of(const backend::Box& box) { return {box.row_bytes, box.rows, box.slices}; }
+
+/// Holds `keeper` until the event's command ends.
+void keep_until(cl_event event, const std::shared_ptr<const void>& keeper) {
+  using Keeper = std::shared_ptr<const void>;
+  auto* kept = new Keeper(keeper);
+  const auto let_go = [](cl_event /*event*/, cl_int /*status*/, void* data) { delete static_cast<Keeper*>(data); };
+  if (cl().SetEventCallback(event, CL_COMPLETE, let_go, kept) == CL_SUCCESS) return;
+  delete kept;
+  call(cl().WaitForEvents, 1, &event);
+}
+
+class Mapping : public backend::Mapping {
+ public:
+  Mapping(cl_command_queue queue, std::shared_ptr<backend::Memory> memory)
+      : queue_(queue), memory_(std::move(memory)) {}
+
+  void unmap() override {
+    call(cl().EnqueueUnmapMemObject, queue_, Memory::of(*memory_), data, 0, nullptr, nullptr);
+    call(cl().Finish, queue_);
+  }
+
+ private:
+  cl_command_queue queue_;
+  std::shared_ptr<backend::Memory> memory_;
+};
+
 class Queue : public backend::Queue {
  public:
   explicit Queue(std::shared_ptr<_cl_command_queue> queue) : queue_(std::move(queue)) {}
@@ -43,31 +77,40 @@ class Queue : public backend::Queue {
 
   [[nodiscard]] std::uintptr_t native() const override { return std::bit_cast<std::uintptr_t>(queue_.get()); }
 
-  void write(std::shared_ptr<backend::Memory> target, std::span<const std::byte> source) override {
-    enqueue(cl().EnqueueWriteBuffer, Memory::of(*target), CL_TRUE, 0, source.size(), source.data());
+  void write(const backend::Place& target, const backend::HostPlace& source, const backend::Box& box) override {
+    transfer(cl().EnqueueWriteBuffer, cl().EnqueueWriteBufferRect, target, source, box);
   }
 
-  void read(std::shared_ptr<backend::Memory> source, std::span<std::byte> target) override {
-    enqueue(cl().EnqueueReadBuffer, Memory::of(*source), CL_TRUE, 0, target.size(), target.data());
+  void read(const backend::HostPlace& target, const backend::Place& source, const backend::Box& box) override {
+    transfer(cl().EnqueueReadBuffer, cl().EnqueueReadBufferRect, source, target, box);
   }
 
-  void copy(std::shared_ptr<backend::Memory> target, std::shared_ptr<backend::Memory> source,
-            std::size_t bytes) override {
-    enqueue(cl().EnqueueCopyBuffer, Memory::of(*source), Memory::of(*target), 0, 0, bytes);
+  void copy(const backend::Place& target, const backend::Place& source, const backend::Box& box) override {
+    cl_mem to = Memory::of(*target.memory);
+    cl_mem from = Memory::of(*source.memory);
+    if (box.is_row()) return enqueue(cl().EnqueueCopyBuffer, from, to, source.offset, target.offset, box.row_bytes);
+    enqueue(cl().EnqueueCopyBufferRect, from, to, origin_of(source).data(), origin_of(target).data(),
+            region_of(box).data(), source.pitches.row, source.pitches.slice, target.pitches.row, target.pitches.slice);
   }
 
-  void fill(std::shared_ptr<backend::Memory> target, std::span<const std::byte> pattern, std::size_t count) override {
+  void fill(const backend::Place& target, std::span<const std::byte> pattern, const backend::Box& box) override {
     constexpr std::size_t longest_pattern = 128;
-    cl_mem memory = Memory::of(*target);
-    const std::size_t bytes = pattern.size() * count;
     if (std::has_single_bit(pattern.size()) && pattern.size() <= longest_pattern) {
-      enqueue(cl().EnqueueFillBuffer, memory, pattern.data(), pattern.size(), 0, bytes);
-      return;
+      enqueue(cl().EnqueueFillBuffer, Memory::of(*target.memory), pattern.data(), pattern.size(), target.offset,
+              box.row_bytes);
+      return repeat_start(*this, target, box.row_bytes, box);
     }
-    write(target, pattern);
-    for (std::size_t done = pattern.size(); done < bytes; done *= 2) {
-      enqueue(cl().EnqueueCopyBuffer, memory, memory, 0, done, std::min(done, bytes - done));
-    }
+    const auto kept = std::make_shared<std::vector<std::byte>>(pattern.begin(), pattern.end());
+    write(target, {kept->data(), {}, kept, false}, {pattern.size()});
+    repeat_start(*this, target, pattern.size(), box);
+  }
+
+  std::unique_ptr<backend::Mapping> map(const backend::Place& place, const backend::Box& box, bool writes) override {
+    auto mapping = std::make_unique<Mapping>(queue_.get(), place.memory);
+    mapping->data = static_cast<std::byte*>(create(cl().EnqueueMapBuffer, queue_.get(), Memory::of(*place.memory),
+                                                   CL_TRUE, CL_MAP_READ | (writes ? CL_MAP_WRITE : 0), place.offset,
+                                                   place.pitches.span(box), 0, nullptr, nullptr));
+    return mapping;
   }
 
   void launch(const backend::Launch& launch) override {
@@ -93,6 +136,23 @@ class Queue : public backend::Queue {
   template <class Function, class... Args>
   void enqueue(const Function& function, Args... args) {
     call(function, queue_.get(), args..., 0, nullptr, nullptr);
+  }
+
+  template <class Plain, class Rectangular>
+  void transfer(const Plain& plain, const Rectangular& rectangular, const backend::Place& device,
+                const backend::HostPlace& host, const backend::Box& box) {
+    cl_mem memory = Memory::of(*device.memory);
+    const cl_bool blocks = host.is_awaited ? CL_TRUE : CL_FALSE;
+    cl_event event = nullptr;
+    cl_event* wanted = host.keeper && !host.is_awaited ? &event : nullptr;
+    if (box.is_row()) {
+      call(plain, queue_.get(), memory, blocks, device.offset, box.row_bytes, host.data, 0, nullptr, wanted);
+    } else {
+      call(rectangular, queue_.get(), memory, blocks, origin_of(device).data(), Triple{}.data(), region_of(box).data(),
+           device.pitches.row, device.pitches.slice, host.pitches.row, host.pitches.slice, host.data, 0, nullptr,
+           wanted);
+    }
+    if (event != nullptr) keep_until(Owned<cl_event>(event).get(), host.keeper);
   }
 
   std::shared_ptr<_cl_command_queue> queue_;

@@ -9,11 +9,11 @@
 #include <array>
 #include <set>
 
-#include "compiler/embedded.hpp"
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
 #include "module/bundle.hpp"
+#include "module/embedded.hpp"
 #include "module/workspace.hpp"
 
 namespace simgpu::compiler {
@@ -59,6 +59,7 @@ std::string main_path(const Workspace& workspace, const Source& source) {
 
 void write_inputs(const Workspace& workspace, const Source& source) {
   workspace.write("text/main", main_text(source));
+  workspace.write(fmt::format("virtual/headers/{}", kernel_header_name), embedded::kernel_header().front().contents);
   for (const auto& [name, text] : headers_of(source)) workspace.write("virtual/headers/" + name, text);
   if (source.language == Language::cuda) {
     for (const auto& [name, text] : embedded::cuda_headers())
@@ -84,7 +85,7 @@ std::string known_architecture(const std::string& wanted) {
 }
 
 constexpr const char* opencl_extensions =
-    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
+    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
     "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
     "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
 
@@ -101,7 +102,7 @@ std::vector<std::string> language_flags(const Source& source) {
                                    "-Xclang",
                                    "-fpreserve-vec3-type",
                                    "-Xclang",
-                                   opencl_extensions};
+                                   fmt::format("{}{}", opencl_extensions, source.has_doubles ? ",+cl_khr_fp64" : "")};
     if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
     return flags;
   }

@@ -28,14 +28,14 @@ std::string identity(const std::string& tool) {
 
 std::string cache_key(const std::string& clang, const Source& source) {
   const BuildOptions& options = source.options;
-  std::vector<std::string> parts{
-      std::string(build_fingerprint()),
-      identity(clang),
-      identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)),
-      source.text,
-      source.file,
-      options.name,
-      fmt::format("{} {} {} {}", options.standard, options.fast_math, options.contract, options.architecture)};
+  std::vector<std::string> parts{std::string(build_fingerprint()),
+                                 identity(clang),
+                                 identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)),
+                                 source.text,
+                                 source.file,
+                                 options.name,
+                                 fmt::format("{} {} {} {} {}", source.has_doubles, options.standard, options.fast_math,
+                                             options.contract, options.architecture)};
   for (const auto& [name, shown, text] : source.bundled) parts.insert(parts.end(), {"bundled", name, shown, text});
   for (const auto& [name, value] : options.defines) parts.insert(parts.end(), {"define", name, value});
   for (const auto& [name, text] : options.headers) parts.insert(parts.end(), {"header", name, text});

@@ -72,4 +72,30 @@ const llvm::DIType* element_type(const llvm::DIType* type) {
 
 const llvm::DIType* pointee_type(const llvm::DIType* type) { return base_of(canonical(type)); }
 
+bool is_const(const llvm::DIType* type) {
+  for (; type != canonical(type); type = base_of(type)) {
+    if (type->getTag() == dwarf::DW_TAG_const_type) return true;
+  }
+  return false;
+}
+
+std::pair<std::size_t, const llvm::DIType*> viewer_arguments(const llvm::DIType* type) {
+  const auto* dense = llvm::dyn_cast_or_null<llvm::DICompositeType>(canonical(type));
+  if (dense == nullptr || !dense->getIdentifier().starts_with("_ZTSN6simgpu5DenseI")) return {};
+  const auto arguments = dense->getTemplateParams();
+  const auto* rank =
+      llvm::mdconst::extract<llvm::ConstantInt>(llvm::cast<llvm::DITemplateValueParameter>(arguments[1])->getValue());
+  return {rank->getZExtValue(), arguments[0]->getType()};
+}
+
+std::string_view tag_of(const llvm::DIType* type) {
+  while (is_qualifier(type)) type = base_of(type);
+  switch (type != nullptr ? type->getTag() : dwarf::DW_TAG_null) {
+    case dwarf::DW_TAG_structure_type: return "struct ";
+    case dwarf::DW_TAG_union_type: return "union ";
+    case dwarf::DW_TAG_enumeration_type: return "enum ";
+    default: return "";
+  }
+}
+
 }  // namespace simgpu::compiler

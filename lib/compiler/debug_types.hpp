@@ -16,4 +16,12 @@ const llvm::DIType* element_type(const llvm::DIType* type);
 /// What a pointer or a reference refers to.
 const llvm::DIType* pointee_type(const llvm::DIType* type);
 
+bool is_const(const llvm::DIType* type);
+
+/// The template arguments of a `simgpu::Dense`: its rank, which is 0 for any other type, and its element.
+std::pair<std::size_t, const llvm::DIType*> viewer_arguments(const llvm::DIType* type);
+
+/// The keyword that C needs before the type's name, such as "struct ".
+std::string_view tag_of(const llvm::DIType* type);
+
 }  // namespace simgpu::compiler

@@ -8,10 +8,10 @@
 
 #include <set>
 
-#include "compiler/embedded.hpp"
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "module/embedded.hpp"
 
 namespace simgpu::compiler {
 namespace {

@@ -1,9 +1,12 @@
 #include "compiler/inputs.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "compiler/clang.hpp"
 #include "core/files.hpp"
+#include "module/bundle.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -35,8 +38,9 @@ void add_candidates(std::set<std::string>& paths, std::string_view text, const f
 
 bool is_library_header(const fs::path& path) {
   const std::string normal = path.lexically_normal();
-  return normal.starts_with(std::string(virtual_folder) + "/cuda/") || normal.starts_with("/usr/include/") ||
-         normal.starts_with("/usr/lib/") || normal.starts_with("/usr/lib64/") ||
+  return normal.starts_with(std::string(virtual_folder) + "/cuda/") ||
+         normal == fmt::format("{}/headers/{}", virtual_folder, kernel_header_name) ||
+         normal.starts_with("/usr/include/") || normal.starts_with("/usr/lib/") || normal.starts_with("/usr/lib64/") ||
          path.filename().string().starts_with("__clang_");
 }
 

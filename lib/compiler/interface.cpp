@@ -39,15 +39,21 @@ std::string function_name(const std::string& symbol) {
   return name ? without_anonymous_namespaces(name.get()) : symbol;
 }
 
-Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType* type) {
+Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType* type, Language language) {
   Parameter parameter;
   if (!argument.getType()->isPointerTy() || argument.hasByValAttr()) {
     parameter.type = describe_type(type);
     llvm::Type* stored = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     parameter.type.size = argument.getParent()->getDataLayout().getTypeAllocSize(stored);
+    if (language == Language::opencl) parameter.type.name.insert(0, tag_of(type));
+    if (const auto [rank, element] = viewer_arguments(type); rank != 0) {
+      parameter.viewer = {rank, describe_type(element)};
+      parameter.is_const = is_const(element);
+    }
     return parameter;
   }
   parameter.type = describe_type(pointee_type(type));
+  parameter.is_const = is_const(pointee_type(type));
   switch (argument.getType()->getPointerAddressSpace()) {
     case local_space: parameter.kind = Parameter::Kind::local_pointer; break;
     case constant_space: parameter.kind = Parameter::Kind::constant_pointer; break;
@@ -56,7 +62,7 @@ Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType*
   return parameter;
 }
 
-Signature describe_kernel(llvm::Function& kernel) {
+Signature describe_kernel(llvm::Function& kernel, Language language) {
   Signature signature;
   signature.symbol = kernel.getName();
   signature.name = function_name(signature.symbol);
@@ -67,7 +73,7 @@ Signature describe_kernel(llvm::Function& kernel) {
   }
   for (const llvm::Argument& argument : kernel.args()) {
     signature.parameters.push_back(
-        describe_parameter(argument, debug->getType()->getTypeArray()[argument.getArgNo() + 1]));
+        describe_parameter(argument, debug->getType()->getTypeArray()[argument.getArgNo() + 1], language));
   }
   for (const llvm::DINode* node : debug->getRetainedNodes()) {
     const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
@@ -132,7 +138,7 @@ Interface export_interface(llvm::Module& module, const Source& source) {
   std::set<const llvm::GlobalObject*> exported;
   for (llvm::Function& function : module) {
     if (function.isDeclaration() || annotation(function, "kernel") == 0) continue;
-    interface.kernels.push_back(describe_kernel(function));
+    interface.kernels.push_back(describe_kernel(function, source.language));
     exported.insert(&function);
   }
   resolve_name_expressions(module, source, interface.kernels);

@@ -1,5 +1,9 @@
 #include "core/arguments.hpp"
 
+#include "core/buffer_state.hpp"
+#include "core/host.hpp"
+#include "core/type_matching.hpp"
+
 namespace simgpu {
 namespace {
 
@@ -7,17 +11,16 @@ using detail::Access;
 using detail::ArgumentData;
 using Scalar = ElementType::Kind;
 
-bool is_integer(ElementType type) { return type.kind != Scalar::opaque && type.kind != Scalar::floating; }
-bool is_byte(ElementType type) { return is_integer(type) && type.size == 1; }
-/// The host has no half type, so one comes as 16 bits of any other.
-bool is_half(ElementType type) { return type.kind == Scalar::floating && type.size == 2; }
-
-bool same_representation(ElementType host, ElementType device) {
-  if (host.size != device.size) return false;
-  return is_half(device) || host.kind == device.kind || (is_integer(host) && is_integer(device));
+/// In OpenCL C, a viewer is two parameters.
+bool has_shape_after(const Parameter& parameter) {
+  return parameter.viewer.rank != 0 && parameter.kind != Parameter::Kind::value;
 }
 
 std::string declaration(const Parameter& parameter) {
+  if (has_shape_after(parameter)) {
+    return fmt::format("SIMGPU_DENSE{}D({}{}, {})", parameter.viewer.rank, parameter.is_const ? "const " : "",
+                       parameter.type.name, parameter.name);
+  }
   std::string text;
   if (parameter.kind == Parameter::Kind::local_pointer) text = "local ";
   if (parameter.kind == Parameter::Kind::constant_pointer) text = "constant ";
@@ -30,8 +33,12 @@ std::string description(const ArgumentData& argument) {
   const std::string type = host_type_name(argument.type);
   switch (argument.kind) {
     case ArgumentData::Kind::value: return "a value of type " + type;
-    case ArgumentData::Kind::buffer: return "a buffer of " + type;
+    case ArgumentData::Kind::buffer: return (argument.view ? "a view of " : "a buffer of ") + type;
     case ArgumentData::Kind::local: return "local memory of " + type;
+    case ArgumentData::Kind::pointer: return "a device pointer to " + type;
+    case ArgumentData::Kind::viewer:
+      return fmt::format("a {}{}-D viewer of {}", argument.is_const ? "const " : "",
+                         argument.view ? Access::rank(*argument.view) : 0, type);
     case ArgumentData::Kind::null: break;
   }
   return "a null pointer";
@@ -39,10 +46,11 @@ std::string description(const ArgumentData& argument) {
 
 class Binder {
  public:
-  Binder(const detail::KernelState& kernel, std::size_t index, const ArgumentData& argument)
-      : kernel_(kernel), index_(index), parameter_(kernel.signature.parameters[index]), argument_(argument) {}
+  Binder(const detail::KernelState& kernel, std::size_t index, const Parameter& parameter, const ArgumentData& argument)
+      : kernel_(kernel), index_(index), parameter_(parameter), argument_(argument) {}
 
   [[nodiscard]] backend::Argument bind() const {
+    if (parameter_.viewer.rank != 0) return viewer();
     if (parameter_.kind == Parameter::Kind::value) return value();
     if (parameter_.kind == Parameter::Kind::untyped) return untyped();
     return parameter_.kind == Parameter::Kind::local_pointer ? local() : buffer();
@@ -63,10 +71,10 @@ class Binder {
     const ElementType host = argument_.type;
     if (type.size == 0 && argument_.kind == ArgumentData::Kind::value) return {.value = argument_.bytes};
     const bool aggregate = type.scalar.kind == Scalar::opaque || type.scalar.size != type.size;
-    if (argument_.kind != ArgumentData::Kind::value || host.size != type.size ||
-        !(aggregate || same_representation(host, type.scalar))) {
+    if (argument_.kind != ArgumentData::Kind::value || !values_agree(host, type)) {
       if (type.size == 0) refuse_type("a value");
-      refuse_type(aggregate ? fmt::format("a value of {} bytes", type.size)
+      refuse_type(aggregate ? fmt::format("a value of {} bytes{}", type.size,
+                                          host.lane_size != 0 ? " with the lanes of " + type.name : "")
                             : "a value of type " + host_type_name(type.scalar));
     }
     // Signedness may differ for as long as the number stays the same, so that a plain `64` serves for a `uint`.
@@ -80,9 +88,11 @@ class Binder {
   }
 
   [[nodiscard]] backend::Argument untyped() const {
-    const bool is_pointer = argument_.kind == ArgumentData::Kind::buffer || argument_.kind == ArgumentData::Kind::null;
+    const bool is_pointer = argument_.kind == ArgumentData::Kind::buffer ||
+                            argument_.kind == ArgumentData::Kind::null || argument_.kind == ArgumentData::Kind::pointer;
     const std::size_t size = parameter_.type.size;
     if (argument_.kind == ArgumentData::Kind::local && size == 0) return local();
+    if (argument_.kind == ArgumentData::Kind::viewer && size == argument_.bytes.size()) return memory();
     return is_pointer && (size == 0 || size == sizeof(std::uint64_t)) ? memory() : value();
   }
 
@@ -97,7 +107,8 @@ class Binder {
 
   [[nodiscard]] backend::Argument buffer() const {
     if (argument_.kind == ArgumentData::Kind::null) return {};
-    if (argument_.kind != ArgumentData::Kind::buffer) refuse_type("a buffer");
+    if (argument_.kind != ArgumentData::Kind::buffer && argument_.kind != ArgumentData::Kind::pointer)
+      refuse_type("a buffer");
     if (!elements_agree(argument_.type, parameter_.type)) {
       refuse_type(
           fmt::format("a buffer of {} ({} bytes each), or of bytes", parameter_.type.name, parameter_.type.size));
@@ -105,17 +116,58 @@ class Binder {
     return memory();
   }
 
-  [[nodiscard]] backend::Argument memory() const {
-    if (!argument_.buffer) return {};
-    const detail::BufferState& buffer = *argument_.buffer;
-    if (buffer.device != kernel_.device) refuse(fmt::format("is {}, which is on another device", buffer.description()));
-    if (parameter_.kind != Parameter::Kind::constant_pointer) return {.memory = &buffer.memory};
-    const std::size_t limit = buffer.device->backend->properties().constant_memory_bytes;
-    if (buffer.bytes() > limit) {
-      refuse(fmt::format("is {} of {} bytes, and the device's constant memory is {}; make the pointer `global const`",
-                         buffer.description(), buffer.bytes(), limit));
+  [[nodiscard]] backend::Argument viewer() const {
+    const auto& [rank, element] = parameter_.viewer;
+    if (argument_.kind != ArgumentData::Kind::viewer || !argument_.view || Access::rank(*argument_.view) != rank) {
+      refuse_type(fmt::format("the {} of a {}-D buffer or view", parameter_.is_const ? "cviewer()" : "viewer()", rank));
     }
-    return {.memory = &buffer.memory};
+    if (argument_.is_const && !parameter_.is_const)
+      refuse_type("the viewer() of a mutable buffer, or make the kernel's const");
+    if (element.size != 0 && !values_agree(argument_.type, element)) {
+      refuse_type(fmt::format("a viewer of {} ({} bytes each)", element.name, element.size));
+    }
+    return memory();
+  }
+
+  [[nodiscard]] backend::Argument pointer() const {
+    if (kernel_.device->backend->backend() == Backend::opencl) {
+      fail(Errc::unsupported,
+           "argument {} of kernel {} (`{}`) is a device pointer, which OpenCL does not have; pass the buffer or a view",
+           index_, kernel_.signature.name, declaration(parameter_));
+    }
+    return {.value = argument_.bytes};
+  }
+
+  [[nodiscard]] backend::Argument memory() const {
+    if (argument_.kind == ArgumentData::Kind::pointer) return pointer();
+    const detail::BufferState* buffer = argument_.view ? live_buffer(*argument_.view) : argument_.buffer.get();
+    if (buffer == nullptr) return {.value = argument_.bytes};
+    if (buffer->fate == detail::BufferState::Fate::reallocated) {
+      refuse(fmt::format("is {}, which has been reallocated since; make a new Argument", buffer->description()));
+    }
+    if (buffer->device != kernel_.device) {
+      refuse(
+          fmt::format("is {}, which is {}", buffer->description(),
+                      buffer->device == host_device() ? "on the host; copy it with to(device)" : "on another device"));
+    }
+    const detail::Slab slab(*buffer, argument_.view ? argument_.view->window() : buffer->window());
+    if (parameter_.kind == Parameter::Kind::constant_pointer) {
+      const std::size_t limit = buffer->device->backend->properties().constant_memory_bytes;
+      if (slab.span() > limit) {
+        refuse(fmt::format("is {} of {} bytes, and the device's constant memory is {}; make the pointer `global const`",
+                           buffer->description(), slab.span(), limit));
+      }
+    }
+    return {argument_.bytes, &buffer->memory, slab.offset, slab.span()};
+  }
+
+  /// The view's buffer has an owner for as long as the call lasts.
+  [[nodiscard]] const detail::BufferState* live_buffer(const detail::RawView& view) const {
+    try {
+      return detail::buffer_of(view).get();
+    } catch (const Error& error) {
+      refuse(fmt::format("is stale: {}", error.what()));
+    }
   }
 
   const detail::KernelState& kernel_;
@@ -126,48 +178,59 @@ class Binder {
 
 }  // namespace
 
-Argument::Argument(const detail::RawBuffer& buffer, ElementType type, bool keeps_alive)
-    : data_{.kind = Kind::buffer, .type = type} {
+void Argument::take_buffer(const detail::RawBuffer& buffer, bool keeps_alive) {
   const auto& state = Access::state_or_null(buffer);
+  data_.kind = Kind::buffer;
+  data_.type = Access::type(buffer);
   data_.buffer = keeps_alive ? state : std::shared_ptr<detail::BufferState>(std::shared_ptr<void>(), state.get());
 }
 
-std::string host_type_name(ElementType type) {
-  switch (type.kind) {
-    case Scalar::boolean: return "bool";
-    case Scalar::signed_integer: return fmt::format("int{}_t", type.size * 8);
-    case Scalar::unsigned_integer: return fmt::format("uint{}_t", type.size * 8);
-    case Scalar::floating:
-      if (is_half(type)) return "half";
-      if (type.size == sizeof(float)) return "float";
-      return type.size == sizeof(double) ? "double" : "long double";
-    case Scalar::opaque: break;
-  }
-  return fmt::format("{}-byte struct", type.size);
+// These are the bytes of a `Dense`, and after the address those of OpenCL's second parameter.
+void Argument::take_viewer(const detail::RawView& view) {
+  const auto& [origin, extent, row_pitch, slice_pitch] = view.window();
+  data_.view = view;
+  const auto buffer = Access::buffer(view).lock();
+  const bool is_stale = !buffer || buffer->fate != detail::BufferState::Fate::alive;  // which the launch will say
+  take_bytes(Kind::viewer, data_.type,
+             is_stale ? 0 : buffer->memory->address() + detail::Slab(*buffer, view.window()).offset);
+  take_bytes(Kind::viewer, data_.type, simgpu_shape_{extent[0], extent[1], extent[2], row_pitch, slice_pitch});
 }
 
-bool elements_agree(ElementType host, const DataType& device) {
-  if (device.size == 0 || is_byte(host) || (device.size == 1 && is_byte(device.scalar))) return true;
-  if (host.kind == Scalar::opaque) {
-    // A struct of several numbers may be read number by number. Against a struct or a vector the strides must agree.
-    const bool number = device.scalar.kind != Scalar::opaque && device.scalar.size == device.size;
-    return number ? host.size % device.size == 0 : host.size == device.size;
+std::size_t Argument::size() const noexcept {
+  if (data_.kind == Kind::local) return data_.count * data_.type.size;
+  return data_.bytes.empty() ? sizeof(std::uint64_t) : data_.bytes.size();
+}
+
+std::size_t find_viewers(Signature& signature) {
+  std::size_t count = signature.parameters.size();
+  for (std::size_t i = 1; i < signature.parameters.size(); ++i) {
+    Parameter& pointer = signature.parameters[i - 1];
+    for (const std::size_t rank : {1, 2, 3}) {
+      if (signature.parameters[i].type.name != fmt::format("simgpu_shape_{}d", rank)) continue;
+      pointer.viewer = {rank, pointer.type};
+      --count;
+    }
   }
-  if (device.scalar.kind == Scalar::opaque) return device.size % host.size == 0;
-  return same_representation(host, device.scalar);
+  return count;
 }
 
 void bind_arguments(const detail::KernelState& kernel, std::span<const Argument> arguments,
                     std::span<backend::Argument> bound) {
   const auto& parameters = kernel.signature.parameters;
-  if (arguments.size() != parameters.size()) {
+  if (arguments.size() != kernel.argument_count) {
     std::vector<std::string> declarations;
-    declarations.reserve(parameters.size());
-    for (const Parameter& parameter : parameters) declarations.push_back(declaration(parameter));
+    for (std::size_t i = 0; i < parameters.size(); i += has_shape_after(parameters[i]) ? 2 : 1)
+      declarations.push_back(declaration(parameters[i]));
     fail(Errc::invalid_argument, "kernel {}({}) takes {} argument{}, and was given {}", kernel.signature.name,
-         fmt::join(declarations, ", "), parameters.size(), parameters.size() == 1 ? "" : "s", arguments.size());
+         fmt::join(declarations, ", "), kernel.argument_count, kernel.argument_count == 1 ? "" : "s", arguments.size());
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) bound[i] = Binder(kernel, i, Access::data(arguments[i])).bind();
+  for (std::size_t i = 0, next = 0; i < arguments.size(); ++i, ++next) {
+    const ArgumentData& argument = Access::data(arguments[i]);
+    bound[next] = Binder(kernel, i, parameters[next], argument).bind();
+    if (!has_shape_after(parameters[next])) continue;
+    bound[next].value = {};
+    bound[++next] = {.value = std::string_view(argument.bytes).substr(sizeof(std::uint64_t))};
+  }
 }
 
 }  // namespace simgpu

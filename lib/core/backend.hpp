@@ -2,7 +2,7 @@
 /// executes. Every call may come from any thread. A `Device` outlives all that it made.
 #pragma once
 
-#include <simgpu/buffer.hpp>
+#include <simgpu/device.hpp>
 
 #include <array>
 #include <cstddef>
@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/signature.hpp"
 #include "core/source.hpp"
 
@@ -28,13 +29,46 @@ struct Object {
   [[nodiscard]] virtual std::uintptr_t native() const { return 0; }
 };
 
-struct Memory : Object {};
+struct Memory : Object {
+  /// As kernels see it.
+  [[nodiscard]] virtual std::uintptr_t address() const { return native(); }
+
+  // Only the simulator needs these, and they do not fail.
+  /// The buffer's cells now end here.
+  virtual void set_size(std::size_t /*bytes*/) {}
+  /// These bytes are uninitialised again.
+  virtual void discard(std::size_t /*offset*/, Pitches /*pitches*/, const Box& /*box*/) {}
+  /// The user has let go of it. Queued commands may still hold it.
+  virtual void release() {}
+};
+
+struct Place {
+  std::shared_ptr<Memory> memory;
+  std::size_t offset = 0;
+  Pitches pitches{};
+};
+
+struct HostPlace {
+  std::byte* data = nullptr;
+  Pitches pitches{};
+  std::shared_ptr<const void> keeper{};  ///< If set, the backend holds it for as long as it needs `data`.
+  bool is_awaited = true;                ///< Whether the caller waits for the queue at once.
+};
+
+/// A box in the host's memory, with the pitches that it has on the device.
+struct Mapping : Object {
+  /// Blocks until the device has what the host wrote. It throws no finding.
+  virtual void unmap() = 0;
+  std::byte* data = nullptr;
+};
 
 struct MemoryRequest {
   std::uint64_t id = 0;
   std::size_t bytes = 0;  ///< May be 0.
-  std::string label;
+  std::string label{};
   MemoryFlags flags = MemoryFlags::read_write;
+  std::byte* host = nullptr;   ///< For `use_host_ptr`. Core uploads it too.
+  bool is_attachment = false;  ///< Whether it is no leak to outlive the user's buffers.
 
   /// Such as `allocating 64 bytes for "image"`.
   [[nodiscard]] std::string description() const {
@@ -55,10 +89,11 @@ struct Program : Object {
   virtual std::shared_ptr<Memory> variable(const DeviceVariable& variable) = 0;
 };
 
-/// The argument for one parameter, whose kind says which member counts.
+/// The argument for one parameter, in which all that does not apply is empty, as all is for a null pointer.
 struct Argument {
-  std::string_view value{};
-  const std::shared_ptr<Memory>* memory = nullptr;  ///< Null for a null pointer.
+  std::string_view value{};  ///< With `memory` too, it is a viewer, which begins with the address.
+  const std::shared_ptr<Memory>* memory = nullptr;
+  std::size_t offset = 0, bytes = 0;  ///< The part of `memory` that is passed.
   std::size_t local_bytes = 0;
 };
 
@@ -84,12 +119,17 @@ struct Event : Object {
   virtual double seconds_since(const Event& earlier) = 0;
 };
 
-/// In order. Every call but `wait` may return before its command runs, and host memory must stay valid until it has.
+/// In order. Every call but `map` and `wait` may return before its command runs, and host memory must stay valid until
+/// it has.
 struct Queue : Object {
-  virtual void write(std::shared_ptr<Memory> target, std::span<const std::byte> source) = 0;
-  virtual void read(std::shared_ptr<Memory> source, std::span<std::byte> target) = 0;
-  virtual void copy(std::shared_ptr<Memory> target, std::shared_ptr<Memory> source, std::size_t bytes) = 0;
-  virtual void fill(std::shared_ptr<Memory> target, std::span<const std::byte> pattern, std::size_t count) = 0;
+  virtual void write(const Place& target, const HostPlace& source, const Box& box) = 0;
+  virtual void read(const HostPlace& target, const Place& source, const Box& box) = 0;
+  /// Neither side has a byte between the other's first and last.
+  virtual void copy(const Place& target, const Place& source, const Box& box) = 0;
+  /// The pattern is good only during the call.
+  virtual void fill(const Place& target, std::span<const std::byte> pattern, const Box& box) = 0;
+  /// The queue outlives the mapping.
+  virtual std::unique_ptr<Mapping> map(const Place& place, const Box& box, bool writes) = 0;
   virtual void launch(const Launch& launch) = 0;
   virtual std::shared_ptr<Event> record() = 0;
   virtual void wait_for(const Event& event) = 0;
@@ -101,7 +141,7 @@ struct Device : Object {
   [[nodiscard]] virtual const DeviceProperties& properties() const = 0;
   virtual std::shared_ptr<Memory> allocate(const MemoryRequest& request) = 0;
   virtual std::shared_ptr<Program> build(const Source& source) = 0;
-  virtual std::shared_ptr<Queue> make_queue() = 0;
+  virtual std::shared_ptr<Queue> make_queue(std::uint64_t id) = 0;
   virtual void wait() = 0;
 };
 
@@ -110,6 +150,9 @@ struct HardwareDevice : Device {
   virtual std::shared_ptr<Memory> adopt_memory(std::uintptr_t handle, std::size_t bytes) = 0;
   virtual std::shared_ptr<Queue> adopt_queue(std::uintptr_t handle) = 0;
 };
+
+/// Fills a box whose first `bytes` have the pattern, by copies that double.
+void repeat_start(Queue& queue, const Place& place, std::size_t bytes, const Box& box);
 
 /// Puts the public handle around a backend's device.
 simgpu::Device wrap(std::unique_ptr<Device> device);

@@ -48,6 +48,10 @@ Device sim::open(const Options& /*options*/) { fail_not_built(Backend::sim); }
 #if !SIMGPU_HAS_OPENCL
 Device opencl::adopt(_cl_context* /*context*/, _cl_device_id* /*device*/) { fail_not_built(Backend::opencl); }
 _cl_device_id* opencl::device_id(const Device& /*device*/) { fail_not_built(Backend::opencl); }
+std::size_t detail::OpenclQuery::length() const { fail_not_built(Backend::opencl); }
+void detail::OpenclQuery::read(std::span<std::byte> /*room*/, bool /*measured*/) const {
+  fail_not_built(Backend::opencl);
+}
 #endif
 
 Device Device::open() {

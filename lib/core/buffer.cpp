@@ -1,59 +1,148 @@
-#include <simgpu/buffer.hpp>
+// Making a buffer and changing its shape.
+#include <algorithm>
+#include <numeric>
 
-#include "core/state.hpp"
+#include "core/arithmetic.hpp"
+#include "core/buffer_state.hpp"
+#include "core/host.hpp"
+#include "core/transfer.hpp"
 
 namespace simgpu::detail {
 namespace {
 
-std::shared_ptr<BufferState> allocate(const std::shared_ptr<DeviceState>& device, ElementType type, std::size_t count,
-                                      BufferOptions options) {
-  auto& [label, flags] = options;
-  if (flags != MemoryFlags::read_write && flags != MemoryFlags::read_only && flags != MemoryFlags::write_only) {
-    fail(Errc::invalid_argument, "a buffer's flags must be one of read_write, read_only and write_only");
-  }
-  const std::size_t limit = device->backend->properties().max_allocation_bytes;
-  if (count > limit / type.size) {
-    fail(Errc::out_of_memory, "cannot allocate {} elements of {} bytes{}: the device's largest buffer is {} bytes",
-         count, type.size, label.empty() ? "" : " for \"" + label + '"', limit);
-  }
-  const std::scoped_lock lock(device->allocating);
-  const std::uint64_t id = device->last_buffer_id + 1;
-  auto memory = device->backend->allocate({id, count * type.size, label, flags});
-  device->last_buffer_id = id;
-  return std::make_shared<BufferState>(
-      BufferState{device, std::move(memory), type, count, id, std::move(label), true, flags});
+using Fate = BufferState::Fate;
+
+template <class Choose>
+Axes each_axis(const Axes& a, const Axes& b, const Choose& choose) {
+  return {choose(a[0], b[0]), choose(a[1], b[1]), choose(a[2], b[2])};
 }
 
-void check_length(const BufferState* buffer, std::string_view verb, std::size_t count) {
-  const std::size_t size = buffer != nullptr ? buffer->count : 0;
-  if (count == size) return;
-  fail(Errc::size_mismatch, "cannot {} {}: it has {} elements, and the host's range has {}", verb,
-       buffer != nullptr ? buffer->description() : "an empty buffer", size, count);
+/// Rows begin on a GPU's cache line, where a whole number of cells allows that cheaply.
+std::size_t row_pitch_for(std::size_t width, std::size_t cell_bytes, std::size_t rank) {
+  constexpr std::size_t line = 128;
+  const bool pads = rank > 1 && cell_bytes <= line && width < SIZE_MAX - line;
+  return pads ? round_up(width, line / std::gcd(cell_bytes, line)) : width;
 }
 
-void check_writable(const BufferState& buffer) {
-  if (buffer.writable) return;
-  fail(Errc::invalid_argument, "cannot write {}: it is const, so kernels may not see a new value; remove the const",
-       buffer.description());
+/// A buffer like `model`, with nothing in it. With no `id`, it gets the next.
+std::shared_ptr<BufferState> allocate(const BufferState& model, const Axes& capacity, std::uint64_t id,
+                                      const void* host = nullptr) {
+  DeviceState& device = *model.device;
+  const std::size_t row_pitch = row_pitch_for(capacity[0], model.type.size, model.rank);
+  const std::size_t limit = device.backend->properties().max_allocation_bytes;
+  std::size_t bytes = model.type.size;
+  const auto overflows = [&](std::size_t factor) { return __builtin_mul_overflow(bytes, factor, &bytes); };
+  if (std::ranges::any_of(Axes{row_pitch, capacity[1], capacity[2]}, overflows) || bytes > limit) {
+    fail(Errc::out_of_memory, "cannot allocate {} elements of {} bytes{}: the {}'s largest buffer is {} bytes",
+         spell_axes(capacity, model.rank), model.type.size, model.label.empty() ? "" : " for \"" + model.label + '"',
+         model.device == host_device() ? "host" : "device", limit);
+  }
+  const std::scoped_lock lock(device.allocating);
+  if (id == 0) id = device.last_buffer_id + 1;
+  auto memory =
+      device.backend->allocate({id, bytes, model.label, model.flags, static_cast<std::byte*>(const_cast<void*>(host)),
+                                is_attachment(model.device)});
+  device.last_buffer_id = std::max(device.last_buffer_id, id);
+  // NOLINTNEXTLINE(modernize-make-shared): it is an aggregate
+  return std::shared_ptr<BufferState>(new BufferState{model.device, std::move(memory), model.type, model.rank, capacity,
+                                                      capacity, row_pitch, id, model.label, model.flags, true,
+                                                      host != nullptr});
+}
+
+void check_options(const Location& location, const Contents& contents, MemoryFlags flags, std::size_t rank) {
+  check_flags(flags);
+  if (has(flags, MemoryFlags::use_host_ptr) && (!contents.array_is_lasting || rank != 1)) {
+    fail(Errc::invalid_argument,
+         "use_host_ptr needs a buffer of one dimension, made from a mutable, contiguous range that is no temporary and "
+         "whose elements need no converting");
+  }
+  if (has(flags, MemoryFlags::copy_host_ptr) && !contents.array && contents.value == nullptr) {
+    fail(Errc::invalid_argument, "copy_host_ptr needs something to copy; make the buffer from a range or a value");
+  }
+  if (location.is_host() && (flags & host_access_flags) != MemoryFlags{}) {
+    fail(Errc::invalid_argument, "a buffer on the host cannot be {}", to_string(flags & host_access_flags));
+  }
+}
+
+BufferOptions options_for_copy(const RawView& cells, const Location& location) {
+  const auto source = buffer_of(cells);
+  if (!source) return {};
+  const MemoryFlags flags =
+      source->flags & ~MemoryFlags::use_host_ptr & ~(location.is_host() ? host_access_flags : MemoryFlags{});
+  return {source->label, flags};
+}
+
+/// The three boxes that make up the cells of `outer` that are not in `inner`, which it contains.
+std::array<Slab, 3> difference(const BufferState& buffer, const Axes& outer, const Axes& inner) {
+  const auto part = [&](std::size_t axis) {
+    Window window = buffer.window();
+    for (std::size_t other = 0; other < 3; ++other) window.extent[other] = other > axis ? inner[other] : outer[other];
+    window.origin[axis] = inner[axis];
+    window.extent[axis] -= inner[axis];
+    return Slab(buffer, window);
+  };
+  return {part(0), part(1), part(2)};
+}
+
+void retire(const std::shared_ptr<BufferState>& state) {
+  if (state) state->fate = Fate::destroyed;
 }
 
 }  // namespace
 
 std::string BufferState::description() const {
   if (id == 0) return fmt::format("variable `{}`", label);
-  return label.empty() ? fmt::format("buffer {}", id) : fmt::format("\"{}\" (buffer {})", label, id);
+  const std::string number = fmt::format("{}buffer {}", device == host_device() ? "host " : "", id);
+  return label.empty() ? number : fmt::format("\"{}\" ({})", label, number);
 }
 
-RawBuffer::RawBuffer(const Device& device, ElementType type, std::size_t count, BufferOptions options)
-    : state_(allocate(Access::state(device), type, count, std::move(options))) {}
+RawBuffer borrow_buffer(const std::shared_ptr<DeviceState>& device, std::shared_ptr<backend::Memory> memory,
+                        ElementType type, std::size_t count, std::uint64_t id, BufferOptions options, bool writable) {
+  // NOLINTNEXTLINE(modernize-make-shared): it is an aggregate
+  return Access::make<RawBuffer>(std::shared_ptr<BufferState>(new BufferState{device,
+                                                                              std::move(memory),
+                                                                              type,
+                                                                              1,
+                                                                              {count, 1, 1},
+                                                                              {count, 1, 1},
+                                                                              count,
+                                                                              id,
+                                                                              std::move(options.label),
+                                                                              options.flags,
+                                                                              writable,
+                                                                              true}));
+}
 
-RawBuffer::RawBuffer(const RawBuffer& other) {
-  if (!other.state_) return;
-  const BufferState& source = *other.state_;
-  state_ = allocate(source.device, source.type, source.count, {source.label, source.flags});
-  backend::Queue& queue = *source.device->default_queue;
-  if (source.count != 0) queue.copy(state_->memory, source.memory, source.bytes());
-  queue.wait();
+RawBuffer::RawBuffer(std::shared_ptr<BufferState> state)
+    : state_(std::move(state)), type_(state_->type), rank_(state_->rank) {}
+
+RawBuffer::RawBuffer(ElementType type, std::size_t rank, const Location& location, const Axes& extent,
+                     const Contents& contents, BufferOptions options)
+    : RawBuffer(type, rank) {
+  if (contents.view == nullptr) check_options(location, contents, options.flags, rank);
+  const BufferState model{.device = location.is_host() ? host_device() : Access::state(location.device()),
+                          .memory = {},
+                          .type = type,
+                          .rank = rank,
+                          .label = std::move(options.label),
+                          .flags = options.flags};
+  state_ = allocate(model, extent, 0,
+                    has(model.flags, MemoryFlags::use_host_ptr) ? contents.array.value_or(nullptr) : nullptr);
+  state_->memory->set_size(Slab(*state_, window()).span());
+  // The limits on the host begin once the buffer is made.
+  state_->flags = model.flags & ~host_access_flags;
+  if (contents.value != nullptr) view().fill(nullptr, contents.value);
+  if (contents.array) view().store(nullptr, *contents.array, contents.count);
+  if (contents.view != nullptr) view().copy_from(nullptr, *contents.view);
+  state_->flags = model.flags;
+}
+
+RawBuffer::RawBuffer(ElementType type, const RawView& cells, const Location& location)
+    : RawBuffer(type, cells.rank_, location, cells.window().extent, {.view = &cells},
+                options_for_copy(cells, location)) {}
+
+RawBuffer::RawBuffer(const RawBuffer& other) : RawBuffer(other.type_, other.rank_) {
+  if (other.state_) *this = RawBuffer(type_, other.view(), other.view().location());
 }
 
 RawBuffer& RawBuffer::operator=(const RawBuffer& other) {
@@ -61,36 +150,73 @@ RawBuffer& RawBuffer::operator=(const RawBuffer& other) {
   return *this;
 }
 
-std::size_t RawBuffer::size() const noexcept { return state_ ? state_->count : 0; }
+RawBuffer& RawBuffer::operator=(RawBuffer&& other) noexcept {
+  if (this != &other) retire(std::exchange(state_, std::move(other.state_)));
+  return *this;
+}
+
+RawBuffer::~RawBuffer() { retire(state_); }
+
+RawView RawBuffer::view() const noexcept {
+  RawView view(rank_);
+  if (!state_) return view;
+  view.buffer_ = state_;
+  view.id_ = state_->id;
+  view.window_ = state_->window();
+  return view;
+}
+
+Window RawBuffer::window() const noexcept { return state_ ? state_->window() : RawView(rank_).window(); }
+Axes RawBuffer::capacity() const noexcept { return state_ ? state_->capacity : window().extent; }
 std::uint64_t RawBuffer::id() const noexcept { return state_ ? state_->id : 0; }
 std::string RawBuffer::label() const { return state_ ? state_->label : std::string(); }
-
 MemoryFlags RawBuffer::flags() const noexcept { return state_ ? state_->flags : MemoryFlags::read_write; }
 
-void RawBuffer::load(void* target, std::size_t count) const {
-  check_length(state_.get(), "load from", count);
-  if (!state_) return;
-  backend::Queue& queue = *state_->device->default_queue;
-  if (count != 0) queue.read(state_->memory, {static_cast<std::byte*>(target), state_->bytes()});
-  queue.wait();
+void RawBuffer::resize(const Axes& extent, const void* value) {
+  reshape(extent, each_axis(capacity(), extent, std::ranges::max), value);
 }
 
-void RawBuffer::store(const void* source, std::size_t count) {
-  check_length(state_.get(), "store to", count);
-  if (!state_) return;
-  check_writable(*state_);
-  backend::Queue& queue = *state_->device->default_queue;
-  if (count != 0) queue.write(state_->memory, {static_cast<const std::byte*>(source), state_->bytes()});
-  queue.wait();
+void RawBuffer::reserve(const Axes& capacity) {
+  reshape(window().extent, each_axis(this->capacity(), capacity, std::ranges::max), nullptr);
 }
 
-void RawBuffer::fill(const void* element) {
-  if (!state_) return;
-  check_writable(*state_);
-  backend::Queue& queue = *state_->device->default_queue;
-  const std::span pattern(static_cast<const std::byte*>(element), state_->type.size);
-  if (state_->count != 0) queue.fill(state_->memory, pattern, state_->count);
+void RawBuffer::shrink_to_fit() {
+  if (state_ && !state_->is_borrowed) reshape(state_->extent, state_->extent, nullptr);
+}
+
+// All that can fail comes first, and touches no cell that the buffer has.
+void RawBuffer::reshape(const Axes& extent, const Axes& capacity, const void* value) {
+  const Axes before = window().extent;
+  const bool moves = capacity != this->capacity();
+  if (extent == before && !moves) return;
+  const BufferState nothing{.device = host_device(), .memory = {}, .type = type_, .rank = rank_, .label = {}};
+  const BufferState& old = state_ ? *state_ : nothing;
+  if (old.mappings != 0) fail(Errc::invalid_argument, "cannot reshape {} while it is mapped", old.description());
+  if (old.is_borrowed && (moves || old.id == 0)) {
+    fail(Errc::invalid_argument, "cannot reshape {}: its memory, of {} elements, is not its own; copy it first",
+         old.description(), old.capacity[0]);
+  }
+  const auto next = moves ? allocate(old, capacity, old.id) : state_;
+  const Axes kept = each_axis(before, extent, std::ranges::min);
+  backend::Queue& queue = *next->device->default_queue;
+  if (moves && cells_in(kept) != 0)
+    copy_within(queue, *next, Slab(*next, {{}, kept, next->row_pitch, next->window().slice_pitch}), old,
+                Slab(old, {{}, kept, old.row_pitch, old.window().slice_pitch}));
+  for (const Slab& added : difference(*next, extent, kept)) {
+    if (value != nullptr) fill_slab(queue, *next, added, value);
+  }
   queue.wait();
+
+  for (const Slab& dropped : difference(*next, moves ? kept : before, kept)) {
+    if (!dropped.empty()) next->memory->discard(dropped.offset, dropped.pitches, dropped.box);
+  }
+  next->extent = extent;
+  next->memory->set_size(Slab(*next, next->window()).span());
+  if (moves && state_) {
+    state_->fate = Fate::reallocated;
+    std::exchange(state_->memory, nullptr)->release();
+  }
+  state_ = next;
 }
 
 }  // namespace simgpu::detail

@@ -22,8 +22,13 @@ std::ostream& operator<<(std::ostream& out, Backend backend) { return out << to_
 Device backend::wrap(std::unique_ptr<backend::Device> device) {
   auto state = std::make_shared<detail::DeviceState>();
   state->backend = std::move(device);
-  state->default_queue = state->backend->make_queue();
-  return Access::make<simgpu::Device>(std::move(state));
+  state->default_queue = state->backend->make_queue(0);
+  state->inner = state;
+  const auto close = [inner = state](detail::DeviceState* closed) mutable {
+    closed->attached.clear();
+    inner.reset();
+  };
+  return Access::make<simgpu::Device>(std::shared_ptr<detail::DeviceState>(state.get(), close));
 }
 
 Backend Device::backend() const { return Access::state(*this)->backend->backend(); }
@@ -37,8 +42,17 @@ Queue Device::default_queue() const {
 
 Queue Device::make_queue() const {
   const auto& state = Access::state(*this);
+  const std::uint64_t id = ++state->last_queue_id;
   return Access::make<Queue>(
-      std::make_shared<detail::QueueState>(detail::QueueState{state, state->backend->make_queue()}));
+      std::make_shared<detail::QueueState>(detail::QueueState{state, state->backend->make_queue(id), id}));
+}
+
+void* Device::attach(const std::type_info& key, std::shared_ptr<void> (*make)(const Device&)) const {
+  detail::DeviceState& state = *Access::state(*this);
+  const std::scoped_lock lock(state.attaching);
+  std::shared_ptr<void>& object = state.attached[key];
+  if (!object) object = make(Device(state.inner.lock()));
+  return object.get();
 }
 
 void Device::wait() const { Access::state(*this)->backend->wait(); }

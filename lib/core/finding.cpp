@@ -37,14 +37,18 @@ std::string excerpt(const SourceLocation& at, const Colors& colors) {
 }
 
 std::string describe(const Finding& finding, const Colors& colors) {
-  auto text = fmt::format("{}{}: {}{}:{} {}{}", colors.place, place(finding.where), colors.kind,
-                          to_string(finding.kind), colors.plain, finding.message, excerpt(finding.where, colors));
+  auto text =
+      fmt::format("{}{}: {}{}:{} {}{}", colors.place, finding.where.file.empty() ? "simgpu" : place(finding.where),
+                  colors.kind, to_string(finding.kind), colors.plain, finding.message, excerpt(finding.where, colors));
   for (const auto& caller : finding.callers)
     text += fmt::format("\n  called from {} at {}", caller.function, place(caller));
   if (finding.other) {
     text += fmt::format("\n  {} at {}{}{}{}",
                         finding.kind == Finding::Kind::uninitialized ? "its origin is" : "the other is", colors.place,
                         place(*finding.other), colors.plain, excerpt(*finding.other, colors));
+  }
+  if (finding.kind == Finding::Kind::missing_wait || finding.kind == Finding::Kind::leak) {
+    return finding.count > 1 ? fmt::format("{}\n  {} times", text, finding.count) : text;
   }
   text += fmt::format("\n  in kernel {}, {}", finding.kernel, describe_work_item(finding.work_item, finding.group));
   if (!finding.launched_at.file.empty()) text += "; launched at " + place(finding.launched_at);
@@ -74,6 +78,9 @@ std::string_view to_string(Finding::Kind kind) noexcept {
     case Finding::Kind::warp_sync: return "warp-sync";
     case Finding::Kind::access_flags: return "access-flags";
     case Finding::Kind::non_finite: return "non-finite";
+    case Finding::Kind::use_after_free: return "use-after-free";
+    case Finding::Kind::missing_wait: return "missing-wait";
+    case Finding::Kind::leak: return "leak";
   }
   return "unknown";
 }

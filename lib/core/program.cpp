@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/arguments.hpp"
-#include "core/state.hpp"
+#include "core/buffer_state.hpp"
+#include "core/type_matching.hpp"
 
 namespace simgpu {
 
@@ -113,6 +114,7 @@ Kernel Program::kernel(std::string_view name) const {
                     ? twin->second
                     : std::make_shared<KernelState>(
                           KernelState{program.device, owner->kernel(*signature), *signature, program.source.language});
+  if (twin == program.kernels.end()) kernel->argument_count = find_viewers(kernel->signature);
   program.kernels.emplace(signature->symbol, kernel);
   program.kernels.emplace(name, kernel);
   return Access::make<Kernel>(kernel);
@@ -133,9 +135,8 @@ detail::RawBuffer Program::find_variable(std::string_view name, ElementType type
       fail(Errc::invalid_argument, "variable `{}` is {} bytes of {}, which cannot be used as elements of type {}", name,
            variable.size, variable.element.name, host_type_name(type));
     }
-    return Access::make<detail::RawBuffer>(std::make_shared<detail::BufferState>(
-        detail::BufferState{program.device, program.backend->variable(variable), type, variable.size / type.size, 0,
-                            variable.name, variable.writable}));
+    return detail::borrow_buffer(program.device, program.backend->variable(variable), type, variable.size / type.size,
+                                 0, {variable.name}, variable.writable);
   }
   fail(Errc::not_found, "{} has no variable {}; its variables are: {}", program.source.options.name, name,
        listed(names));

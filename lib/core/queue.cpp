@@ -14,9 +14,10 @@ namespace {
 
 void enqueue(backend::Queue& queue, const detail::KernelState& kernel, const Launch& shape,
              std::span<const Argument> arguments, std::source_location where) {
+  const std::size_t count = kernel.signature.parameters.size();
   std::array<backend::Argument, 8> few;  // spares most launches an allocation
-  std::vector<backend::Argument> many(arguments.size() > few.size() ? arguments.size() : 0);
-  const std::span bound(many.empty() ? few.data() : many.data(), arguments.size());
+  std::vector<backend::Argument> many(count > few.size() ? count : 0);
+  const std::span bound(many.empty() ? few.data() : many.data(), count);
   const backend::Launch launch{kernel.backend, settle_geometry(kernel, shape), bound, where};
   bind_arguments(kernel, arguments, bound);
   check_local_memory(kernel, launch);
@@ -37,6 +38,8 @@ double Event::seconds_since(const Event& earlier) const {
   wait();
   return Access::state(*this)->backend->seconds_since(*Access::state(earlier)->backend);
 }
+
+Device Queue::device() const { return Access::make<Device>(Access::state(*this)->device); }
 
 Event Queue::record() const {
   const auto& state = Access::state(*this);

@@ -21,12 +21,20 @@ struct DataType {
   ElementType scalar;    ///< The type itself, or a vector's lane; opaque for a struct.
 };
 
+/// What a parameter of <simgpu/kernel.h> indexes. For any other, the rank is 0.
+struct ViewerType {
+  std::size_t rank = 0;
+  DataType element{};
+};
+
 struct Parameter {
   /// Of an `untyped` one, a driver has told only the size: it may be a value or a pointer.
   enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer, untyped };
   std::string name;  ///< Empty if the source gives none.
   Kind kind = Kind::value;
   DataType type;  ///< Of the value, or of what the pointer points to.
+  ViewerType viewer{};
+  bool is_const = false;  ///< Of what a pointer or a viewer points to.
 };
 
 struct Signature {

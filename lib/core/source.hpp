@@ -37,6 +37,7 @@ struct Source {
   BuildOptions options;        ///< `name` and `standard` are set, and `include_paths` are absolute.
   std::vector<BundledHeader> bundled{};
   std::shared_ptr<const Precompiled> precompiled{};
+  bool has_doubles = true;  ///< Whether the device has.
 };
 
 /// Throws `Errc::invalid_argument` for an option that no backend could honour.

@@ -3,10 +3,12 @@
 
 #include <simgpu/simgpu.hpp>
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <typeindex>
 
 #include "core/backend.hpp"
 #include "core/fail.hpp"
@@ -18,26 +20,23 @@ struct DeviceState {
   std::shared_ptr<backend::Queue> default_queue;
   std::mutex allocating;
   std::uint64_t last_buffer_id = 0;
+  std::atomic<std::uint64_t> last_queue_id = 0;
+
+  /// The user's handles count apart from this, and together hold one share of it.
+  std::weak_ptr<DeviceState> inner;
+  std::recursive_mutex attaching;
+  std::map<std::type_index, std::shared_ptr<void>> attached;
 };
 
-struct BufferState {
-  std::shared_ptr<DeviceState> device;
-  std::shared_ptr<backend::Memory> memory;
-  ElementType type;
-  std::size_t count = 0;
-  std::uint64_t id = 0;
-  std::string label;
-  bool writable = true;
-  MemoryFlags flags = MemoryFlags::read_write;
-
-  [[nodiscard]] std::size_t bytes() const { return count * type.size; }
-  /// Such as `"image" (buffer 3)`.
-  [[nodiscard]] std::string description() const;
-};
+/// Whether the pointer is one of those that an attached object has, which do not keep the device open.
+inline bool is_attachment(const std::shared_ptr<DeviceState>& device) {
+  return !device.owner_before(device->inner) && !device->inner.owner_before(device);
+}
 
 struct QueueState {
   std::shared_ptr<DeviceState> device;
   std::shared_ptr<backend::Queue> backend;
+  std::uint64_t id = 0;
 };
 
 struct EventState {
@@ -50,6 +49,7 @@ struct KernelState {
   std::shared_ptr<backend::Kernel> backend;
   Signature signature;
   Language language = Language::opencl;
+  std::size_t argument_count = 0;
 };
 
 struct ProgramState {
@@ -74,6 +74,10 @@ struct Access {
   }
 
   static const std::shared_ptr<BufferState>& state_or_null(const RawBuffer& buffer) { return buffer.state_; }
+  static ElementType type(const RawBuffer& buffer) { return buffer.type_; }
+  static const std::weak_ptr<BufferState>& buffer(const RawView& view) { return view.buffer_; }
+  static const std::optional<std::uint64_t>& id(const RawView& view) { return view.id_; }
+  static std::size_t rank(const RawView& view) { return view.rank_; }
   static const ArgumentData& data(const Argument& argument) { return argument.data_; }
 };
 

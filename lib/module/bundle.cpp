@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 
 #include "core/files.hpp"
+#include "module/embedded.hpp"
 
 namespace simgpu {
 namespace {
@@ -71,6 +74,7 @@ class Bundler {
   }
 
   std::optional<std::string> add(std::string_view name, bool quoted, const fs::path& includer) {
+    if (name == kernel_header_name) return std::nullopt;
     auto header = find(name, quoted, includer);
     if (!header) return std::nullopt;
     if (header->path.string().starts_with("/usr/include/")) {
@@ -132,6 +136,10 @@ std::map<std::string, std::string> headers_of(const Source& source) {
   std::map<std::string, std::string> headers;
   for (const auto& [name, text] : source.options.headers) headers[name] = with_file_name(name, text);
   for (const auto& [name, shown, text] : source.bundled) headers[name] = with_file_name(shown, text);
+  const auto mentions_it = [](const std::string& text) { return text.find(kernel_header_name) != std::string::npos; };
+  if (mentions_it(source.text) || std::ranges::any_of(headers | std::views::values, mentions_it)) {
+    headers.emplace(kernel_header_name, embedded::kernel_header().front().contents);
+  }
   return headers;
 }
 

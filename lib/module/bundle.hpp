@@ -7,6 +7,9 @@
 
 namespace simgpu {
 
+/// The header that every backend supplies.
+inline constexpr std::string_view kernel_header_name = "simgpu/kernel.h";
+
 /// The same program, with each header that it names copied into `bundled` and included from there.
 ///
 /// The result needs none of the user's folders, except for a header that a macro names. Those of the system stay out.

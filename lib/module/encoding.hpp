@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
 }  // namespace detail
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataType, name, size, scalar)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, kind, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewerType, rank, element)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, symbol, aliases, parameters, required_group, max_group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)

@@ -8,11 +8,28 @@ void report_out_of_bounds(Report& report, const Occurrence& at, const Access& ac
   const AccessKind kind = report.site(at.site).access;
   // A pointer that a bad read made up is null.
   if (target.kind == Target::Kind::null && report.is_tainted(at.item)) return report.pass_over(at);
-  report.add(Finding::Kind::out_of_bounds, at, target.exists() ? target.base : 0, [&](Finding& finding) {
-    finding.message = describe_access(kind, access, target);
-    attach_target(finding, access, target);
-  });
+  const bool is_freed = target.kind == Target::Kind::freed;
+  report.add(is_freed ? Finding::Kind::use_after_free : Finding::Kind::out_of_bounds, at, target.base,
+             [&](Finding& finding) {
+               finding.message = describe_access(kind, access, target);
+               attach_target(finding, access, target);
+             });
   if (kind != AccessKind::write) report.taint(at.item);
+}
+
+void report_outside_viewer(Report& report, const Occurrence& at, const ViewerIndex& index, std::uint64_t start,
+                           const Target& target) {
+  report.add(Finding::Kind::out_of_bounds, at, target.base, [&](Finding& finding) {
+    const std::array<const char*, 3> axes{"slice", "row", index.rank == 1 ? "index" : "column"};
+    std::vector<std::string> place;
+    for (std::size_t axis = 3 - index.rank; axis < 3; ++axis)
+      place.push_back(fmt::format("{} {}", axes.at(axis), index.place.at(axis)));
+    finding.message = fmt::format("{} is outside a view of {} cells", fmt::join(place, ", "),
+                                  fmt::join(std::span(index.extent).last(index.rank), "x"));
+    if (target.exists()) finding.message += " of " + name_of(target);
+    attach_target(finding, {start, 0}, target);
+  });
+  report.taint(at.item);
 }
 
 void report_misaligned(Report& report, const Occurrence& at, const Access& access, const Target& target) {

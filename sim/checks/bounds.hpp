@@ -7,6 +7,16 @@
 namespace simgpu::sim {
 
 void report_out_of_bounds(Report& report, const Occurrence& at, const Access& access, const Target& target);
+/// A cell of a viewer, with the slice first.
+struct ViewerIndex {
+  int rank;
+  std::array<std::int64_t, 3> place;
+  std::array<std::uint64_t, 3> extent;
+};
+
+/// `start` is the view's first cell.
+void report_outside_viewer(Report& report, const Occurrence& at, const ViewerIndex& index, std::uint64_t start,
+                           const Target& target);
 void report_misaligned(Report& report, const Occurrence& at, const Access& access, const Target& target);
 void report_forbidden_access(Report& report, const Occurrence& at, const Access& access, const Target& target,
                              bool may_read);

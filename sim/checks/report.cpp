@@ -27,6 +27,11 @@ bool is_same_defect(const Finding& known, const SourceLocation& where, const Sou
 
 }  // namespace
 
+bool ReportSettings::hides(const Finding& finding) const {
+  return !checks.reports(finding.kind) ||
+         std::ranges::any_of(suppressions, [&](const Suppression& rule) { return rule.hides(finding); });
+}
+
 void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& describe) {
   count_in_a_row(at);
   // A large launch may have these in every work-item and still end.
@@ -53,11 +58,10 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   finding.group = at.item.group;
   describe(finding);
 
-  const auto hides = [&](const Suppression& suppression) { return suppression.hides(finding); };
   // Once work-items have parted at a barrier, their order and what they read mean nothing.
   const bool follows =
       is_out_of_step_ && (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::barrier_divergence);
-  entry.wanted = !follows && settings_.checks.reports(kind) && std::ranges::none_of(settings_.suppressions, hides);
+  entry.wanted = !follows && !settings_.hides(finding);
   if (!entry.wanted) return;
   is_out_of_step_ |= kind == Kind::barrier_divergence;
   if (std::exchange(has_wanted_, true) || !settings_.stops_in_debugger) return;

@@ -31,6 +31,9 @@ struct ReportSettings {
   Checks checks{};
   std::vector<Suppression> suppressions{};
   bool stops_in_debugger = false;
+
+  /// Whether its check is off, or a suppression matches it.
+  [[nodiscard]] bool hides(const Finding& finding) const;
 };
 
 /// Gathers one launch's findings, and keeps one defect from setting off others.

@@ -75,7 +75,9 @@ Checks Checks::parse(std::string_view list) {
 
 bool Checks::reports(Kind kind) const {
   switch (kind) {
+    case Kind::missing_wait:
     case Kind::data_race: return race;
+    case Kind::leak: return true;
     case Kind::uninitialized: return uninit;
     case Kind::barrier_divergence:
     case Kind::warp_sync: return sync;

@@ -40,6 +40,7 @@ struct Site {
   Use use = Use::branch;
   std::vector<SiteId> sources{};  ///< Where an uninitialised value that is used here may have come from.
   std::string variable{};         ///< If this is the declaration of one that is kept in a register.
+  std::uint32_t parameter = 0;    ///< The one that an access's pointer comes from, counted from 1.
 };
 
 }  // namespace simgpu::sim

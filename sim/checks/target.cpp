@@ -26,8 +26,33 @@ std::string extent(const Target& target) {
                  : fmt::format("{} of {}", counted(target.size / each, "element"), type);
 }
 
+std::string place_of(const Access& access, const Target& target) {
+  const auto offset = static_cast<std::int64_t>(access.address - target.base);
+  switch (target.kind) {
+    case Target::Kind::null: return fmt::format("at byte {} from a null pointer", offset);
+    case Target::Kind::wild: return fmt::format("at address {:#x}, which is in no buffer", access.address);
+    case Target::Kind::freed: return fmt::format("at byte {} of {}", offset, name_of(target));
+    default: break;
+  }
+  const auto each = static_cast<std::int64_t>(element_size(target));
+  const auto spelled = [&](std::int64_t bytes) {
+    return each == 0 || bytes % each != 0 ? fmt::format("byte {}", bytes) : fmt::format("index {}", bytes / each);
+  };
+  if (!target.view) return fmt::format("at {} of {}", spelled(offset), name_of(target));
+  const auto start = static_cast<std::int64_t>(target.view->first);
+  return fmt::format("at {} of a view of {} that begins at {} of {}", spelled(offset - start),
+                     extent({.size = target.view->second, .element = target.element}), spelled(start), name_of(target));
+}
+
+}  // namespace
+
 std::string name_of(const Target& target) {
   using Kind = Target::Kind;
+  if (target.kind == Kind::freed) {
+    if (target.buffer_id == 0) return "memory that no longer exists";
+    const std::string label = target.name.empty() ? "" : fmt::format(" (\"{}\")", target.name);
+    return fmt::format("buffer {}{}, which has been destroyed or reallocated", target.buffer_id, label);
+  }
   if (target.kind == Kind::buffer) {
     const std::string buffer = fmt::format("buffer {}", target.buffer_id);
     std::string details = extent(target);
@@ -43,21 +68,6 @@ std::string name_of(const Target& target) {
   return fmt::format("{} ({} memory, {})", name, space, extent(target));
 }
 
-std::string place_of(const Access& access, const Target& target) {
-  const auto offset = static_cast<std::int64_t>(access.address - target.base);
-  switch (target.kind) {
-    case Target::Kind::null: return fmt::format("at byte {} from a null pointer", offset);
-    case Target::Kind::wild: return fmt::format("at address {:#x}, which is in no buffer", access.address);
-    case Target::Kind::freed: return "in a buffer or variable that no longer exists";
-    default: break;
-  }
-  const auto each = static_cast<std::int64_t>(element_size(target));
-  if (each == 0 || offset % each != 0) return fmt::format("at byte {} of {}", offset, name_of(target));
-  return fmt::format("at index {} of {}", offset / each, name_of(target));
-}
-
-}  // namespace
-
 std::string describe_access(AccessKind kind, const Access& access, const Target& target) {
   std::string_view verb = "atomic update";
   if (kind == AccessKind::read) verb = "read";
@@ -66,7 +76,7 @@ std::string describe_access(AccessKind kind, const Access& access, const Target&
 }
 
 void attach_target(Finding& finding, const Access& access, const Target& target) {
-  if (!target.exists()) return;
+  if (!target.exists() && target.kind != Target::Kind::freed) return;
   finding.memory = {target.buffer_id, std::string(target.name), std::string(target.parameter), target.size,
                     static_cast<std::int64_t>(access.address - target.base)};
 }

@@ -3,6 +3,7 @@
 #include <simgpu/finding.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,8 @@ struct Target {
   std::string_view name{};
   std::string_view parameter{};
   const DataType* element = nullptr;  ///< Null if unknown.
+  /// The offset and the size of the part that the kernel was given, if that is what the access has left.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> view{};
 
   [[nodiscard]] bool exists() const { return kind >= Kind::buffer; }
 };
@@ -31,10 +34,13 @@ struct Access {
   std::uint64_t size = 0;
 };
 
+/// Such as `"image" (buffer 3, 1024 floats)`.
+std::string name_of(const Target& target);
+
 /// Such as `read of 4 bytes at index 1024 of "image" (buffer 3, 1024 floats, parameter `in`)`.
 std::string describe_access(AccessKind kind, const Access& access, const Target& target);
 
-/// Sets the finding's `memory`, if the target exists.
+/// Sets the finding's `memory`, if the target exists or once did.
 void attach_target(Finding& finding, const Access& access, const Target& target);
 
 }  // namespace simgpu::sim

@@ -7,6 +7,7 @@
 
 namespace simgpu::sim {
 
+class Footprint;
 struct Region;
 
 /// What is kept for memory whose accesses must each be looked at.
@@ -28,6 +29,8 @@ struct Watch {
   Space space = global_space;
   bool finds_races = false;
   bool may_read = true, may_write = true;
+  Footprint* footprint = nullptr;  ///< Set while another queue or a mapping may touch the memory.
+  bool is_plain = true;            ///< Whether races are all that it is watched for.
 };
 
 }  // namespace simgpu::sim

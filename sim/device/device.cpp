@@ -9,10 +9,10 @@
 namespace simgpu::sim {
 namespace {
 
-class SimulatedDevice : public backend::Device {
+class SimulatedDevice : public backend::Simulator {
  public:
-  explicit SimulatedDevice(const Settings& settings)
-      : machine_(settings, default_profile()), timeline_(settings.seed) {}
+  SimulatedDevice(const Settings& settings, const Profile& profile)
+      : machine_(settings, profile), timeline_(settings.seed) {}
 
   ~SimulatedDevice() override {
     timeline_.run_all();
@@ -23,7 +23,8 @@ class SimulatedDevice : public backend::Device {
   [[nodiscard]] const DeviceProperties& properties() const override { return machine_.properties; }
 
   std::shared_ptr<backend::Memory> allocate(const backend::MemoryRequest& request) override {
-    return std::make_shared<Memory>(machine_, request.bytes,
+    pass(Call::allocation, request.description());
+    return std::make_shared<Memory>(machine_, request,
                                     Allocation{.kind = Target::Kind::buffer,
                                                .buffer_id = request.id,
                                                .name = request.label,
@@ -32,24 +33,97 @@ class SimulatedDevice : public backend::Device {
   }
 
   std::shared_ptr<backend::Program> build(const Source& source) override {
-    return std::make_shared<Program>(machine_, compiler::compile(source));
+    pass(Call::build, "building " + source.options.name);
+    Source own = source;
+    own.has_doubles = machine_.properties.has_doubles;
+    if (own.options.architecture.empty()) own.options.architecture = machine_.properties.architecture;
+    if (machine_.addresses.checked()) own.options.defines["__SIMGPU_CHECKS__"] = "1";  // for <simgpu/kernel.h>
+    auto program = std::make_shared<Program>(machine_, compiler::compile(own));
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.ledger.note({.kind = Command::Kind::build, .name = source.options.name});
+    return program;
   }
 
-  std::shared_ptr<backend::Queue> make_queue() override { return sim::make_queue(machine_, timeline_); }
+  std::shared_ptr<backend::Queue> make_queue(std::uint64_t id) override {
+    return sim::make_queue(machine_, timeline_, id);
+  }
 
   void wait() override {
     const std::scoped_lock lock(machine_.mutex);
-    timeline_.run_all();
+    timeline_.wait_for_all();
+    machine_.injector.check_device();
+    timeline_.raise();
+  }
+
+  std::vector<BufferRecord> buffers(std::optional<std::uint64_t> id) override {
+    const std::scoped_lock lock(machine_.mutex);
+    std::vector<BufferRecord> records;
+    for (const auto& [own, memory] : machine_.ledger.buffers) {
+      if (own == id.value_or(own)) records.push_back(memory->record());
+    }
+    return records;
+  }
+
+  Figures figures() override {
+    const std::scoped_lock lock(machine_.mutex);
+    return {machine_.ledger.bytes_in_use, machine_.ledger.peak_bytes, machine_.injector.injected()};
+  }
+
+  void reset_peak_memory() override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.ledger.peak_bytes = machine_.ledger.bytes_in_use;
+  }
+
+  std::vector<Command> trace() override {
+    const std::scoped_lock lock(machine_.mutex);
+    return {machine_.ledger.trace.begin(), machine_.ledger.trace.end()};
+  }
+
+  void clear_trace() override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.ledger.trace.clear();
+  }
+
+  void inject(Call call, Failure when) override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.injector.arm(call, when);
+  }
+
+  void limit_memory(std::size_t bytes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.ledger.limit_bytes = bytes;
+  }
+
+  // The targets of reads that nobody has waited for may be gone by now, so they get nothing.
+  void check_leaks() override {
+    const std::scoped_lock lock(machine_.mutex);
+    timeline_.downloads = {};
+    timeline_.wait_for_all();
+    for (const auto& [id, memory] : machine_.ledger.buffers) {
+      const Target buffer = memory->allocation().target();
+      Finding leak{.kind = Finding::Kind::leak,
+                   .message = name_of(buffer) + " was never destroyed",
+                   .seed = machine_.settings.seed};
+      attach_target(leak, {buffer.base, 0}, buffer);
+      if (!memory->is_attachment() && !machine_.settings.report.hides(leak)) timeline_.keep({leak});
+    }
     timeline_.raise();
   }
 
  private:
+  void pass(Call call, std::string_view action) {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.injector.pass(call, action);
+  }
+
   Machine machine_;
   Timeline timeline_;
 };
 
 }  // namespace
 
-Device open(const Options& options) { return backend::wrap(std::make_unique<SimulatedDevice>(settle(options))); }
+Device open(const Options& options) {
+  return backend::wrap(std::make_unique<SimulatedDevice>(settle(options), settle_profile(options)));
+}
 
 }  // namespace simgpu::sim

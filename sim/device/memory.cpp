@@ -1,42 +1,94 @@
 #include "device/memory.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/fail.hpp"
 
 namespace simgpu::sim {
 
-Memory::Memory(Machine& machine, std::size_t bytes, Allocation details)
-    : machine_(machine), allocation_(std::move(details)) {
+Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocation details)
+    : machine_(machine), allocation_(std::move(details)), mirror_(request.host), is_attachment_(request.is_attachment) {
   const std::scoped_lock lock(machine_.mutex);
-  const std::size_t total = machine_.properties.global_memory_bytes;
-  if (bytes > total - machine_.bytes_in_use) {
-    fail(Errc::out_of_memory, "cannot allocate {} bytes{}: {} of the device's {} are in use", bytes,
-         allocation_.name.empty() ? "" : " for \"" + allocation_.name + '"', machine_.bytes_in_use, total);
+  Ledger& ledger = machine_.ledger;
+  const std::size_t total = std::min(machine_.properties.global_memory_bytes, ledger.limit_bytes);
+  if (request.bytes > total - std::min(total, ledger.bytes_in_use)) {
+    fail(Errc::out_of_memory, "cannot allocate {} bytes{}: {} of the device's {} are in use", request.bytes,
+         allocation_.name.empty() ? "" : " for \"" + allocation_.name + '"', ledger.bytes_in_use, total);
   }
-  allocation_.pages = Pages(bytes);
+  allocation_.pages = Pages(request.bytes);
+  allocation_.size = request.bytes;
   machine_.addresses.add(allocation_);
-  machine_.bytes_in_use += bytes;
+  ledger.bytes_in_use += request.bytes;
+  ledger.peak_bytes = std::max(ledger.peak_bytes, ledger.bytes_in_use);
+  if (allocation_.kind != Target::Kind::buffer) return;
+  if (request.id != 0) ledger.buffers.emplace(request.id, this);
+  ledger.note({Command::Kind::allocate, request.id, request.bytes});
 }
 
 Memory::~Memory() {
   const std::scoped_lock lock(machine_.mutex);
+  Memory::release();
+  if (!is_released_) machine_.ledger.bytes_in_use -= allocation_.pages.size();
   machine_.addresses.remove(allocation_);
-  machine_.bytes_in_use -= allocation_.pages.size();
 }
 
-void Memory::fill(std::span<const std::byte> pattern, std::size_t count) {
-  const std::size_t bytes = pattern.size() * count;
-  allocation_.definedness.define_all();
-  if (bytes == allocation_.pages.size() && std::ranges::count(pattern, std::byte{0}) == std::ssize(pattern)) {
+// Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
+void Memory::release() {
+  const std::scoped_lock lock(machine_.mutex);
+  if (allocation_.kind != Target::Kind::buffer || std::exchange(is_released_, true)) return;
+  Ledger& ledger = machine_.ledger;
+  const auto [first, end] = ledger.buffers.equal_range(allocation_.buffer_id);
+  const auto own = std::find_if(first, end, [&](const auto& entry) { return entry.second == this; });
+  if (own != end) ledger.buffers.erase(own);
+  ledger.bytes_in_use -= allocation_.pages.size();
+  ledger.note({Command::Kind::release, allocation_.buffer_id, allocation_.pages.size()});
+}
+
+void Memory::set_size(std::size_t bytes) {
+  const std::scoped_lock lock(machine_.mutex);
+  machine_.addresses.resize(allocation_, bytes);
+}
+
+void Memory::discard(std::size_t offset, backend::Pitches pitches, const backend::Box& box) {
+  const std::scoped_lock lock(machine_.mutex);
+  set_defined(offset, pitches, box, false);
+}
+
+BufferRecord Memory::record() const {
+  BufferRecord record{allocation_.buffer_id, allocation_.size, allocation_.flags, allocation_.name};
+  if (is_committed_) record.host_data.emplace(data(), data() + allocation_.size);
+  return record;
+}
+
+void Memory::set_defined(std::size_t offset, backend::Pitches pitches, const backend::Box& box, bool defined) {
+  is_committed_ |= defined;
+  if (machine_.settings.report.checks.follows_values())
+    allocation_.definedness.set(allocation_.pages.size(), {offset, pitches}, box, defined);
+}
+
+void Memory::write(const backend::Place& place, const std::byte* source, backend::Pitches pitches,
+                   const backend::Box& box) {
+  if (box.bytes() == allocation_.pages.size()) allocation_.pages.expect_full_use();
+  copy_box(data() + place.offset, place.pitches, source, pitches, box);
+  set_defined(place.offset, place.pitches, box, true);
+}
+
+void Memory::copy(const backend::Place& place, const backend::Place& source, const backend::Box& box) {
+  Memory& from = of(source);
+  copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
+  is_committed_ |= from.is_committed_ || from.allocation_.kind != Target::Kind::buffer;
+  if (!machine_.settings.report.checks.follows_values()) return;
+  allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,
+                               {source.offset, source.pitches}, box);
+}
+
+void Memory::fill(const backend::Place& place, std::span<const std::byte> pattern, const backend::Box& box) {
+  if (box.bytes() == allocation_.pages.size() && std::ranges::count(pattern, std::byte{0}) == std::ssize(pattern)) {
     allocation_.pages.clear();
-    return;
+  } else {
+    fill_box(data() + place.offset, place.pitches, pattern.data(), pattern.size(), box);
   }
-  std::memcpy(data(), pattern.data(), pattern.size());
-  for (std::size_t done = pattern.size(); done < bytes; done *= 2) {
-    std::memcpy(data() + done, data(), std::min(done, bytes - done));
-  }
+  set_defined(place.offset, place.pitches, box, true);
 }
 
 }  // namespace simgpu::sim

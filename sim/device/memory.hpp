@@ -7,22 +7,43 @@
 
 namespace simgpu::sim {
 
-class Memory : public backend::Memory {
+/// But for the interface's own calls, the caller holds the machine's lock.
+class Memory : public backend::Memory, public std::enable_shared_from_this<Memory> {
  public:
   /// `details` gives all but the pages and the address.
-  Memory(Machine& machine, std::size_t bytes, Allocation details);
+  Memory(Machine& machine, const backend::MemoryRequest& request, Allocation details);
   ~Memory() override;
 
   /// Core passes a backend only what that backend made.
   static Memory& of(backend::Memory& memory) { return static_cast<Memory&>(memory); }
+  static Memory& of(const backend::Place& place) { return of(*place.memory); }
+
+  [[nodiscard]] std::uintptr_t address() const override { return allocation_.address; }
+  void set_size(std::size_t bytes) override;
+  void discard(std::size_t offset, backend::Pitches pitches, const backend::Box& box) override;
+  void release() override;
 
   [[nodiscard]] Allocation& allocation() { return allocation_; }
   [[nodiscard]] std::byte* data() const { return allocation_.pages.data(); }
-  void fill(std::span<const std::byte> pattern, std::size_t count);
+  /// The user's array, for `use_host_ptr`.
+  [[nodiscard]] std::byte* mirror() const { return mirror_; }
+  [[nodiscard]] bool is_attachment() const { return is_attachment_; }
+  [[nodiscard]] BufferRecord record() const;
+
+  void write(const backend::Place& place, const std::byte* source, backend::Pitches pitches, const backend::Box& box);
+  void copy(const backend::Place& place, const backend::Place& source, const backend::Box& box);
+  void fill(const backend::Place& place, std::span<const std::byte> pattern, const backend::Box& box);
+  /// A kernel may have written it.
+  void commit() { is_committed_ = true; }
 
  private:
+  void set_defined(std::size_t offset, backend::Pitches pitches, const backend::Box& box, bool defined);
+
   Machine& machine_;
   Allocation allocation_;
+  std::byte* mirror_;
+  bool is_attachment_;
+  bool is_committed_ = false, is_released_ = false;
 };
 
 }  // namespace simgpu::sim

@@ -55,7 +55,9 @@ Memory& Program::memory_of(std::uint32_t variable) {
   const ProgramVariable& declared = image().at(variable);
   Allocation details{
       {}, declared.constant ? Target::Kind::constant : Target::Kind::global, 0, declared.name, declared.element};
-  Memory& memory = variables_.try_emplace(variable, machine_, declared.size, std::move(details)).first->second;
+  Memory& memory =
+      variables_.try_emplace(variable, machine_, backend::MemoryRequest{.bytes = declared.size}, std::move(details))
+          .first->second;
   std::memcpy(memory.data(), declared.bytes.data(), declared.bytes.size());
   for (const Relocation& relocation : declared.relocations) {
     std::uint64_t address = 0;
@@ -74,14 +76,43 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImag
       variables_(std::move(variables)),
       code_(image_.object, program_->settings().debug) {}
 
-std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch) const {
-  std::vector<Allocation*> buffers;
-  buffers.reserve(launch.arguments.size());
-  for (const QueuedLaunch::Argument& argument : launch.arguments) {
-    buffers.push_back(argument.memory ? &Memory::of(*argument.memory).allocation() : nullptr);
+QueuedLaunch Kernel::prepare(const Machine& machine, const backend::Launch& launch) const {
+  QueuedLaunch queued(launch);
+  bool may_wander = image_.other_usage.is_used;
+  for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
+  // On a GPU, freeing memory waits for the kernels that may have its address.
+  if (!may_wander) return queued;
+  for (const auto& [id, memory] : machine.ledger.buffers) {
+    if (auto alive = memory->weak_from_this().lock()) queued.reachable.push_back(std::move(alive));
+  }
+  return queued;
+}
+
+bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const {
+  return signature_.parameters[parameter].kind != Parameter::Kind::value && !launch.arguments[parameter].value.empty();
+}
+
+std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints) const {
+  std::vector<Allocation*> buffers(launch.arguments.size());
+  bool writes_anywhere = image_.other_usage.is_written;
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    const QueuedLaunch::Argument& argument = launch.arguments[i];
+    const bool is_written = image_.parameter_usage[i].is_written;
+    if (argument.memory) {
+      buffers[i] = &Memory::of(*argument.memory).allocation();
+      if (is_written) Memory::of(*argument.memory).commit();
+    } else if (is_address(i, launch)) {
+      std::uint64_t address = 0;
+      std::memcpy(&address, argument.value.data(), sizeof address);
+      buffers[i] = machine.addresses.allocation_in(AddressSpace::slot_of(address));
+      writes_anywhere |= is_written;
+    }
+  }
+  for (const auto& memory : launch.reachable) {
+    if (writes_anywhere) Memory::of(*memory).commit();
   }
   return run_job({machine.settings, machine.properties, machine.addresses, signature_, program_->language(), image_,
-                  code_.entry(), launch, buffers, variables_});
+                  code_.entry(), launch, buffers, variables_, footprints});
 }
 
 }  // namespace simgpu::sim

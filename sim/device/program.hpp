@@ -40,10 +40,17 @@ class Kernel : public backend::Kernel {
   Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image, std::vector<Allocation*> variables);
 
   [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
-  /// The caller holds the machine's lock.
-  [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch) const;
+  [[nodiscard]] const std::string& name() const { return signature_.name; }
+
+  // For these two, the caller holds the machine's lock.
+  [[nodiscard]] QueuedLaunch prepare(const Machine& machine, const backend::Launch& launch) const;
+  /// With `footprints`, it notes there which bytes it touches.
+  [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints) const;
 
  private:
+  /// Whether the argument is a `DevicePointer`.
+  [[nodiscard]] bool is_address(std::size_t parameter, const QueuedLaunch& launch) const;
+
   std::shared_ptr<Program> program_;
   Signature signature_;
   KernelImage image_;

@@ -1,36 +1,72 @@
 #include "device/queue.hpp"
 
-#include <cstring>
+#include <algorithm>
 
+#include "core/host.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
 
 namespace simgpu::sim {
 namespace {
 
+using backend::Box;
+using backend::HostPlace;
+using backend::Place;
+
 /// A stream and the device that runs it.
-struct Place {
+struct Lane {
   Machine& machine;
   Timeline& timeline;
   std::shared_ptr<Stream> stream;
+
+  /// Whether what the command touches must be noted.
+  [[nodiscard]] bool watches(const Actor& actor) const {
+    return machine.settings.report.checks.reports(Finding::Kind::missing_wait) && !timeline.is_alone(actor);
+  }
+
+  void visit(const Actor& actor, Allocation& allocation, Touched touched) const {
+    auto finding = allocation.visits.add(actor, std::move(touched), timeline.epoch(), allocation.target());
+    if (!finding || machine.settings.report.hides(*finding)) return;
+    finding->seed = machine.settings.seed;
+    timeline.keep({std::move(*finding)});
+  }
+
+  void visit(const Actor& actor, AccessKind kind, const Place& place, const Box& box) const {
+    if (watches(actor)) visit(actor, Memory::of(place).allocation(), touching(kind, place, box));
+  }
+
+  static Touched touching(AccessKind kind, const Place& place, const Box& box) {
+    Touched touched;
+    touched.at(static_cast<std::size_t>(kind)) = {place.offset, place.pitches, box};
+    return touched;
+  }
 };
 
 struct Event : backend::Event {
-  Event(Place where, std::shared_ptr<const std::uint64_t> time)
-      : place(std::move(where)), count(place.stream->submitted()), nanoseconds(std::move(time)) {}
+  Event(Lane where, std::shared_ptr<const std::uint64_t> time)
+      : lane(std::move(where)),
+        count(lane.stream->submitted()),
+        clock(lane.stream->clock),
+        nanoseconds(std::move(time)) {}
 
   void wait() override {
-    const std::scoped_lock lock(place.machine.mutex);
-    place.timeline.run_until(*place.stream, count);
-    place.timeline.raise();
+    const std::scoped_lock lock(lane.machine.mutex);
+    lane.timeline.wait_until(*lane.stream, count, clock);
+    lane.machine.injector.check_device();
+    lane.timeline.raise();
   }
 
   /// Answers before it makes progress, so that a program that polls only once sees unfinished work.
   bool done() override {
-    const std::scoped_lock lock(place.machine.mutex);
-    if (place.stream->completed >= count) return true;
-    place.timeline.run_until(*place.stream, place.stream->completed + 1);
-    return false;
+    const std::scoped_lock lock(lane.machine.mutex);
+    lane.machine.injector.check_device();
+    const bool is_done = lane.stream->completed >= count;
+    if (is_done) {
+      lane.timeline.wait_until(*lane.stream, count, clock);
+    } else {
+      lane.timeline.run_until(*lane.stream, lane.stream->completed + 1);
+    }
+    return is_done;
   }
 
   double seconds_since(const backend::Event& earlier) override {
@@ -38,85 +74,179 @@ struct Event : backend::Event {
                       static_cast<std::int64_t>(*nanoseconds - *static_cast<const Event&>(earlier).nanoseconds));
   }
 
-  Place place;
+  Lane lane;
   std::uint64_t count;
+  QueueClock clock;
   std::shared_ptr<const std::uint64_t> nanoseconds;
+};
+
+struct Mapping : backend::Mapping {
+  void unmap() override { end(); }
+
+  std::function<void()> end;
+  HostBytes own;
 };
 
 class Queue : public backend::Queue {
  public:
-  Queue(Machine& machine, Timeline& timeline) : place_{machine, timeline, std::make_shared<Stream>()} {}
+  Queue(Machine& machine, Timeline& timeline, std::uint64_t id) : lane_{machine, timeline, timeline.make_stream(id)} {}
 
-  void write(std::shared_ptr<backend::Memory> target, std::span<const std::byte> source) override {
-    submit(source.size(), [target = std::move(target), source] {
-      Memory::of(*target).allocation().pages.expect_full_use();
-      std::memcpy(Memory::of(*target).data(), source.data(), source.size());
-      Memory::of(*target).allocation().definedness.define_all();
+  void write(const Place& target, const HostPlace& source, const Box& box) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    Actor actor = accept_transfer(Command::Kind::upload, "an upload", target, box);
+    Downloads::List earlier = lane_.timeline.downloads.around(source, box);
+    const auto snapshot =
+        is_deferred(source, earlier) ? std::make_shared<Snapshot>(source, box, std::move(earlier)) : nullptr;
+    submit(std::move(actor), box.bytes(), [lane = lane_, target, source, box, snapshot](const Actor& own) {
+      lane.visit(own, AccessKind::write, target, box);
+      Memory::of(target).write(target, snapshot ? snapshot->data_for(own) : source.data, source.pitches, box);
     });
   }
 
-  void read(std::shared_ptr<backend::Memory> source, std::span<std::byte> target) override {
-    submit(target.size(), [source = std::move(source), target] {
-      std::memcpy(target.data(), Memory::of(*source).data(), target.size());
+  void read(const HostPlace& target, const Place& source, const Box& box) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    Actor actor = accept_transfer(Command::Kind::download, "a download", source, box);
+    Downloads& downloads = lane_.timeline.downloads;
+    HostPlace into = target;
+    if (is_deferred(target, downloads.around(target, box))) {
+      const auto download = downloads.begin(actor, target, box);
+      into = {download->data.data(), backend::Pitches::of(box), download};
+    }
+    submit(std::move(actor), box.bytes(), [lane = lane_, into, source, box](const Actor& own) {
+      lane.visit(own, AccessKind::read, source, box);
+      copy_box(into.data, into.pitches, Memory::of(source).data() + source.offset, source.pitches, box);
     });
   }
 
-  void copy(std::shared_ptr<backend::Memory> target, std::shared_ptr<backend::Memory> source,
-            std::size_t bytes) override {
-    submit(bytes, [target = std::move(target), source = std::move(source), bytes] {
-      std::memcpy(Memory::of(*target).data(), Memory::of(*source).data(), bytes);
-      Memory::of(*target).allocation().definedness.copy_from(Memory::of(*source).allocation().definedness);
+  void copy(const Place& target, const Place& source, const Box& box) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    Actor actor = accept_transfer(Command::Kind::copy, "a copy", target, box);
+    lane_.machine.ledger.trace.back().source_buffer_id = Memory::of(source).allocation().buffer_id;
+    submit(std::move(actor), box.bytes(), [lane = lane_, target, source, box](const Actor& own) {
+      lane.visit(own, AccessKind::read, source, box);
+      lane.visit(own, AccessKind::write, target, box);
+      Memory::of(target).copy(target, source, box);
     });
   }
 
-  void fill(std::shared_ptr<backend::Memory> target, std::span<const std::byte> pattern, std::size_t count) override {
-    submit(pattern.size() * count,
-           [target = std::move(target), pattern, count] { Memory::of(*target).fill(pattern, count); });
+  void fill(const Place& target, std::span<const std::byte> pattern, const Box& box) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    submit(accept_transfer(Command::Kind::fill, "a fill", target, box), box.bytes(),
+           [lane = lane_, target, bytes = std::vector(pattern.begin(), pattern.end()), box](const Actor& own) {
+             lane.visit(own, AccessKind::write, target, box);
+             Memory::of(target).fill(target, bytes, box);
+           });
+  }
+
+  // The host gets a copy, as on a GPU with its own memory, so that nothing works here that would not there.
+  std::unique_ptr<backend::Mapping> map(const Place& place, const Box& box, bool writes) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    auto mapping = std::make_unique<Mapping>();
+    Memory& memory = Memory::of(place);
+    if (memory.mirror() == nullptr) mapping->own = allocate_on_host(place.pitches.span(box));
+    std::byte* data = mapping->data = mapping->own ? mapping->own.get() : memory.mirror() + place.offset;
+    const AccessKind kind = writes ? AccessKind::write : AccessKind::read;
+    submit(accept_transfer(Command::Kind::map, "a mapping", place, box), box.bytes(), [&](const Actor& own) {
+      lane_.visit(own, kind, place, box);
+      copy_box(data, place.pitches, memory.data() + place.offset, place.pitches, box);
+    });
+    finish();
+    const auto mapped =
+        std::make_shared<const MappedBytes>(MappedBytes{memory.address(), Lane::touching(kind, place, box)});
+    lane_.machine.mapped.push_back(mapped);
+    mapping->end = [this, place, box, writes, data, mapped] {
+      const std::scoped_lock again(lane_.machine.mutex);
+      std::erase(lane_.machine.mapped, mapped);
+      submit(accept({Command::Kind::unmap, Memory::of(place).allocation().buffer_id, box.bytes()}, "a mapping"),
+             box.bytes(), [&](const Actor& /*own*/) {
+               if (writes) Memory::of(place).write(place, data, place.pitches, box);
+             });
+      finish();
+      lane_.machine.injector.check_device();
+    };
+    return mapping;
   }
 
   void launch(const backend::Launch& launch) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
+    lane_.machine.injector.pass(Injector::Call::launch, "a launch");
+    Actor actor = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
+    actor.launched_at = launch.where;
     std::size_t items = 1;
     for (std::size_t axis = 0; axis < 3; ++axis)
       items *= launch.geometry.groups[axis] * launch.geometry.group_size[axis];
-    submit(items, [&machine = place_.machine, &timeline = place_.timeline, launch = QueuedLaunch(launch)] {
-      timeline.keep(static_cast<const Kernel&>(*launch.kernel).run(machine, launch));
-    });
+    submit(std::move(actor), items,
+           [lane = lane_, &kernel, queued = kernel.prepare(lane_.machine, launch)](const Actor& own) {
+             Footprints footprints;
+             lane.timeline.keep(kernel.run(lane.machine, queued, lane.watches(own) ? &footprints : nullptr));
+             for (const auto& [address, entry] : footprints) lane.visit(own, *entry.first, entry.second.ranges());
+           });
   }
 
   std::shared_ptr<backend::Event> record() override {
-    const std::scoped_lock lock(place_.machine.mutex);
-    const auto time = std::make_shared<std::uint64_t>(place_.timeline.nanoseconds());
-    if (!place_.stream->pending.empty()) place_.stream->pending.back().stamps.push_back(time);
-    return std::make_shared<Event>(place_, time);
+    const std::scoped_lock lock(lane_.machine.mutex);
+    const auto time = std::make_shared<std::uint64_t>(lane_.timeline.nanoseconds());
+    if (!lane_.stream->pending.empty()) lane_.stream->pending.back().stamps.push_back(time);
+    return std::make_shared<Event>(lane_, time);
   }
 
   void wait_for(const backend::Event& event) override {
+    const std::scoped_lock lock(lane_.machine.mutex);
     const auto& awaited = static_cast<const Event&>(event);
-    submit(0, [place = awaited.place, count = awaited.count] { place.timeline.run_until(*place.stream, count); });
+    Stream& stream = *lane_.stream;
+    submit(lane_.timeline.next_actor(stream), 0, [lane = awaited.lane, count = awaited.count](const Actor& /*own*/) {
+      lane.timeline.run_until(*lane.stream, count);
+    });
+    stream.clock.learn(awaited.clock, stream.id);
+    stream.clock.learn(awaited.lane.stream->id, awaited.count);
   }
 
   void wait() override {
-    const std::scoped_lock lock(place_.machine.mutex);
-    place_.timeline.run_until(*place_.stream, place_.stream->submitted());
-    place_.timeline.raise();
+    const std::scoped_lock lock(lane_.machine.mutex);
+    finish();
+    lane_.machine.injector.check_device();
+    lane_.timeline.raise();
   }
 
  private:
-  /// `size` is in bytes or work-items.
-  void submit(std::size_t size, std::function<void()> work) {
-    constexpr std::uint64_t nanoseconds_to_start = 4000;
-    constexpr std::uint64_t size_in_a_nanosecond = 32;
-    const std::scoped_lock lock(place_.machine.mutex);
-    place_.timeline.submit(place_.stream, {std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
+  void finish() const { lane_.timeline.wait_until(*lane_.stream, lane_.stream->submitted(), lane_.stream->clock); }
+
+  /// Whether a transfer must not use the host's memory at the time that it runs.
+  [[nodiscard]] bool is_deferred(const HostPlace& host, const Downloads::List& earlier) const {
+    return lane_.machine.addresses.checked() && (!host.is_awaited || !earlier.empty());
   }
 
-  Place place_;
+  [[nodiscard]] Actor accept(Command command, std::string name) const {
+    command.queue_id = lane_.stream->id;
+    lane_.machine.ledger.note(std::move(command));
+    Actor actor = lane_.timeline.next_actor(*lane_.stream);
+    actor.mapped = lane_.machine.mapped;
+    actor.name = std::move(name);
+    return actor;
+  }
+
+  [[nodiscard]] Actor accept_transfer(Command::Kind kind, const char* name, const Place& place, const Box& box) const {
+    lane_.machine.injector.pass(Injector::Call::transfer, name);
+    return accept({kind, Memory::of(place).allocation().buffer_id, box.bytes()}, name);
+  }
+
+  /// `size` is in bytes or work-items.
+  void submit(Actor actor, std::size_t size, std::function<void(const Actor&)> work) const {
+    constexpr std::uint64_t nanoseconds_to_start = 4000;
+    constexpr std::uint64_t size_in_a_nanosecond = 32;
+    lane_.timeline.submit(lane_.stream,
+                          {std::move(actor), std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
+  }
+
+  Lane lane_;
 };
 
 }  // namespace
 
-std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline) {
-  return std::make_shared<Queue>(machine, timeline);
+std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline, std::uint64_t id) {
+  const std::scoped_lock lock(machine.mutex);
+  return std::make_shared<Queue>(machine, timeline, id);
 }
 
 }  // namespace simgpu::sim

@@ -8,6 +8,6 @@
 
 namespace simgpu::sim {
 
-std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline);
+std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline, std::uint64_t id);
 
 }  // namespace simgpu::sim

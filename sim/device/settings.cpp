@@ -1,6 +1,7 @@
 #include "device/settings.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <thread>
 
@@ -64,23 +65,31 @@ Settings settle(const Options& options) {
   return settings;
 }
 
-DeviceProperties default_profile() {
-  constexpr std::size_t kib = 1024;
-  constexpr std::size_t gib = kib * kib * kib;
-  return {.name = "simgpu simulated GPU",
-          .vendor = "simgpu",
-          .compute_units = 132,
-          .global_memory_bytes = 80 * gib,
-          .max_allocation_bytes = 80 * gib,
-          .constant_memory_bytes = 64 * kib,
-          .local_memory_bytes = 48 * kib,
-          .shared_memory_bytes = 227 * kib,
-          .private_memory_bytes = 512 * kib,
-          .max_group_size = 1024,
-          .max_group_shape = {1024, 1024, 64},
-          .max_grid_shape = {2147483647, 65535, 65535},
-          .resident_items_per_unit = 2048,
-          .resident_groups_per_unit = 32};
+Profile settle_profile(const Options& options) {
+  Profile profile = options.profile ? *options.profile : parsed("SIMGPU_PROFILE", "default", Profile::find);
+  const auto require = [&](bool holds, std::string_view rule) {
+    if (!holds)
+      fail(Errc::invalid_argument, "in the profile \"{}\", {}; begin with Profile::named", profile.name, rule);
+  };
+  const auto are_set = [](const auto& sizes) { return std::ranges::count(sizes, 0U) == 0; };
+  require(profile.compute_units != 0 && profile.compute_units >> 20 == 0, "compute_units must be from 1 to a million");
+  require(profile.max_group_size != 0 && are_set(profile.max_group_shape),
+          "max_group_size and max_group_shape must not be 0");
+  require(are_set(profile.max_grid_shape), "max_grid_shape must not be 0");
+  require(
+      std::has_single_bit(profile.base_alignment) && profile.base_alignment >= 16 && profile.base_alignment >> 24 == 0,
+      "base_alignment must be a power of two from 16 to 2^23");
+  require(profile.architecture.empty() || architecture_number(profile.architecture) != 0,
+          "architecture must be empty, or such as sm_90");
+  // Beyond these the simulator cannot follow a device, and it reports the limits that it keeps.
+  const auto lower = [](std::size_t& limit, unsigned bits) { limit = std::min(limit, std::size_t{1} << bits); };
+  lower(profile.max_group_size, Stamp::item_bits);
+  lower(profile.max_allocation_bytes, slot_shift - 3);
+  for (std::size_t* limit : {&profile.private_memory_bytes, &profile.local_memory_bytes, &profile.shared_memory_bytes})
+    lower(*limit, 30);
+  for (std::size_t* limit : {&profile.resident_items_per_unit, &profile.resident_groups_per_unit}) lower(*limit, 16);
+  for (std::size_t& limit : profile.max_grid_shape) lower(limit, 31);
+  return profile;
 }
 
 }  // namespace simgpu::sim

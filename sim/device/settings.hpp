@@ -9,7 +9,7 @@ namespace simgpu::sim {
 /// Fills what `options` leaves out from the environment and the defaults. Throws `Errc::invalid_argument`.
 Settings settle(const Options& options);
 
-/// The limits of an NVIDIA H100.
-DeviceProperties default_profile();
+/// The same for the profile.
+Profile settle_profile(const Options& options);
 
 }  // namespace simgpu::sim

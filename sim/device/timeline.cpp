@@ -18,24 +18,35 @@ bool is_repeat(const Finding& a, const Finding& b) {
 
 }  // namespace
 
-void Timeline::submit(const std::shared_ptr<Stream>& stream, Command command) {
+std::shared_ptr<Stream> Timeline::make_stream(std::uint64_t id) {
+  ++streams_made_;
+  return std::make_shared<Stream>(Stream{id});
+}
+
+Actor Timeline::next_actor(Stream& stream) {
+  if (std::exchange(stream.epoch, epoch_) != epoch_) stream.clock = {};
+  stream.clock.learn(host_, stream.id);
+  return {stream.id, stream.submitted() + 1, stream.clock};
+}
+
+void Timeline::submit(const std::shared_ptr<Stream>& stream, Task task) {
   if (stream->pending.size() == queue_capacity) run_until(*stream, stream->completed + 1);
   if (stream->pending.empty()) busy_.push_back(stream);
-  stream->pending.push_back(std::move(command));
+  stream->pending.push_back(std::move(task));
 }
 
 void Timeline::run_until(Stream& stream, std::uint64_t count) {
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   while (stream.completed < count) {
     try {
-      stream.pending.front().work();
+      stream.pending.front().work(stream.pending.front().actor);
     } catch (...) {
       if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
     }
     nanoseconds_ += stream.pending.front().nanoseconds;
     for (const auto& stamp : stream.pending.front().stamps) *stamp = nanoseconds_;
     stream.pending.pop_front();
-    ++stream.completed;
+    ran_.learn(stream.id, ++stream.completed);
   }
   if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
 }
@@ -45,6 +56,34 @@ void Timeline::run_all() {
     const std::shared_ptr<Stream> stream = busy_[chooser_.pick(busy_.size())];
     run_until(*stream, stream->completed + 1);
   }
+}
+
+void Timeline::wait_until(Stream& stream, std::uint64_t count, const QueueClock& clock) {
+  host_waits_ = true;
+  run_until(stream, count);
+  host_.learn(clock);
+  host_.learn(stream.id, count);
+  end_wait();
+}
+
+void Timeline::wait_for_all() {
+  host_waits_ = true;
+  run_all();
+  host_.learn(ran_);
+  end_wait();
+}
+
+void Timeline::end_wait() {
+  host_waits_ = false;
+  downloads.deliver(host_);
+  if (!busy_.empty() || !host_.knows(ran_)) return;
+  host_ = ran_ = {};
+  ++epoch_;
+}
+
+bool Timeline::is_alone(const Actor& actor) const {
+  if (!actor.mapped.empty()) return false;
+  return streams_made_ == 1 || (host_waits_ && busy_.size() == 1 && actor.clock.knows(ran_, actor.queue));
 }
 
 void Timeline::keep(std::vector<Finding> findings) {

@@ -9,12 +9,15 @@
 #include <memory>
 #include <vector>
 
+#include "checks/missing_wait.hpp"
+#include "device/downloads.hpp"
 #include "runtime/chooser.hpp"
 
 namespace simgpu::sim {
 
-struct Command {
-  std::function<void()> work;
+struct Task {
+  Actor actor;
+  std::function<void(const Actor&)> work;
   std::uint64_t nanoseconds = 0;
   /// Each gets the time at which the command ends.
   std::vector<std::shared_ptr<std::uint64_t>> stamps{};
@@ -22,8 +25,11 @@ struct Command {
 
 /// One queue's commands that have not yet run.
 struct Stream {
-  std::deque<Command> pending;
+  std::uint64_t id = 0;
+  std::deque<Task> pending{};
   std::uint64_t completed = 0;
+  QueueClock clock{};  ///< What its next command follows.
+  std::uint64_t epoch = 0;
 
   [[nodiscard]] std::uint64_t submitted() const { return completed + pending.size(); }
 };
@@ -33,12 +39,23 @@ class Timeline {
  public:
   explicit Timeline(std::uint64_t seed) : chooser_(seed) {}
 
-  void submit(const std::shared_ptr<Stream>& stream, Command command);
-  /// Runs the stream until `count` of its commands have completed.
+  std::shared_ptr<Stream> make_stream(std::uint64_t id);
+  /// The stream's next command, which follows all that the host has waited for.
+  Actor next_actor(Stream& stream);
+  void submit(const std::shared_ptr<Stream>& stream, Task task);
+
+  /// Runs the stream until `count` of its commands have completed. That orders nothing.
   void run_until(Stream& stream, std::uint64_t count);
+  /// The same as the host's wait. `clock` is what the last of those commands follows.
+  void wait_until(Stream& stream, std::uint64_t count, const QueueClock& clock);
   /// Runs every stream to its end, interleaved as the seed picks.
   void run_all();
+  void wait_for_all();
 
+  /// Whether the command that is running can have no missing wait, with one before or after it.
+  [[nodiscard]] bool is_alone(const Actor& actor) const;
+  /// It moves on whenever the host has waited for everything.
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   /// The time of the commands that have run, one after another.
   [[nodiscard]] std::uint64_t nanoseconds() const { return nanoseconds_; }
 
@@ -49,12 +66,20 @@ class Timeline {
   /// Prints what nobody has waited for to standard error.
   void print_unraised() noexcept;
 
+  Downloads downloads;
+
  private:
+  void end_wait();
+
   Chooser chooser_;
   std::uint64_t nanoseconds_ = 0;
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Finding> findings_;
   std::deque<std::exception_ptr> errors_;
+  QueueClock host_, ran_;  // in this epoch
+  std::uint64_t epoch_ = 0;
+  std::size_t streams_made_ = 0;
+  bool host_waits_ = false;
 };
 
 }  // namespace simgpu::sim

@@ -19,7 +19,10 @@ namespace {
 struct View {
   llvm::Value* root = nullptr;  ///< As an integer.
   llvm::Value* base = nullptr;
-  llvm::Value* size = nullptr;
+  llvm::Value* first = nullptr;  ///< The offset of the part that may be accessed.
+  llvm::Value* size = nullptr;   ///< Of that part.
+  llvm::Value* skew = nullptr;   ///< Added to an offset, it has the address's low bits.
+  std::uint32_t parameter = 0;   ///< From 1, if the root is one.
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
@@ -71,6 +74,15 @@ class Lowering {
     view.base = is_variable ? view.root : load_fixed(builder, number, region, offsetof(Region, base));
     view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);
     view.size = sized ? builder.getInt64(variable->size) : load_fixed(builder, number, region, offsetof(Region, size));
+    view.first = builder.getInt64(0);
+    view.skew = is_variable ? builder.getInt64(0) : view.base;
+    if (const auto parameter = parameter_of(unit_, root)) {
+      llvm::Value* reaches = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, reaches));
+      const std::size_t reach = *parameter * sizeof(Reach);
+      view.first = builder.CreateSub(load_fixed(builder, number, reaches, reach + offsetof(Reach, start)), view.base);
+      view.size = load_fixed(builder, number, reaches, reach + offsetof(Reach, size));
+      view.parameter = *parameter + 1;
+    }
     view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
     if (unit_.checks.follows_values())
       view.shadow_offset = load_fixed(builder, number, region, offsetof(Region, shadow_offset));
@@ -83,7 +95,7 @@ class Lowering {
       view.cell_shift = unit_.image.cell_shift(placed->second);
     }
 
-    const bool may_be_private = is_variable ? is(Variable::Kind::private_) : !parameter_of(unit_, root);
+    const bool may_be_private = is_variable ? is(Variable::Kind::private_) : view.parameter == 0;
     if (may_be_private && unit_.image.suspends && unit_.image.private_bytes != 0) {
       llvm::Value* stride = load_fixed(builder, number, region, offsetof(Region, item_stride));
       view.host = builder.CreatePtrAdd(view.host, builder.CreateMul(item_of(builder), stride));
@@ -109,13 +121,14 @@ class Lowering {
     llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
                                                        builder.CreateSub(mark.size(), builder.getInt64(1)));
     const auto is_misaligned = [&](llvm::Value* bytes) {
-      return builder.CreateIsNotNull(builder.CreateAnd(bytes, mark.alignment() - 1));
+      return builder.CreateIsNotNull(builder.CreateAnd(builder.CreateAdd(bytes, view.skew), mark.alignment() - 1));
     };
+    llvm::Value* inside = builder.CreateAdd(added, builder.CreateSub(start_offset, view.first));
     if (llvm::computeKnownBits(added, layout_).countMinTrailingZeros() >= llvm::Log2_32(mark.alignment())) {
-      return builder.CreateICmpUGE(offset,
+      return builder.CreateICmpUGE(inside,
                                    builder.CreateSelect(is_misaligned(start_offset), builder.getInt64(0), limit));
     }
-    return builder.CreateOr(builder.CreateICmpUGE(offset, limit), is_misaligned(offset));
+    return builder.CreateOr(builder.CreateICmpUGE(inside, limit), is_misaligned(offset));
   }
 
   /// Most accesses to local memory join a `Stamp::Crowd`, which one comparison tells.
@@ -151,8 +164,9 @@ class Lowering {
     llvm::Value* wrong = is_wrong(builder, mark, view, start_offset, added, offset);
     llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
     const auto traits = static_cast<std::uint8_t>(mark.traits() | (result_is_unused(mark) ? is_unused : 0));
-    const SiteId site =
-        unit_.add_site(*mark.call(), {.access = mark.kind(), .traits = traits, .alignment = mark.alignment()});
+    const SiteId site = unit_.add_site(
+        *mark.call(),
+        {.access = mark.kind(), .traits = traits, .alignment = mark.alignment(), .parameter = view.parameter});
     const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
     if (size != nullptr && size->getZExtValue() <= longest_stand_in) {
       unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());

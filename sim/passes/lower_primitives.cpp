@@ -92,7 +92,7 @@ void lower_service(Unit& unit, llvm::Function& service) {
   service.setName("");
   const llvm::StringRef job = llvm::StringRef(name).substr(llvm::StringRef(service_prefix).size());
   const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps" || job == "use_undefined" ||
-                        job == "read_undefined" || job == "non_finite";
+                        job == "read_undefined" || job == "non_finite" || job == "outside_view";
   for (llvm::CallInst* call : calls) {
     Builder builder(call);
     const auto site = site_of_service(*call);

@@ -11,7 +11,7 @@ namespace simgpu::sim {
 /// its middle, so that an overrun in either direction lands in nothing.
 inline constexpr unsigned slot_shift = 44;
 inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
-/// What every buffer's and array's address is a multiple of.
+/// What every array's address is a multiple of, and every buffer's on the host.
 inline constexpr std::size_t base_alignment = 256;
 
 struct Watch;
@@ -26,6 +26,11 @@ struct Region {
   std::int64_t shadow_offset = 0;      ///< From a byte on the host to the one that tells its uninitialised bits.
   Watch* watch = nullptr;              ///< Null unless the runtime must see each access.
   const void* first_stamps = nullptr;  ///< Of a local array's cells, as `Watch` has them.
+};
+
+/// The addresses that a pointer parameter may lead to.
+struct Reach {
+  std::uint64_t start = 0, size = 0;
 };
 
 /// What a work-item brings to a `SyncOperation`, and what it gets back.
@@ -50,6 +55,7 @@ struct Context {
   const Region* regions = nullptr;
   const std::byte* arguments = nullptr;
   const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.
+  const Reach* reaches = nullptr;            ///< Of each parameter.
   const LocalId* local_ids = nullptr;
   Mailbox* mailboxes = nullptr;
   std::int64_t steps = 0;  ///< How many are left.

@@ -27,12 +27,18 @@ void AddressSpace::add(Allocation& allocation) {
   if (full || quarantine_.size() > quarantine_length) {
     slot = quarantine_.front();
     quarantine_.pop_front();
+    freed_.erase(slot);
   } else {
     allocations_.emplace_back();
   }
   allocations_[slot - first_allocation_slot] = &allocation;
-  allocation.address = base_of(slot);
-  regions()[slot] = {allocation.address, allocation.pages.size(), allocation.pages.data()};
+  allocation.address = base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : 0);
+  regions()[slot] = {allocation.address, allocation.size, allocation.pages.data()};
+}
+
+void AddressSpace::resize(Allocation& allocation, std::size_t size) {
+  allocation.size = size;
+  if (checked_) regions()[slot_of(allocation.address)].size = size;
 }
 
 void AddressSpace::remove(const Allocation& allocation) {
@@ -41,6 +47,13 @@ void AddressSpace::remove(const Allocation& allocation) {
   allocations_[slot - first_allocation_slot] = nullptr;
   regions()[slot] = {};
   quarantine_.push_back(slot);
+  freed_[slot] = {allocation.buffer_id, allocation.name};
+}
+
+Target AddressSpace::freed_in(std::size_t slot) const {
+  const auto& [id, name] = freed_.at(slot);
+  return {
+      .kind = Target::Kind::freed, .base = base_of(slot) + (id != 0 ? alignment_ : 0), .buffer_id = id, .name = name};
 }
 
 std::vector<Allocation*> AddressSpace::allocations() const {

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <simgpu/buffer.hpp>
+#include <simgpu/memory_flags.hpp>
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "checks/missing_wait.hpp"
 #include "checks/target.hpp"
 #include "checks/watch.hpp"
 #include "runtime/abi.hpp"
@@ -26,6 +28,10 @@ struct Allocation {
   MemoryFlags flags = MemoryFlags::read_write;
   Definedness definedness{};
   Watch watch{};
+  std::size_t size = 0;  ///< Without the spare capacity that `pages` has.
+  Visits visits{};
+
+  [[nodiscard]] Target target() const { return {kind, address, size, buffer_id, name, {}, &element}; }
 };
 
 /// One device's table of slots. Its user locks it.
@@ -33,6 +39,8 @@ class AddressSpace {
  public:
   /// The slots below this stay empty: they hold null, small integers and the host's own pointers.
   static constexpr std::size_t first_launch_slot = 16;
+  /// An index outside a viewer leads to this one, once it has been reported.
+  static constexpr std::size_t reported_slot = first_launch_slot - 1;
   /// Those from `first_launch_slot` up to this are for the running launch's local and private arrays.
   static constexpr std::size_t first_allocation_slot = 1 << 16;
 
@@ -42,14 +50,17 @@ class AddressSpace {
     return ((2 * slot + 1) << (slot_shift - 1)) + ((slot * slot * 2654435761U % 4093) << 30);
   }
 
-  /// Without `checked`, kernels see the host's addresses and the table stays empty.
-  explicit AddressSpace(bool checked) : checked_(checked), table_(checked ? slot_count * sizeof(Region) : 0) {}
+  /// Without `checked`, kernels see the host's addresses and the table stays empty. With it, a buffer's address is an
+  /// odd multiple of `alignment`, so that a kernel that counts on more goes wrong.
+  AddressSpace(bool checked, std::size_t alignment)
+      : checked_(checked), alignment_(alignment), table_(checked ? slot_count * sizeof(Region) : 0) {}
 
   [[nodiscard]] bool checked() const { return checked_; }
   [[nodiscard]] Region* regions() const { return table_.as<Region>(); }
 
   /// Gives the allocation its address. It must stay where it is until `remove`.
   void add(Allocation& allocation);
+  void resize(Allocation& allocation, std::size_t size);
   void remove(const Allocation& allocation);
 
   /// Null unless an allocation is in the slot now.
@@ -57,6 +68,9 @@ class AddressSpace {
   [[nodiscard]] std::vector<Allocation*> allocations() const;
   /// Whether an allocation has ever been in the slot.
   [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < allocations_.size(); }
+
+  /// What was last in a slot that was used and is empty now.
+  [[nodiscard]] Target freed_in(std::size_t slot) const;
 
   /// Where the whole access lies on the host, or null if it is in no one region.
   [[nodiscard]] std::byte* translate(const Access& access, ItemIndex item) const;
@@ -66,9 +80,11 @@ class AddressSpace {
 
  private:
   bool checked_;
+  std::size_t alignment_;
   Pages table_;
   std::vector<Allocation*> allocations_;  // by slot, from the first
   std::deque<std::size_t> quarantine_;
+  std::map<std::size_t, std::pair<std::uint64_t, std::string>> freed_;  // the id and the name, by slot
 };
 
 }  // namespace simgpu::sim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/box.hpp"
 #include "runtime/pages.hpp"
 
 namespace simgpu::sim {
@@ -14,12 +15,14 @@ class Definedness {
   Definedness() = default;
   explicit Definedness(bool defined) : state_(defined ? State::all : State::none) {}
 
-  /// The host has written every byte.
-  void define_all() {
-    state_ = State::all;
-    is_current_ = false;
-  }
-  void copy_from(const Definedness& other);
+  struct Spot {
+    std::size_t offset;
+    backend::Pitches pitches;
+  };
+
+  /// In each, `bytes` is the whole allocation's size.
+  void set(std::size_t bytes, Spot at, const backend::Box& box, bool defined);
+  void copy(std::size_t bytes, Spot to, const Definedness& source, Spot from, const backend::Box& box);
 
   /// The shadow for `bytes`, up to date. With `may_change`, a kernel is about to write.
   std::byte* prepare(std::size_t bytes, bool may_change);

@@ -40,6 +40,7 @@ Execution::Execution(const Job& launch)
   context_.regions = job.memory.regions();
   context_.arguments = memory.arguments();
   context_.addresses = memory.addresses();
+  context_.reaches = memory.reaches();
   context_.local_ids = local_ids_.data();
   context_.max_steps = context_.steps = static_cast<std::int64_t>(
       std::min<std::uint64_t>(job.settings.max_steps, std::numeric_limits<std::int64_t>::max()));

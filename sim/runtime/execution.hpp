@@ -50,8 +50,9 @@ class Execution final : public Scene, public SyncListener {
   Races races;
   Uninitialized uninitialized;
   PrintOutput output;
-  std::uint64_t clock = 0;   ///< What the GPU's clocks show. Each look moves them on.
-  std::uint32_t carry = 0;   ///< PTX's carry flag, which no work-item keeps while it waits.
+  std::uint64_t clock = 0;  ///< What the GPU's clocks show. Each look moves them on.
+  std::uint32_t carry = 0;  ///< PTX's carry flag, which no work-item keeps while it waits.
+  bool has_left_a_viewer = false;
   std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.
 
  private:

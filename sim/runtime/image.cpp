@@ -9,7 +9,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLocation, file, line, column, function,
 namespace sim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, frames, access, traits, alignment, loop_depth, operation, flags, use, sources,
-                                   variable)
+                                   variable, parameter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, object, sites, variables, argument_offsets, parameter_usage,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <source_location>
 #include <span>
 #include <string_view>
@@ -27,14 +28,15 @@ struct QueuedLaunch {
   struct Argument {
     std::string value;
     std::shared_ptr<backend::Memory> memory;
+    std::size_t offset = 0, bytes = 0;
     std::size_t local_bytes = 0;
   };
 
   explicit QueuedLaunch(const backend::Launch& launch)
       : kernel(launch.kernel), geometry(launch.geometry), where(launch.where) {
     arguments.reserve(launch.arguments.size());
-    for (const auto& [value, memory, local_bytes] : launch.arguments) {
-      arguments.push_back({std::string(value), memory != nullptr ? *memory : nullptr, local_bytes});
+    for (const auto& [value, memory, offset, bytes, local_bytes] : launch.arguments) {
+      arguments.push_back({std::string(value), memory != nullptr ? *memory : nullptr, offset, bytes, local_bytes});
     }
   }
 
@@ -42,7 +44,12 @@ struct QueuedLaunch {
   backend::Geometry geometry;
   std::vector<Argument> arguments;
   std::source_location where;
+  /// Every buffer, if the kernel has pointers that no parameter accounts for.
+  std::vector<std::shared_ptr<backend::Memory>> reachable;
 };
+
+/// By the allocation's address.
+using Footprints = std::map<std::uint64_t, std::pair<Allocation*, Footprint>>;
 
 /// One launch, with all that it refers to.
 struct Job {
@@ -58,6 +65,7 @@ struct Job {
   std::span<Allocation* const> buffers;
   /// For each of the image's variables, its memory, if it is the program's.
   std::span<Allocation* const> variables;
+  Footprints* footprints = nullptr;
 
   [[nodiscard]] std::size_t group_items() const {
     const auto& size = launch.geometry.group_size;

@@ -26,7 +26,8 @@ LaunchMemory::LaunchMemory(const Job& job)
       zeros_(job.image.widest_access),
       scratch_(job.image.widest_access),
       placements_(job.image.variables.size()),
-      addresses_(job.image.variables.size()) {
+      addresses_(job.image.variables.size()),
+      reaches_(job.buffers.size()) {
   place_variables();
   pack_arguments();
 }
@@ -59,9 +60,12 @@ void LaunchMemory::place_variables() {
 void LaunchMemory::pack_arguments() {
   for (std::size_t i = 0; i < job_.launch.arguments.size(); ++i) {
     std::byte* target = arguments_.data() + job_.image.argument_offsets[i];
-    const std::string& value = job_.launch.arguments[i].value;
-    std::memcpy(target, value.data(), value.size());
-    if (job_.buffers[i] != nullptr) std::memcpy(target, &job_.buffers[i]->address, sizeof(std::uint64_t));
+    const QueuedLaunch::Argument& argument = job_.launch.arguments[i];
+    std::memcpy(target, argument.value.data(), argument.value.size());
+    const Allocation* buffer = job_.buffers[i];
+    if (buffer == nullptr) continue;
+    reaches_[i] = {buffer->address + argument.offset, argument.memory ? argument.bytes : buffer->size};
+    if (argument.memory) std::memcpy(target, &reaches_[i].start, sizeof(std::uint64_t));
   }
 }
 
@@ -148,18 +152,31 @@ Target LaunchMemory::target_at(std::uint64_t address) const {
   }
   const Allocation* allocation = job_.memory.allocation_in(slot);
   if (allocation == nullptr) {
-    if (job_.memory.was_used(slot)) return {.kind = Target::Kind::freed, .base = base};
+    if (job_.memory.was_used(slot)) return job_.memory.freed_in(slot);
     constexpr std::uint64_t near_null = std::uint64_t{1} << 32;
     return {.kind = address + near_null < 2 * near_null ? Target::Kind::null : Target::Kind::wild};
   }
-  Target target{allocation->kind, base, allocation->pages.size(), allocation->buffer_id, allocation->name};
-  target.element = &allocation->element;
   const auto passed = std::ranges::find(job_.buffers, allocation);
-  if (passed != job_.buffers.end()) {
-    const Parameter& parameter = job_.signature.parameters[static_cast<std::size_t>(passed - job_.buffers.begin())];
-    target.parameter = parameter.name;
-    target.element = &parameter.type;
-  }
+  return passed != job_.buffers.end() ? passed_as(passed - job_.buffers.begin()) : allocation->target();
+}
+
+Target LaunchMemory::passed_as(std::size_t parameter) const {
+  const Parameter& declared = job_.signature.parameters[parameter];
+  Target target = job_.buffers[parameter]->target();
+  target.parameter = declared.name;
+  target.element = declared.viewer.rank != 0 ? &declared.viewer.element : &declared.type;
+  return target;
+}
+
+std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint32_t parameter) const {
+  if (parameter == 0 || job_.buffers[parameter - 1] == nullptr) return std::nullopt;
+  const auto [start, size] = reaches_[parameter - 1];
+  const std::uint64_t offset = access.address - start;
+  if (AddressSpace::slot_of(access.address) != AddressSpace::slot_of(start) ||
+      (offset < size && access.size <= size - offset))
+    return std::nullopt;
+  Target target = passed_as(parameter - 1);
+  if (start != target.base || size != target.size) target.view = {start - target.base, size};
   return target;
 }
 

@@ -19,6 +19,7 @@ class LaunchMemory {
 
   [[nodiscard]] const std::byte* arguments() const { return arguments_.data(); }
   [[nodiscard]] const std::uint64_t* addresses() const { return addresses_.data(); }
+  [[nodiscard]] const Reach* reaches() const { return reaches_.data(); }
   /// What one group needs on the host.
   [[nodiscard]] std::size_t local_bytes() const { return local_bytes_; }
 
@@ -38,6 +39,9 @@ class LaunchMemory {
   /// What lies around `address`.
   [[nodiscard]] Target target_at(std::uint64_t address) const;
 
+  /// The view that a parameter, counted from 1, was given, if the access is outside it and not in another buffer.
+  [[nodiscard]] std::optional<Target> view_left_by(const Access& access, std::uint32_t parameter) const;
+
   /// PTX addresses shared memory by 32-bit offsets. These convert to and from those.
   [[nodiscard]] std::uint64_t to_shared(std::uint64_t address) const;
   [[nodiscard]] std::uint64_t from_shared(std::uint64_t offset) const;
@@ -54,6 +58,7 @@ class LaunchMemory {
 
   void place_variables();
   void pack_arguments();
+  [[nodiscard]] Target passed_as(std::size_t parameter) const;
   [[nodiscard]] std::size_t stack_slot(std::size_t depth) const;
   [[nodiscard]] std::optional<std::size_t> variable_at(std::uint64_t address) const;
 
@@ -61,6 +66,7 @@ class LaunchMemory {
   Pages arguments_, zeros_, scratch_, stack_;
   std::vector<Placement> placements_;  // of each variable
   std::vector<std::uint64_t> addresses_;
+  std::vector<Reach> reaches_;
   std::size_t local_bytes_ = 0;
   std::vector<Call> calls_;
   std::vector<std::uint32_t> stacked_;  // the variables on the stack, oldest first

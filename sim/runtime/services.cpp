@@ -55,9 +55,12 @@ Service service(std::string_view name) {
 
 /// Where the access lies on the host, or null after reporting it. `root` is the pointer that it was computed from.
 std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
-  if (std::byte* host = call.execution.job.memory.translate(access, call.item)) return host;
   const LaunchMemory& memory = call.execution.memory;
-  const Target meant = memory.target_at(root);
+  const auto left_view = memory.view_left_by(access, call.report().site(call.site).parameter);
+  if (std::byte* host = left_view ? nullptr : call.execution.job.memory.translate(access, call.item)) return host;
+  if (call.execution.has_left_a_viewer && AddressSpace::slot_of(access.address) == AddressSpace::reported_slot)
+    return nullptr;
+  const Target meant = left_view ? *left_view : memory.target_at(root);
   const bool named = meant.kind != Target::Kind::wild;
   report_out_of_bounds(call.report(), call.at(), access, named ? meant : memory.target_at(access.address));
   call.ends_launch = call.report().is_flooded();
@@ -75,6 +78,11 @@ void watch_fully(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t s
                                      watch->may_read);
     }
   }
+  if (watch->footprint != nullptr) {
+    const Site& site = call.report().site(call.site);
+    watch->footprint->add((site.traits & (is_atomic | is_volatile)) != 0 ? AccessKind::update : site.access, offset,
+                          size);
+  }
   if (watch->finds_races)
     call.execution.races.access({*watch, address, offset, size, region.host + offset, call.item, call.site});
   call.ends_launch = call.report().is_flooded();
@@ -85,8 +93,7 @@ void watch(Execution* execution, std::uint32_t item, SiteId site, Watch* watch, 
            std::uint64_t size) {
   if (watch->space == local_space
           ? execution->races.access_quickly<local_space>(*watch, offset, size, item, site)
-          : watch->may_read && watch->may_write &&
-                execution->races.access_quickly<global_space>(*watch, offset, size, item, site)) {
+          : watch->is_plain && execution->races.access_quickly<global_space>(*watch, offset, size, item, site)) {
     return;
   }
   Adapter<watch_fully>::call(execution, item, site, watch, offset, size);
@@ -110,6 +117,18 @@ std::byte* access(Call& call, std::uint64_t address, std::uint64_t root, std::ui
     call.ends_launch = call.report().is_flooded();
   }
   return host;
+}
+
+/// For <simgpu/kernel.h>. Returns an index that leads from `start` to nothing.
+std::int64_t outside_view(Call& call, std::uint64_t start, std::uint64_t cell_bytes, std::int32_t rank,
+                          std::int64_t slice, std::int64_t row, std::int64_t column, std::uint64_t depth,
+                          std::uint64_t height, std::uint64_t width) {
+  report_outside_viewer(call.report(), call.at(), {rank, {slice, row, column}, {depth, height, width}}, start,
+                        call.execution.memory.target_at(start));
+  call.execution.has_left_a_viewer = true;
+  call.ends_launch = call.report().is_flooded();
+  return static_cast<std::int64_t>(AddressSpace::base_of(AddressSpace::reported_slot) - start) /
+         static_cast<std::int64_t>(cell_bytes);
 }
 
 std::string read_text(Call& call, std::uint64_t address, std::size_t limit = std::string::npos) {
@@ -253,6 +272,7 @@ std::vector<Service> services() {
   return {
       service<access>("access"),
       {"watch", std::bit_cast<std::uintptr_t>(&watch)},
+      service<outside_view>("outside_view"),
       service<read_undefined>("read_undefined"),
       service<shuffle_undefined>("shuffle_undefined"),
       service<use_undefined>("use_undefined"),

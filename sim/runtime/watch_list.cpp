@@ -12,14 +12,19 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
   if (checks.follows_values())
-    region.shadow_offset = allocation.definedness.prepare(region.size, usage.is_written) - region.host;
+    region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;
   Watch& watch = allocation.watch;
   watch.region = &region;
-  watch.may_read = allocation.flags != MemoryFlags::write_only;
-  watch.may_write = allocation.flags != MemoryFlags::read_only && allocation.kind != Target::Kind::constant;
+  watch.may_read = !has(allocation.flags, MemoryFlags::write_only);
+  watch.may_write = !has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant;
   watch.finds_races = checks.race && usage.is_written;
-  if (watch.finds_races) watch.prepare(region.size, usage.shift);
-  const bool is_watched = watch.finds_races || !watch.may_read || (!watch.may_write && usage.is_written);
+  if (watch.finds_races) watch.prepare(allocation.pages.size(), usage.shift);
+  watch.footprint = nullptr;
+  if (job.footprints != nullptr)
+    watch.footprint = &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
+  watch.is_plain = watch.may_read && watch.may_write && watch.footprint == nullptr;
+  const bool is_watched =
+      watch.finds_races || watch.footprint != nullptr || !watch.may_read || (!watch.may_write && usage.is_written);
   region.watch = is_watched ? &watch : nullptr;
 }
 
@@ -48,7 +53,7 @@ void prepare_allocations(const Job& job) {
 void prepare_stray(const Job& job, Allocation& allocation) {
   if (job.settings.report.checks.follows_values()) {
     Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
-    region.shadow_offset = allocation.definedness.prepare(region.size, true) - region.host;
+    region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), true) - region.host;
   }
 }
 

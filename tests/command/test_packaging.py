@@ -1,38 +1,12 @@
-"""The ways that a project takes simgpu: installed, or as a subproject."""
+"""Builds with parts left out or missing."""
 
 import os
-import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness.command import ROOT, SIMGPU, is_present
-
-EXAMPLE = ROOT / "examples" / "saxpy.cpp"
-
-
-def run(*command, **variables):
-    # Meson points the library path at the build under test.
-    environment = os.environ | {"LD_LIBRARY_PATH": ""} | {name: str(value) for name, value in variables.items()}
-    return subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, check=False)
-
-
-def output(*command, **variables):
-    done = run(*command, **variables)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def test_an_installed_copy_builds_and_runs_a_program(tmp_path):
-    output("meson", "install", "-C", os.environ["SIMGPU_TEST_BUILD"], "--no-rebuild", "--destdir", tmp_path)
-    description = next(tmp_path.rglob("simgpu.pc"))
-    prefix = next(tmp_path.rglob("bin/simgpu")).parents[1]
-    flags = output("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", description)
-    output("c++", "-std=c++20", EXAMPLE, "-o", tmp_path / "saxpy", *shlex.split(flags))
-    libraries = description.parents[1]
-    assert output(tmp_path / "saxpy", LD_LIBRARY_PATH=libraries).endswith(": 12 14 16\n")
-    assert output(prefix / "bin" / "simgpu", "devices", LD_LIBRARY_PATH=libraries).startswith("sim ")
+from harness.shell import output, run
 
 
 def parent_project(folder, main, rest, options=()):
@@ -44,14 +18,6 @@ def parent_project(folder, main, rest, options=()):
     path = f"{Path(SIMGPU).parent}{os.pathsep}{os.environ['PATH']}"
     output("meson", "setup", folder / "build", folder, *options, PATH=path)
     return folder / "build"
-
-
-def test_a_parent_project_gets_the_headers_and_no_tests(tmp_path):
-    build = parent_project(
-        tmp_path, EXAMPLE.read_text(), "executable('main', 'main.cpp', dependencies: dependency('simgpu'))"
-    )
-    output("ninja", "-C", build, "main.p/main.cpp.o")
-    assert output("meson", "introspect", "--tests", build).strip() == "[]"
 
 
 def test_a_build_with_no_llvm_runs_an_embedded_module_that_follows_its_header(tmp_path):
@@ -77,7 +43,6 @@ executable('main', 'main.cpp', header, dependencies: dependency('simgpu'))"""
         "-Dsimgpu:sim=disabled",
         "-Dsimgpu:compiler=disabled",
         "-Dsimgpu:default_backend=opencl",
-        "-Ddebug=false",
     ]
     build = parent_project(tmp_path, main, rest, options)
     output("ninja", "-C", build, "main")

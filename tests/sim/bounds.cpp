@@ -104,8 +104,8 @@ BOOST_AUTO_TEST_CASE(pointers_that_point_nowhere_are_named) {
   const Buffer<std::uint64_t> kept(device, 1, 0);
   BOOST_TEST(
       findings("__global__ void k(int** kept, int* p) { *kept = p; }", one, kept, Buffer<int>(device, 1, 0)).empty());
-  BOOST_TEST(
-      is(finding("__global__ void k(int** kept) { **kept = 1; }", one, kept), out_of_bounds, 1, "no longer exists"));
+  BOOST_TEST(is(finding("__global__ void k(int** kept) { **kept = 1; }", one, kept), use_after_free, 1,
+                "buffer 3, which has been destroyed"));
 }
 
 BOOST_AUTO_TEST_CASE(a_misaligned_access_names_the_alignment) {

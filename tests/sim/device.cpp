@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(work_runs_only_when_something_waits_for_it) {
   const Queue queue = device.make_queue();
   queue.launch(Program::opencl(device, "kernel void k(global int* p) { *p = 1; }").kernel("k"), {.global = 1}, ints);
   BOOST_TEST(ints.to_vector().front() == 0);
-  queue.wait();
+  CHECK_FAILS(queue.wait(), fault, "missing-wait");
   BOOST_TEST(ints.to_vector().front() == 1);
 }
 

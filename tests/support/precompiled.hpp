@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
+#include <simgpu/sim.hpp>
 
 #include <algorithm>
 #include <filesystem>

@@ -36,15 +36,6 @@ assertion_result fails(Errc code, const std::vector<std::string>& words, const s
   return result;
 }
 
-std::vector<Finding> findings_of(const Device& device) {
-  try {
-    device.wait();
-    return {};
-  } catch (const Fault& fault) {
-    return fault.findings();
-  }
-}
-
 std::function<assertion_result(boost::unit_test::test_unit_id)> runs_on(Backend backend) {
   return [backend](boost::unit_test::test_unit_id) {
     assertion_result result(default_backend() == backend);

@@ -15,13 +15,11 @@
 namespace simgpu::test {
 
 using boost::test_tools::per_element;
+using sim::findings_of;
 
 /// Passes if `work` throws an `Error` with that code, whose message has each of `words`.
 boost::test_tools::assertion_result fails(Errc code, const std::vector<std::string>& words,
                                           const std::function<void()>& work);
-
-/// What the device's next wait throws: nothing if its kernels were clean.
-std::vector<Finding> findings_of(const Device& device);
 
 /// A precondition: the default device takes CUDA C++.
 boost::test_tools::assertion_result runs_cuda(boost::unit_test::test_unit_id test);

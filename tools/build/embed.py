@@ -18,7 +18,7 @@ def embedded_files(function: str, root: Path | None, files: list[Path]) -> str:
         data = file.read_bytes()
         entries.append(f'{{"{name}", {{{string_literal(data)}, {len(data)}}}}},')
     body = "\n".join(entries)
-    return f"""#include "compiler/embedded.hpp"
+    return f"""#include "module/embedded.hpp"
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 namespace simgpu::embedded {{
 std::span<const File> {function}() {{

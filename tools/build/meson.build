@@ -62,10 +62,13 @@ endif
 has_tests = get_option('tests').enabled() or (get_option('tests').auto() and not meson.is_subproject() and has_sim)
 if has_tests
   boost_test_dep = dependency('boost', modules: ['unit_test_framework'], required: false, include_type: 'system')
-  has_tests = boost_test_dep.found()
-  if not has_tests and get_option('tests').enabled()
-    missing += 'libboost-test-dev'
-  endif
+  eigen_dep = dependency('eigen3', version: '>=3.4', required: false, include_type: 'system')
+  foreach package, found : {'libboost-test-dev': boost_test_dep, 'libeigen3-dev': eigen_dep}
+    has_tests = has_tests and found.found()
+    if not found.found() and get_option('tests').enabled()
+      missing += package
+    endif
+  endforeach
 endif
 
 if missing.length() > 0

@@ -68,6 +68,8 @@ void add_run_options(CLI::App& run, RunOptions& to) {
   compare->excludes(backend);
   add("--ulp", to.ulp, "N", "With --compare or --seeds, lets reals differ by this much");
   add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
+  add("--profile", to.profile, "NAME",
+      "The simulated device: default, portable, h100, rx7900xtx, rx6800xt, or a file from `simgpu devices --json`");
   add("--checks", to.checks, "LIST",
       "Of all (the default), bounds, uninit, race, sync and non-finite; -NAME takes one out; none has no guard");
   add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")

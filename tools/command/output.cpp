@@ -90,7 +90,10 @@ Json to_json(const std::string& name, const Device& device) {
           {"max_group_shape", is.max_group_shape},
           {"max_grid_shape", is.max_grid_shape},
           {"resident_items_per_unit", is.resident_items_per_unit},
-          {"resident_groups_per_unit", is.resident_groups_per_unit}};
+          {"resident_groups_per_unit", is.resident_groups_per_unit},
+          {"base_alignment", is.base_alignment},
+          {"has_doubles", is.has_doubles},
+          {"architecture", is.architecture}};
 }
 
 }  // namespace
@@ -154,7 +157,7 @@ void list_devices(bool json) {
     fmt::print("{:<10}{} ({} compute units, {:.0f} GiB, groups of up to {})\n", name, is.name, is.compute_units,
                static_cast<double>(is.global_memory_bytes) / (1 << 30), is.max_group_size);
   }
-  if (json) print(STDOUT_FILENO, {{"devices", devices}});
+  if (json) print(STDOUT_FILENO, {{"format", 1}, {"devices", devices}});
 }
 
 }  // namespace simgpu::command

@@ -48,6 +48,7 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
     if (device.backend() != Backend::sim) return device;
   }
   sim::Options settings{.seed = seed, .checks = options.checks, .suppress = options.suppress};
+  if (options.profile) settings.profile = sim::Profile::find(*options.profile);
   for (const std::string& file : options.suppression_files) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream || fs::is_directory(file)) throw UsageError(fmt::format("cannot read the suppressions in {}", file));

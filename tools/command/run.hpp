@@ -13,7 +13,8 @@ struct RunOptions {
   std::string file, kernel;
   BuildFlags build;
   std::vector<std::string> arguments, suppress, suppression_files;
-  std::optional<std::string> global, local, offset, grid, block, backend, compare, checks, seed, max_steps, save;
+  std::optional<std::string> profile, global, local, offset, grid, block, backend, compare, checks, seed, max_steps,
+      save;
   std::string shared = "0", repeat = "1", seeds = "1", ulp = "0";
   bool json = false;
 };

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <simgpu/buffer.hpp>
-#include <simgpu/element_type.hpp>
+#include <simgpu/var.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -24,15 +26,28 @@ class Local {
   std::size_t count_;
 };
 
+/// Specialise this to pass a type of your own to kernels. `to_device` returns anything that is an argument already:
+///
+///     static float to_device(const Celsius&);
+///
+/// Numbers, enumerators, vectors, trivially copyable structs, buffers, views, viewers, `Var`, `Local`, `DevicePointer`,
+/// `nullptr` and the types that have a `BufferElement` need none.
+template <class T>
+struct KernelArg {};
+
 namespace detail {
 
+struct Borrow;
+
 struct ArgumentData {
-  enum class Kind : std::uint8_t { value, buffer, local, null };
+  enum class Kind : std::uint8_t { value, buffer, local, null, viewer, pointer };
   Kind kind = Kind::null;
   ElementType type{};
   std::size_t count = 0;  // of local elements
   std::string bytes{};    // a string holds a small value without allocating
   std::shared_ptr<BufferState> buffer{};
+  std::optional<RawView> view{};  // in place of `buffer`
+  bool is_const = false;
 };
 
 }  // namespace detail
@@ -40,33 +55,105 @@ struct ArgumentData {
 /// One kernel argument. `launch` makes these itself; name the type to build a list at run time.
 class SIMGPU_API Argument {
  public:
-  /// A buffer, for a pointer. The argument keeps its memory alive.
+  /// Copies a value. It keeps a buffer's memory alive, but not through a reallocation.
   template <class T>
-  explicit Argument(const Buffer<T>& buffer) : Argument(buffer.raw_, detail::element_type_of<T>(), true) {}
+  explicit Argument(const T& value) : Argument(value, true) {}
 
-  /// Local memory, for an OpenCL `local` pointer.
-  template <class T>
-  explicit Argument(const Local<T>& local)
-      : data_{.kind = Kind::local, .type = detail::element_type_of<T>(), .count = local.size()} {}
-
-  /// A null pointer.
-  explicit Argument(std::nullptr_t) {}
-
-  /// A number, an enumerator or a plain struct, which is copied.
-  template <class T>
-  explicit Argument(const T& value) : data_{.kind = Kind::value, .type = detail::element_type_of<T>()} {
-    static_assert(!std::is_pointer_v<T> && !std::is_array_v<T>,
-                  "a kernel cannot use a host pointer or array: put the data in a simgpu::Buffer");
-    static_assert(std::is_trivially_copyable_v<T>,
-                  "a kernel argument is a simgpu::Buffer, a simgpu::Local, nullptr or a trivially copyable value");
-    data_.bytes.assign(reinterpret_cast<const char*>(std::addressof(value)), sizeof(T));
+  /// The bytes of a value or a pointer, or of the local memory in each group.
+  [[nodiscard]] std::size_t size() const noexcept;
+  /// A value's bytes, which later launches pass as they then are. Other arguments have none.
+  [[nodiscard]] std::span<std::byte> bytes() noexcept {
+    return std::as_writable_bytes(std::span(data_.bytes)).first(value_size());
+  }
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept {
+    return std::as_bytes(std::span(data_.bytes)).first(value_size());
   }
 
  private:
   friend detail::Access;
   friend detail::Borrow;
   using Kind = detail::ArgumentData::Kind;
-  Argument(const detail::RawBuffer& buffer, detail::ElementType type, bool keeps_alive);
+
+  template <class T>
+  Argument(const T& value, bool keeps_alive) {
+    take(value, keeps_alive);
+  }
+
+  [[nodiscard]] std::size_t value_size() const noexcept { return data_.kind == Kind::value ? data_.bytes.size() : 0; }
+  void take_buffer(const detail::RawBuffer& buffer, bool keeps_alive);
+  void take_viewer(const detail::RawView& view);
+
+  template <class T>
+  void take_bytes(Kind kind, detail::ElementType type, const T& value) {
+    data_.kind = kind;
+    data_.type = type;
+    data_.bytes.append(reinterpret_cast<const char*>(std::addressof(value)),
+                       sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  }
+
+  template <class T, std::size_t Rank>
+  void take(const Buffer<T, Rank>& buffer, bool keeps_alive) {
+    take_buffer(detail::Inside::raw(buffer), keeps_alive);
+  }
+
+  template <class T>
+  void take(const Var<T>& var, bool keeps_alive) {
+    take(var.cell_, keeps_alive);
+  }
+
+  template <class T, std::size_t Rank>
+  void take(const View<T, Rank>& view, bool /*keeps_alive*/) {
+    data_ = detail::ArgumentData{
+        .kind = Kind::buffer, .type = detail::stored_type_of<T>(), .view = detail::Inside::raw(view)};
+  }
+
+  template <class T, std::size_t Rank>
+  void take(const Viewer<T, Rank>& viewer, bool /*keeps_alive*/) {
+    data_ =
+        detail::ArgumentData{.kind = Kind::viewer, .type = detail::stored_type_of<T>(), .is_const = std::is_const_v<T>};
+    take_viewer(detail::Inside::raw(viewer));
+  }
+
+  template <class T>
+  void take(const DevicePointer<T>& pointer, bool /*keeps_alive*/) {
+    take_bytes(Kind::pointer, detail::stored_type_of<T>(), pointer);
+  }
+
+  template <class T>
+  void take(const Local<T>& local, bool /*keeps_alive*/) {
+    data_ = detail::ArgumentData{.kind = Kind::local, .type = detail::stored_type_of<T>(), .count = local.size()};
+  }
+
+  void take(std::nullptr_t, bool /*keeps_alive*/) {}
+  void take(const Argument& other, bool /*keeps_alive*/) { *this = other; }
+  void take(const Count& count, bool keeps_alive) { take(std::size_t{count}, keeps_alive); }
+
+  template <class T>
+  void take(const T& value, bool /*keeps_alive*/) {
+    if constexpr (requires { KernelArg<T>::to_device(value); }) {
+      using Form = std::remove_cvref_t<decltype(KernelArg<T>::to_device(value))>;
+      if constexpr (std::is_same_v<Form, T>) {
+        take_value(KernelArg<T>::to_device(value));
+      } else {
+        take(KernelArg<T>::to_device(value), true);
+      }
+    } else if constexpr (detail::HasDeviceForm<T> && !std::is_same_v<T, bool>) {
+      take_value(BufferElement<T>::to_device(value));
+    } else {
+      take_value(value);
+    }
+  }
+
+  template <class T>
+  void take_value(const T& value) {
+    static_assert(!std::is_pointer_v<T> && !std::is_array_v<T> && !std::ranges::borrowed_range<T>,
+                  "a kernel cannot use a host pointer or array: put the data in a simgpu::Buffer");
+    static_assert(std::is_trivially_copyable_v<T>,
+                  "a kernel argument is a simgpu::Buffer, a view, a viewer, a Var, a Local, nullptr or a trivially "
+                  "copyable value; for a type of your own, specialise simgpu::KernelArg");
+    take_bytes(Kind::value, detail::element_type_of<T>(), value);
+  }
+
   detail::ArgumentData data_;
 };
 
@@ -74,12 +161,7 @@ class SIMGPU_API Argument {
 struct detail::Borrow {
   template <class T>
   static Argument from(const T& value) {
-    return Argument(value);
-  }
-
-  template <class T>
-  static Argument from(const Buffer<T>& buffer) {
-    return {buffer.raw_, element_type_of<T>(), false};
+    return {value, false};
   }
 };
 

@@ -1,167 +1,192 @@
 #pragma once
 
-#include <simgpu/device.hpp>
-#include <simgpu/element_type.hpp>
+#include <simgpu/info.hpp>
+#include <simgpu/view.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <ranges>
-#include <span>
 #include <string>
-#include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace simgpu {
 
-/// What kernels may do with a buffer. The host may always read and write it. Later releases may add flags.
-enum class MemoryFlags : std::uint32_t {  // NOLINT(performance-enum-size)
-  read_write = 1,
-  write_only = 2,
-  read_only = 4,
-};
-
-/// What a buffer is made with, beside its contents.
-struct BufferOptions {
-  std::string label{};  ///< Names the buffer in findings and errors.
-  /// On the simulator, a kernel that goes against them has an `access-flags` finding.
-  MemoryFlags flags = MemoryFlags::read_write;
-};
-
-namespace detail {
-
-struct Borrow;
-struct BufferState;
-struct Native;
-
-/// The part of `Buffer<T>` that does not depend on `T`. Counts are in elements.
-class SIMGPU_API RawBuffer {
- public:
-  RawBuffer() = default;
-  RawBuffer(const Device& device, ElementType type, std::size_t count, BufferOptions options);
-  RawBuffer(const RawBuffer& other);
-  RawBuffer(RawBuffer&&) noexcept = default;
-  RawBuffer& operator=(const RawBuffer& other);
-  RawBuffer& operator=(RawBuffer&&) noexcept = default;
-  ~RawBuffer() = default;
-
-  [[nodiscard]] std::size_t size() const noexcept;
-  [[nodiscard]] std::uint64_t id() const noexcept;
-  [[nodiscard]] std::string label() const;
-  [[nodiscard]] MemoryFlags flags() const noexcept;
-  void load(void* target, std::size_t count) const;
-  void store(const void* source, std::size_t count);
-  void fill(const void* element);
-
- private:
-  friend Access;
-  explicit RawBuffer(std::shared_ptr<BufferState> state) : state_(std::move(state)) {}
-  std::shared_ptr<BufferState> state_;
-};
-
-template <class R, class T>
-concept RangeOf = std::ranges::input_range<R> && std::same_as<std::ranges::range_value_t<R>, T>;
-
-}  // namespace detail
-
-/// An array in a device's memory. Copying is deep and moving is free.
+/// An array of one to three dimensions, on the host or a device. Copying is deep and moving is free.
 ///
-/// Every call that touches the contents blocks, runs behind the work on the device's default queue, and throws `Fault`
-/// as any wait does. A buffer destroyed while a launch needs it lives until that launch ends.
-template <class T>
-class Buffer {
-  static_assert(std::is_trivially_copyable_v<T>, "a simgpu::Buffer's elements must be trivially copyable");
+/// `T` is trivially copyable, or has a `BufferElement`. The calls on its cells are those of a view of all of it: see
+/// view.hpp and cells.hpp. A call that fails leaves it as it was. If it is destroyed while a command needs it, its
+/// memory lasts until that command ends.
+template <class T, std::size_t Rank>
+class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
+               public detail::Queryable<Buffer<T, Rank>, detail::of_buffer> {
+  static_assert(!std::is_const_v<T>, "a simgpu::Buffer's elements cannot be const; make the buffer or a view const");
+  static constexpr detail::ElementType type = detail::stored_type_of<T>();
 
  public:
-  using value_type = T;
-
-  /// An empty buffer on no device.
+  /// An empty buffer on the host.
   Buffer() = default;
 
-  /// `count` copies of `value`.
-  Buffer(const Device& device, std::size_t count, const T& value, BufferOptions options = {})
-      : raw_(device, detail::element_type_of<T>(), count, std::move(options)) {
-    fill(value);
+  /// `extent` copies of `value`.
+  Buffer(const Location& location, Extent<Rank> extent, const T& value, BufferOptions options = {}) {
+    const auto stored = detail::to_stored(value);
+    make(location, extent, {.value = std::addressof(stored)}, std::move(options));
+  }
+
+  /// As `uninitialized`.
+  Buffer(const Location& location, Extent<Rank> extent)
+    requires(Rank >= 2)
+  {
+    make(location, extent, {}, {});
   }
 
   /// A copy of `values`.
   template <detail::RangeOf<T> R>
-  Buffer(const Device& device, R&& values, BufferOptions options = {}) {
-    with_array(std::forward<R>(values), [&](const void* data, std::size_t count) {
-      raw_ = detail::RawBuffer(device, detail::element_type_of<T>(), count, std::move(options));
-      raw_.store(data, count);
+  Buffer(const Location& location, R&& values, BufferOptions options = {})
+    requires(Rank == 1)
+  {
+    with_contents(std::forward<R>(values), [&](const detail::Contents& contents) {
+      make(location, contents.count, contents, std::move(options));
     });
   }
 
-  /// `count` elements whose values are unspecified until they are written.
-  [[nodiscard]] static Buffer uninitialized(const Device& device, std::size_t count, BufferOptions options = {}) {
-    return Buffer(detail::RawBuffer(device, detail::element_type_of<T>(), count, std::move(options)));
+  /// A copy of `values`, row after row.
+  template <detail::RangeOf<T> R>
+  Buffer(const Location& location, Extent<Rank> extent, R&& values, BufferOptions options = {})
+    requires(Rank >= 2)
+  {
+    with_contents(std::forward<R>(values),
+                  [&](const detail::Contents& contents) { make(location, extent, contents, std::move(options)); });
   }
 
-  /// The number of elements.
-  [[nodiscard]] std::size_t size() const noexcept { return raw_.size(); }
-  /// `size() * sizeof(T)`.
-  [[nodiscard]] std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
-  /// Whether `size()` is 0.
-  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
-  /// 1, 2, 3, ... on each device, never reused. It is 0 for a program's variable and for a buffer on no device.
+  /// A copy of the view's cells, at their location.
+  template <class Cell>
+    requires std::same_as<const Cell, const T>
+  explicit Buffer(const View<Cell, Rank>& cells) : raw_(type, detail::Inside::raw(cells), cells.location()) {}
+
+  /// Cells whose values are unspecified until they are written.
+  [[nodiscard]] static Buffer uninitialized(const Location& location, Extent<Rank> extent, BufferOptions options = {}) {
+    Buffer buffer;
+    buffer.make(location, extent, {}, std::move(options));
+    return buffer;
+  }
+
+  /// Becomes a copy of the view's cells, at their location. They may be its own.
+  template <class Cell>
+    requires std::same_as<const Cell, const T>
+  Buffer& operator=(const View<Cell, Rank>& cells) {
+    *this = Buffer(cells);
+    return *this;
+  }
+
+  /// As `resize`.
+  template <std::same_as<Extent<Rank>> Same>  // a template, so that `= {}` still gives an empty buffer
+  Buffer& operator=(Same extent)
+    requires(Rank >= 2)
+  {
+    resize(extent);
+    return *this;
+  }
+
+  /// 1, 2, 3, ... at each location, never reused, and kept through a resize. It is 0 for a program's variable and for a
+  /// buffer made by default.
   [[nodiscard]] std::uint64_t id() const noexcept { return raw_.id(); }
   /// The label that the buffer was made with.
   [[nodiscard]] std::string label() const { return raw_.label(); }
   /// The flags that the buffer was made with.
   [[nodiscard]] MemoryFlags flags() const noexcept { return raw_.flags(); }
+  /// The extent that it can take without reallocating.
+  [[nodiscard]] auto capacity() const noexcept { return detail::to_extent<Rank>(raw_.capacity()); }
 
-  /// Copies the contents to `target`. Another length than `size()` is `Errc::size_mismatch`.
-  void load(std::span<T> target) const { raw_.load(target.data(), target.size()); }
-
-  /// Replaces the contents with `values`. Another length than `size()` is `Errc::size_mismatch`.
-  template <detail::RangeOf<T> R>
-  void store(R&& values) {
-    with_array(std::forward<R>(values), [&](const void* data, std::size_t count) { raw_.store(data, count); });
+  /// Keeps the cells that are in both extents at their coordinates, and leaves new ones uninitialised. It reallocates
+  /// only when an axis outgrows its capacity. Like the next four, it blocks, and is refused while the buffer is mapped.
+  void resize(Extent<Rank> extent) { raw_.resize(detail::to_axes(extent, 1), nullptr); }
+  /// The same, with `value` in the new cells.
+  void resize(Extent<Rank> extent, const T& value) {
+    const auto stored = detail::to_stored(value);
+    raw_.resize(detail::to_axes(extent, 1), std::addressof(stored));
   }
-
-  /// Sets every element to `value`.
-  void fill(const T& value) { raw_.fill(std::addressof(value)); }
-
-  /// The contents, on the host.
-  [[nodiscard]] std::vector<T> to_vector() const {
-    std::vector<Stored> values(size());
-    raw_.load(values.data(), values.size());
-    if constexpr (std::is_same_v<Stored, T>) {
-      return values;
-    } else {
-      return {values.begin(), values.end()};
-    }
-  }
-
+  /// Raises the capacity of each axis to at least this.
+  void reserve(Extent<Rank> capacity) { raw_.reserve(detail::to_axes(capacity, 1)); }
+  /// Lowers the capacity to the extent, unless the memory is not simgpu's own.
+  void shrink_to_fit() { raw_.shrink_to_fit(); }
+  /// Makes the extent 0 along every axis, and keeps the capacity.
+  void clear() { resize({}); }
   /// Exchanges two buffers without copying.
   void swap(Buffer& other) noexcept { std::swap(raw_, other.raw_); }
 
+  [[nodiscard]] View<T, Rank> view() noexcept { return detail::Inside::make<View<T, Rank>>(raw_.view()); }
+  [[nodiscard]] View<const T, Rank> view() const noexcept { return this->cview(); }
+  [[nodiscard]] View<T, Rank> view(Offset<Rank> offset) { return view().view(offset); }
+  [[nodiscard]] View<const T, Rank> view(Offset<Rank> offset) const { return view().view(offset); }
+  [[nodiscard]] View<T, Rank> view(Offset<Rank> offset, Extent<Rank> extent) { return view().view(offset, extent); }
+  [[nodiscard]] View<const T, Rank> view(Offset<Rank> offset, Extent<Rank> extent) const {
+    return view().view(offset, extent);
+  }
+  operator View<T, Rank>() & noexcept { return view(); }
+  operator View<const T, Rank>() const& noexcept { return view(); }
+
+  [[nodiscard]] auto viewer() noexcept { return view().viewer(); }
+  [[nodiscard]] auto viewer() const noexcept { return view().viewer(); }
+  [[nodiscard]] auto data() { return view().data(); }
+  [[nodiscard]] auto data() const { return view().data(); }
+  [[nodiscard]] auto span()
+    requires(Rank == 1)
+  {
+    return view().span();
+  }
+  [[nodiscard]] auto span() const
+    requires(Rank == 1)
+  {
+    return view().span();
+  }
+  [[nodiscard]] auto map() { return view().map(); }
+  [[nodiscard]] auto map() const { return view().map(); }
+  [[nodiscard]] auto map_write() { return view().map_write(); }
+
+  void fill(const T& value) { view().fill(value); }
+  Event fill(const Queue& queue, const T& value) { return view().fill(queue, value); }
+  template <detail::RangeOf<T> R>
+  void store(R&& values) {
+    view().store(std::forward<R>(values));
+  }
+  template <detail::RangeOf<T> R>
+  Event store(const Queue& queue, R&& values) {
+    return view().store(queue, std::forward<R>(values));
+  }
+  template <detail::RangeOf<T> R>
+  void copy_from(R&& values) {
+    store(std::forward<R>(values));
+  }
+  void copy_from(const View<const T, Rank>& source) { view().copy_from(source); }
+  Event copy_from(const Queue& queue, const View<const T, Rank>& source) { return view().copy_from(queue, source); }
+
  private:
-  friend class Argument;
-  friend class Program;
-  friend detail::Borrow;
-  friend detail::Native;
-
-  // std::vector<bool> is no array.
-  using Stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
-
+  friend detail::Inside;
   explicit Buffer(detail::RawBuffer raw) : raw_(std::move(raw)) {}
 
+  void make(const Location& location, Extent<Rank> extent, const detail::Contents& contents, BufferOptions options) {
+    raw_ = detail::RawBuffer(type, Rank, location, detail::to_axes(extent, 1), contents, std::move(options));
+  }
+
   template <class R, class Use>
-  static void with_array(R&& values, const Use& use) {
-    if constexpr (std::ranges::contiguous_range<R> && std::ranges::sized_range<R>) {
-      use(std::ranges::data(values), std::ranges::size(values));
+  static void with_contents(R&& values, const Use& use) {
+    if constexpr (detail::ArrayOf<R, T>) {
+      use({.array = std::ranges::data(values),
+           .count = std::ranges::size(values),
+           .array_is_lasting = std::ranges::borrowed_range<R> && std::ranges::output_range<R, T>});
     } else {
-      std::vector<Stored> array;
-      for (auto&& value : std::forward<R>(values)) array.push_back(value);
-      use(array.data(), array.size());
+      const auto array = detail::gather_stored<T>(std::forward<R>(values));
+      use({.array = array.data(), .count = array.size()});
     }
   }
 
-  detail::RawBuffer raw_;
+  detail::RawBuffer raw_{type, Rank};
 };
+
+/// Rows of cells, each padded to `pitch_bytes()`.
+template <class T>
+using Buffer2D = Buffer<T, 2>;
+/// Slices of such rows.
+template <class T>
+using Buffer3D = Buffer<T, 3>;
 
 }  // namespace simgpu

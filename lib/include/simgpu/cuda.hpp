@@ -36,9 +36,9 @@ namespace simgpu::cuda {
 }
 
 /// The device pointer, or null for an empty buffer.
-template <class T>
-[[nodiscard]] T* native(const Buffer<T>& buffer) {
-  return std::bit_cast<T*>(detail::Native::of(Backend::cuda, buffer));
+template <class T, std::size_t Rank>
+[[nodiscard]] Stored<T>* native(const Buffer<T, Rank>& buffer) {
+  return std::bit_cast<Stored<T>*>(detail::Native::of(Backend::cuda, buffer));
 }
 
 /// A buffer over `count` elements of the caller's device memory. The caller frees that, once the buffer is gone.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <simgpu/export.hpp>
+#include <simgpu/info.hpp>
 
 #include <array>
 #include <cstddef>
@@ -9,6 +10,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <vector>
 
 namespace simgpu {
@@ -43,10 +45,15 @@ struct DeviceProperties {
   std::array<std::size_t, 3> max_grid_shape{};  ///< In blocks, for CUDA kernels.
   std::size_t resident_items_per_unit = 0;      ///< Work-items that one compute unit keeps live at once.
   std::size_t resident_groups_per_unit = 0;     ///< Groups that one compute unit keeps live at once.
+  std::size_t base_alignment = 0;               ///< What every buffer's address is a multiple of, in bytes.
+  bool has_doubles = true;
+  std::string architecture{};  ///< Such as "sm_90", on an NVIDIA GPU. Otherwise it is empty.
+
+  bool operator==(const DeviceProperties&) const = default;
 };
 
 /// A handle to an open device. Copies share it, and it closes when its last handle of any type goes.
-class SIMGPU_API Device {
+class SIMGPU_API Device : public detail::Queryable<Device, detail::of_device> {
  public:
   /// Opens the backend that `SIMGPU_BACKEND` names, or else the build's `default_backend`.
   [[nodiscard]] static Device open();
@@ -68,12 +75,23 @@ class SIMGPU_API Device {
   /// Waits for every queue. Throws `Fault` if a kernel had a defect.
   void wait() const;
 
+  /// The device's one `T`, such as a library's cache of kernels, made as `T(device)` on first use.
+  ///
+  /// The handles that `T` makes from that argument do not keep the device open, and its buffers are no leak. It is
+  /// destroyed when the last other handle goes. Threads may share it, so it must lock itself.
+  template <class T>
+  [[nodiscard]] T& attached() const {
+    return *static_cast<T*>(
+        attach(typeid(T), [](const Device& own) -> std::shared_ptr<void> { return std::make_shared<T>(own); }));
+  }
+
   /// Whether both handles refer to one open device.
-  bool operator==(const Device&) const = default;
+  bool operator==(const Device& other) const noexcept { return state_ == other.state_; }
 
  private:
   friend detail::Access;
   explicit Device(std::shared_ptr<detail::DeviceState> state) : state_(std::move(state)) {}
+  void* attach(const std::type_info& key, std::shared_ptr<void> (*make)(const Device&)) const;
   std::shared_ptr<detail::DeviceState> state_;
 };
 

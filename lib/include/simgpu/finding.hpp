@@ -25,6 +25,8 @@ struct SourceLocation {
 };
 
 /// A defect that the simulator saw. It describes the first occurrence at one place and counts the rest.
+///
+/// `missing_wait` and `leak` are the host's mistakes. They have no work-item, and their places are those of launches.
 struct Finding {
   /// Later releases may add kinds.
   enum class Kind : std::uint8_t {
@@ -38,7 +40,10 @@ struct Finding {
     barrier_divergence,
     warp_sync,
     access_flags,
-    non_finite
+    non_finite,
+    use_after_free,
+    missing_wait,
+    leak,
   };
 
   /// The buffer or array that a faulty access was meant for.

@@ -29,7 +29,7 @@ auto argument_list(const Args&... args) {
 }  // namespace detail
 
 /// A handle to a built kernel. It holds no arguments, so threads may launch it at once.
-class SIMGPU_API Kernel {
+class SIMGPU_API Kernel : public detail::Queryable<Kernel, detail::of_kernel> {
  public:
   /// The name as the source spells it.
   [[nodiscard]] const std::string& name() const;

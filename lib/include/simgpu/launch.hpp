@@ -1,6 +1,7 @@
 #pragma once
 
 #include <simgpu/error.hpp>
+#include <simgpu/extent.hpp>
 
 #include <array>
 #include <concepts>
@@ -18,8 +19,9 @@ class Range {
   constexpr Range() = default;
 
   /// The sizes along x, y and z.
-  template <std::integral... Sizes>
-    requires(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3)
+  template <class... Sizes>
+    requires(sizeof...(Sizes) >= 1 && sizeof...(Sizes) <= 3 &&
+             ((std::integral<Sizes> || std::same_as<Sizes, Count>) && ...))
   constexpr Range(Sizes... sizes) : sizes_{checked(sizes)...}, dimensions_(sizeof...(Sizes)) {}
 
   /// How many sizes were given.

@@ -6,6 +6,7 @@
 
 #include <simgpu/native.hpp>
 
+#include <algorithm>
 #include <bit>
 
 struct _cl_context;
@@ -14,6 +15,31 @@ struct _cl_command_queue;
 struct _cl_event;
 struct _cl_kernel;
 struct _cl_mem;
+struct _cl_program;
+
+namespace simgpu::detail {
+
+/// One native parameter of an object.
+struct SIMGPU_API OpenclQuery {
+  template <class Object>
+  OpenclQuery(const Object& object, std::uint32_t asked, std::uint32_t argument)
+      : subject(Object::subject),
+        handle(Native::of(Backend::opencl, object)),
+        device(Native::device_of(object)),
+        parameter(asked),
+        index(argument) {}
+
+  [[nodiscard]] std::size_t length() const;
+  /// The value must fill `room`. With `measured`, the driver has just given that length.
+  void read(std::span<std::byte> room, bool measured) const;
+
+  Subject subject;
+  std::uintptr_t handle;
+  Device device;
+  std::uint32_t parameter, index;
+};
+
+}  // namespace simgpu::detail
 
 namespace simgpu::opencl {
 
@@ -35,14 +61,19 @@ namespace simgpu::opencl {
   return std::bit_cast<_cl_event*>(detail::Native::of(Backend::opencl, event));
 }
 
-/// The `cl_kernel`. Each launch through simgpu sets all of its arguments.
+/// The `cl_program`.
+[[nodiscard]] inline _cl_program* native(const Program& program) {
+  return std::bit_cast<_cl_program*>(detail::Native::of(Backend::opencl, program));
+}
+
+/// The `cl_kernel`. A launch through simgpu may set any of its arguments.
 [[nodiscard]] inline _cl_kernel* native(const Kernel& kernel) {
   return std::bit_cast<_cl_kernel*>(detail::Native::of(Backend::opencl, kernel));
 }
 
 /// The `cl_mem`, or null for an empty buffer.
-template <class T>
-[[nodiscard]] _cl_mem* native(const Buffer<T>& buffer) {
+template <class T, std::size_t Rank>
+[[nodiscard]] _cl_mem* native(const Buffer<T, Rank>& buffer) {
   return std::bit_cast<_cl_mem*>(detail::Native::of(Backend::opencl, buffer));
 }
 
@@ -59,6 +90,48 @@ template <class T>
 /// A queue over the caller's, which must be in order. Its events have times only if it has profiling.
 [[nodiscard]] inline Queue adopt(const Device& device, _cl_command_queue* queue) {
   return detail::Native::adopt_queue(Backend::opencl, device, std::bit_cast<std::uintptr_t>(queue));
+}
+
+/// The bytes of a native parameter, such as `CL_DEVICE_VERSION`, of a device, buffer, program, kernel, queue or event.
+///
+/// A device also answers for its platform and context, a program for its build, a kernel for its group and for its
+/// argument `index`, and an event for its times. A length that changes between the two calls is `Errc::size_mismatch`.
+template <class Object>
+[[nodiscard]] std::vector<std::byte> info_raw(const Object& object, std::uint32_t parameter, std::uint32_t index = 0) {
+  const detail::OpenclQuery query(object, parameter, index);
+  std::vector<std::byte> bytes(query.length());
+  query.read(bytes, true);
+  return bytes;
+}
+
+/// The same with no allocation. Another length than `Size` is `Errc::size_mismatch`.
+template <std::size_t Size, class Object>
+[[nodiscard]] std::array<std::byte, Size> info_raw_sized(const Object& object, std::uint32_t parameter,
+                                                         std::uint32_t index = 0) {
+  std::array<std::byte, Size> bytes{};
+  detail::OpenclQuery(object, parameter, index).read(bytes, false);
+  return bytes;
+}
+
+/// The same as a `std::string`, a `std::vector` or a trivially copyable `T`, whose size must suit the length.
+template <class T, class Object>
+[[nodiscard]] T info(const Object& object, std::uint32_t parameter, std::uint32_t index = 0) {
+  // NOLINTBEGIN(bugprone-sizeof-expression): a handle is a pointer
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    return std::bit_cast<T>(info_raw_sized<sizeof(T)>(object, parameter, index));
+  } else {
+    constexpr std::size_t each = sizeof(typename T::value_type);
+    const std::vector<std::byte> bytes = info_raw(object, parameter, index);
+    if (bytes.size() % each != 0) {
+      throw Error(Errc::size_mismatch, "an OpenCL parameter's " + std::to_string(bytes.size()) +
+                                           " bytes are no list of elements of " + std::to_string(each));
+    }
+    T values(bytes.size() / each, {});
+    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(values.data()));
+    if constexpr (std::is_same_v<T, std::string>) values.erase(values.find_last_not_of('\0') + 1);
+    return values;
+  }
+  // NOLINTEND(bugprone-sizeof-expression)
 }
 
 }  // namespace simgpu::opencl

@@ -53,7 +53,7 @@ struct CompiledModule {
                                                        const BuildOptions& options = {});
 
 /// A handle to compiled source. Errors in the source are `Errc::compile_failed`, with the compiler's log.
-class SIMGPU_API Program {
+class SIMGPU_API Program : public detail::Queryable<Program, detail::of_program> {
  public:
   /// Compiles OpenCL C.
   [[nodiscard]] static Program opencl(const Device& device, std::string_view source, const BuildOptions& options = {});
@@ -76,7 +76,7 @@ class SIMGPU_API Program {
   /// The memory of a `__device__` or `__constant__` variable, as elements of `T`. Storing to it sets the variable.
   template <class T>
   [[nodiscard]] Buffer<T> variable(std::string_view name) const {
-    return Buffer<T>(find_variable(name, detail::element_type_of<T>()));
+    return detail::Inside::make<Buffer<T>>(find_variable(name, detail::stored_type_of<T>()));
   }
 
   /// The compiler's warnings.

@@ -1,9 +1,12 @@
-/// The settings of the simulated device.
+/// The simulated device: its settings, and what tests do with it.
 #pragma once
 
+#include <simgpu/controls.hpp>
+#include <simgpu/profile.hpp>
 #include <simgpu/simgpu.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +18,8 @@ struct Options {
   /// Picks the order of groups, work-items and queues. The default, 0, runs groups and work-items in ascending order.
   /// `SIMGPU_SEED`.
   std::optional<std::uint64_t> seed{};
+  /// The device to stand for. `SIMGPU_PROFILE` has what `Profile::find` takes.
+  std::optional<Profile> profile{};
   /// A comma-separated list of "bounds", "uninit", "race" and "sync", which together are "all" (the default), and
   /// "non-finite". A name after a minus is taken out. With "none", a defective kernel can crash or hang the process.
   /// `SIMGPU_CHECKS`.
@@ -36,5 +41,14 @@ struct Options {
 
 /// Opens a new simulated device, which shares nothing with any other.
 [[nodiscard]] SIMGPU_API Device open(const Options& options = {});
+
+/// Calls `work`, if there is any, waits for the device, and returns the findings that either throws.
+[[nodiscard]] SIMGPU_API std::vector<Finding> findings_of(const Device& device, const std::function<void()>& work = {});
+
+/// Calls `body` with a fresh device once for each allocation, transfer, build and launch that it makes, with that one
+/// failing, and then with none failing. Returns the number of such points.
+///
+/// The body may handle the failure or let an exception out. Findings, leaks and any other exception are thrown on.
+SIMGPU_API std::uint64_t for_each_failure(const std::function<void(const Device&)>& body, const Options& options = {});
 
 }  // namespace simgpu::sim

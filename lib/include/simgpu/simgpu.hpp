@@ -10,3 +10,4 @@
 #include <simgpu/launch.hpp>
 #include <simgpu/program.hpp>
 #include <simgpu/queue.hpp>
+#include <simgpu/var.hpp>

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "compiler/device_library.hpp"
-#include "compiler/embedded.hpp"
 #include "compiler/passes/passes.hpp"
+#include "module/embedded.hpp"
 
 namespace simgpu::sim::ptx {
 

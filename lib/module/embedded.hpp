@@ -11,6 +11,8 @@ struct File {
   std::string_view contents;
 };
 
+/// One file: <simgpu/kernel.h>.
+std::span<const File> kernel_header();
 /// The headers that stand in for the CUDA Toolkit's.
 std::span<const File> cuda_headers();
 /// One bitcode file: the built-in functions that libclc lacks or gets wrong, and those that CUDA's headers call.

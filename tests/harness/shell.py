@@ -1,0 +1,20 @@
+"""Runs programs as a user's shell would."""
+
+import os
+import subprocess
+
+
+def run(*command: object, cwd: object = None, **variables: object) -> subprocess.CompletedProcess[str]:
+    # Meson points the library path at the build under test.
+    environment = os.environ | {"LD_LIBRARY_PATH": ""} | {name: str(value) for name, value in variables.items()}
+    folder = None if cwd is None else str(cwd)
+    return subprocess.run(
+        list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
+
+
+def output(*command: object, cwd: object = None, **variables: object) -> str:
+    done = run(*command, cwd=cwd, **variables)
+    if done.returncode != 0:
+        raise AssertionError(done.stdout + done.stderr)
+    return done.stdout

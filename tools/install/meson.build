@@ -1,0 +1,35 @@
+# What an installed copy needs beside the library. Its parts find one another by relative paths, so it can be moved.
+install_subdir(meson.project_source_root() / 'lib/include/simgpu', install_dir: get_option('includedir'))
+
+way_up = {}
+foreach folder : ['bindir', 'libdir']
+  steps = []
+  foreach _ : get_option(folder).split('/')
+    steps += '..'
+  endforeach
+  way_up += {folder: fs.is_absolute(get_option(folder)) ? get_option('prefix') : '/'.join(steps)}
+endforeach
+command_rpath = '$ORIGIN' / way_up['bindir'] / get_option('libdir')
+
+is_static = get_option('default_library') == 'static'
+import('pkgconfig').generate(simgpu_library,
+  description: 'GPU kernels on a simulated device that finds their defects',
+  libraries: is_static or get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
+)
+
+needed = ['fmt', 'pthread', 'dl']
+if has_compiler
+  needed += llvm['libdir'] / 'libLLVM-19.so'
+endif
+package = {
+  'version': meson.project_version(),
+  'prefix': '${CMAKE_CURRENT_LIST_DIR}/../..' / way_up['libdir'],
+  'kind': is_static ? 'STATIC' : 'SHARED',
+  'library': '${_simgpu_prefix}' / get_option('libdir') / (is_static ? 'libsimgpu.a' : 'libsimgpu.so'),
+  'includes': '${_simgpu_prefix}' / get_option('includedir'),
+  'command': '${_simgpu_prefix}' / get_option('bindir') / 'simgpu',
+  'needed': is_static ? ';'.join(needed) : '',
+}
+foreach name : ['simgpuConfig.cmake', 'simgpuConfigVersion.cmake']
+  configure_file(input: name + '.in', output: name, configuration: package, install_dir: get_option('libdir') / 'cmake/simgpu')
+endforeach
