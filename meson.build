@@ -45,6 +45,11 @@ if meson.is_subproject()
   endif
 endif
 
+# A build with no compiler takes its modules from a simgpu command that is installed, if there is one.
+if not has_compiler
+  installed_command = find_program('simgpu', native: true, required: false)
+endif
+
 plain_sources = []
 llvm_sources = []
 subdir('lib')
@@ -95,11 +100,10 @@ simgpu_command = executable('simgpu', command_sources,
   install_rpath: command_rpath,
 )
 
-# A build with no compiler takes its modules from a simgpu command that is installed, if there is one.
 if has_compiler
   meson.override_find_program('simgpu', simgpu_command)
 endif
-module_compiler = has_compiler ? simgpu_command : find_program('simgpu', native: true, required: false)
+module_compiler = has_compiler ? simgpu_command : installed_command
 if has_compiler or module_compiler.found()
   compile = ['compile', '@INPUT@', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@EXTRA_ARGS@']
   module_generator = generator(module_compiler,

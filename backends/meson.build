@@ -5,6 +5,7 @@ if has_opencl
     'opencl/interface.cpp',
     'opencl/kernel.cpp',
     'opencl/loader.cpp',
+    'opencl/offsets.cpp',
     'opencl/program.cpp',
     'opencl/queue.cpp',
     'opencl/selection.cpp',

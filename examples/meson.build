@@ -1,5 +1,7 @@
+with_eigen = {'dependencies': [simgpu_dep, eigen_dep], 'override_options': own_options + ['optimization=0']}
 examples = {
-  'heat': executable('heat', 'heat.cpp', dependencies: [simgpu_dep, eigen_dep], override_options: own_options + ['optimization=0']),
+  'conjugate_gradient': executable('conjugate_gradient', 'conjugate_gradient.cpp', kwargs: with_eigen),
+  'heat': executable('heat', 'heat.cpp', kwargs: with_eigen),
   'saxpy': executable('saxpy', 'saxpy.cpp', dependencies: simgpu_dep, override_options: own_options),
 }
 

@@ -36,6 +36,8 @@ plain_sources += custom_target(
   command: [embed, 'kernel_header', '@OUTPUT@', '@INPUT@'],
 )
 
+subdir('algorithms')
+
 if has_compiler
   subdir('compiler')
 else

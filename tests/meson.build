@@ -5,7 +5,10 @@ test_env = {'SIMGPU_CACHE_DIR': meson.current_build_dir() / 'cache', 'PYTHONDONT
 test_code = {
   'dependencies': [simgpu_dep, boost_test_dep, eigen_dep, fmt_dep, dependency('threads'), dependency('dl')],
   'override_options': own_options + ['optimization=0'],
-  'cpp_args': '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_dep.get_variable(pkgconfig: 'prefix') / 'include/eigen3'),
+  'cpp_args': [
+    '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_dep.get_variable(pkgconfig: 'prefix') / 'include/eigen3'),
+    '-DEIGEN_DONT_VECTORIZE',  # Meson optimises the precompiled header, and after that GCC's intrinsics need it too
+  ],
 }
 support = static_library('test_support',
   files('math/evaluation.cpp', 'math/functions.cpp', 'support/main.cpp', 'support/support.cpp'),
@@ -13,6 +16,14 @@ support = static_library('test_support',
 )
 
 suites = {
+  'algorithms': files(
+    'algorithms/elementwise.cpp',
+    'algorithms/huge.cpp',
+    'algorithms/matrices.cpp',
+    'algorithms/ordering.cpp',
+    'algorithms/overview.cpp',
+    'algorithms/reductions.cpp',
+  ),
   'contract': files(
     'contract/arguments.cpp',
     'contract/buffer_model.cpp',
@@ -52,16 +63,24 @@ suites = {
   'math': files('math/accuracy.cpp'),
   'hardware': files('hardware/beside_cublas.cpp', 'hardware/math_agreement.cpp'),
 }
-# A program is skipped if its backend has no device.
-backends = {'contract': ['sim', 'opencl', 'cuda'], 'hardware': ['cuda']}
+# The settings that a suite runs under. It is skipped on a backend that has no device.
+on_sim = {'SIMGPU_BACKEND': 'sim'}
+everywhere = {'_sim': on_sim, '_opencl': {'SIMGPU_BACKEND': 'opencl'}, '_cuda': {'SIMGPU_BACKEND': 'cuda'}}
+runs = {
+  'algorithms': everywhere + {
+    '_h100': on_sim + {'SIMGPU_PROFILE': 'h100', 'SIMGPU_SEED': '1'},
+    '_portable': on_sim + {'SIMGPU_PROFILE': 'portable', 'SIMGPU_SEED': '2'},
+  },
+  'contract': everywhere,
+  'hardware': {'_cuda': everywhere['_cuda']},
+}
 foreach suite, sources : suites
   program = executable(suite + '_tests', sources, link_with: support, cpp_pch: 'support/precompiled.hpp', kwargs: test_code)
-  foreach backend : backends.get(suite, ['sim'])
-    name = suite in backends ? suite + '_' + backend : suite
-    test(name, program,
-      args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / name + '.xml'],
-      env: test_env + {'SIMGPU_BACKEND': backend},
-      timeout: 900,
+  foreach suffix, settings : runs.get(suite, {'': on_sim})
+    test(suite + suffix, program,
+      args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / suite + suffix + '.xml'],
+      env: test_env + settings,
+      timeout: 1500,
     )
   endforeach
 endforeach
@@ -99,6 +118,8 @@ endforeach
 foreach name, words : {
   'checked_speed': [files('benchmarks/compare_speed.py'), 'checked', '--at-least', '100'],
   'unchecked_speed': [files('benchmarks/compare_speed.py'), 'unchecked', '--at-least', '0.6'],
+  'algorithm_speed': files('benchmarks/with_peer.py', 'benchmarks/algorithm_speed.cu'),
+  'beside_boost_compute': files('benchmarks/with_peer.py', 'benchmarks/beside_boost_compute.cpp'),
   'check_costs': [files('benchmarks/check_costs.py')],
   'latency': [files('benchmarks/latency.py')],
   'build_time': [files('benchmarks/build_time.py')],

@@ -3,47 +3,14 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "opencl/offsets.hpp"
 
 namespace simgpu::opencl {
-namespace {
-
-constexpr const char* wrapper_prefix = "simgpu_offset_";
-
-bool takes_buffer(const Parameter& parameter) {
-  return parameter.kind == Parameter::Kind::global_pointer || parameter.kind == Parameter::Kind::constant_pointer;
-}
-
-}  // namespace
-
-std::string offset_wrapper(const Signature& kernel) {
-  if (std::ranges::none_of(kernel.parameters, takes_buffer)) return {};
-  std::vector<std::string> parameters;
-  std::vector<std::string> arguments;
-  std::string offsets;
-  for (const Parameter& parameter : kernel.parameters) {
-    const std::string name = fmt::format("simgpu_{}", parameters.size());
-    if (takes_buffer(parameter)) {
-      const char* space = parameter.kind == Parameter::Kind::global_pointer ? "__global" : "__constant";
-      parameters.push_back(fmt::format("{} char* {}", space, name));
-      arguments.push_back(fmt::format("({0} void*)({1} + {1}_offset)", space, name));
-      offsets += fmt::format(", unsigned long {}_offset", name);
-    } else {
-      const bool is_local = parameter.kind == Parameter::Kind::local_pointer;
-      parameters.push_back(
-          fmt::format("{} {}", is_local ? "__local long16*" : parameter.type.name, name));  // the widest alignment
-      arguments.push_back((is_local ? "(__local void*)" : "") + name);
-    }
-  }
-  const std::string group = kernel.required_group[0] == 0 ? ""
-                                                          : fmt::format("__attribute__((reqd_work_group_size({})))",
-                                                                        fmt::join(kernel.required_group, ", "));
-  return fmt::format("\n\n__kernel {} void {}{}({}{}) {{ {}({}); }}\n", group, wrapper_prefix, kernel.symbol,
-                     fmt::join(parameters, ", "), offsets, kernel.symbol, fmt::join(arguments, ", "));
-}
-
-Kernel::Kernel(cl_program program, cl_device_id device, Signature signature, std::function<cl_program()> with_offsets)
+Kernel::Kernel(cl_program program, cl_device_id device, Signature signature, std::shared_ptr<const Source> whole,
+               std::function<Owned<cl_program>(const Source&)> build)
     : signature_(std::move(signature)),
-      with_offsets_(std::move(with_offsets)),
+      whole_(std::move(whole)),
+      build_(std::move(build)),
       kernel_(create(cl().CreateKernel, program, signature_.symbol.c_str())),
       static_local_bytes_(
           query<cl_ulong>(cl().GetKernelWorkGroupInfo, kernel_.get(), device, CL_KERNEL_LOCAL_MEM_SIZE)),
@@ -63,22 +30,38 @@ void Kernel::set_argument(cl_kernel kernel, cl_uint index, const backend::Argume
   if (status != CL_SUCCESS) check(status, fmt::format("setting argument {} of kernel {}", index, signature_.name));
 }
 
-/// It has its offsets set.
-cl_kernel Kernel::wrapper_for(std::span<const backend::Argument> arguments) {
-  if (std::ranges::none_of(signature_.parameters, takes_buffer)) {
-    fail(Errc::unsupported,
-         "kernel {} cannot take a view at an offset, since the driver does not tell its parameters; load it from a "
-         "module",
-         signature_.name);
+Owned<cl_kernel> Kernel::build_with_offsets() const {
+  const auto refuse = [&](std::string_view cause) {
+    fail(Errc::unsupported, "OpenCL cannot give kernel {} a view that begins after its buffer does: {}",
+         signature_.name, cause);
+  };
+  const auto buffers = static_cast<std::size_t>(std::ranges::count_if(signature_.parameters, takes_buffer));
+  if (buffers == 0) refuse("the driver does not tell its parameters; load it from a module");
+  const bool has_local_variables = static_local_bytes_ > 1;  // NVIDIA counts a byte for none
+  const auto [source, symbol] = (has_local_variables ? edit_with_offsets : wrap_with_offsets)(*whole_, signature_);
+  Owned<cl_kernel> kernel;
+  try {
+    kernel.reset(create(cl().CreateKernel, build_(source).get(), symbol.c_str()));
+  } catch (const Error& error) {
+    if (error.code() != Errc::compile_failed) throw;
+    refuse(fmt::format("if it has `local` variables, no other kernel may call it\n{}", error.what()));
   }
-  if (!wrapper_)
-    wrapper_.reset(create(cl().CreateKernel, with_offsets_(), (wrapper_prefix + signature_.symbol).c_str()));
+  if (query<cl_uint>(cl().GetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS) != signature_.parameters.size() + buffers) {
+    refuse(
+        "it has `local` variables, and a macro makes its name; write the name out, or pass the local memory as an "
+        "argument");
+  }
+  return kernel;
+}
+
+cl_kernel Kernel::with_offsets_of(std::span<const backend::Argument> arguments) {
+  if (!with_offsets_) with_offsets_ = build_with_offsets();
   auto next = static_cast<cl_uint>(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (takes_buffer(signature_.parameters[i]))
-      call(cl().SetKernelArg, wrapper_.get(), next++, sizeof(cl_ulong), &arguments[i].offset);
+      call(cl().SetKernelArg, with_offsets_.get(), next++, sizeof(cl_ulong), &arguments[i].offset);
   }
-  return wrapper_.get();
+  return with_offsets_.get();
 }
 
 void Kernel::launch(const backend::Launch& launch, cl_command_queue queue) {
@@ -89,7 +72,7 @@ void Kernel::launch(const backend::Launch& launch, cl_command_queue queue) {
   const bool has_views =
       std::ranges::any_of(launch.arguments, [](const backend::Argument& each) { return each.offset != 0; });
   const std::scoped_lock lock(mutex_);
-  cl_kernel kernel = has_views ? wrapper_for(launch.arguments) : kernel_.get();
+  cl_kernel kernel = has_views ? with_offsets_of(launch.arguments) : kernel_.get();
   for (cl_uint index = 0; index < launch.arguments.size(); ++index)
     set_argument(kernel, index, launch.arguments[index]);
   const cl_int status =

@@ -9,14 +9,11 @@
 
 namespace simgpu::opencl {
 
-/// The source of a kernel that takes an offset for each of this one's buffers, adds them, and calls it. A sub-buffer
-/// could not begin at just any element. It is empty where the parameters are not known.
-std::string offset_wrapper(const Signature& kernel);
-
 class Kernel : public backend::Kernel {
  public:
-  /// `with_offsets` gives the program with its wrappers, when a launch first needs one.
-  Kernel(cl_program program, cl_device_id device, Signature signature, std::function<cl_program()> with_offsets);
+  /// `whole` is the program's bundled source, and `build` builds another form of it when a launch first needs that.
+  Kernel(cl_program program, cl_device_id device, Signature signature, std::shared_ptr<const Source> whole,
+         std::function<Owned<cl_program>(const Source&)> build);
 
   [[nodiscard]] std::uintptr_t native() const override { return std::bit_cast<std::uintptr_t>(kernel_.get()); }
   [[nodiscard]] std::size_t static_local_bytes() const override { return static_local_bytes_; }
@@ -25,12 +22,14 @@ class Kernel : public backend::Kernel {
   void launch(const backend::Launch& launch, cl_command_queue queue);
 
  private:
-  cl_kernel wrapper_for(std::span<const backend::Argument> arguments);
+  [[nodiscard]] Owned<cl_kernel> build_with_offsets() const;
+  cl_kernel with_offsets_of(std::span<const backend::Argument> arguments);
   void set_argument(cl_kernel kernel, cl_uint index, const backend::Argument& argument) const;
 
   Signature signature_;
-  std::function<cl_program()> with_offsets_;
-  Owned<cl_kernel> kernel_, wrapper_;
+  std::shared_ptr<const Source> whole_;
+  std::function<Owned<cl_program>(const Source&)> build_;
+  Owned<cl_kernel> kernel_, with_offsets_;
   std::size_t static_local_bytes_;
   std::size_t safe_group_size_;
   std::mutex mutex_;  // a cl_kernel holds its arguments

@@ -75,13 +75,13 @@ Built compile(cl_context context, cl_device_id device, const Source& whole) {
   return {std::move(program), std::move(log)};
 }
 
-class Program : public backend::Program, public std::enable_shared_from_this<Program> {
+class Program : public backend::Program {
  public:
   Program(cl_context context, cl_device_id device, const Source& source)
       : context_(context),
         device_(device),
-        whole_(bundle(source)),
-        built_(compile(context, device, whole_)),
+        whole_(std::make_shared<Source>(bundle(source))),
+        built_(compile(context, device, *whole_)),
         interface_(interface_of(built_.program.get(), device, source)) {
     if (!built_.log.empty()) interface_.log = built_.log + '\n';
   }
@@ -90,8 +90,10 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   [[nodiscard]] const Interface& interface() const override { return interface_; }
 
   std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override {
-    return std::make_shared<Kernel>(built_.program.get(), device_, signature,
-                                    [self = shared_from_this()] { return self->with_offsets(); });
+    return std::make_shared<Kernel>(built_.program.get(), device_, signature, whole_,
+                                    [context = context_, device = device_](const Source& other) {
+                                      return compile(context, device, other).program;
+                                    });
   }
 
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override {
@@ -99,23 +101,11 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   }
 
  private:
-  cl_program with_offsets() {
-    const std::scoped_lock lock(mutex_);
-    if (!with_offsets_) {
-      Source longer = whole_;
-      for (const Signature& kernel : interface_.kernels) longer.text += offset_wrapper(kernel);
-      with_offsets_ = compile(context_, device_, longer).program;
-    }
-    return with_offsets_.get();
-  }
-
   cl_context context_;
   cl_device_id device_;
-  Source whole_;
+  std::shared_ptr<const Source> whole_;
   Built built_;
   Interface interface_;
-  std::mutex mutex_;
-  Owned<cl_program> with_offsets_;
 };
 
 }  // namespace

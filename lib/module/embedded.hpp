@@ -13,6 +13,10 @@ struct File {
 
 /// One file: <simgpu/kernel.h>.
 std::span<const File> kernel_header();
+/// The algorithms' sources.
+std::span<const File> algorithm_kernels();
+/// One file, which may be empty: what `simgpu compile-algorithms` wrote.
+std::span<const File> algorithm_modules();
 /// The headers that stand in for the CUDA Toolkit's.
 std::span<const File> cuda_headers();
 /// One bitcode file: the built-in functions that libclc lacks or gets wrong, and those that CUDA's headers call.

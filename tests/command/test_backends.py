@@ -189,3 +189,16 @@ def test_compare_keeps_a_faulty_kernel_off_the_hardware():
 def test_compare_finds_a_real_device_the_same():
     done = simgpu("run", "--compare", "opencl", "--ulp", 3, *BLUR)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("dress", [bytes, lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").rstrip()])
+def test_the_list_of_devices_is_a_profile(tmp_path, dress):
+    listed = simgpu("devices", "--json", SIMGPU_CUDA_DRIVER=MOCK_CUDA).stdout
+    file = tmp_path / "my gpu.json"
+    file.write_bytes(dress(listed.encode()))
+    gpu = next(device for device in json.loads(listed)["devices"] if device["device"] == "cuda:0")
+    simulated = json.loads(simgpu("devices", "--json", SIMGPU_PROFILE=f"{file}#cuda:0").stdout)["devices"][0]
+    assert (simulated["backend"], simulated["name"]) == ("sim", "mock GPU")
+    assert simulated["global_memory_bytes"] == gpu["global_memory_bytes"] == 1 << 30
+    done = simgpu("run", "--profile", f"{file}#cuda:0", *BLUR[:-2], "f32:300000000", "i32=8")
+    assert "largest buffer is 1073741824 bytes" in done.stderr

@@ -58,6 +58,13 @@ def test_they_compile_under_nvcc(tmp_path):
           twice<<<2, 3>>>(cells.viewer().dense());
           kernel.launch({.global = {3, 2}}, cells.cviewer(), flags.view(1), points, sum, simgpu::Local<int>(2), 1);
           cells.view({.row = 1, .column = 0}).copy_from(device.default_queue(), cells.view({}, {1, 3}));
+          simgpu::Buffer<float> values(device, 4, 1.F);
+          simgpu::transform(values, values, {"a * x", {{"a", 2.F}}});
+          simgpu::transform(values, values, values, simgpu::op::plus);
+          simgpu::transform_reduce(values, "x * x", sum);
+          simgpu::reduce(values, sum);
+          simgpu::exclusive_scan(values, values, simgpu::reduce(values) + simgpu::transform_reduce(values, "x"));
+          simgpu::sort(values);
           return sum.load() + cells.map()(0, 0) + device.info(simgpu::info::name).size() +
                  simgpu::to_eigen(cells).sum() + simgpu::compare(cells, cells).differences + flags.to_vector().front();
         }"""

@@ -51,6 +51,25 @@ BOOST_AUTO_TEST_CASE(every_kind_of_value_arrives_beside_a_view) {
   BOOST_TEST(out.to_vector() == (std::vector{-1, -3, 7, -4, 5, 6, 8, 9, 10, 12, 1}), per_element());
 }
 
+BOOST_AUTO_TEST_CASE(each_group_has_its_own_local_variables_beside_a_view) {
+  const Device device = Device::open();
+  const auto program = Program::opencl(device, R"(
+    // k(int) { is in a comment
+    #define BODY local int own[64]; own[get_local_id(0)] = p[get_global_id(0)]; barrier(CLK_LOCAL_MEM_FENCE); \
+                 p[get_global_id(0)] = own[63 - get_local_id(0)];
+    kernel void k(global int* const restrict p);
+    kernel void k(global int* const restrict p /* ) */) __attribute__((reqd_work_group_size(64, 1, 1))) { BODY }
+    #define MAKE(name) kernel void name##_made(global int* p) { BODY }
+    MAKE(k))");
+  constexpr int count = 1 << 20;
+  Buffer<int> data(device, tabulate(count + 1, [](int i) { return i - 1; }));
+  program.kernel("k").launch({.global = count, .local = 64}, data.view(1));
+  BOOST_TEST((data.view(1).to_vector() == tabulate(count, [](int i) { return i ^ 63; })));
+  if (device.backend() != Backend::opencl) return;
+  CHECK_FAILS(program.kernel("k_made").launch({.global = 64, .local = 64}, data.view(1)), unsupported,
+              "a macro makes its name");
+}
+
 BOOST_AUTO_TEST_CASE(an_argument_shows_its_size_and_its_bytes) {
   const Device device = Device::open();
   const Var<int> out(device, 0);

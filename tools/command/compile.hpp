@@ -18,4 +18,7 @@ struct CompileOptions {
 
 void compile(const CompileOptions& options);
 
+/// Writes the modules that a build with no compiler needs for the algorithms.
+void compile_algorithms(const std::string& output);
+
 }  // namespace simgpu::command

@@ -93,6 +93,10 @@ int dispatch(int count, char** words) {
   CompileOptions compile_options;
   CLI::App* compile = app.add_subcommand("compile", "Turns a kernel file into a module, which loads with no compiler");
   add_compile_options(*compile, compile_options);
+  std::string modules;
+  // With no group, it is not in the help: only simgpu's own build calls it.
+  CLI::App* algorithms = app.add_subcommand("compile-algorithms")->group("");
+  algorithms->add_option("-o", modules)->required();
   bool json = false;
   CLI::App* devices = app.add_subcommand("devices", "Lists the devices that can be opened");
   devices->add_flag("--json", json, "Prints their limits as one JSON object");
@@ -104,6 +108,10 @@ int dispatch(int count, char** words) {
   if (run->parsed()) return simgpu::command::run(run_options);
   if (compile->parsed()) {
     simgpu::command::compile(compile_options);
+    return 0;
+  }
+  if (algorithms->parsed()) {
+    simgpu::command::compile_algorithms(modules);
     return 0;
   }
   if (devices->parsed()) {

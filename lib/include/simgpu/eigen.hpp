@@ -1,9 +1,11 @@
-/// Eigen's dense types, to and from buffers. Only this header needs Eigen, whose folder you put on the include path.
+/// Eigen's types, to and from buffers. Only this header needs Eigen, whose folder you put on the include path.
 #pragma once
 
+#include <simgpu/algorithms/matrix.hpp>
 #include <simgpu/simgpu.hpp>
 
 #include <Eigen/Core>
+#include <Eigen/SparseCore>
 
 #include <array>
 #include <span>
@@ -85,6 +87,19 @@ template <class Derived>
   } else {
     return Buffer2D<T>(location, {rows.rows(), rows.cols()}, values, std::move(options));
   }
+}
+
+/// The same for a sparse expression, for `spmv`.
+template <class Derived>
+[[nodiscard]] auto from_eigen(const Location& location, const Eigen::SparseMatrixBase<Derived>& sparse) {
+  using T = typename Derived::Scalar;
+  if (sparse.cols() > std::int64_t{UINT32_MAX})
+    throw Error(Errc::unsupported, "a sparse matrix has fewer than 2^32 columns");
+  Eigen::SparseMatrix<T, Eigen::RowMajor, typename Derived::StorageIndex> rows = sparse.derived();
+  rows.makeCompressed();
+  const std::vector<std::uint64_t> starts(rows.outerIndexPtr(), rows.outerIndexPtr() + rows.rows() + 1);
+  const std::vector<std::uint32_t> columns(rows.innerIndexPtr(), rows.innerIndexPtr() + rows.nonZeros());
+  return SparseMatrix<T>(location, rows.cols(), starts, columns, {rows.valuePtr(), columns.size()});
 }
 
 /// Copies the values to a buffer or view of the same shape.

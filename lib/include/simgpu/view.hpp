@@ -23,11 +23,10 @@ class View : public detail::Cells<View<T, Rank>, std::remove_const_t<T>, Rank> {
   View() = default;
 
   /// A mutable view converts to a const one.
-  operator View<const T, Rank>() const noexcept
-    requires is_mutable
-  {
-    return this->cview();
-  }
+  template <std::same_as<Value> Mutable>
+  View(const View<Mutable, Rank>& other) noexcept
+    requires(!is_mutable)
+      : raw_(detail::Inside::raw(other)) {}
 
   /// Itself, so that a template can take a buffer or a view.
   [[nodiscard]] View view() const noexcept { return *this; }

@@ -19,14 +19,13 @@ class DevicePointer {
   DevicePointer() = default;
   /// An address that the device's own API gave.
   explicit DevicePointer(T* address) noexcept : address_(address) {}
+  /// A mutable one converts to a const one.
+  template <class Mutable>
+    requires std::same_as<const Mutable, T>
+  DevicePointer(DevicePointer<Mutable> other) noexcept : address_(other.get()) {}
 
   [[nodiscard]] T* get() const noexcept { return address_; }
   operator T*() const noexcept { return address_; }
-  operator DevicePointer<const T>() const noexcept
-    requires(!std::is_const_v<T>)
-  {
-    return DevicePointer<const T>(address_);
-  }
   T& operator*() const = delete;
   template <std::integral Integer>
   T& operator[](Integer) const = delete;

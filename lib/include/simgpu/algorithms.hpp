@@ -1,0 +1,28 @@
+/// Algorithms on buffers, views and `Var`s of 32- and 64-bit integers, floats and doubles, on any device.
+///
+/// Each puts its kernels on `queue`, or on the device's default queue, and returns without waiting unless it returns a
+/// value. Operands of other sizes are `Errc::size_mismatch`. Those at other locations, and outputs that overlap another
+/// operand, are `Errc::invalid_argument`. Integers wrap around, and reals give the same bits in every run on one
+/// device.
+#pragma once
+
+#include <simgpu/algorithms/copy_if.hpp>
+#include <simgpu/algorithms/histogram.hpp>
+#include <simgpu/algorithms/matrix.hpp>
+#include <simgpu/algorithms/permute.hpp>
+#include <simgpu/algorithms/reduce.hpp>
+#include <simgpu/algorithms/scan.hpp>
+#include <simgpu/algorithms/sort.hpp>
+#include <simgpu/algorithms/transform.hpp>
+
+namespace simgpu {
+
+/// Frees the scratch memory that the algorithms keep on the device for their next calls.
+SIMGPU_API void release_scratch(const Device& device);
+
+namespace detail {
+/// For `simgpu compile-algorithms`: the modules of all that needs no expression. It writes sources to `folder`.
+SIMGPU_API std::string precompile_algorithms(const std::filesystem::path& folder);
+}  // namespace detail
+
+}  // namespace simgpu
