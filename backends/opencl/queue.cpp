@@ -95,7 +95,9 @@ class Queue : public backend::Queue {
 
   void fill(const backend::Place& target, std::span<const std::byte> pattern, const backend::Box& box) override {
     constexpr std::size_t longest_pattern = 128;
-    if (std::has_single_bit(pattern.size()) && pattern.size() <= longest_pattern) {
+    // NVIDIA's driver numbers a buffer's patterns with an `int`, and past that it skips them or crashes.
+    const bool is_near = (target.offset + box.row_bytes) / pattern.size() <= INT32_MAX;
+    if (std::has_single_bit(pattern.size()) && pattern.size() <= longest_pattern && is_near) {
       enqueue(cl().EnqueueFillBuffer, Memory::of(*target.memory), pattern.data(), pattern.size(), target.offset,
               box.row_bytes);
       return repeat_start(*this, target, box.row_bytes, box);

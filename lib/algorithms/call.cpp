@@ -79,6 +79,7 @@ void Call::require_size(std::string_view name, const Operand& operand, std::size
 
 const Abilities& Call::begin() {
   const Device device = operands_.at(0).second->location.device();
+  is_on_default_queue_ = !queue_;
   if (!queue_) queue_ = device.default_queue();
   workshop_ = &device.attached<Workshop>();
   scratch_ = workshop_->scratch_for(*queue_);
@@ -112,11 +113,17 @@ Argument Call::place_for(const std::optional<Operand>& var, Number type) {
 
 Scalar Call::fetch(const std::optional<Operand>& var, Number type) {
   if (var) return {};
-  // The target is a buffer, since it must outlive the command even if the wait throws.
-  Buffer<std::byte> bytes(Location::host(), sizeof(std::uint64_t), {});
-  scratch(result_slot, size_of(type)).copy_to(queue(), bytes.view(0, size_of(type))).wait();
   Scalar result{type};
-  bytes.load(std::as_writable_bytes(std::span(&result.bits, 1)));
+  const auto target = std::as_writable_bytes(std::span(&result.bits, 1)).first(size_of(type));
+  const View<std::byte> source = scratch(result_slot, size_of(type));
+  if (is_on_default_queue_) {
+    source.load(target);  // quicker than a queued copy and its event
+    return result;
+  }
+  // The copy goes to a buffer, which outlives the command even if the wait throws.
+  Buffer<std::byte> bytes(Location::host(), target.size(), {});
+  source.copy_to(queue(), bytes).wait();
+  bytes.load(target);
   return result;
 }
 

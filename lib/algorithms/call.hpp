@@ -60,6 +60,7 @@ class Call {
 
   std::string_view algorithm_;
   OptionalQueue queue_;
+  bool is_on_default_queue_ = false;
   std::vector<std::pair<std::string_view, const Operand*>> operands_;  // those with cells
   Workshop* workshop_ = nullptr;
   std::shared_ptr<Scratch> scratch_;

@@ -58,14 +58,13 @@ void histogram(const Operand& in, const Operand& counts, const Expression& bin, 
   if (counts.size == 0) return;
   const Abilities& device = call.begin();
   const std::size_t words = size_of(counts.type) / 4;
-  Recipe recipe(device, device.nvidia ? tuned("H_GROUP", 512) : device.usual_group, {"tiles", "histogram"});
-  const std::size_t tile = recipe.define_tile(tuned("H_ITEMS", 16));
+  Recipe recipe(device, device.nvidia ? 512 : device.usual_group, {"tiles", "histogram"});
+  const std::size_t tile = recipe.define_tile(16);
   recipe.define("X", in.type)
       .define("WORDS", words)
       .function("long", "bin_of", fmt::format("{} x, long i", name_of(in.type)), bin);
   // A group's own counts have 32 bits.
-  const std::size_t groups =
-      std::min(parts_of(in.size, tile), std::max(device.compute_units * tuned("H_WAVES", 8), (in.size >> 31) + 1));
+  const std::size_t groups = std::min(parts_of(in.size, tile), std::max(device.compute_units * 8, (in.size >> 31) + 1));
   constexpr std::size_t most_local_bins = 7936;  // 31 KiB
   call.launch(recipe, "clear", parts_of(counts.size * words, recipe.group()), counts, counts.size);
   if (counts.size <= most_local_bins) {

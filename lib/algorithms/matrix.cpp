@@ -41,8 +41,8 @@ void transpose(const Operand& in, const Operand& out, const OptionalQueue& queue
   require_extent(call, "out", out, in.width, in.height);
   if (in.size == 0) return;
   const Abilities& device = call.begin();
-  const std::size_t side = device.nvidia && size_of(in.type) == 4 ? tuned("P_SIDE", 64) : 32;
-  Recipe recipe(device, device.nvidia ? tuned("P_GROUP", 256) : device.usual_group, {"transpose"});
+  const std::size_t side = device.nvidia && size_of(in.type) == 4 ? 64 : 32;
+  Recipe recipe(device, device.nvidia ? 256 : device.usual_group, {"transpose"});
   recipe.define("X", bits_of(in.type)).define("SIDE", side);
   call.launch(recipe, "transpose", {parts_of(in.height, side), parts_of(in.width, side)}, in, in.pitch, out, out.pitch,
               in.height, in.width);
@@ -75,8 +75,7 @@ void gemm(Factors factors, const Operand& a, const Operand& b, const Operand& c,
     std::size_t group, across, own_rows, own_columns, slice;
   };
   const auto [group, across, own_rows, own_columns, slice] =
-      device.nvidia && size_of(type) == 4 ? Blocking{tuned("G_GROUP", 256), tuned("G_ACROSS", 16), tuned("G_ROWS", 8),
-                                                     tuned("G_COLUMNS", 8), tuned("G_SLICE", 8)}
+      device.nvidia && size_of(type) == 4 ? Blocking{256, 16, 8, 8, 8}
                                           : Blocking{std::min<std::size_t>(device.usual_group, 128), 8, 4, 8, 8};
   Recipe recipe(device, group, {"gemm"});
   recipe.define("X", type)

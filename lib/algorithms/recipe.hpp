@@ -59,9 +59,4 @@ class Recipe {
 /// For `map` in transform.cl and reduce.cl. An expression cannot name an input that is not there.
 std::string map_parameters(std::size_t inputs, Number x, Number y);
 
-inline std::size_t tuned(const char* name, std::size_t usual) {
-  const char* text = std::getenv(name);
-  return text ? std::atoi(text) : usual;
-}  // TUNING
-
 }  // namespace simgpu::algorithms

@@ -13,10 +13,10 @@ namespace {
 /// `recipe` has all but the tile.
 Scalar run_reduction(Call& call, Recipe& recipe, const std::vector<Operand>& in, const Argument& identity, Number type,
                      const std::optional<Operand>& result) {
-  const std::size_t tile = recipe.define_tile(tuned("R_ITEMS", 16));
+  const std::size_t tile = recipe.define_tile(16);
   recipe.define("INPUTS", in.size()).define("R", type);
   const std::size_t count = in.front().size;
-  const std::size_t groups = std::min(parts_of(count, tile), call.device().compute_units * tuned("R_WAVES", 32));
+  const std::size_t groups = std::min(parts_of(count, tile), call.device().compute_units * 32);
   const auto partials = call.scratch(tiles_slot, groups * identity.size());
   call.launch(recipe, "reduce_tiles", groups, in.front(), in.back(), count, partials, identity);
   call.launch(recipe, "reduce_partials", 1, partials, static_cast<std::uint32_t>(groups), call.place_for(result, type),

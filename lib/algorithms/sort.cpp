@@ -20,11 +20,12 @@ void sort(const Operand& keys, const std::optional<Operand>& values, Order order
   const Abilities& device = call.begin();
   const Number key = bits_of(keys.type);
   const Number value = values ? bits_of(values->type) : Number::u32;
-  const std::size_t tiles_in_a_chunk = tuned("Q_CHUNK", 8);
+  constexpr std::size_t tiles_in_a_chunk = 8;
+  constexpr std::size_t bytes_of_an_item = 64;
   const unsigned bits = device.nvidia ? 8 : 4;
-  Recipe recipe(device, device.nvidia ? tuned("Q_GROUP", 512) : device.usual_group, {"order", "group_scan", "sort"});
+  Recipe recipe(device, device.nvidia ? 512 : device.usual_group, {"order", "group_scan", "sort"});
   const std::size_t tiles =
-      parts_of(keys.size, recipe.define_tile(tuned("Q_BYTES", 64) / std::max(size_of(key), size_of(value))));
+      parts_of(keys.size, recipe.define_tile(bytes_of_an_item / std::max(size_of(key), size_of(value))));
   const std::size_t chunks = parts_of(tiles, tiles_in_a_chunk);
   recipe.define_key(keys.type)
       .define("VALUE", value)

@@ -19,7 +19,7 @@ void transform(const std::vector<Operand>& in, const Operand& out, const Express
   const Number x = in.empty() ? Number::u32 : in.front().type;
   const Number y = in.empty() ? Number::u32 : in.back().type;
   Recipe recipe(device, device.usual_group, {"tiles", "transform"});
-  const std::size_t tile = recipe.define_tile(tuned("T_ITEMS", 4));
+  const std::size_t tile = recipe.define_tile(4);
   recipe.define("INPUTS", in.size()).define("X", x).define("Y", y).define("R", out.type);
   recipe.function(name_of(out.type), "map", map_parameters(in.size(), x, y), expression);
   call.launch(recipe, "transform", parts_of(out.size, tile), in.empty() ? Argument(nullptr) : in.front().argument,

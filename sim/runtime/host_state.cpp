@@ -13,13 +13,13 @@ namespace {
 
 constexpr std::size_t deep_stack_bytes = std::size_t{512} << 20;
 
-struct Task {
+struct KernelWork {
   const std::function<void()>& work;
   std::exception_ptr error{};
 };
 
 void* perform(void* argument) {
-  Task& task = *static_cast<Task*>(argument);
+  KernelWork& task = *static_cast<KernelWork*>(argument);
   std::fenv_t callers{};
   std::fegetenv(&callers);
   std::fesetenv(FE_DFL_ENV);
@@ -32,7 +32,7 @@ void* perform(void* argument) {
   return nullptr;
 }
 
-void perform_on_deep_stack(Task& task) {
+void perform_on_deep_stack(KernelWork& task) {
   pthread_attr_t attributes{};
   ::pthread_attr_init(&attributes);
   ::pthread_attr_setstacksize(&attributes, deep_stack_bytes);
@@ -49,7 +49,7 @@ void perform_on_deep_stack(Task& task) {
 }  // namespace
 
 void with_kernel_host_state(bool deep_stack, const std::function<void()>& work) {
-  Task task{work};
+  KernelWork task{work};
   if (deep_stack) {
     perform_on_deep_stack(task);
   } else {

@@ -92,8 +92,11 @@ class Contest {
     in_.copy_from(ours_);
     const simgpu::Var<unsigned> wanted(device_, 1U << 31);
     simgpu::Var<std::uint64_t> place(device_, 0);
+    // Boost.Compute 1.74 misses the place in a large array, so the standard library gives the answer.
+    const std::vector<unsigned> sorted = in_.to_vector();
+    their_number_ = static_cast<std::size_t>(std::ranges::lower_bound(sorted, 1U << 31) - sorted.begin());
     race(
-        "lower_bound", [&] { their_number_ = compute::lower_bound(begin, end, 1U << 31, q).get_index(); },
+        "lower_bound", [&] { compute::lower_bound(begin, end, 1U << 31, q); },
         [&] {
           simgpu::lower_bound(in_, wanted, place);
           our_number_ = place.load();

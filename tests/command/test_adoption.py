@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 from harness.command import ROOT, is_present
-from harness.shell import output, run
+from harness.shell import output, quick_compiler, run
 
 CONSUMER = ROOT / "examples" / "consumer"
 
@@ -139,14 +139,15 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
             "static_library('generated', 'brightness.cpp', modules.process('brightness.cl'), dependencies: simgpu)\n"
         )
     options = ["-Db_sanitize=address,undefined", "-Ddefault_library=static", "--force-fallback-for=simgpu"]
-    output("meson", "setup", "build", "--buildtype=debug", *options, cwd=parent)
+    options += ["--buildtype=debug", "--unity=on", "--unity-size=1000"]
+    output("meson", "setup", "build", *options, cwd=parent, CXX=quick_compiler(tmp_path))
 
     build = parent / "build"
     commands = json.loads((build / "compile_commands.json").read_text())
-    own = next(entry["command"] for entry in commands if entry["file"].endswith("brightness_test.cpp"))
+    own = next(entry["command"] for entry in commands if "brightness_test" in entry["file"])
     assert {"-O0", "-fsanitize=address,undefined"} <= set(own.split())
     assert not re.search("llvm|visibility|simgpu/(sim|backends)|-Wextra", own)
-    assert "-O2" in next(entry["command"] for entry in commands if entry["file"].endswith("races.cpp"))
+    assert "-O2" in next(entry["command"] for entry in commands if "simgpu_plain" in entry["file"])
     assert not [entry for entry in commands if re.search("simgpu/(tests|examples)/", entry["file"])]
     assert not re.search("(?i)simgpu\\|.*(boost|eigen)", (build / "meson-logs" / "meson-log.txt").read_text())
     output("meson", "compile", cwd=build)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.command import ROOT, SIMGPU, is_present
-from harness.shell import output, run
+from harness.shell import output, quick_compiler, run
 
 
 def parent_project(folder, main, rest, options=()):
@@ -16,7 +16,7 @@ def parent_project(folder, main, rest, options=()):
     head = "project('parent', 'cpp', default_options: ['cpp_std=c++20', 'force_fallback_for=simgpu'])\n"
     (folder / "meson.build").write_text(head + rest)
     path = f"{Path(SIMGPU).parent}{os.pathsep}{os.environ['PATH']}"
-    output("meson", "setup", folder / "build", folder, *options, PATH=path)
+    output("meson", "setup", folder / "build", folder, *options, PATH=path, CXX=quick_compiler(folder))
     return folder / "build"
 
 
@@ -52,6 +52,8 @@ modules = subproject('simgpu').get_variable('module_generator')
 header = modules.process('fill.cl', extra_args: '-DADDED=10')
 executable('main', 'main.cpp', header, dependencies: dependency('simgpu'))"""
     options = [
+        "--unity=on",
+        "--unity-size=1000",
         "-Dsimgpu:sim=disabled",
         "-Dsimgpu:compiler=disabled",
         "-Dsimgpu:default_backend=opencl",

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 
 def run(*command: object, cwd: object = None, **variables: object) -> subprocess.CompletedProcess[str]:
@@ -18,3 +19,11 @@ def output(*command: object, cwd: object = None, **variables: object) -> str:
     if done.returncode != 0:
         raise AssertionError(done.stdout + done.stderr)
     return done.stdout
+
+
+def quick_compiler(folder: Path) -> Path:
+    """A C++ compiler that does not optimise, whatever its flags, for the tests that build the library again."""
+    compiler = folder / "quick-c++"
+    compiler.write_text('#!/bin/sh\nexec c++ "$@" -O0 -g0\n')
+    compiler.chmod(0o700)
+    return compiler

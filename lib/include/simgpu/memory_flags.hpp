@@ -16,9 +16,8 @@ enum class MemoryFlags : std::uint32_t {  // NOLINT(performance-enum-size)
   write_only = 2,
   read_only = 4,
 
-  /// The buffer stands on the mutable, contiguous range that it is made from, which must outlive it. That range is up
-  /// to
-  /// date only while the buffer is mapped. The buffer cannot outgrow it.
+  /// The buffer stands on the mutable, contiguous range that it is made from, which must outlive it. That range is
+  /// current only while the buffer is mapped. The buffer cannot outgrow it.
   use_host_ptr = 8,
   /// The buffer has memory that the host reaches quickly when it is mapped.
   alloc_host_ptr = 16,

@@ -41,7 +41,8 @@ void reduce(const In& in, Var<detail::ValueOf<In>>& result, const Operator& comb
 template <class Result = void, detail::Array In>
 [[nodiscard]] auto transform_reduce(const In& in, const Expression& expression, const Operator& combine = {},
                                     const OptionalQueue& queue = {}) {
-  return detail::reduce_to_value<detail::ResultOr<Result, In>>(std::vector{detail::input(in)}, &expression, combine, queue);
+  return detail::reduce_to_value<detail::ResultOr<Result, In>>(std::vector{detail::input(in)}, &expression, combine,
+                                                               queue);
 }
 
 template <class Result = void, detail::Array X, detail::Array Y>
@@ -55,7 +56,8 @@ template <class Result = void, detail::Array X, detail::Array Y>
 template <class Result, detail::Array In>
 void transform_reduce(const In& in, const Expression& expression, Var<Result>& result, const Operator& combine = {},
                       const OptionalQueue& queue = {}) {
-  detail::reduce(std::vector{detail::input(in)}, &expression, combine, detail::number_of<Result>(), detail::output(result), queue);
+  detail::reduce(std::vector{detail::input(in)}, &expression, combine, detail::number_of<Result>(),
+                 detail::output(result), queue);
 }
 
 template <class Result, detail::Array X, detail::Array Y>
