@@ -4,11 +4,11 @@ test_env = {'SIMGPU_CACHE_DIR': meson.current_build_dir() / 'cache', 'PYTHONDONT
 
 test_code = {
   'dependencies': [simgpu_dep, boost_test_dep, eigen_dep, fmt_dep, dependency('threads'), dependency('dl')],
-  'override_options': own_options + ['optimization=0'],
+  'override_options': own_options + ['optimization=0', 'unity_size=100'],
   'cpp_args': [
     '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_dep.get_variable(pkgconfig: 'prefix') / 'include/eigen3'),
     '-DEIGEN_DONT_VECTORIZE',  # Meson optimises the precompiled header, and after that GCC's intrinsics need it too
-  ],
+  ] + cpp.get_supported_arguments('-Wno-subobject-linkage'),  # GCC takes the sources of a unity build for headers
 }
 support = static_library('test_support',
   files('math/evaluation.cpp', 'math/functions.cpp', 'support/main.cpp', 'support/support.cpp'),
@@ -74,8 +74,9 @@ runs = {
   'contract': everywhere,
   'hardware': {'_cuda': everywhere['_cuda']},
 }
+test_pch = get_option('unity') == 'on' ? [] : 'support/precompiled.hpp'
 foreach suite, sources : suites
-  program = executable(suite + '_tests', sources, link_with: support, cpp_pch: 'support/precompiled.hpp', kwargs: test_code)
+  program = executable(suite + '_tests', sources, link_with: support, cpp_pch: test_pch, kwargs: test_code)
   foreach suffix, settings : runs.get(suite, {'': on_sim})
     test(suite + suffix, program,
       args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / suite + suffix + '.xml'],

@@ -7,8 +7,6 @@
 namespace simgpu::sim {
 namespace {
 
-using Kind = Variable::Kind;
-
 /// What a call costs beside its variables.
 constexpr std::size_t call_bytes = 32;
 constexpr std::size_t stack_alignment = 16;
@@ -16,7 +14,10 @@ constexpr std::size_t stack_alignment = 16;
 constexpr unsigned shared_shift = 20;
 constexpr std::uint64_t shared_middle = std::uint64_t{1} << (shared_shift - 1);
 
-bool is_local(Kind kind) { return kind == Kind::local || kind == Kind::dynamic_local || kind == Kind::local_argument; }
+bool is_local(Variable::Kind kind) {
+  return kind == Variable::Kind::local || kind == Variable::Kind::dynamic_local ||
+         kind == Variable::Kind::local_argument;
+}
 
 }  // namespace
 
@@ -44,13 +45,14 @@ void LaunchMemory::place_variables() {
     const Variable& variable = job_.image.variables[i];
     placements_[i] = {variable.offset, variable.size};
     addresses_[i] = AddressSpace::base_of(AddressSpace::first_launch_slot + i);
-    if (variable.kind == Kind::program) {
+    if (variable.kind == Variable::Kind::program) {
       addresses_[i] = job_.variables[i]->address;
-    } else if (variable.kind == Kind::stack && stack_.size() == 0) {
+    } else if (variable.kind == Variable::Kind::stack && stack_.size() == 0) {
       stack_ = Pages(2 * job_.device.private_memory_bytes);  // its shadow is the second half
-    } else if (variable.kind == Kind::dynamic_local || variable.kind == Kind::local_argument) {
-      const std::size_t size = variable.kind == Kind::dynamic_local ? job_.launch.geometry.shared_bytes
-                                                                    : job_.launch.arguments[variable.index].local_bytes;
+    } else if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) {
+      const std::size_t size = variable.kind == Variable::Kind::dynamic_local
+                                   ? job_.launch.geometry.shared_bytes
+                                   : job_.launch.arguments[variable.index].local_bytes;
       placements_[i] = {round_up(local_bytes_, base_alignment), size};
       local_bytes_ = placements_[i].offset + size;
     }
@@ -72,10 +74,10 @@ void LaunchMemory::pack_arguments() {
 void LaunchMemory::switch_to(Group& group) {
   group.watches.resize(placements_.size());
   for (std::size_t i = 0; i < placements_.size(); ++i) {
-    const Kind kind = job_.image.variables[i].kind;
-    if (kind != Kind::private_ && !is_local(kind)) continue;
+    const Variable::Kind kind = job_.image.variables[i].kind;
+    if (kind != Variable::Kind::private_ && !is_local(kind)) continue;
     std::byte* host = (is_local(kind) ? group.local_memory() : group.private_memory()) + placements_[i].offset;
-    const std::uint64_t stride = kind == Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
+    const std::uint64_t stride = kind == Variable::Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
     if (job_.memory.checked()) {
       Region& region = job_.memory.regions()[AddressSpace::first_launch_slot + i];
       const std::size_t shadow_offset = is_local(kind) ? group.local_shadow_offset() : group.private_shadow_offset();
@@ -147,7 +149,7 @@ Target LaunchMemory::target_at(std::uint64_t address) const {
             .base = base,
             .size = placements_[*index].size,
             .name = variable.name,
-            .parameter = variable.kind == Kind::local_argument ? variable.name : std::string_view(),
+            .parameter = variable.kind == Variable::Kind::local_argument ? variable.name : std::string_view(),
             .element = &variable.element};
   }
   const Allocation* allocation = job_.memory.allocation_in(slot);
@@ -198,10 +200,11 @@ Target::Kind LaunchMemory::space_of(std::uint64_t address) const {
   if (address - std::bit_cast<std::uint64_t>(stack_.data()) < stack_.size()) return Target::Kind::private_;
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable& variable = job_.image.variables[i];
-    if (variable.kind == Kind::program && address - addresses_[i] < variable.size) return job_.variables[i]->kind;
+    if (variable.kind == Variable::Kind::program && address - addresses_[i] < variable.size)
+      return job_.variables[i]->kind;
     const std::uint64_t copies = job_.image.suspends ? job_.group_items() : 1;
     const std::uint64_t from_start = address - (addresses_[i] - variable.offset);
-    if (variable.kind == Kind::private_ && from_start < copies * job_.image.private_bytes)
+    if (variable.kind == Variable::Kind::private_ && from_start < copies * job_.image.private_bytes)
       return Target::Kind::private_;
   }
   return Target::Kind::buffer;

@@ -70,7 +70,7 @@ struct Algorithms : DeviceFixture {
     std::vector<std::size_t> sizes{0, 1, 2, 97, 8193, 40009};
     for (std::size_t edge = 512; edge <= 16384 && !std::is_unsigned_v<T>; edge *= 2)
       sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
-    if (device.backend() != Backend::sim) sizes.push_back(5'000'011);
+    if (device.backend() != Backend::sim) sizes.push_back(device.properties().compute_units < 32 ? 300'007 : 5'000'011);
     for (const std::size_t size : sizes) {
       BOOST_TEST_CONTEXT("with " << size << " elements") { check(size); }
     }

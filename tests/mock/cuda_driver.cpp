@@ -1,6 +1,7 @@
 // Stands in for libcuda.so.1: one GPU that keeps memory and runs nothing.
 //
 // MOCK_FAILURE="FUNCTION=STATUS" makes that function fail, and MOCK_IMAGE names a file for the PTX that is loaded.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -41,6 +42,7 @@ MOCK(cuStreamSynchronize, (), )
 MOCK(cuMemAlloc_v2, (void** block, std::size_t bytes), *block = std::calloc(1, bytes))
 MOCK(cuMemFree_v2, (void* block), std::free(block))
 MOCK(cuMemsetD8Async, (void* to, unsigned char value, std::size_t bytes), std::memset(to, value, bytes))
+MOCK(cuMemsetD32Async, (unsigned* to, unsigned value, std::size_t count), std::fill_n(to, count, value))
 MOCK(cuMemcpyHtoDAsync_v2, (void* to, const void* from, std::size_t bytes), std::memcpy(to, from, bytes))
 MOCK(cuMemcpyDtoHAsync_v2, (void* to, const void* from, std::size_t bytes), std::memcpy(to, from, bytes))
 MOCK(cuModuleLoadDataEx, (void*, const char* image),

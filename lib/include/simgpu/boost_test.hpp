@@ -107,8 +107,9 @@ boost::test_tools::assertion_result close(const Actual& actual, const Expected& 
 }  // namespace simgpu::test
 
 /// Checks that the statements give a finding of that `Finding::Kind`, such as `data_race`. It takes all their findings.
-#define SIMGPU_CHECK_FINDS(device, kind, ...)                                                                     \
-  do {                                                                                                            \
-    const auto simgpu_found = ::simgpu::test::finds(device, ::simgpu::Finding::Kind::kind, [&] { __VA_ARGS__; }); \
-    BOOST_TEST(static_cast<bool>(simgpu_found), "a finding of kind " #kind ": " << simgpu_found.message());       \
+#define SIMGPU_CHECK_FINDS(device, kind, ...)                                                               \
+  do {                                                                                                      \
+    auto simgpu_found = ::simgpu::test::finds(device, ::simgpu::Finding::Kind::kind, [&] { __VA_ARGS__; }); \
+    const std::string simgpu_said = "a finding of kind " #kind ": " + simgpu_found.message().str();         \
+    BOOST_TEST(static_cast<bool>(simgpu_found), simgpu_said);                                               \
   } while (false)
