@@ -111,7 +111,7 @@ foreach name : ['adoption', 'backends', 'builtins', 'cases', 'compile', 'headers
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
     depends: [simgpu_command, mocks],
-    priority: name in ['adoption', 'packaging'] ? 1 : 0,  # they build the library again
+    priority: name in ['adoption', 'cases', 'packaging'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )
 endforeach

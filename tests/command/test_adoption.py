@@ -139,7 +139,7 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
             "static_library('generated', 'brightness.cpp', modules.process('brightness.cl'), dependencies: simgpu)\n"
         )
     options = ["-Db_sanitize=address,undefined", "-Ddefault_library=static", "--force-fallback-for=simgpu"]
-    options += ["--buildtype=debug", "--unity=on", "--unity-size=1000"]
+    options += ["--buildtype=debug", "--unity=on", "--unity-size=1000", "-Dpkgconfig.relocatable=true"]
     output("meson", "setup", "build", *options, cwd=parent, CXX=quick_compiler(tmp_path))
 
     build = parent / "build"

@@ -9,7 +9,9 @@ from harness.shell import output, run
 
 INCLUDE = ROOT / "lib" / "include"
 # These two need a library that the others do not.
-PLAIN = sorted(path.name for path in (INCLUDE / "simgpu").glob("*.*") if path.name not in ("eigen.hpp", "boost_test.hpp"))
+PLAIN = sorted(
+    path.name for path in (INCLUDE / "simgpu").glob("*.*") if path.name not in ("eigen.hpp", "boost_test.hpp")
+)
 
 
 def syntax_of(tmp_path, text, *flags):

@@ -23,7 +23,7 @@ static_assert(sizeof(float3) == 16 && alignof(float3) == 16 && sizeof(packed_flo
 BOOST_AUTO_TEST_SUITE(argument_types)
 
 BOOST_AUTO_TEST_CASE(every_kind_of_value_arrives_beside_a_view) {
-  enum class Mode : std::uint16_t { fast = 7 };
+  enum class Mode : std::uint16_t { fast = 7, widest = 65535 };
   struct Pair {
     char tag;
     float4 vector;

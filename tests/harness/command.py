@@ -43,20 +43,28 @@ def saved_buffers(folder: Path) -> dict[int, Any]:
     return {int(file.stem[3:]): np.load(file).ravel() for file in folder.glob("arg*.npy")}
 
 
+@cache
+def folder_with(source: str, suffix: str) -> tempfile.TemporaryDirectory[str]:
+    """A source keeps its path until the process ends, so that simgpu's cache knows it again."""
+    folder = tempfile.TemporaryDirectory()
+    (Path(folder.name) / f"kernel{suffix}").write_text(source)
+    return folder
+
+
 def run_source(source: str, suffix: str, flags: Sequence[object], args: Sequence[Any]) -> Outcome:
     """Each of `args` is an array, or a word of the command."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / f"kernel{suffix}").write_text(source)
+        home = Path(folder_with(source, suffix).name)
         words = list(args)
         for index, arg in enumerate(args):
             if not isinstance(arg, str):
                 words[index] = folder / f"in{index}.npy"
                 np.save(words[index], arg)
-        done = simgpu("run", folder / f"kernel{suffix}", "--json", "--save", folder, *flags, *words)
+        done = simgpu("run", home / f"kernel{suffix}", "--json", "--save", folder, *flags, *words)
         if done.returncode not in (0, 1):
             raise RuntimeError(f"exit status {done.returncode}: {done.stderr}")
-        report = json.loads(done.stdout.replace(f"{name}/", ""))
+        report = json.loads(done.stdout.replace(f"{home}/", ""))
         if done.returncode != bool(report["findings"]):
             raise RuntimeError(f"exit status {done.returncode} with {len(report['findings'])} findings")
         return Outcome(report["findings"], saved_buffers(folder), report["kernel_seconds"])

@@ -44,7 +44,7 @@ BOOST_FIXTURE_TEST_CASE(buffers_and_commands_can_be_inspected, simgpu::test::Sim
   const sim::BufferRecord record = controls.buffer(1);
   BOOST_TEST(record.size == 2U);
   BOOST_TEST((record.flags == simgpu::MemoryFlags::read_only));
-  BOOST_TEST((record.host_data->at(1) == std::byte{8}));
+  BOOST_TEST((record.host_data == std::vector{std::byte{7}, std::byte{8}}));
   BOOST_TEST(std::ranges::count(controls.trace(), sim::Command::Kind::upload, &sim::Command::kind) == 1);
 }
 

@@ -94,9 +94,10 @@ using Sizes3 = std::array<std::size_t, 3>;
 
 namespace info {
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define SIMGPU_QUERY(name, T, subjects) \
   inline constexpr detail::Query<T, (subjects)> name { #name }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// A program's is the file name that messages give.
 SIMGPU_QUERY(name, std::string, detail::of_device | detail::of_program | detail::of_kernel);
