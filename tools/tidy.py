@@ -34,7 +34,7 @@ def main() -> int:
     def check(number: int, key: tuple[object, tuple[str, ...]]) -> int:
         unit = build / f"unit_{number}.cpp"
         unit.write_text("".join(f'#include "{source}"\n' for source in units[key]))
-        command = ["clang-tidy-19", "--quiet", f"--config-file={configuration}", str(unit), "--", *key[1]]
+        command = ["clang-tidy-22", "--quiet", f"--config-file={configuration}", str(unit), "--", *key[1]]
         return subprocess.run([*command, "-fno-caret-diagnostics"], cwd=build, check=False).returncode
 
     largest_first = sorted(units, key=lambda key: -len(units[key]))

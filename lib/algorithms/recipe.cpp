@@ -13,7 +13,7 @@ namespace {
 bool is_nvidia(const DeviceProperties& device) {
   constexpr int first_with_these_instructions = 70;
   return device.architecture.starts_with("sm_") &&
-         std::atoi(device.architecture.c_str() + 3) >= first_with_these_instructions &&
+         std::strtol(device.architecture.c_str() + 3, nullptr, 10) >= first_with_these_instructions &&
          std::min(device.max_group_size, device.max_group_shape[0]) >= 512 &&
          device.local_memory_bytes >= std::size_t{48} << 10;
 }

@@ -1,5 +1,6 @@
 // sort, lower_bound and histogram.
 #include <cmath>
+#include <list>
 
 #include "algorithms/samples.hpp"
 
@@ -9,6 +10,14 @@ namespace {
 template <class T>
 bool is_less(T a, T b) {
   return !std::isnan(a) && (std::isnan(b) || a < b);
+}
+
+/// In libstdc++ 12, `std::stable_sort` makes Clang warn of a deprecated function.
+template <class T, class Less>
+void sort_stably(std::vector<T>& values, const Less& less) {
+  std::list<T> list(values.begin(), values.end());
+  list.sort(less);
+  values.assign(list.begin(), list.end());
 }
 
 }  // namespace
@@ -24,7 +33,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sorting_is_stable_and_lower_bound_finds_each_key, 
     const Placed<std::uint32_t> found(device, std::vector<std::uint32_t>(wanted.size()));
     sort(data.cells);
     lower_bound(data.cells, Buffer<T>(device, wanted), found.cells);
-    std::stable_sort(keys.begin(), keys.end(), is_less<T>);
+    sort_stably(keys, is_less<T>);
     BOOST_TEST(same_bits(data.result(), keys));
     const auto place_of = [&](int i) {
       return static_cast<std::uint32_t>(std::ranges::lower_bound(keys, wanted[i], is_less<T>) - keys.begin());
@@ -46,7 +55,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(values_follow_their_keys_in_either_order, Pair, Pa
     const Placed<Key> sorted(device, keys);
     const Placed<Value> values(device, places);
     sort_by_key(sorted.cells, values.cells, order);
-    std::stable_sort(places.begin(), places.end(), [&](Value a, Value b) {
+    sort_stably(places, [&](Value a, Value b) {
       return order == Order::ascending ? is_less(keys[a], keys[b]) : is_less(keys[b], keys[a]);
     });
     BOOST_TEST(close(values.result(), places));

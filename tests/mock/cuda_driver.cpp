@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <string>
 #include <string_view>
 
 namespace {
@@ -14,7 +15,7 @@ namespace {
 int status_of(std::string_view function) {
   const char* failure = std::getenv("MOCK_FAILURE");
   if (failure == nullptr || !std::string_view(failure).starts_with(function)) return 0;
-  return std::atoi(failure + function.size() + 1);
+  return std::stoi(failure + function.size() + 1);
 }
 
 }  // namespace

@@ -25,6 +25,6 @@ extern "C" void* dlsym(void* library, const char* name) {
   if (failure == nullptr || !std::string(failure).starts_with(start)) {
     return reinterpret_cast<decltype(&dlsym)>(::dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5"))(library, name);
   }
-  status = std::atoi(failure + start.size());
+  status = std::stoi(failure + start.size());
   return start == "clCreateBuffer=" ? reinterpret_cast<void*>(fail_to_make_a_buffer) : reinterpret_cast<void*>(fail);
 }
