@@ -6,6 +6,7 @@ if has_opencl
     'opencl/kernel.cpp',
     'opencl/loader.cpp',
     'opencl/offsets.cpp',
+    'opencl/pending_reads.cpp',
     'opencl/program.cpp',
     'opencl/queue.cpp',
     'opencl/selection.cpp',

@@ -127,7 +127,7 @@ class Accelerator : public backend::HardwareDevice {
   std::shared_ptr<backend::Queue> track(cl_command_queue queue) {
     constexpr std::size_t most_abandoned = 16;
     const std::shared_ptr<_cl_command_queue> shared(queue, Release());
-    auto user = opencl::make_queue(shared);
+    auto user = opencl::make_queue(shared, reads_);
     const std::scoped_lock lock(mutex_);
     const auto is_abandoned = [](const Entry& entry) { return entry.user.expired(); };
     if (static_cast<std::size_t>(std::ranges::count_if(queues_, is_abandoned)) >= most_abandoned) {
@@ -144,6 +144,7 @@ class Accelerator : public backend::HardwareDevice {
   DeviceProperties properties_;
   std::mutex mutex_;
   std::vector<Entry> queues_;
+  PendingReads reads_;
 };
 
 }  // namespace

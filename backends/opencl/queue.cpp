@@ -72,17 +72,19 @@ class Mapping : public backend::Mapping {
 
 class Queue : public backend::Queue {
  public:
-  explicit Queue(std::shared_ptr<_cl_command_queue> queue) : queue_(std::move(queue)) {}
+  Queue(std::shared_ptr<_cl_command_queue> queue, PendingReads& reads) : queue_(std::move(queue)), reads_(reads) {}
   ~Queue() override { cl().Flush.attempt(queue_.get()); }
 
   [[nodiscard]] std::uintptr_t native() const override { return std::bit_cast<std::uintptr_t>(queue_.get()); }
 
   void write(const backend::Place& target, const backend::HostPlace& source, const backend::Box& box) override {
+    reads_.settle({source.data, source.pitches.span(box)});
     transfer(cl().EnqueueWriteBuffer, cl().EnqueueWriteBufferRect, target, source, box);
   }
 
   void read(const backend::HostPlace& target, const backend::Place& source, const backend::Box& box) override {
-    transfer(cl().EnqueueReadBuffer, cl().EnqueueReadBufferRect, source, target, box);
+    auto event = transfer(cl().EnqueueReadBuffer, cl().EnqueueReadBufferRect, source, target, box);
+    if (event) reads_.add({target.data, target.pitches.span(box)}, std::move(event));
   }
 
   void copy(const backend::Place& target, const backend::Place& source, const backend::Box& box) override {
@@ -140,13 +142,14 @@ class Queue : public backend::Queue {
     call(function, queue_.get(), args..., 0, nullptr, nullptr);
   }
 
+  /// Returns its event, unless it has ended.
   template <class Plain, class Rectangular>
-  void transfer(const Plain& plain, const Rectangular& rectangular, const backend::Place& device,
-                const backend::HostPlace& host, const backend::Box& box) {
+  std::shared_ptr<_cl_event> transfer(const Plain& plain, const Rectangular& rectangular, const backend::Place& device,
+                                      const backend::HostPlace& host, const backend::Box& box) {
     cl_mem memory = Memory::of(*device.memory);
     const cl_bool blocks = host.is_awaited ? CL_TRUE : CL_FALSE;
     cl_event event = nullptr;
-    cl_event* wanted = host.keeper && !host.is_awaited ? &event : nullptr;
+    cl_event* wanted = host.is_awaited ? nullptr : &event;
     if (box.is_row()) {
       call(plain, queue_.get(), memory, blocks, device.offset, box.row_bytes, host.data, 0, nullptr, wanted);
     } else {
@@ -154,16 +157,20 @@ class Queue : public backend::Queue {
            device.pitches.row, device.pitches.slice, host.pitches.row, host.pitches.slice, host.data, 0, nullptr,
            wanted);
     }
-    if (event != nullptr) keep_until(Owned<cl_event>(event).get(), host.keeper);
+    if (event == nullptr) return nullptr;
+    std::shared_ptr<_cl_event> owned(event, Release());
+    if (host.keeper) keep_until(event, host.keeper);
+    return owned;
   }
 
   std::shared_ptr<_cl_command_queue> queue_;
+  PendingReads& reads_;
 };
 
 }  // namespace
 
-std::shared_ptr<backend::Queue> make_queue(std::shared_ptr<_cl_command_queue> queue) {
-  return std::make_shared<Queue>(std::move(queue));
+std::shared_ptr<backend::Queue> make_queue(std::shared_ptr<_cl_command_queue> queue, PendingReads& reads) {
+  return std::make_shared<Queue>(std::move(queue), reads);
 }
 
 }  // namespace simgpu::opencl

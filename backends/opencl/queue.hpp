@@ -5,6 +5,7 @@
 
 #include "core/backend.hpp"
 #include "opencl/loader.hpp"
+#include "opencl/pending_reads.hpp"
 
 namespace simgpu::opencl {
 
@@ -21,6 +22,6 @@ class Memory : public backend::Memory {
 };
 
 /// The device shares `queue`, so that it can wait for it after the handle is gone.
-std::shared_ptr<backend::Queue> make_queue(std::shared_ptr<_cl_command_queue> queue);
+std::shared_ptr<backend::Queue> make_queue(std::shared_ptr<_cl_command_queue> queue, PendingReads& reads);
 
 }  // namespace simgpu::opencl

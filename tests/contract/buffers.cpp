@@ -123,6 +123,23 @@ BOOST_AUTO_TEST_CASE(queued_transfers_keep_their_order_and_their_host_buffers) {
   CHECK_FAILS(a.fill(sim::open().make_queue(), 0), invalid_argument, "another device");
 }
 
+BOOST_AUTO_TEST_CASE(a_store_takes_what_an_earlier_load_behind_a_slow_kernel_brings) {
+  const Device device = Device::open();
+  const Queue first = device.make_queue();
+  const auto count = Program::opencl(device, R"(
+    kernel void k(volatile global int* p) { for (int i = 0; i < 100000; ++i) *p += 1; })")
+                         .kernel("k");
+  for (const Queue& second : {first, device.make_queue()}) {
+    Buffer<int> a(device, 1, 0);
+    Buffer<int> b(device, 1, 0);
+    std::vector<int> values(1);
+    first.launch(count, {.global = 1}, a);
+    second.wait_for(a.load(first, values));
+    b.store(second, values).wait();
+    BOOST_TEST(b.to_vector().front() == 100000);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_var_holds_one_value) {
   const Device device = Device::open();
   auto value = Var<double>::uninitialized(device);
