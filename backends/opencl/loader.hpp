@@ -113,6 +113,8 @@ T query(const Function& function, Args... args) {
   return value;
 }
 
+inline void wait_until_ended(cl_event event) { call(cl().WaitForEvents, 1, &event); }
+
 struct Release {
   void operator()(cl_context object) const { cl().ReleaseContext.attempt(object); }
   void operator()(cl_command_queue object) const { cl().ReleaseCommandQueue.attempt(object); }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace simgpu::opencl {
 namespace {
@@ -41,8 +40,6 @@ std::string code_of(std::string text) {
   return text;
 }
 
-bool is_in_a_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
 std::size_t next_token(const std::string& code, std::size_t at) {
   return std::min(code.find_first_not_of(" \t\r\n", at), code.size());
 }
@@ -63,7 +60,7 @@ void edit(std::string& text, const std::string& name, const std::string& paramet
   const std::string code = code_of(text);
   for (std::size_t at = code.rfind(name); at != std::string::npos && at != 0; at = code.rfind(name, at - 1)) {
     const std::size_t close = closing(code, next_token(code, at + name.size()));
-    if (is_in_a_name(code[at - 1]) || close == code.size()) continue;
+    if (is_in_identifier(code[at - 1]) || close == code.size()) continue;
     std::size_t after = next_token(code, close + 1);
     while (code.compare(after, attribute.size(), attribute) == 0)
       after = next_token(code, closing(code, next_token(code, after + attribute.size())) + 1);

@@ -25,10 +25,7 @@ void PendingReads::settle(std::span<const std::byte> source) {
       }
     }
   }
-  for (const Read& read : awaited) {
-    cl_event event = read.event.get();
-    call(cl().WaitForEvents, 1, &event);
-  }
+  for (const Read& read : awaited) wait_until_ended(read.event.get());
 }
 
 }  // namespace simgpu::opencl

@@ -14,10 +14,7 @@ class Event : public backend::Event {
   static cl_event of(const backend::Event& event) { return std::bit_cast<cl_event>(event.native()); }
   [[nodiscard]] std::uintptr_t native() const override { return std::bit_cast<std::uintptr_t>(event_.get()); }
 
-  void wait() override {
-    cl_event event = event_.get();
-    call(cl().WaitForEvents, 1, &event);
-  }
+  void wait() override { wait_until_ended(event_.get()); }
 
   bool done() override {
     const auto status = query<cl_int>(cl().GetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
@@ -52,7 +49,7 @@ void keep_until(cl_event event, const std::shared_ptr<const void>& keeper) {
   const auto let_go = [](cl_event /*event*/, cl_int /*status*/, void* data) { delete static_cast<Keeper*>(data); };
   if (cl().SetEventCallback(event, CL_COMPLETE, let_go, kept) == CL_SUCCESS) return;
   delete kept;
-  call(cl().WaitForEvents, 1, &event);
+  wait_until_ended(event);
 }
 
 class Mapping : public backend::Mapping {

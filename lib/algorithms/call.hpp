@@ -6,10 +6,9 @@
 
 #include "algorithms/recipe.hpp"
 #include "algorithms/workshop.hpp"
+#include "core/arithmetic.hpp"
 
 namespace simgpu::algorithms {
-
-constexpr std::size_t parts_of(std::size_t count, std::size_t each) { return (count + each - 1) / each; }
 
 /// The uses of scratch memory that one call may have at once. Each level of a scan takes one more.
 enum Slot : std::uint8_t { result_slot, keys_slot, values_slot, tiles_slot, chunks_slot, first_scan_slot };

@@ -19,7 +19,7 @@ std::uint64_t copy_if(const Operand& in, const Operand& out, const Expression& k
   if (out.size < in.size) call.require_size("out", out, in.size, "in case all of `in` is kept");
   if (in.size == 0 && !count) return 0;
   const Abilities& device = call.begin();
-  Recipe recipe(device, device.nvidia ? 256 : device.usual_group, {"tiles", "group_scan", "tile_scan", "copy_if"});
+  Recipe recipe(device, device.usual_group, {"tiles", "group_scan", "tile_scan", "copy_if"});
   const std::size_t tile = recipe.define_tile(device.nvidia && size_of(in.type) == 4 ? 32 : 16);
   const std::size_t tiles = std::max<std::size_t>(parts_of(in.size, tile), 1);
   recipe.define("X", in.type).function("bool", "keeps", fmt::format("{} x, long i", name_of(in.type)), keeps);

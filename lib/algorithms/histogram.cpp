@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "algorithms/call.hpp"
+#include "core/fail.hpp"
 
 namespace simgpu::detail {
 
@@ -23,17 +24,18 @@ Expression even_bins(T lower, T upper, std::uint64_t bins) {
   const Wide scaled = Wide{bins % range} << 64;
   const auto high = static_cast<std::uint64_t>(scaled / range);
   const auto low = static_cast<std::uint64_t>(((scaled % range << 64) + range - 1) / range);
-  const std::vector<Binding> common{{"lower", static_cast<Bits>(lower)}, {"range", range}, {"whole", bins / range}};
-  Expression bin =
+  const char* bin =
       sizeof(T) == 4
           ? "(uint)x - lower < range ? (long)(((uint)x - lower) * whole + ((((uint)x - lower) * (high >> 32) + "
             "mul_hi((uint)x - lower, (uint)high)) >> 32)) : -1"
           : "(ulong)x - lower < range ? (long)(((ulong)x - lower) * whole + mul_hi((ulong)x - lower, high) + "
             "(((ulong)x - lower) * high + mul_hi((ulong)x - lower, low) < ((ulong)x - lower) * high)) : -1";
-  bin.bindings = common;
-  bin.bindings.emplace_back("high", high + (sizeof(T) == 4 && low != 0 ? 1 : 0));
-  bin.bindings.emplace_back("low", low);
-  return bin;
+  return {bin,
+          {{"lower", static_cast<Bits>(lower)},
+           {"range", range},
+           {"whole", bins / range},
+           {"high", high + (sizeof(T) == 4 && low != 0 ? 1 : 0)},
+           {"low", low}}};
 }
 
 /// Rounding may take a value just below `upper` past the last bin.
@@ -85,8 +87,7 @@ void histogram(const Operand& in, const Operand& counts, Scalar lower, Scalar up
                  counts.size >> 31 == 0;
     }
     if (!is_valid)
-      Call("histogram", queue)
-          .refuse(Errc::invalid_argument, fmt::format("{} bins cannot lie from {} up to {}", counts.size, first, end));
+      fail(Errc::invalid_argument, "histogram: {} bins cannot lie from {} up to {}", counts.size, first, end);
     histogram(in, counts, even_bins(first, end, counts.size), queue);
   });
 }

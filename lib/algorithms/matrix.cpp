@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "algorithms/call.hpp"
+#include "core/fail.hpp"
 
 namespace simgpu::detail {
 
@@ -42,7 +43,7 @@ void transpose(const Operand& in, const Operand& out, const OptionalQueue& queue
   if (in.size == 0) return;
   const Abilities& device = call.begin();
   const std::size_t side = device.nvidia && size_of(in.type) == 4 ? 64 : 32;
-  Recipe recipe(device, device.nvidia ? 256 : device.usual_group, {"transpose"});
+  Recipe recipe(device, device.usual_group, {"transpose"});
   recipe.define("X", bits_of(in.type)).define("SIDE", side);
   call.launch(recipe, "transpose", {parts_of(in.height, side), parts_of(in.width, side)}, in, in.pitch, out, out.pitch,
               in.height, in.width);
@@ -106,7 +107,7 @@ void spmv(Factors factors, const Operand& row_starts, const Operand& columns, co
 
 void check_sparse_rows(std::size_t width, std::span<const std::uint64_t> row_starts,
                        std::span<const std::uint32_t> columns, std::size_t values) {
-  const auto refuse = [](std::string_view cause) { Call("SparseMatrix", {}).refuse(Errc::invalid_argument, cause); };
+  const auto refuse = [](std::string_view cause) { fail(Errc::invalid_argument, "SparseMatrix: {}", cause); };
   if (columns.size() != values) refuse(fmt::format("there are {} columns for {} values", columns.size(), values));
   if (row_starts.empty() || row_starts.front() != 0 || row_starts.back() != values ||
       !std::ranges::is_sorted(row_starts)) {

@@ -5,11 +5,11 @@
 
 #include <atomic>
 #include <charconv>
-#include <fstream>
 #include <future>
 
 #include "algorithms/workshop.hpp"
 #include "module/embedded.hpp"
+#include "module/workspace.hpp"
 
 namespace simgpu::algorithms {
 namespace {
@@ -75,7 +75,7 @@ std::optional<std::string_view> precompiled_module(std::string_view text) {
 
 }  // namespace simgpu::algorithms
 
-std::string simgpu::detail::precompile_algorithms(const std::filesystem::path& folder) {
+std::string simgpu::detail::precompile_algorithms() {
   using namespace algorithms;
   const Device device = sim::open({.profile = sim::Profile::named("h100")});
   const auto& wanted = device.attached<Workshop>().wanted.emplace();
@@ -83,13 +83,13 @@ std::string simgpu::detail::precompile_algorithms(const std::filesystem::path& f
 
   const std::vector<std::string> texts(wanted.begin(), wanted.end());
   std::vector<std::string> entries(texts.size());
+  const Workspace folder;
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < texts.size(); i = next++) {
-      const auto file = folder / fmt::format("{}.cl", i);
-      if (!(std::ofstream(file, std::ios::binary) << texts[i] << std::flush))
-        throw Error(Errc::invalid_argument, "cannot write " + file.string());
-      entries[i] = with_length(texts[i]) + with_length(compile_module(file, {.name = "algorithm"}).bytes);
+      const std::string file = fmt::format("{}.cl", i);
+      folder.write(file, texts[i]);
+      entries[i] = with_length(texts[i]) + with_length(compile_module(folder.path(file), {.name = "algorithm"}).bytes);
     }
   };
   std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));

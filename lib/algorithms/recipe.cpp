@@ -1,27 +1,24 @@
 #include "algorithms/recipe.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "core/fail.hpp"
+#include "core/source.hpp"
 #include "module/embedded.hpp"
 
 namespace simgpu::algorithms {
 namespace {
 
 bool is_nvidia(const DeviceProperties& device) {
-  constexpr int first_with_these_instructions = 70;
-  return device.architecture.starts_with("sm_") &&
-         std::strtol(device.architecture.c_str() + 3, nullptr, 10) >= first_with_these_instructions &&
+  constexpr unsigned first_with_these_instructions = 70;
+  return architecture_number(device.architecture) >= first_with_these_instructions &&
          std::min(device.max_group_size, device.max_group_shape[0]) >= 512 &&
          device.local_memory_bytes >= std::size_t{48} << 10;
 }
 
 void check_binding_name(const std::string& name, std::set<std::string>& taken) {
-  const auto in_identifier = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ||
-      !std::ranges::all_of(name, in_identifier) || name.starts_with("simgpu_")) {
+  if (!is_identifier(name) || name.starts_with("simgpu_")) {
     fail(Errc::invalid_argument, "\"{}\" cannot be a name in an expression", name);
   }
   if (!taken.insert(name).second)

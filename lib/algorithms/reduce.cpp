@@ -32,19 +32,21 @@ Scalar reduce(const std::vector<Operand>& in, const Expression* map, const Opera
   const char* name = map != nullptr ? "transform_reduce" : plain_name;
   const Combiner combiner(name, combine, type);
   const Expression plain = in.size() == 1 ? "x" : "x * y";
+  const Expression& mapped = map != nullptr ? *map : plain;
   Call call(name, queue);
   call.inputs(in);
-  call.input(map != nullptr ? *map : plain);
+  call.input(mapped);
   call.input(combiner.expression);
   call.result("result", result);
   if (in.front().size == 0 && !result) return combiner.empty;
   const Abilities& device = call.begin();
-  const Number x = map != nullptr ? in.front().type : combiner.type;
-  const Number y = map != nullptr ? in.back().type : combiner.type;
+  // A user's expression sees the types as they are. The plain ones work in the combiner's, which cannot overflow.
+  const auto seen_as = [&](Number own) { return map != nullptr ? own : combiner.type; };
+  const Number x = seen_as(in.front().type);
+  const Number y = seen_as(in.back().type);
   Recipe recipe(device, device.usual_group, {"tiles", "group_scan", "reduce"});
   recipe.define("X", x).define("Y", y).define("RESULT(sum)", "sum").define_sum(combiner);
-  recipe.function(name_of(map != nullptr ? type : combiner.type), "map", map_parameters(in.size(), x, y),
-                  map != nullptr ? *map : plain);
+  recipe.function(name_of(seen_as(type)), "map", map_parameters(in.size(), x, y), mapped);
   return run_reduction(call, recipe, in, argument_of(combiner.type, combiner.empty), combiner.type, result);
 }
 

@@ -12,7 +12,7 @@ void algorithms::scan_within(Call& call, const Argument& in, const Argument& out
   const bool is_narrow = size_of(combiner.type) == 4;
   // Looking back groups the operations as the timing falls, which would change a real's bits.
   const bool looks_back = device.nvidia && is_narrow && !is_real(combiner.type);
-  Recipe recipe(device, looks_back ? 256 : device.usual_group, {"tiles", "group_scan", "tile_scan", "scan"});
+  Recipe recipe(device, device.usual_group, {"tiles", "group_scan", "tile_scan", "scan"});
   const std::size_t tiles = parts_of(count, recipe.define_tile(looks_back ? 32 : 16));
   recipe.define_sum(combiner).define("RUN", "WARP").define("LOOKS_BACK", looks_back ? 1 : 0);
   recipe.define("PREFIX", "SUM").define("COMBINE_PREFIXES(a, b)", "combine(a, b, bound)");

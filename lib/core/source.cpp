@@ -25,10 +25,7 @@ void settle_standard(Language language, std::string& standard) {
 }
 
 void check_define(const std::string& name, const std::string& value) {
-  const auto identifier = std::string_view(name).substr(0, name.find('('));
-  const auto in_identifier = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (identifier.empty() || std::isdigit(static_cast<unsigned char>(identifier.front())) != 0 ||
-      !std::ranges::all_of(identifier, in_identifier)) {
+  if (!is_identifier(std::string_view(name).substr(0, name.find('(')))) {
     fail(Errc::invalid_argument, "\"{}\" cannot be the name of a macro", name);
   }
   if (value.find_first_of(std::string_view("\n\r\0", 3)) != std::string::npos) {
@@ -44,6 +41,13 @@ fs::path made_absolute(const fs::path& path) {
 }
 
 }  // namespace
+
+bool is_in_identifier(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+bool is_identifier(std::string_view name) {
+  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
+         std::ranges::all_of(name, is_in_identifier);
+}
 
 unsigned architecture_number(std::string_view name) {
   if (!name.starts_with("sm_")) return 0;

@@ -47,6 +47,10 @@ Source make_source(const std::filesystem::path& file, std::string text, const Bu
 /// Throws `Errc::not_found`.
 std::string read_program(const std::filesystem::path& file);
 
+/// By C's rule: letters, digits and underscores, and no digit first.
+bool is_in_identifier(char c);
+bool is_identifier(std::string_view name);
+
 /// The number in a name such as "sm_80", or 0 if it is no such name.
 unsigned architecture_number(std::string_view name);
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "core/arithmetic.hpp"
 #include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
@@ -91,7 +92,7 @@ bool Group::release_named_barriers(SyncListener& listener) {
   bool any = false;
   for (const auto& [number, items] : waiting) {
     // Hardware counts whole warps, and a warp arrives when all of its live lanes have.
-    std::vector<std::size_t> missing((states_.size() + warp_size - 1) / warp_size);
+    std::vector<std::size_t> missing(parts_of(states_.size(), warp_size));
     for (std::size_t item = 0; item < states_.size(); ++item) missing[item / warp_size] += states_[item] != state_done;
     std::size_t arrived = 0;
     for (const std::size_t item : items) arrived += --missing[item / warp_size] == 0 ? warp_size : 0;

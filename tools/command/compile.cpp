@@ -75,14 +75,6 @@ void compile(const CompileOptions& options) {
   replace_file(options.output, {options.embed ? as_header(*options.embed, module.bytes) : module.bytes});
 }
 
-void compile_algorithms(const std::string& output) {
-  std::string folder = fs::temp_directory_path() / "simgpu-XXXXXX";
-  if (::mkdtemp(folder.data()) == nullptr) throw UsageError("cannot make a folder like " + folder);
-  const std::shared_ptr<void> remover(nullptr, [&](void*) {
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-  });
-  replace_file(output, {detail::precompile_algorithms(folder)});
-}
+void compile_algorithms(const std::string& output) { replace_file(output, {detail::precompile_algorithms()}); }
 
 }  // namespace simgpu::command

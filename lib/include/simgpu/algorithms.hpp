@@ -21,8 +21,8 @@ namespace simgpu {
 SIMGPU_API void release_scratch(const Device& device);
 
 namespace detail {
-/// For `simgpu compile-algorithms`: the modules of all that needs no expression. It writes sources to `folder`.
-SIMGPU_API std::string precompile_algorithms(const std::filesystem::path& folder);
+/// For `simgpu compile-algorithms`: the modules of all that needs no expression.
+SIMGPU_API std::string precompile_algorithms();
 }  // namespace detail
 
 }  // namespace simgpu
