@@ -21,12 +21,24 @@ endif
 
 subdir('tools/build')
 
+# From each of these folders up to the prefix.
+way_up = {}
+foreach folder : ['bindir', 'libdir']
+  steps = []
+  foreach _ : get_option(folder).split('/')
+    steps += '..'
+  endforeach
+  way_up += {folder: fs.is_absolute(get_option(folder)) ? get_option('prefix') : '/'.join(steps)}
+endforeach
+libdir_from_bindir = way_up['bindir'] / get_option('libdir')
+
 config = configuration_data()
 config.set10('SIMGPU_HAS_SIM', has_sim)
 config.set10('SIMGPU_HAS_OPENCL', has_opencl)
 config.set10('SIMGPU_HAS_CUDA', has_cuda)
 config.set_quoted('SIMGPU_DEFAULT_BACKEND', default_backend)
 config.set_quoted('SIMGPU_VERSION', meson.project_version())
+config.set_quoted('SIMGPU_LIBDIR_FROM_BINDIR', libdir_from_bindir)
 if has_compiler
   config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
   config.set_quoted('SIMGPU_LIBCLC_PATH', libclc)
@@ -92,12 +104,19 @@ subdir('tools/install')
 simgpu_dep = declare_dependency(link_with: simgpu_library, include_directories: public_includes)
 meson.override_dependency('simgpu', simgpu_dep)
 
+subdir('lib/report')
+dropins = []
+if has_sim
+  subdir('sim/dropin')
+endif
+
 subdir('tools/command')
 simgpu_command = executable('simgpu', command_sources,
-  dependencies: [simgpu_dep, fmt_dep, json_dep, cli11_dep],
+  dependencies: [report_dep, simgpu_dep, cli11_dep],
   override_options: own_options,
   install: true,
-  install_rpath: command_rpath,
+  install_rpath: '$ORIGIN' / libdir_from_bindir,
+  link_depends: dropins,
 )
 
 if has_compiler

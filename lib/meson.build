@@ -24,8 +24,10 @@ plain_sources += files(
   'module/bundle.cpp',
   'module/cache.cpp',
   'module/digest.cpp',
+  'module/frame.cpp',
   'module/module.cpp',
   'module/module_file.cpp',
+  'module/object_file.cpp',
   'module/programs.cpp',
   'module/workspace.cpp',
 )

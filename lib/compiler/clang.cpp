@@ -139,6 +139,7 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
                              workspace.path("overlay"), fmt::format("-I{}/headers", virtual_folder)});
   for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
   for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
+  words.insert(words.end(), source.clang_flags.begin(), source.clang_flags.end());
   words.insert(words.end(), {"-Xclang", "-header-include-file", "-Xclang", workspace.path("includes"), "-Xclang",
                              "-sys-header-deps", "-Xclang", "-fshow-skipped-includes", "-emit-llvm", "-c", "-o",
                              workspace.path("output"), main_path(workspace, source)});

@@ -8,6 +8,7 @@
 #include "compiler/inputs.hpp"
 #include "compiler/interface.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/linking.hpp"
 #include "compiler/passes/passes.hpp"
 #include "config.hpp"
 #include "core/environment.hpp"
@@ -26,11 +27,13 @@ std::string identity(const std::string& tool) {
                      fs::last_write_time(tool, absent).time_since_epoch().count());
 }
 
+std::string libclc_identity() { return identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)); }
+
 std::string cache_key(const std::string& clang, const Source& source) {
   const BuildOptions& options = source.options;
   std::vector<std::string> parts{std::string(build_fingerprint()),
                                  identity(clang),
-                                 identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)),
+                                 libclc_identity(),
                                  source.text,
                                  source.file,
                                  options.name,
@@ -41,27 +44,25 @@ std::string cache_key(const std::string& clang, const Source& source) {
   for (const auto& [name, text] : options.headers) parts.insert(parts.end(), {"header", name, text});
   for (const auto& folder : options.include_paths) parts.insert(parts.end(), {"folder", folder});
   for (const auto& name : options.kernels) parts.insert(parts.end(), {"kernel", name});
+  for (const auto& flag : source.clang_flags) parts.insert(parts.end(), {"flag", flag});
   return digest_parts(parts);
 }
 
-Module finish(const Source& source, const ClangOutput& output) {
-  llvm::LLVMContext context;
-  const auto ir = read_bitcode(output.bitcode, context);
-  ir->setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
+Module finish(const Source& source, llvm::Module& ir) {
+  ir.setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
   Module module;
   module.language = source.language;
-  module.interface = export_interface(*ir, source);
-  module.interface.log = output.log;
-  remove_unused(*ir);
+  module.interface = export_interface(ir, source);
+  remove_unused(ir);
 
-  narrow_lane_accesses(*ir);
-  if (source.language == Language::opencl) lower_opencl_printf(*ir);
-  if (source.language == Language::cuda) clamp_shifts(*ir);
-  link_device_library(*ir);
-  pin_floating_point(*ir);
+  narrow_lane_accesses(ir);
+  if (source.language == Language::opencl) lower_opencl_printf(ir);
+  if (source.language == Language::cuda) clamp_shifts(ir);
+  link_device_library(ir);
+  pin_floating_point(ir);
 
-  verify(*ir, "the shared passes");
-  module.bitcode = write_bitcode(*ir);
+  verify(ir, "the shared passes");
+  module.bitcode = write_bitcode(ir);
   return module;
 }
 
@@ -75,9 +76,41 @@ Module compile(const Source& source) {
   }
   const auto start = fs::file_time_type::clock::now();
   const ClangOutput output = run_clang(clang, source);
-  Module module = finish(source, output);
+  llvm::LLVMContext context;
+  Module module = finish(source, *read_bitcode(output.bitcode, context));
+  module.interface.log = output.log;
   if (record_inputs(module, source, output.headers, start)) cache::store(key, encode(module));
   return module;
+}
+
+TranslationUnit compile_unit(const Source& source) {
+  const std::string clang = find_clang();
+  const std::string key = digest_parts({"unit", cache_key(clang, source)});
+  if (const auto entry = cache::load(key)) {
+    if (auto unit = decode_unit(*entry); unit && unit->is_current()) return std::move(*unit);
+  }
+  const auto start = fs::file_time_type::clock::now();
+  ClangOutput output = run_clang(clang, source);
+  TranslationUnit unit{{}, source.language, source.options.name, std::move(output.bitcode), std::move(output.log)};
+  if (record_inputs(unit, source, output.headers, start)) cache::store(key, encode(unit));
+  return unit;
+}
+
+Module link(std::span<const TranslationUnit> units) {
+  std::vector<std::string> parts{"link", std::string(build_fingerprint()), libclc_identity()};
+  for (const TranslationUnit& unit : units) parts.push_back(unit.bitcode);
+  const std::string key = digest_parts(parts);
+  const auto entry = cache::load(key);
+  auto module = entry ? decode_module(*entry) : std::nullopt;
+  if (!module) {
+    llvm::LLVMContext context;
+    const auto ir = join_units(units, context);
+    module = finish({units.front().language, {}, {}, {.name = units.front().name}}, *ir);
+    require_definitions(*ir, units);
+    cache::store(key, encode(*module));
+  }
+  for (const TranslationUnit& unit : units) module->files.insert(unit.files.begin(), unit.files.end());
+  return std::move(*module);
 }
 
 }  // namespace simgpu::compiler

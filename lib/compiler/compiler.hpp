@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/source.hpp"
 #include "module/module.hpp"
 
@@ -10,6 +12,13 @@ namespace simgpu::compiler {
 /// Throws `Errc::compile_failed` with Clang's log, `Errc::not_found` for a name in `BuildOptions::kernels` that names
 /// no kernel, and `Errc::unavailable` if Clang or libclc is missing.
 Module compile(const Source& source);
+
+/// The first half of `compile`, also through the cache.
+SIMGPU_API TranslationUnit compile_unit(const Source& source);
+
+/// The second half, for one or more units of one language. A name that two of them define, or that one uses and none
+/// defines, is `Errc::compile_failed`.
+SIMGPU_API Module link(std::span<const TranslationUnit> units);
 
 /// The module's PTX for an architecture such as "sm_80", also through the cache. module/ptx_abi.hpp says how an OpenCL
 /// kernel in it is launched.

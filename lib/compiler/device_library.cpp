@@ -1,13 +1,12 @@
 #include "compiler/device_library.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <set>
 
+#include "compiler/linking.hpp"
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
@@ -46,14 +45,6 @@ void link_libclc(llvm::Module& module) {
   link_library(module, std::move(libclc));
 }
 
-/// Without a handler of its own, LLVM ends the process at an error.
-void keep_errors(const llvm::DiagnosticInfo* diagnostic, void* errors) {
-  if (diagnostic->getSeverity() != llvm::DS_Error) return;
-  llvm::raw_string_ostream stream(*static_cast<std::string*>(errors));
-  llvm::DiagnosticPrinterRawOStream printer(stream);
-  diagnostic->print(printer);
-}
-
 }  // namespace
 
 std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMContext& context) {
@@ -73,11 +64,8 @@ void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
   llvm::LLVMContext& context = module.getContext();
-  std::string errors;
-  context.setDiagnosticHandlerCallBack(keep_errors, &errors);
-  const bool failed = llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
-  context.setDiagnosticHandlerCallBack(nullptr);
-  if (failed) fail_internally("cannot link the built-in functions: " + errors);
+  if (const auto errors = link_into(module, std::move(library), llvm::Linker::LinkOnlyNeeded))
+    fail_internally("cannot link the built-in functions: " + *errors);
   for (llvm::GlobalObject& object : module.global_objects()) {
     if (object.isDeclaration() || present.contains(&object)) continue;
     object.setComdat(nullptr);

@@ -44,23 +44,23 @@ bool is_library_header(const fs::path& path) {
          path.filename().string().starts_with("__clang_");
 }
 
-bool record_inputs(Module& module, const Source& source, std::span<const std::string> headers,
+bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,
                    fs::file_time_type start) {
   std::set<std::string> paths(headers.begin(), headers.end());
-  module.files[source.options.name] = source.text;
+  inputs.files[source.options.name] = source.text;
   add_candidates(paths, source.text, source.file, source);
   for (const auto& [name, text] : source.options.headers) {
-    module.files[name] = text;
+    inputs.files[name] = text;
     add_candidates(paths, text, {}, source);
   }
-  for (const BundledHeader& header : source.bundled) module.files[header.shown] = header.text;
+  for (const BundledHeader& header : source.bundled) inputs.files[header.shown] = header.text;
   for (const std::string& path : headers) {
     if (is_library_header(path)) continue;
-    add_candidates(paths, module.files[path] = read_file(path).value_or(""), path, source);
+    add_candidates(paths, inputs.files[path] = read_file(path).value_or(""), path, source);
   }
   bool settled = true;
   for (const std::string& path : paths) {
-    module.dependencies.push_back(Dependency::of(path));
+    inputs.dependencies.push_back(Dependency::of(path));
     std::error_code absent;
     const auto written = fs::last_write_time(path, absent);
     // A file from the future has a wrong clock behind it, not a writer.

@@ -13,10 +13,10 @@ namespace simgpu::compiler {
 /// there.
 bool is_library_header(const std::filesystem::path& path);
 
-/// Fills in the module's `files` and `dependencies` from the headers that Clang read.
+/// Fills in `inputs` from the headers that Clang read.
 ///
 /// Returns false if one has changed since `start`, when the record may not be of what Clang saw.
-bool record_inputs(Module& module, const Source& source, std::span<const std::string> headers,
+bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,
                    std::filesystem::file_time_type start);
 
 }  // namespace simgpu::compiler

@@ -62,6 +62,36 @@ Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType*
   return parameter;
 }
 
+/// The text that OpenCL's metadata of that name has for the parameter.
+std::string argument_text(const llvm::Argument& argument, llvm::StringRef name) {
+  const llvm::MDNode* list = argument.getParent()->getMetadata(name);
+  return list != nullptr ? llvm::cast<llvm::MDString>(list->getOperand(argument.getArgNo()))->getString().str() : "";
+}
+
+std::string hinted_type(const llvm::MDNode& hint) {
+  const llvm::Type* type = llvm::mdconst::extract<llvm::Constant>(hint.getOperand(0))->getType();
+  const unsigned size = llvm::Log2_32(type->getScalarSizeInBits() / 8);
+  std::string name = type->isFPOrFPVectorTy() ? std::array{"", "half", "float", "double"}.at(size)
+                                              : std::array{"char", "short", "int", "long"}.at(size);
+  if (type->isIntOrIntVectorTy() && integer(hint.getOperand(1)) == 0) name.insert(0, "u");
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    name += std::to_string(vector->getNumElements());
+  return name;
+}
+
+std::string opencl_attributes(const llvm::Function& kernel) {
+  std::vector<std::string> all;
+  for (const char* name : {"reqd_work_group_size", "work_group_size_hint"}) {
+    if (const llvm::MDNode* sizes = kernel.getMetadata(name)) {
+      all.push_back(fmt::format("{}({},{},{})", name, integer(sizes->getOperand(0)), integer(sizes->getOperand(1)),
+                                integer(sizes->getOperand(2))));
+    }
+  }
+  if (const llvm::MDNode* hint = kernel.getMetadata("vec_type_hint"))
+    all.push_back(fmt::format("vec_type_hint({})", hinted_type(*hint)));
+  return fmt::to_string(fmt::join(all, " "));
+}
+
 Signature describe_kernel(llvm::Function& kernel, Language language) {
   Signature signature;
   signature.symbol = kernel.getName();
@@ -74,6 +104,8 @@ Signature describe_kernel(llvm::Function& kernel, Language language) {
   for (const llvm::Argument& argument : kernel.args()) {
     signature.parameters.push_back(
         describe_parameter(argument, debug->getType()->getTypeArray()[argument.getArgNo() + 1], language));
+    signature.parameters.back().opencl_type = argument_text(argument, "kernel_arg_type");
+    signature.parameters.back().opencl_qualifiers = argument_text(argument, "kernel_arg_type_qual");
   }
   for (const llvm::DINode* node : debug->getRetainedNodes()) {
     const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
@@ -85,6 +117,7 @@ Signature describe_kernel(llvm::Function& kernel, Language language) {
     for (unsigned axis = 0; axis < 3; ++axis) signature.required_group.at(axis) = integer(required->getOperand(axis));
   }
   signature.max_group_size = annotation(kernel, "maxntidx");
+  signature.opencl_attributes = opencl_attributes(kernel);
   return signature;
 }
 

@@ -6,6 +6,7 @@ llvm_sources += files(
   'inputs.cpp',
   'interface.cpp',
   'ir.cpp',
+  'linking.cpp',
   'passes/clamp_shifts.cpp',
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',

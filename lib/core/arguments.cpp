@@ -1,6 +1,7 @@
 #include "core/arguments.hpp"
 
 #include "core/buffer_state.hpp"
+#include "core/geometry.hpp"
 #include "core/host.hpp"
 #include "core/type_matching.hpp"
 
@@ -151,13 +152,8 @@ class Binder {
                       buffer->device == host_device() ? "on the host; copy it with to(device)" : "on another device"));
     }
     const detail::Slab slab(*buffer, argument_.view ? argument_.view->window() : buffer->window());
-    if (parameter_.kind == Parameter::Kind::constant_pointer) {
-      const std::size_t limit = buffer->device->backend->properties().constant_memory_bytes;
-      if (slab.span() > limit) {
-        refuse(fmt::format("is {} of {} bytes, and the device's constant memory is {}; make the pointer `global const`",
-                           buffer->description(), slab.span(), limit));
-      }
-    }
+    if (const auto excess = excess_constant_memory(kernel_, parameter_, slab.span()))
+      refuse(fmt::format("is {} {}", buffer->description(), *excess));
     return {argument_.bytes, &buffer->memory, slab.offset, slab.span()};
   }
 

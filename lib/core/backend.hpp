@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <source_location>
 #include <span>
 #include <string>
 #include <vector>
@@ -79,6 +78,8 @@ struct MemoryRequest {
 struct Kernel : Object {
   /// The local (shared) memory that the kernel's source declares.
   [[nodiscard]] virtual std::size_t static_local_bytes() const = 0;
+  /// For each work-item, or 0 if it is not known.
+  [[nodiscard]] virtual std::size_t private_bytes() const { return 0; }
   /// The largest group that simgpu may pick, where the kernel's registers allow less than the device does.
   [[nodiscard]] virtual std::size_t safe_group_size() const { return SIZE_MAX; }
 };
@@ -103,13 +104,19 @@ struct Geometry {
   std::size_t shared_bytes = 0;
 };
 
+/// A line of the host's source. The file's name lasts as long as the process, and is empty if the line is unknown.
+struct CallSite {
+  const char* file = "";
+  unsigned line = 0;
+};
+
 /// It owns nothing, so that a launch costs little more than the driver's. A backend keeps the kernel and the memory
 /// alive until the launch ends, and may use `arguments` as scratch space.
 struct Launch {
   const std::shared_ptr<Kernel>& kernel;
   Geometry geometry;
   std::span<Argument> arguments;
-  std::source_location where;
+  CallSite where;
 };
 
 struct Event : Object {

@@ -60,7 +60,7 @@ std::shared_ptr<BufferState> buffer_of(const RawView& view);
 std::string spell_axes(const Axes& axes, std::size_t rank, std::string_view between = "x");
 
 /// Throws for a set that contradicts itself.
-void check_flags(MemoryFlags flags);
+SIMGPU_API void check_flags(MemoryFlags flags);
 inline constexpr MemoryFlags host_access_flags =
     MemoryFlags::host_read_only | MemoryFlags::host_write_only | MemoryFlags::host_no_access;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <simgpu/export.hpp>
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -8,12 +10,12 @@
 namespace simgpu {
 
 /// The whole file, or nothing with the cause in `errno`.
-std::optional<std::string> read_file(const std::filesystem::path& path);
+SIMGPU_API std::optional<std::string> read_file(const std::filesystem::path& path);
 
 /// Writes a new file that only its owner can read. Returns false with the cause in `errno`.
-[[nodiscard]] bool write_file(const std::filesystem::path& path, std::string_view contents);
+[[nodiscard]] SIMGPU_API bool write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// `errno` in words.
-std::string last_system_error();
+SIMGPU_API std::string last_system_error();
 
 }  // namespace simgpu

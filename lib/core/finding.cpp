@@ -47,7 +47,7 @@ std::string describe(const Finding& finding, const Colors& colors) {
                         finding.kind == Finding::Kind::uninitialized ? "its origin is" : "the other is", colors.place,
                         place(*finding.other), colors.plain, excerpt(*finding.other, colors));
   }
-  if (finding.kind == Finding::Kind::missing_wait || finding.kind == Finding::Kind::leak) {
+  if (finding.kind == Finding::Kind::missing_wait || finding.kernel.empty()) {
     return finding.count > 1 ? fmt::format("{}\n  {} times", text, finding.count) : text;
   }
   text += fmt::format("\n  in kernel {}, {}", finding.kernel, describe_work_item(finding.work_item, finding.group));
@@ -81,6 +81,7 @@ std::string_view to_string(Finding::Kind kind) noexcept {
     case Finding::Kind::use_after_free: return "use-after-free";
     case Finding::Kind::missing_wait: return "missing-wait";
     case Finding::Kind::leak: return "leak";
+    case Finding::Kind::address_space: return "address-space";
   }
   return "unknown";
 }

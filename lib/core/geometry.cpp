@@ -6,6 +6,7 @@
 namespace simgpu {
 namespace {
 
+using Cause = LaunchError::Cause;
 using Sizes = std::array<std::size_t, 3>;
 
 constexpr std::size_t max_size = std::numeric_limits<std::size_t>::max();
@@ -28,9 +29,10 @@ std::string spelled(const Sizes& sizes) {
 }
 
 template <class... Args>
-[[noreturn]] void refuse(const detail::KernelState& kernel, fmt::format_string<Args...> cause, Args&&... args) {
-  fail(Errc::invalid_launch, "cannot launch kernel {}: {}", kernel.signature.name,
-       fmt::format(cause, std::forward<Args>(args)...));
+[[noreturn]] void refuse(const detail::KernelState& kernel, Cause cause, fmt::format_string<Args...> words,
+                         Args&&... args) {
+  throw LaunchError(cause, fmt::format("cannot launch kernel {}: {}", kernel.signature.name,
+                                       fmt::format(words, std::forward<Args>(args)...)));
 }
 
 Sizes pick_group(const detail::KernelState& kernel, const DeviceProperties& device, const Range& global) {
@@ -51,21 +53,22 @@ Sizes pick_group(const detail::KernelState& kernel, const DeviceProperties& devi
 void check_group(const detail::KernelState& kernel, const DeviceProperties& device, const Sizes& group) {
   const Signature& signature = kernel.signature;
   const std::size_t items = saturating_product(group);
-  if (items == 0) refuse(kernel, "a group of {} has no work-items", spelled(group));
+  if (items == 0) refuse(kernel, Cause::group_size, "a group of {} has no work-items", spelled(group));
   if (signature.required_group[0] != 0 && group != signature.required_group) {
-    refuse(kernel, "the group is {}, and its reqd_work_group_size is {}", spelled(group),
+    refuse(kernel, Cause::group_size, "the group is {}, and its reqd_work_group_size is {}", spelled(group),
            spelled(signature.required_group));
   }
   if (signature.max_group_size != 0 && items > signature.max_group_size) {
-    refuse(kernel, "a block of {} threads exceeds its __launch_bounds__ of {}", spelled(group),
+    refuse(kernel, Cause::group_size, "a block of {} threads exceeds its __launch_bounds__ of {}", spelled(group),
            signature.max_group_size);
   }
   if (items > device.max_group_size) {
-    refuse(kernel, "a group of {} work-items exceeds the device's limit of {}", spelled(group), device.max_group_size);
+    refuse(kernel, Cause::group_size, "a group of {} work-items exceeds the device's limit of {}", spelled(group),
+           device.max_group_size);
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (group[axis] <= device.max_group_shape[axis]) continue;
-    refuse(kernel, "a group of {} exceeds the device's limit of {} along {}", spelled(group),
+    refuse(kernel, Cause::group_shape, "a group of {} exceeds the device's limit of {} along {}", spelled(group),
            device.max_group_shape[axis], axis_names[axis]);
   }
 }
@@ -89,9 +92,10 @@ Launch grid(const Range& blocks, const Range& threads, std::size_t shared_bytes)
 backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launch& shape) {
   const DeviceProperties& device = kernel.device->backend->properties();
   const bool cuda = kernel.language == Language::cuda;
-  if (shape.global.dimensions() == 0) refuse(kernel, "the launch has no global size");
+  if (shape.global.dimensions() == 0) refuse(kernel, Cause::global_size, "the launch has no global size");
   if (!cuda && shape.shared_bytes != 0) {
-    refuse(kernel, "OpenCL C has no dynamic shared memory; give a `local` pointer parameter its size as an argument");
+    refuse(kernel, Cause::local_memory,
+           "OpenCL C has no dynamic shared memory; give a `local` pointer parameter its size as an argument");
   }
 
   backend::Geometry geometry;
@@ -106,24 +110,26 @@ backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launc
     const std::size_t local = geometry.group_size[axis];
     geometry.groups[axis] = local == 1 ? global : global / local;  // dividing is slow
     if (geometry.groups[axis] * local != global) {
-      refuse(kernel,
+      refuse(kernel, Cause::group_size,
              "the global size along {}, {}, is not a multiple of the group's, {}; round it up and guard the rest",
              axis_names[axis], global, local);
     }
     const std::size_t limit = cuda ? device.max_grid_shape[axis] : max_groups_on_an_axis;
     if (geometry.groups[axis] > limit) {
-      refuse(kernel, "{} groups along {} exceed the device's limit of {}", geometry.groups[axis], axis_names[axis],
-             limit);
+      refuse(kernel, Cause::global_size, "{} groups along {} exceed the device's limit of {}", geometry.groups[axis],
+             axis_names[axis], limit);
     }
     const std::size_t offset = axis < shape.offset.dimensions() ? shape.offset[axis] : 0;
     if (offset == 0) continue;
-    if (cuda) refuse(kernel, "CUDA C++ has no global offset; pass it as an argument");
-    if (axis >= geometry.dimensions) refuse(kernel, "the offset has more dimensions than the global size");
-    if (offset > max_size - global) refuse(kernel, "the offset {} and the global size {} overflow", offset, global);
+    if (cuda) refuse(kernel, Cause::offset, "CUDA C++ has no global offset; pass it as an argument");
+    if (axis >= geometry.dimensions)
+      refuse(kernel, Cause::offset, "the offset has more dimensions than the global size");
+    if (offset > max_size - global)
+      refuse(kernel, Cause::offset, "the offset {} and the global size {} overflow", offset, global);
     geometry.offset[axis] = offset;
   }
   if (saturating_product({shape.global[0], shape.global[1], shape.global[2]}) == max_size) {
-    refuse(kernel, "the number of work-items overflows a 64-bit size");
+    refuse(kernel, Cause::global_size, "the number of work-items overflows a 64-bit size");
   }
   return geometry;
 }
@@ -133,7 +139,7 @@ void check_local_memory(const detail::KernelState& kernel, const backend::Launch
   const std::size_t declared = kernel.backend->static_local_bytes();
   const bool cuda = kernel.language == Language::cuda;
   if (cuda && declared > device.local_memory_bytes) {
-    refuse(kernel,
+    refuse(kernel, Cause::local_memory,
            "it declares {} bytes of static shared memory, and the device's limit is {}; use dynamic shared memory",
            declared, device.local_memory_bytes);
   }
@@ -141,10 +147,19 @@ void check_local_memory(const detail::KernelState& kernel, const backend::Launch
   for (const auto& argument : launch.arguments) added += std::min(argument.local_bytes, max_size - added);
   const std::size_t limit = cuda ? device.shared_memory_bytes : device.local_memory_bytes;
   if (declared > limit || added > limit - declared) {
-    refuse(kernel,
+    refuse(kernel, Cause::local_memory,
            "a group needs {} bytes of {} memory from the source and {} from the launch; the device's limit is {}",
            declared, cuda ? "shared" : "local", added, limit);
   }
+}
+
+std::optional<std::string> excess_constant_memory(const detail::KernelState& kernel, const Parameter& parameter,
+                                                  std::size_t bytes) {
+  if (parameter.kind != Parameter::Kind::constant_pointer) return std::nullopt;
+  const std::size_t limit = kernel.device->backend->properties().constant_memory_bytes;
+  if (bytes <= limit) return std::nullopt;
+  return fmt::format("of {} bytes, and the device's constant memory is {}; make the pointer `global const`", bytes,
+                     limit);
 }
 
 }  // namespace simgpu

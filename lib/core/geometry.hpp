@@ -1,13 +1,31 @@
 #pragma once
 
+#include <optional>
+
 #include "core/state.hpp"
 
 namespace simgpu {
 
+/// What the checks of a launch throw. The cause is for the drop-ins, whose interfaces have a code for each.
+class SIMGPU_API LaunchError : public Error {
+ public:
+  enum class Cause : std::uint8_t { group_size, group_shape, global_size, offset, local_memory };
+
+  LaunchError(Cause cause, const std::string& message) : Error(Errc::invalid_launch, message), cause_(cause) {}
+  [[nodiscard]] Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
+};
+
 /// Picks the group size if it was left out, and checks the shape against the kernel and the device.
-backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launch& shape);
+SIMGPU_API backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launch& shape);
 
 /// Checks a group's local memory, from the source, the arguments and the launch together, against the device.
-void check_local_memory(const detail::KernelState& kernel, const backend::Launch& launch);
+SIMGPU_API void check_local_memory(const detail::KernelState& kernel, const backend::Launch& launch);
+
+/// If a buffer of `bytes` is too large for the parameter, the words that say so after the buffer's name.
+SIMGPU_API std::optional<std::string> excess_constant_memory(const detail::KernelState& kernel,
+                                                             const Parameter& parameter, std::size_t bytes);
 
 }  // namespace simgpu

@@ -18,7 +18,8 @@ void enqueue(backend::Queue& queue, const detail::KernelState& kernel, const Lau
   std::array<backend::Argument, 8> few;  // spares most launches an allocation
   std::vector<backend::Argument> many(count > few.size() ? count : 0);
   const std::span bound(many.empty() ? few.data() : many.data(), count);
-  const backend::Launch launch{kernel.backend, settle_geometry(kernel, shape), bound, where};
+  const backend::Launch launch{
+      kernel.backend, settle_geometry(kernel, shape), bound, {where.file_name(), where.line()}};
   bind_arguments(kernel, arguments, bound);
   check_local_memory(kernel, launch);
   if (std::ranges::count(launch.geometry.groups, 0U) == 0) queue.launch(launch);

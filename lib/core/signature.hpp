@@ -35,6 +35,8 @@ struct Parameter {
   DataType type;  ///< Of the value, or of what the pointer points to.
   ViewerType viewer{};
   bool is_const = false;  ///< Of what a pointer or a viewer points to.
+  /// For OpenCL C, as `clGetKernelArgInfo` gives them: such as "uint*", and "restrict const".
+  std::string opencl_type{}, opencl_qualifiers{};
 };
 
 struct Signature {
@@ -44,6 +46,7 @@ struct Signature {
   std::vector<Parameter> parameters;
   std::array<std::size_t, 3> required_group{};  ///< `reqd_work_group_size`, or zeros.
   std::size_t max_group_size = 0;               ///< `__launch_bounds__`, or 0.
+  std::string opencl_attributes{};              ///< As `CL_KERNEL_ATTRIBUTES` gives them.
 };
 
 /// A `__device__` or `__constant__` variable.

@@ -37,13 +37,14 @@ struct Source {
   BuildOptions options;        ///< `name` and `standard` are set, and `include_paths` are absolute.
   std::vector<BundledHeader> bundled{};
   std::shared_ptr<const Precompiled> precompiled{};
-  bool has_doubles = true;  ///< Whether the device has.
+  bool has_doubles = true;                 ///< Whether the device has.
+  std::vector<std::string> clang_flags{};  ///< What a drop-in's own options add to Clang's command line.
 };
 
 /// Throws `Errc::invalid_argument` for an option that no backend could honour.
-Source make_source(Language language, std::string text, const BuildOptions& options);
+SIMGPU_API Source make_source(Language language, std::string text, const BuildOptions& options);
 /// The same, for the text of a file, whose name tells the language.
-Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
+SIMGPU_API Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
 /// Throws `Errc::not_found`.
 std::string read_program(const std::filesystem::path& file);
 

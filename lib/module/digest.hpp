@@ -1,5 +1,7 @@
 #pragma once
 
+#include <simgpu/export.hpp>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +12,7 @@ namespace simgpu {
 inline constexpr std::size_t digest_length = 32;
 
 /// A 128-bit hash that guards against accidents, not attacks.
-std::string digest(std::string_view bytes);
+SIMGPU_API std::string digest(std::string_view bytes);
 
 /// A hash of the parts and of where each ends.
 std::string digest_parts(const std::vector<std::string>& parts);

@@ -18,8 +18,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataType, name, size, scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewerType, rank, element)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, symbol, aliases, parameters, required_group, max_group_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const, opencl_type,
+                                                opencl_qualifiers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, name, symbol, aliases, parameters, required_group,
+                                                max_group_size, opencl_attributes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
 

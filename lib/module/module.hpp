@@ -21,12 +21,8 @@ struct Dependency {
   bool operator==(const Dependency&) const = default;
 };
 
-/// A compiled program, as data.
-struct Module {
-  Language language = Language::opencl;
-  Interface interface;
-  /// LLVM IR for NVPTX with debug information. It has the device library linked in and is not yet optimised.
-  std::string bitcode;
+/// What a compilation read.
+struct Inputs {
   /// The text of the user's own files, by the name that the debug information gives them.
   std::map<std::string, std::string> files;
   std::vector<Dependency> dependencies;
@@ -35,8 +31,27 @@ struct Module {
   [[nodiscard]] bool is_current() const;
 };
 
+/// A compiled program, as data.
+struct Module : Inputs {
+  Language language = Language::opencl;
+  Interface interface;
+  /// LLVM IR for NVPTX with debug information. It has the device library linked in and is not yet optimised.
+  std::string bitcode;
+};
+
+/// One source that is compiled and not yet linked.
+struct TranslationUnit : Inputs {
+  Language language = Language::opencl;
+  std::string name;
+  std::string bitcode;  ///< As Clang gave it.
+  std::string log;
+};
+
 std::string encode(const Module& module);
 /// Nothing, if `bytes` are no module.
 std::optional<Module> decode_module(std::string_view bytes);
+
+std::string encode(const TranslationUnit& unit);
+std::optional<TranslationUnit> decode_unit(std::string_view bytes);
 
 }  // namespace simgpu

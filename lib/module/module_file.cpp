@@ -1,17 +1,14 @@
-// A module is a line with the magic words and the format's version, a digest of the rest, and CBOR.
+// A module is CBOR in a frame.
 #include "module/module_file.hpp"
 
-#include <charconv>
-
 #include "core/fail.hpp"
-#include "module/digest.hpp"
 #include "module/encoding.hpp"
+#include "module/frame.hpp"
 
 namespace simgpu {
 namespace {
 
-constexpr std::string_view magic = "simgpu module ";
-constexpr unsigned format_version = 1;
+constexpr Frame module_frame{"simgpu module ", 1};
 
 struct Contents {
   Language language = Language::opencl;
@@ -48,7 +45,7 @@ Source source_of(Contents contents) {
 
 }  // namespace
 
-bool is_module_file(std::string_view bytes) { return bytes.starts_with(magic); }
+bool is_module_file(std::string_view bytes) { return bytes.starts_with(module_frame.magic); }
 
 std::string write_module_file(const Source& source) {
   const BuildOptions& options = source.options;
@@ -66,22 +63,14 @@ std::string write_module_file(const Source& source) {
                                             options.fast_math,
                                             options.contract,
                                             source.precompiled->interface});
-  return fmt::format("{}{}\n{}{}", magic, format_version, digest(body), body);
+  return module_frame.wrap(body);
 }
 
 Source read_module_file(std::string_view bytes, std::string_view what) {
   if (!is_module_file(bytes))
     fail(Errc::invalid_module, "{} is not a simgpu module; make one with `simgpu compile`", what);
-  unsigned version = 0;
-  std::from_chars(bytes.begin() + magic.size(), bytes.end(), version);
-  if (version > format_version) {
-    fail(Errc::invalid_module,
-         "{} has format version {}, and this simgpu reads up to {}; update simgpu or compile it again", what, version,
-         format_version);
-  }
-  const std::string_view rest = bytes.substr(bytes.find('\n') + 1);
-  const std::string_view body = rest.substr(std::min(digest_length, rest.size()));
-  auto contents = version != 0 && rest.starts_with(digest(body)) ? from_cbor<Contents>(body) : std::nullopt;
+  const auto body = module_frame.unwrap(bytes, what);
+  auto contents = body ? from_cbor<Contents>(*body) : std::nullopt;
   if (!contents) fail(Errc::invalid_module, "{} is damaged or cut short; compile it again", what);
   return source_of(std::move(*contents));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <simgpu/export.hpp>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -7,7 +9,7 @@
 namespace simgpu {
 
 /// A private temporary folder for one run of a compiler.
-class Workspace {
+class SIMGPU_API Workspace {
  public:
   Workspace();
   Workspace(const Workspace&) = delete;

@@ -31,8 +31,8 @@ std::string name_of_actor(const Actor& actor) {
 }
 
 std::optional<SourceLocation> line_of_actor(const Actor& actor) {
-  if (!actor.launched_at) return std::nullopt;
-  return SourceLocation{.file = actor.launched_at->file_name(), .line = actor.launched_at->line()};
+  if (!actor.launched_at || actor.launched_at->line == 0) return std::nullopt;
+  return SourceLocation{.file = actor.launched_at->file, .line = actor.launched_at->line};
 }
 
 Finding missing_wait(const Actor& actor, const Clash& clash, const Target& buffer, const std::string& rest) {

@@ -6,12 +6,13 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <source_location>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "checks/byte_ranges.hpp"
 #include "checks/target.hpp"
+#include "core/backend.hpp"
 
 namespace simgpu::sim {
 
@@ -41,7 +42,7 @@ struct Actor {
   QueueClock clock{};        ///< Of the other queues.
   std::vector<std::shared_ptr<const MappedBytes>> mapped{};
   std::string name{};  ///< A kernel's, or such as "an upload".
-  std::optional<std::source_location> launched_at{};
+  std::optional<backend::CallSite> launched_at{};
 
   [[nodiscard]] bool follows(std::uint64_t other_queue, std::uint64_t other_number) const {
     return other_queue == queue || clock.knows(other_queue, other_number);

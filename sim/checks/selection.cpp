@@ -58,14 +58,16 @@ Checks Checks::parse(std::string_view list) {
                                     {"uninit", &checks.uninit},
                                     {"race", &checks.race},
                                     {"sync", &checks.sync},
-                                    {"non-finite", &checks.non_finite}}) {
-      if (name != own && (name != "all" || flag == &checks.non_finite)) continue;
+                                    {"non-finite", &checks.non_finite},
+                                    {"leak", &checks.leak}}) {
+      if (name != own && (name != "all" || flag == &checks.non_finite || flag == &checks.leak)) continue;
       *flag = on;
       known = true;
     }
     if (!known) {
       fail(Errc::invalid_argument,
-           "\"{}\" is not a check; write none, or a list of all, bounds, uninit, race, sync and non-finite", name);
+           "\"{}\" is not a check; write none, or a list of all, bounds, uninit, race, sync, non-finite and leak",
+           name);
     }
   }
   if (!checks.any())

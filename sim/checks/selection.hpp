@@ -12,12 +12,13 @@ namespace simgpu::sim {
 
 struct Checks {
   bool bounds = false, uninit = false, race = false, sync = false, non_finite = false;
+  bool leak = false;  ///< Whether a drop-in reports what is left at exit.
 
   /// Reads a list such as "all,-race". Throws `Errc::invalid_argument`.
   static Checks parse(std::string_view list);
 
   /// With any check, memory is guarded and no kernel can crash or hang the host.
-  [[nodiscard]] bool any() const { return bounds || uninit || race || sync || non_finite; }
+  [[nodiscard]] bool any() const { return bounds || uninit || race || sync || non_finite || leak; }
   /// A shuffle from an absent lane is followed like an uninitialised value.
   [[nodiscard]] bool follows_values() const { return uninit || sync; }
   [[nodiscard]] bool reports(Finding::Kind kind) const;

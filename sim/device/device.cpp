@@ -1,6 +1,7 @@
 #include <simgpu/sim.hpp>
 
 #include "compiler/compiler.hpp"
+#include "device/low_level.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
 #include "device/queue.hpp"
@@ -9,7 +10,7 @@
 namespace simgpu::sim {
 namespace {
 
-class SimulatedDevice : public backend::Simulator {
+class SimulatedDevice : public LowLevel {
  public:
   SimulatedDevice(const Settings& settings, const Profile& profile)
       : machine_(settings, profile), timeline_(settings.seed) {}
@@ -34,11 +35,7 @@ class SimulatedDevice : public backend::Simulator {
 
   std::shared_ptr<backend::Program> build(const Source& source) override {
     pass(Call::build, "building " + source.options.name);
-    Source own = source;
-    own.has_doubles = machine_.properties.has_doubles;
-    if (own.options.architecture.empty()) own.options.architecture = machine_.properties.architecture;
-    if (machine_.addresses.checked()) own.options.defines["__SIMGPU_CHECKS__"] = "1";  // for <simgpu/kernel.h>
-    auto program = std::make_shared<Program>(machine_, compiler::compile(own));
+    auto program = load(compiler::compile(adapt(source)));
     const std::scoped_lock lock(machine_.mutex);
     machine_.ledger.note({.kind = Command::Kind::build, .name = source.options.name});
     return program;
@@ -108,6 +105,47 @@ class SimulatedDevice : public backend::Simulator {
       if (!memory->is_attachment() && !machine_.settings.report.hides(leak)) timeline_.keep({leak});
     }
     timeline_.raise();
+  }
+
+  [[nodiscard]] Source adapt(Source source) const override {
+    source.has_doubles = machine_.properties.has_doubles;
+    if (source.options.architecture.empty()) source.options.architecture = machine_.properties.architecture;
+    if (machine_.addresses.checked()) source.options.defines["__SIMGPU_CHECKS__"] = "1";  // for <simgpu/kernel.h>
+    return source;
+  }
+
+  std::shared_ptr<backend::Program> load(Module module) override {
+    return std::make_shared<Program>(machine_, std::move(module));
+  }
+
+  [[nodiscard]] bool admit(Finding& finding) const override {
+    finding.seed = machine_.settings.seed;
+    return !machine_.settings.report.hides(finding);
+  }
+
+  [[nodiscard]] bool wants_leaks() const override { return machine_.settings.report.checks.leak; }
+
+  void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    Memory::of(place).write(place, source, {}, {bytes});
+  }
+
+  [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
+                                                  bool writes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    return sim::mark_mapped(machine_, place, {bytes}, writes);
+  }
+
+  void flush() override {
+    const std::scoped_lock lock(machine_.mutex);
+    timeline_.run_all();
+    timeline_.raise();
+  }
+
+  void drain() override {
+    const std::scoped_lock lock(machine_.mutex);
+    timeline_.downloads = {};
+    wait();
   }
 
  private:

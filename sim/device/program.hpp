@@ -40,6 +40,7 @@ class Kernel : public backend::Kernel {
   Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image, std::vector<Allocation*> variables);
 
   [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
+  [[nodiscard]] std::size_t private_bytes() const override { return image_.private_bytes; }
   [[nodiscard]] const std::string& name() const { return signature_.name; }
 
   // For these two, the caller holds the machine's lock.

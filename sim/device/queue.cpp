@@ -151,12 +151,9 @@ class Queue : public backend::Queue {
       copy_box(data, place.pitches, memory.data() + place.offset, place.pitches, box);
     });
     finish();
-    const auto mapped =
-        std::make_shared<const MappedBytes>(MappedBytes{memory.address(), Lane::touching(kind, place, box)});
-    lane_.machine.mapped.push_back(mapped);
-    mapping->end = [this, place, box, writes, data, mapped] {
+    mapping->end = [this, place, box, writes, data, mark = mark_mapped(lane_.machine, place, box, writes)]() mutable {
       const std::scoped_lock again(lane_.machine.mutex);
-      std::erase(lane_.machine.mapped, mapped);
+      mark.reset();
       submit(accept({Command::Kind::unmap, Memory::of(place).allocation().buffer_id, box.bytes()}, "a mapping"),
              box.bytes(), [&](const Actor& /*own*/) {
                if (writes) Memory::of(place).write(place, data, place.pitches, box);
@@ -247,6 +244,16 @@ class Queue : public backend::Queue {
 std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline, std::uint64_t id) {
   const std::scoped_lock lock(machine.mutex);
   return std::make_shared<Queue>(machine, timeline, id);
+}
+
+std::shared_ptr<void> mark_mapped(Machine& machine, const Place& place, const Box& box, bool writes) {
+  const auto mapped = std::make_shared<const MappedBytes>(
+      MappedBytes{place.memory->address(), Lane::touching(writes ? AccessKind::write : AccessKind::read, place, box)});
+  machine.mapped.push_back(mapped);
+  return {&machine, [mapped](Machine* owner) {
+            const std::scoped_lock lock(owner->mutex);
+            std::erase(owner->mapped, mapped);
+          }};
 }
 
 }  // namespace simgpu::sim

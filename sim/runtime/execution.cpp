@@ -12,10 +12,9 @@ namespace simgpu::sim {
 namespace {
 
 Finding common_details(const Job& job) {
-  const std::source_location& where = job.launch.where;
-  return {.kernel = job.signature.name,
-          .launched_at = {.file = where.file_name(), .line = where.line()},
-          .seed = job.settings.seed};
+  const backend::CallSite& where = job.launch.where;
+  return {
+      .kernel = job.signature.name, .launched_at = {.file = where.file, .line = where.line}, .seed = job.settings.seed};
 }
 
 }  // namespace

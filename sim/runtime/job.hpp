@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <source_location>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -43,7 +42,7 @@ struct QueuedLaunch {
   std::shared_ptr<backend::Kernel> kernel;
   backend::Geometry geometry;
   std::vector<Argument> arguments;
-  std::source_location where;
+  backend::CallSite where;
   /// Every buffer, if the kernel has pointers that no parameter accounts for.
   std::vector<std::shared_ptr<backend::Memory>> reachable;
 };

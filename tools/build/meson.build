@@ -19,7 +19,7 @@ foreach package, found : {
   endif
 endforeach
 
-if has_opencl and not cpp.has_header('CL/cl.h')
+if (has_opencl or has_sim) and not cpp.has_header('CL/cl.h')
   missing += 'opencl-c-headers'
 endif
 

@@ -4,6 +4,7 @@
 #include <exception>
 #include <new>
 
+#include "check.hpp"
 #include "compile.hpp"
 #include "config.hpp"
 #include "output.hpp"
@@ -12,8 +13,10 @@
 namespace {
 
 using simgpu::command::BuildFlags;
+using simgpu::command::CheckOptions;
 using simgpu::command::CompileOptions;
 using simgpu::command::RunOptions;
+using simgpu::command::SimulatorFlags;
 
 constexpr int failure = 2;
 
@@ -26,6 +29,11 @@ constexpr const char* run_footer = R"(Each ARG is one of the kernel's arguments:
 The types are i8, i16, i32, i64, u8, u16, u32, u64, f16, f32 and f64.
 
 The exit status is 0 if the run is clean, 1 if it has findings or differences, and 2 for anything else.)";
+
+constexpr const char* check_footer = R"(In the name of a FILE that is written, %p stands for the process id.
+
+The exit status is the program's own if it fails. Otherwise it is 1 if anything was found, and 2 if the simulator could
+not do as the program asked.)";
 
 void add_build_flags(CLI::App& app, BuildFlags& to) {
   app.add_option("-D", to.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
@@ -48,6 +56,36 @@ void add_compile_options(CLI::App& compile, CompileOptions& to) {
   compile.add_option("--depfile", to.depfile, "Writes a Make rule with the files that were read")->type_name("FILE");
 }
 
+void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
+  const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
+    return app.add_option(flag, target, help)->type_name(value);
+  };
+  add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
+  add("--profile", to.profile, "NAME",
+      "The simulated device: default, portable, h100, rx7900xtx, rx6800xt, or a file from `simgpu devices --json`");
+  add("--checks", to.checks, "LIST",
+      "Of all (the default), bounds, uninit, race, sync, non-finite and leak; -NAME takes one out; none has no guard");
+  add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")
+      ->allow_extra_args(false);
+  add("--suppressions", to.suppression_files, "FILE", "Reads such rules, one on each line")->allow_extra_args(false);
+  add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
+}
+
+void add_check_options(CLI::App& check, CheckOptions& to) {
+  check.add_option("PROGRAM", to.command, "The program and its arguments")->type_name("")->required();
+  check.positionals_at_end();
+  add_simulator_flags(check, to);
+  check.add_option("--json", to.json, "Writes the findings as JSON")->type_name("FILE");
+  check.add_option("--sarif", to.sarif, "Writes them as SARIF, for code scanning")->type_name("FILE");
+  check.add_option("--log", to.log, "Writes them as text there, in place of standard error")->type_name("FILE");
+  check.add_option("--max-errors", to.max_errors, "Prints at most N findings; the default is 1000")->type_name("N");
+  check.add_flag("--data-races", to.data_races, "Adds race to the checks");
+  check.add_flag("--uninitialized", to.uninitialized, "Adds uninit to the checks");
+  check.add_flag("--check-api", to.check_api, "Tells the cause of each error that a call returns");
+  check.add_option("--build-options", to.build_options, "Adds to the options of every OpenCL build")->type_name("TEXT");
+  check.footer(check_footer);
+}
+
 void add_run_options(CLI::App& run, RunOptions& to) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return run.add_option(flag, target, help)->type_name(value);
@@ -67,16 +105,8 @@ void add_run_options(CLI::App& run, RunOptions& to) {
       add("--compare", to.compare, "NAME", "Runs on the simulator and that device, and compares the buffers");
   compare->excludes(backend);
   add("--ulp", to.ulp, "N", "With --compare or --seeds, lets reals differ by this much");
-  add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
-  add("--profile", to.profile, "NAME",
-      "The simulated device: default, portable, h100, rx7900xtx, rx6800xt, or a file from `simgpu devices --json`");
-  add("--checks", to.checks, "LIST",
-      "Of all (the default), bounds, uninit, race, sync and non-finite; -NAME takes one out; none has no guard");
-  add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")
-      ->allow_extra_args(false);
-  add("--suppressions", to.suppression_files, "FILE", "Reads such rules, one on each line")->allow_extra_args(false);
+  add_simulator_flags(run, to);
   add("--seeds", to.seeds, "N", "Runs N schedules from --seed on, and tells if the results depend on the order");
-  add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
   add("--repeat", to.repeat, "N", "Launches N times from the same inputs, and reports the median time");
   add("--save", to.save, "DIR", "Writes each buffer to DIR/argN.npy");
   run.add_flag("--json", to.json, "Prints the report as one JSON object");
@@ -90,6 +120,10 @@ int dispatch(int count, char** words) {
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Compiles a kernel, launches it and reports its findings");
   add_run_options(*run, run_options);
+  CheckOptions check_options;
+  CLI::App* check =
+      app.add_subcommand("check", "Runs an OpenCL or CUDA program on the simulator and reports its findings");
+  add_check_options(*check, check_options);
   CompileOptions compile_options;
   CLI::App* compile = app.add_subcommand("compile", "Turns a kernel file into a module, which loads with no compiler");
   add_compile_options(*compile, compile_options);
@@ -106,6 +140,7 @@ int dispatch(int count, char** words) {
     return app.exit(error) == 0 ? 0 : failure;
   }
   if (run->parsed()) return simgpu::command::run(run_options);
+  if (check->parsed()) return simgpu::command::check(check_options);
   if (compile->parsed()) {
     simgpu::command::compile(compile_options);
     return 0;

@@ -1,10 +1,16 @@
 command_sources = files(
+  'check.cpp',
+  'child.cpp',
   'compare.cpp',
   'compile.cpp',
+  'installation.cpp',
   'main.cpp',
   'npy.cpp',
+  'origins.cpp',
   'output.cpp',
   'replace_file.cpp',
   'run.cpp',
+  'sarif.cpp',
+  'simulator_flags.cpp',
   'words.cpp',
 )

@@ -4,45 +4,21 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include <cstdio>
 #include <system_error>
+
+#include "report/finding_json.hpp"
 
 namespace simgpu::command {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using report::finding_to_json;
+using report::Json;
+using report::json_text;
 
 void print(int file, const Json& json) {
-  // Source text and file names need not be UTF-8.
-  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace);
-  if (::dprintf(file, "%s\n", text.c_str()) < 0)
+  if (::dprintf(file, "%s\n", json_text(json, 2).c_str()) < 0)
     throw std::system_error(errno, std::generic_category(), "cannot write the report");
-}
-
-Json to_json(const SourceLocation& at) {
-  return {{"file", at.file}, {"line", at.line}, {"column", at.column}, {"function", at.function}, {"text", at.text}};
-}
-
-Json to_json(const Finding& finding) {
-  Json json{{"kind", to_string(finding.kind)}, {"message", finding.message}};
-  json.update(to_json(finding.where));
-  json.update({{"count", finding.count},
-               {"kernel", finding.kernel},
-               {"work_item", finding.work_item},
-               {"group", finding.group},
-               {"callers", Json::array()}});
-  for (const SourceLocation& caller : finding.callers) json["callers"].push_back(to_json(caller));
-  if (finding.other) json["other"] = to_json(*finding.other);
-  if (const auto& memory = finding.memory) {
-    json["memory"] = {{"buffer_id", memory->buffer_id},
-                      {"label", memory->label},
-                      {"parameter", memory->parameter},
-                      {"size_bytes", memory->size_bytes},
-                      {"offset_bytes", memory->offset_bytes}};
-  }
-  return json;
 }
 
 Json to_json(const std::vector<Difference>& all) {
@@ -111,7 +87,7 @@ Output::~Output() {
 void Output::report(const Outcome& outcome) const {
   if (json_) {
     Json findings = Json::array();
-    for (const Finding& finding : outcome.findings) findings.push_back(to_json(finding));
+    for (const Finding& finding : outcome.findings) findings.push_back(finding_to_json(finding));
     Json report{{"findings", findings},
                 {"seed", outcome.seed},
                 {"compile_seconds", outcome.compile_seconds},

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 
 #include "npy.hpp"
 #include "output.hpp"
@@ -47,13 +46,8 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
     Device device = options.backend ? Device::open(*options.backend) : Device::open();
     if (device.backend() != Backend::sim) return device;
   }
-  sim::Options settings{.seed = seed, .checks = options.checks, .suppress = options.suppress};
+  sim::Options settings{.seed = seed, .checks = options.checks, .suppress = options.rules()};
   if (options.profile) settings.profile = sim::Profile::find(*options.profile);
-  for (const std::string& file : options.suppression_files) {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream || fs::is_directory(file)) throw UsageError(fmt::format("cannot read the suppressions in {}", file));
-    settings.suppress.emplace_back(std::istreambuf_iterator<char>(stream), std::istreambuf_iterator<char>());
-  }
   if (options.max_steps) settings.max_steps = parse_count("--max-steps", *options.max_steps);
   return sim::open(settings);
 }

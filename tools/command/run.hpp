@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "build_flags.hpp"
+#include "simulator_flags.hpp"
 
 namespace simgpu::command {
 
 /// The command line of `simgpu run`, as it was typed.
-struct RunOptions {
+struct RunOptions : SimulatorFlags {
   std::string file, kernel;
   BuildFlags build;
-  std::vector<std::string> arguments, suppress, suppression_files;
-  std::optional<std::string> profile, global, local, offset, grid, block, backend, compare, checks, seed, max_steps,
-      save;
+  std::vector<std::string> arguments;
+  std::optional<std::string> global, local, offset, grid, block, backend, compare, save;
   std::string shared = "0", repeat = "1", seeds = "1", ulp = "0";
   bool json = false;
 };

@@ -1,16 +1,6 @@
 # What an installed copy needs beside the library. Its parts find one another by relative paths, so it can be moved.
 install_subdir(meson.project_source_root() / 'lib/include/simgpu', install_dir: get_option('includedir'))
 
-way_up = {}
-foreach folder : ['bindir', 'libdir']
-  steps = []
-  foreach _ : get_option(folder).split('/')
-    steps += '..'
-  endforeach
-  way_up += {folder: fs.is_absolute(get_option(folder)) ? get_option('prefix') : '/'.join(steps)}
-endforeach
-command_rpath = '$ORIGIN' / way_up['bindir'] / get_option('libdir')
-
 is_static = get_option('default_library') == 'static'
 import('pkgconfig').generate(simgpu_library,
   description: 'GPU kernels on a simulated device that finds their defects',

@@ -26,7 +26,8 @@ struct SourceLocation {
 
 /// A defect that the simulator saw. It describes the first occurrence at one place and counts the rest.
 ///
-/// `missing_wait` and `leak` are the host's mistakes. They have no work-item, and their places are those of launches.
+/// `missing_wait` and `leak` are the host's mistakes, as is any finding with no `kernel`. They have no work-item, and
+/// their places are in the host's source.
 struct Finding {
   /// Later releases may add kinds.
   enum class Kind : std::uint8_t {
@@ -44,6 +45,7 @@ struct Finding {
     use_after_free,
     missing_wait,
     leak,
+    address_space,
   };
 
   /// The buffer or array that a faulty access was meant for.

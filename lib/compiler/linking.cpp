@@ -1,0 +1,70 @@
+#include "compiler/linking.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/Linker/Linker.h>
+
+#include "compiler/ir.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+/// Without a handler of its own, LLVM ends the process at an error.
+void keep_errors(const llvm::DiagnosticInfo* diagnostic, void* errors) {
+  if (diagnostic->getSeverity() != llvm::DS_Error) return;
+  llvm::raw_string_ostream stream(*static_cast<std::string*>(errors));
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  diagnostic->print(printer);
+}
+
+/// Whether the target that runs the code defines it, or refuses it with a cause of its own.
+bool is_from_the_target(const llvm::GlobalObject& object) {
+  const llvm::StringRef name = object.getName();
+  return name.starts_with("llvm.") || name.starts_with("__") || name.contains("__simgpu_") || name == "vprintf" ||
+         name == "malloc" || name == "free" || object.getAddressSpace() == local_space;
+}
+
+/// Such as "blur.cl:14", or else `otherwise`.
+std::string place_of_use(const llvm::GlobalObject& object, const std::string& otherwise) {
+  for (const llvm::User* user : object.users()) {
+    const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    if (const llvm::DILocation* at = instruction != nullptr ? instruction->getDebugLoc().get() : nullptr)
+      return fmt::format("{}:{}", at->getFilename().str(), at->getLine());
+  }
+  return otherwise;
+}
+
+}  // namespace
+
+std::optional<std::string> link_into(llvm::Module& module, std::unique_ptr<llvm::Module> other, unsigned flags) {
+  std::string errors;
+  module.getContext().setDiagnosticHandlerCallBack(keep_errors, &errors);
+  const bool failed = llvm::Linker::linkModules(module, std::move(other), flags);
+  module.getContext().setDiagnosticHandlerCallBack(nullptr);
+  return failed ? std::optional(errors) : std::nullopt;
+}
+
+std::unique_ptr<llvm::Module> join_units(std::span<const TranslationUnit> units, llvm::LLVMContext& context) {
+  auto module = read_bitcode(units.front().bitcode, context);
+  for (const TranslationUnit& unit : units.subspan(1)) {
+    if (const auto errors = link_into(*module, read_bitcode(unit.bitcode, context), llvm::Linker::None))
+      fail(Errc::compile_failed, "cannot link {}: error: {}", unit.name, *errors);
+  }
+  return module;
+}
+
+void require_definitions(const llvm::Module& module, std::span<const TranslationUnit> units) {
+  std::string log;
+  for (const llvm::GlobalObject& object : module.global_objects()) {
+    if (!object.isDeclaration() || object.use_empty() || is_from_the_target(object)) continue;
+    log += fmt::format("\n{}: error: `{}` has no definition in this program", place_of_use(object, units.front().name),
+                       llvm::demangle(object.getName()));
+  }
+  if (!log.empty()) fail(Errc::compile_failed, "cannot link {}:{}", units.front().name, log);
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,53 @@
+#include "report/journal.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "report/finding_json.hpp"
+
+namespace simgpu::report {
+namespace {
+
+Json entry_to_json(const Entry& entry) {
+  if (const auto* message = std::get_if<Message>(&entry)) return {{"kind", message->kind}, {"text", message->text}};
+  const auto& finding = std::get<Finding>(entry);
+  return {{"finding", finding_to_json(finding)},
+          {"seed", finding.seed},
+          {"launch_file", finding.launched_at.file},
+          {"launch_line", finding.launched_at.line}};
+}
+
+Entry entry_from_line(const std::string& line) try {
+  const Json json = Json::parse(line);
+  if (!json.contains("finding")) return Message{json.at("kind"), json.at("text")};
+  Finding finding = finding_from_json(json["finding"]);
+  finding.seed = json.at("seed");
+  finding.launched_at = {.file = json.at("launch_file"), .line = json.at("launch_line")};
+  return finding;
+} catch (const Json::exception&) {
+  return Message{Message::Kind::problem, "a report was cut short; is the temporary folder's disk full?"};
+}
+
+}  // namespace
+
+bool append_to_journal(const std::string& path, const Entry& entry) {
+  // It is opened each time, because a program may close descriptors that are not its own.
+  const int file = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) return false;
+  const std::string line = json_text(entry_to_json(entry)) + '\n';
+  const bool written = ::write(file, line.data(), line.size()) == std::ssize(line);
+  return ::close(file) == 0 && written;
+}
+
+std::vector<Entry> JournalReader::read_on() {
+  std::ifstream file(path_, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset_));
+  std::vector<Entry> entries;
+  for (std::string line; std::getline(file, line) && !file.eof(); offset_ += line.size() + 1)
+    entries.push_back(entry_from_line(line));
+  return entries;
+}
+
+}  // namespace simgpu::report

@@ -1,0 +1,38 @@
+# The drop-ins are clients of the library, so they are built after it.
+dropin_part = {
+  'dependencies': [report_dep, simgpu_dep, dependency('threads')],
+  'gnu_symbol_visibility': 'inlineshidden',
+  'override_options': own_options,
+}
+simulation = static_library('simgpu_simulation', 'simulation.cpp', pic: true, kwargs: dropin_part)
+
+icd_sources = files(
+  'opencl/absent.cpp',
+  'opencl/buffer.cpp',
+  'opencl/build.cpp',
+  'opencl/callbacks.cpp',
+  'opencl/command.cpp',
+  'opencl/context.cpp',
+  'opencl/device.cpp',
+  'opencl/entry.cpp',
+  'opencl/event.cpp',
+  'opencl/kernel.cpp',
+  'opencl/launch.cpp',
+  'opencl/mapping.cpp',
+  'opencl/object.cpp',
+  'opencl/options.cpp',
+  'opencl/platform.cpp',
+  'opencl/program.cpp',
+  'opencl/queue.cpp',
+  'opencl/transfer.cpp',
+)
+# A loader that closed the driver would take its exit handlers away.
+dropins = [shared_library('simgpu_opencl', icd_sources,
+  cpp_args: '-DCL_TARGET_OPENCL_VERSION=300',
+  cpp_pch: get_option('unity') == 'on' ? [] : 'opencl/precompiled.hpp',
+  link_with: simulation,
+  link_args: '-Wl,-z,nodelete',
+  install: true,
+  install_rpath: '$ORIGIN',
+  kwargs: dropin_part,
+)]

@@ -1,0 +1,158 @@
+#include "dropin/opencl/kernel.hpp"
+
+#include <algorithm>
+
+#include "dropin/opencl/platform.hpp"
+#include "dropin/opencl/reply.hpp"
+
+namespace simgpu::icd {
+namespace {
+
+cl_kernel create_kernel(cl_program handle, const char* name) {
+  const auto program = Program::from(handle);
+  const auto& signatures = program->built().signatures();
+  require(name != nullptr, CL_INVALID_VALUE, "the name is null");
+  const auto found = std::ranges::find(signatures, name, &Signature::name);
+  if (found == signatures.end()) refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel {}", name);
+  return std::make_shared<Kernel>(program, *found)->hand_out();
+}
+
+void create_kernels(cl_program handle, cl_uint room, cl_kernel* kernels, cl_uint* count) {
+  const auto program = Program::from(handle);
+  const auto& signatures = program->built().signatures();
+  if (kernels != nullptr && room < signatures.size())
+    refuse(CL_INVALID_VALUE, "the program has {} kernels, and there is room for {}", signatures.size(), room);
+  if (count != nullptr) *count = signatures.size();
+  if (kernels == nullptr) return;
+  for (const Signature& signature : signatures) *kernels++ = std::make_shared<Kernel>(program, signature)->hand_out();
+}
+
+const Parameter& parameter_of(const Kernel& kernel, cl_uint index) {
+  const auto& parameters = kernel.signature.parameters;
+  if (index >= parameters.size())
+    refuse(CL_INVALID_ARG_INDEX, "kernel {} has {} parameters, and none of index {}", kernel.signature.name,
+           parameters.size(), index);
+  return parameters[index];
+}
+
+void set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value) {
+  const auto kernel = Kernel::from(handle);
+  const Parameter& parameter = parameter_of(*kernel, index);
+  const auto expect = [&](bool holds, cl_int code, std::string_view cause) {
+    if (!holds)
+      refuse(code, "argument {} of kernel {} (`{} {}`) {}", index, kernel->signature.name, parameter.opencl_type,
+             parameter.name, cause);
+  };
+  Kernel::Argument argument{true};
+  if (parameter.kind == Parameter::Kind::local_pointer) {
+    expect(value == nullptr, CL_INVALID_ARG_VALUE, "is local memory, which takes a size and no value");
+    expect(size != 0, CL_INVALID_ARG_SIZE, "is local memory of size 0");
+    argument.local_bytes = size;
+  } else if (parameter.kind == Parameter::Kind::value) {
+    expect(value != nullptr, CL_INVALID_ARG_VALUE, "needs a value");
+    if (size != parameter.type.size)
+      expect(false, CL_INVALID_ARG_SIZE, fmt::format("has {} bytes, and was given {}", parameter.type.size, size));
+    argument.value.assign(static_cast<const char*>(value), size);
+  } else {
+    expect(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "is a buffer, whose size is that of a cl_mem");
+    cl_mem given = nullptr;
+    if (value != nullptr) std::memcpy(static_cast<void*>(&given), value, size);
+    if (given != nullptr) {
+      const auto buffer = Buffer::from(given);
+      expect(buffer->context == kernel->program->context, CL_INVALID_MEM_OBJECT, "is a buffer of another context");
+      argument.buffer = buffer;
+      argument.buffer_id = buffer->id;
+    }
+  }
+  kernel->arguments[index] = std::move(argument);
+}
+
+void kernel_info(cl_kernel handle, cl_kernel_info name, std::size_t room, void* target, std::size_t* length) {
+  const auto kernel = Kernel::from(handle);
+  const Reply reply{room, target, length};
+  switch (name) {
+    case CL_KERNEL_FUNCTION_NAME: return reply.text(kernel->signature.name);
+    case CL_KERNEL_NUM_ARGS: return reply.value<cl_uint>(kernel->arguments.size());
+    case CL_KERNEL_REFERENCE_COUNT: return reply.value<cl_uint>(kernel->references());
+    case CL_KERNEL_CONTEXT: return reply.value<cl_context>(kernel->program->context->handle());
+    case CL_KERNEL_PROGRAM: return reply.value<cl_program>(kernel->program->handle());
+    case CL_KERNEL_ATTRIBUTES: return reply.text(kernel->signature.opencl_attributes);
+    default: Reply::unknown(name);
+  }
+}
+
+cl_ulong local_bytes_of(const Kernel& kernel) {
+  cl_ulong bytes = kernel.state().backend->static_local_bytes();
+  for (const Kernel::Argument& argument : kernel.arguments) bytes += argument.local_bytes;
+  return bytes;
+}
+
+void group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, std::size_t room, void* target,
+                std::size_t* length) {
+  const auto kernel = Kernel::from(handle);
+  if (device != nullptr) check_device(device);
+  const Reply reply{room, target, length};
+  const auto& required = kernel->signature.required_group;
+  const std::size_t most = limits().max_group_size;
+  switch (name) {
+    case CL_KERNEL_WORK_GROUP_SIZE:
+      return reply.value<std::size_t>(required[0] != 0 ? std::min(most, required[0] * required[1] * required[2])
+                                                       : most);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return reply.list<std::size_t>(required);
+    // Programs take this for the number of work-items in lockstep, and here none are.
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply.value<std::size_t>(1);
+    case CL_KERNEL_LOCAL_MEM_SIZE: return reply.value<cl_ulong>(local_bytes_of(*kernel));
+    case CL_KERNEL_PRIVATE_MEM_SIZE: return reply.value<cl_ulong>(kernel->state().backend->private_bytes());
+    default: Reply::unknown(name);
+  }
+}
+
+cl_kernel_arg_address_qualifier address_qualifier(const Parameter& parameter) {
+  switch (parameter.kind) {
+    case Parameter::Kind::global_pointer: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case Parameter::Kind::constant_pointer: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case Parameter::Kind::local_pointer: return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default: return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+  }
+}
+
+cl_kernel_arg_type_qualifier type_qualifiers(const Parameter& parameter) {
+  const auto bit = [&](const char* word, cl_kernel_arg_type_qualifier value) {
+    return parameter.opencl_qualifiers.find(word) != std::string::npos ? value : 0;
+  };
+  return bit("const", CL_KERNEL_ARG_TYPE_CONST) | bit("restrict", CL_KERNEL_ARG_TYPE_RESTRICT) |
+         bit("volatile", CL_KERNEL_ARG_TYPE_VOLATILE);
+}
+
+void argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, std::size_t room, void* target,
+                   std::size_t* length) {
+  const auto kernel = Kernel::from(handle);
+  const Parameter& parameter = parameter_of(*kernel, index);
+  require(kernel->program->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+          "the program was built without -cl-kernel-arg-info");
+  const Reply reply{room, target, length};
+  switch (name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+      return reply.value<cl_kernel_arg_address_qualifier>(address_qualifier(parameter));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return reply.value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_TYPE_NAME: return reply.text(parameter.opencl_type);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER: return reply.value<cl_kernel_arg_type_qualifier>(type_qualifiers(parameter));
+    case CL_KERNEL_ARG_NAME: return reply.text(parameter.name);
+    default: Reply::unknown(name);
+  }
+}
+
+}  // namespace
+
+void add_kernel_entries(cl_icd_dispatch& table) {
+  SIMGPU_ENTRY(clCreateKernel, create_kernel);
+  SIMGPU_ENTRY(clCreateKernelsInProgram, create_kernels);
+  SIMGPU_ENTRY(clRetainKernel, Kernel::retain_entry);
+  SIMGPU_ENTRY(clReleaseKernel, Kernel::release_entry);
+  SIMGPU_ENTRY(clSetKernelArg, set_argument);
+  SIMGPU_ENTRY(clGetKernelInfo, kernel_info);
+  SIMGPU_ENTRY(clGetKernelWorkGroupInfo, group_info);
+  SIMGPU_ENTRY(clGetKernelArgInfo, argument_info);
+}
+
+}  // namespace simgpu::icd

@@ -1,0 +1,106 @@
+#include "dropin/opencl/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "core/fail.hpp"
+
+namespace simgpu::icd {
+namespace {
+
+/// These allow less exact results, and the simulator gives exact ones.
+constexpr std::array<std::string_view, 6> math_options{"-cl-denorms-are-zero", "-cl-no-signed-zeros",
+                                                       "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
+                                                       "-cl-finite-math-only", "-cl-fast-relaxed-math"};
+/// These change nothing that a correct kernel can see.
+constexpr std::array<std::string_view, 9> idle_options{"-cl-opt-disable",
+                                                       "-cl-mad-enable",
+                                                       "-cl-strict-aliasing",
+                                                       "-cl-fp32-correctly-rounded-divide-sqrt",
+                                                       "-g",
+                                                       "-O0",
+                                                       "-O1",
+                                                       "-O2",
+                                                       "-O3"};
+
+/// As a shell would, but a backslash is special only before a quote or a space.
+std::vector<std::string> split_words(std::string_view text) {
+  const auto is_space = [](unsigned char c) { return std::isspace(c) != 0; };
+  const auto is_quote = [](char c) { return c == '"' || c == '\''; };
+  std::vector<std::string> words;
+  char open = 0;
+  bool is_between = true;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (open == 0 && is_space(c)) {
+      is_between = true;
+      continue;
+    }
+    if (std::exchange(is_between, false)) words.emplace_back();
+    if (c == '\\' && i + 1 < text.size() && (is_quote(text[i + 1]) || text[i + 1] == ' ')) {
+      words.back() += text[++i];
+    } else if (open != 0 ? c == open : is_quote(c)) {
+      open = open != 0 ? '\0' : c;
+    } else {
+      words.back() += c;
+    }
+  }
+  if (open != 0) fail(Errc::invalid_argument, "a quote is not closed in the options: {}", text);
+  return words;
+}
+
+void take_valued(CompilerOptions& options, char letter, const std::string& value) {
+  const std::size_t equals = value.find('=');
+  if (letter == 'I') options.build.include_paths.emplace_back(value);
+  if (letter == 'U') options.clang_flags.push_back("-U" + value);
+  if (letter == 'D')
+    options.build.defines[value.substr(0, equals)] = equals == std::string::npos ? "1" : value.substr(equals + 1);
+}
+
+void take_plain(CompilerOptions& options, const std::string& word) {
+  constexpr std::string_view standard = "-cl-std=";
+  const bool is_warning = word == "-w" || (word.starts_with("-W") && word.find(',') == std::string::npos);
+  if (word.starts_with(standard)) {
+    options.build.standard = word == "-cl-std=CL1.0" ? "CL1.1" : word.substr(standard.size());
+  } else if (word == "-cl-fast-relaxed-math") {
+    options.build.fast_math = true;
+  } else if (word == "-cl-kernel-arg-info") {
+    options.keeps_argument_info = true;
+  } else if (is_warning || word == "-cl-single-precision-constant") {
+    options.clang_flags.push_back(word);
+  } else if (std::ranges::count(math_options, word) + std::ranges::count(idle_options, word) == 0) {
+    fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL 1.2's compiler", word);
+  }
+}
+
+}  // namespace
+
+CompilerOptions parse_compiler_options(std::string_view text) {
+  CompilerOptions options;
+  const auto words = split_words(text);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (!word.starts_with("-D") && !word.starts_with("-I") && !word.starts_with("-U")) {
+      take_plain(options, word);
+      continue;
+    }
+    if (word.size() == 2 && ++i == words.size()) fail(Errc::invalid_argument, "the option {} needs a value", word);
+    take_valued(options, word[1], word.size() == 2 ? words[i] : word.substr(2));
+  }
+  return options;
+}
+
+bool parse_linker_options(std::string_view text) {
+  const auto words = split_words(text);
+  const bool makes_library = std::ranges::count(words, "-create-library") != 0;
+  for (const std::string& word : words) {
+    if (word == "-create-library" || std::ranges::count(math_options, word) != 0) continue;
+    if (word != "-enable-link-options")
+      fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL 1.2's linker", word);
+    if (!makes_library) fail(Errc::invalid_argument, "-enable-link-options needs -create-library");
+  }
+  return makes_library;
+}
+
+}  // namespace simgpu::icd

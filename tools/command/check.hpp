@@ -1,0 +1,18 @@
+#pragma once
+
+#include "simulator_flags.hpp"
+
+namespace simgpu::command {
+
+/// The command line of `simgpu check`, as it was typed.
+struct CheckOptions : SimulatorFlags {
+  std::vector<std::string> command;
+  std::optional<std::string> json, sarif, log, build_options;
+  std::string max_errors = "1000";
+  bool data_races = false, uninitialized = false, check_api = false;
+};
+
+/// Returns the exit status.
+int check(const CheckOptions& options);
+
+}  // namespace simgpu::command

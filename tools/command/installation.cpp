@@ -1,0 +1,21 @@
+#include "installation.hpp"
+
+#include <fmt/format.h>
+
+#include "array.hpp"
+#include "config.hpp"
+
+namespace simgpu::command {
+
+std::filesystem::path find_dropin(std::string_view name) {
+  if (!SIMGPU_HAS_SIM) throw UsageError("this build of simgpu has no simulator (see the Meson option `sim`)");
+  const auto own = std::filesystem::canonical("/proc/self/exe").parent_path();
+  auto built = own / "sim/dropin" / name;
+  auto installed = (own / SIMGPU_LIBDIR_FROM_BINDIR / name).lexically_normal();
+  if (std::filesystem::exists(built)) return built;
+  if (std::filesystem::exists(installed)) return installed;
+  throw UsageError(
+      fmt::format("cannot find {} or {}; build or install all of simgpu", built.string(), installed.string()));
+}
+
+}  // namespace simgpu::command
