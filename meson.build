@@ -39,6 +39,7 @@ config.set10('SIMGPU_HAS_CUDA', has_cuda)
 config.set_quoted('SIMGPU_DEFAULT_BACKEND', default_backend)
 config.set_quoted('SIMGPU_VERSION', meson.project_version())
 config.set_quoted('SIMGPU_LIBDIR_FROM_BINDIR', libdir_from_bindir)
+config.set_quoted('SIMGPU_SOURCE_CUDA_HEADERS', meson.current_source_dir() / 'lib/compiler/cuda_headers')
 if has_compiler
   config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
   config.set_quoted('SIMGPU_LIBCLC_PATH', libclc)

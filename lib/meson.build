@@ -24,6 +24,7 @@ plain_sources += files(
   'module/bundle.cpp',
   'module/cache.cpp',
   'module/digest.cpp',
+  'module/embedded_code.cpp',
   'module/frame.cpp',
   'module/module.cpp',
   'module/module_file.cpp',

@@ -86,6 +86,23 @@ foreach suite, sources : suites
   endforeach
 endforeach
 
+icd_tests = executable('icd_tests', files('icd/buffers.cpp', 'icd/events.cpp', 'icd/platform.cpp', 'icd/programs.cpp'),
+  link_with: support,
+  kwargs: test_code + {
+    'dependencies': test_code['dependencies'] + opencl_dep,
+    'cpp_args': test_code['cpp_args'] + [
+      '-DCL_TARGET_OPENCL_VERSION=300',
+      '-Wno-deprecated-declarations',
+      '-DSIMGPU_TEST_MODULES="@0@"'.format(meson.current_source_dir() / 'modules'),
+    ],
+  },
+)
+test('icd', simgpu_command,
+  args: ['check', '--', icd_tests, '--logger=HRF,error,stdout:JUNIT,all,' + results / 'icd.xml'],
+  env: test_env + on_sim,
+  timeout: 600,
+)
+
 on_device = executable('on_device', 'support/on_device.cpp', dependencies: simgpu_dep, override_options: own_options)
 foreach name, program : examples
   foreach backend : ['sim', 'opencl', 'cuda']
@@ -106,12 +123,12 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'compile', 'headers', 'mutants', 'packaging', 'run', 'terminal']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'check', 'clients', 'compile', 'headers', 'mutants', 'packaging', 'run', 'terminal']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
     depends: [simgpu_command, mocks],
-    priority: name in ['adoption', 'cases', 'packaging'] ? 1 : 0,  # they take longest
+    priority: name in ['adoption', 'cases', 'clients', 'packaging'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )
 endforeach

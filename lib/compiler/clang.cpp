@@ -22,23 +22,6 @@ namespace {
 constexpr std::string_view names_file = "<kernel names>";
 constexpr std::string_view install_hint = "install it (Debian: apt install clang-19) or set SIMGPU_CLANG to its path";
 
-/// Toolkit headers whose contents every CUDA source gets without asking.
-constexpr std::array implicit_headers{
-    "builtin_types.h",
-    "cuda.h",
-    "cuda_runtime.h",
-    "cuda_runtime_api.h",
-    "device_atomic_functions.h",
-    "device_functions.h",
-    "device_launch_parameters.h",
-    "device_types.h",
-    "driver_types.h",
-    "host_defines.h",
-    "math_functions.h",
-    "vector_functions.h",
-    "vector_types.h",
-};
-
 std::string main_text(const Source& source) {
   std::string text = with_file_name(source.options.name, source.text);
   if (source.language != Language::cuda || source.options.kernels.empty()) return text;
@@ -64,7 +47,6 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   if (source.language == Language::cuda) {
     for (const auto& [name, text] : embedded::cuda_headers())
       workspace.write(fmt::format("virtual/cuda/{}", name), text);
-    for (const char* name : implicit_headers) workspace.write(fmt::format("virtual/cuda/{}", name), "");
   }
   const auto entry = [&](std::string_view type, std::string_view name, std::string_view real) {
     return fmt::format(R"({{"type": "{}", "name": "{}", "external-contents": "{}"}})", type,
@@ -73,15 +55,6 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   std::string roots = entry("directory-remap", virtual_folder, "virtual");
   if (!source.file.empty()) roots += ", " + entry("file", source.file.string(), "text/main");
   workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
-}
-
-/// The latest that Clang knows and that `wanted` can run.
-std::string known_architecture(const std::string& wanted) {
-  if (wanted == "sm_90a") return wanted;
-  for (const unsigned number : {90, 89, 87, 86, 80, 75, 72, 70, 62, 61, 60, 53, 52}) {
-    if (wanted.empty() || number <= architecture_number(wanted)) return fmt::format("sm_{}", number);
-  }
-  return "sm_50";
 }
 
 constexpr const char* opencl_extensions =
@@ -198,6 +171,14 @@ std::vector<std::string> included_files(llvm::StringRef list) {
 }
 
 }  // namespace
+
+std::string known_architecture(const std::string& wanted) {
+  if (wanted == "sm_90a") return wanted;
+  for (const unsigned number : {90, 89, 87, 86, 80, 75, 72, 70, 62, 61, 60, 53, 52}) {
+    if (wanted.empty() || number <= architecture_number(wanted)) return fmt::format("sm_{}", number);
+  }
+  return "sm_50";
+}
 
 std::string find_clang() {
   const auto chosen = environment("SIMGPU_CLANG");

@@ -21,7 +21,10 @@ struct ClangOutput {
 };
 
 /// `SIMGPU_CLANG`, or else the Clang that simgpu was built with, or else `clang-19` on the path.
-std::string find_clang();
+SIMGPU_API std::string find_clang();
+
+/// The latest that Clang knows and that `wanted` can run.
+SIMGPU_API std::string known_architecture(const std::string& wanted);
 
 ClangOutput run_clang(const std::string& clang, const Source& source);
 

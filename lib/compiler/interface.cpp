@@ -32,6 +32,11 @@ std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
   return 0;
 }
 
+/// In relocatable code, a name with internal linkage ends in its unit's id.
+std::string without_unit_id(const std::string& symbol) {
+  return symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));
+}
+
 std::string function_name(const std::string& symbol) {
   llvm::ItaniumPartialDemangler demangler;
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) return symbol;
@@ -95,7 +100,7 @@ std::string opencl_attributes(const llvm::Function& kernel) {
 Signature describe_kernel(llvm::Function& kernel, Language language) {
   Signature signature;
   signature.symbol = kernel.getName();
-  signature.name = function_name(signature.symbol);
+  signature.name = function_name(without_unit_id(signature.symbol));
   const llvm::DISubprogram* debug = kernel.getSubprogram();
   if (debug == nullptr || debug->getType()->getTypeArray().size() != kernel.arg_size() + 1) {
     fail(Errc::unsupported, "cannot tell the parameters of kernel {}; remove any `nodebug` attribute or `...` from it",
@@ -143,13 +148,14 @@ std::optional<DeviceVariable> describe_variable(const llvm::GlobalVariable& vari
   const llvm::DIGlobalVariable* declared = debug.front()->getVariable();
   if (declared->getName().empty()) return {};
   const bool from_host = !llvm::isa_and_nonnull<llvm::DILocalScope>(declared->getScope());
-  return DeviceVariable{
-      from_host ? without_anonymous_namespaces(llvm::demangle(variable.getName())) : declared->getName().str(),
-      variable.getName().str(),
-      variable.getDataLayout().getTypeAllocSize(variable.getValueType()),
-      describe_type(element_type(declared->getType())),
-      !variable.isConstant(),
-      from_host};
+  return DeviceVariable{from_host
+                            ? without_anonymous_namespaces(llvm::demangle(without_unit_id(variable.getName().str())))
+                            : declared->getName().str(),
+                        variable.getName().str(),
+                        variable.getDataLayout().getTypeAllocSize(variable.getValueType()),
+                        describe_type(element_type(declared->getType())),
+                        !variable.isConstant(),
+                        from_host};
 }
 
 /// `threadIdx` and its kin have no storage, but converting one to `dim3` takes its address.

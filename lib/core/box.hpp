@@ -1,6 +1,8 @@
 /// The shape of a transfer, in bytes.
 #pragma once
 
+#include <simgpu/export.hpp>
+
 #include <cstddef>
 
 namespace simgpu::backend {
@@ -33,7 +35,7 @@ void for_each_row(const Box& box, const Visit& visit) {
 }
 
 /// These two work on the host's memory.
-void copy_box(std::byte* target, Pitches to, const std::byte* source, Pitches from, const Box& box);
+SIMGPU_API void copy_box(std::byte* target, Pitches to, const std::byte* source, Pitches from, const Box& box);
 void fill_box(std::byte* target, Pitches to, const void* pattern, std::size_t pattern_bytes, const Box& box);
 
 }  // namespace simgpu::backend

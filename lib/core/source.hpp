@@ -53,7 +53,7 @@ bool is_in_identifier(char c);
 bool is_identifier(std::string_view name);
 
 /// The number in a name such as "sm_80", or 0 if it is no such name.
-unsigned architecture_number(std::string_view name);
+SIMGPU_API unsigned architecture_number(std::string_view name);
 
 /// `text` behind a directive that gives it `name` in messages and debug information.
 std::string with_file_name(std::string_view name, std::string_view text);

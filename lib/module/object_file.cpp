@@ -26,6 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredObject, kind, units)
 
 }  // namespace
 
+bool is_object_file(std::string_view bytes) { return bytes.starts_with(object_frame.magic); }
+
 std::string write_object_file(const ObjectFile& object) {
   StoredObject stored{object.kind, {}};
   for (const TranslationUnit& unit : object.units)
@@ -34,7 +36,7 @@ std::string write_object_file(const ObjectFile& object) {
 }
 
 ObjectFile read_object_file(std::string_view bytes, std::string_view what) {
-  if (!bytes.starts_with(object_frame.magic)) fail(Errc::invalid_module, "{} was not compiled by simgpu", what);
+  if (!is_object_file(bytes)) fail(Errc::invalid_module, "{} was not compiled by simgpu", what);
   const auto body = object_frame.unwrap(bytes, what);
   auto stored = body ? from_cbor<StoredObject>(*body) : std::nullopt;
   if (!stored || stored->units.empty() || stored->kind > ObjectFile::Kind::executable)

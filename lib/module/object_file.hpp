@@ -18,6 +18,8 @@ struct ObjectFile {
   std::vector<TranslationUnit> units{};  ///< Their dependencies are not kept.
 };
 
+bool is_object_file(std::string_view bytes);
+
 SIMGPU_API std::string write_object_file(const ObjectFile& object);
 
 /// Throws `Errc::invalid_module`, with `what` as the name of the bytes.

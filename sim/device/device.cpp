@@ -118,11 +118,20 @@ class SimulatedDevice : public LowLevel {
     return std::make_shared<Program>(machine_, std::move(module));
   }
 
+  std::shared_ptr<backend::Program> load_sharing(Module module, std::map<std::string, std::byte*> on_host) override {
+    return std::make_shared<Program>(machine_, std::move(module), std::move(on_host));
+  }
+
+  std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) override {
+    return std::make_shared<Memory>(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
+  }
+
   [[nodiscard]] bool admit(Finding& finding) const override {
     finding.seed = machine_.settings.seed;
     return !machine_.settings.report.hides(finding);
   }
 
+  [[nodiscard]] bool is_checked() const override { return machine_.addresses.checked(); }
   [[nodiscard]] bool wants_leaks() const override { return machine_.settings.report.checks.leak; }
 
   void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {
@@ -134,6 +143,16 @@ class SimulatedDevice : public LowLevel {
                                                   bool writes) override {
     const std::scoped_lock lock(machine_.mutex);
     return sim::mark_mapped(machine_, place, {bytes}, writes);
+  }
+
+  void keep_order() override { timeline_.keeps_order = machine_.settings.seed == 0; }
+
+  void call_on_host(backend::Queue& queue, std::function<void()> function) override {
+    sim::call_on_host(queue, std::move(function));
+  }
+
+  void retire(backend::Queue& queue, std::shared_ptr<backend::Memory> memory) override {
+    sim::retire(queue, std::move(memory));
   }
 
   void flush() override {

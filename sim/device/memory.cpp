@@ -7,18 +7,22 @@
 namespace simgpu::sim {
 
 Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocation details)
-    : machine_(machine), allocation_(std::move(details)), mirror_(request.host), is_attachment_(request.is_attachment) {
+    : machine_(machine),
+      allocation_(std::move(details)),
+      mirror_(request.host),
+      counted_bytes_(allocation_.is_on_host ? 0 : request.bytes),
+      is_attachment_(request.is_attachment) {
   const std::scoped_lock lock(machine_.mutex);
   Ledger& ledger = machine_.ledger;
   const std::size_t total = std::min(machine_.properties.global_memory_bytes, ledger.limit_bytes);
-  if (request.bytes > total - std::min(total, ledger.bytes_in_use)) {
+  if (counted_bytes_ > total - std::min(total, ledger.bytes_in_use)) {
     fail(Errc::out_of_memory, "cannot allocate {} bytes{}: {} of the device's {} are in use", request.bytes,
          allocation_.name.empty() ? "" : " for \"" + allocation_.name + '"', ledger.bytes_in_use, total);
   }
-  allocation_.pages = Pages(request.bytes);
+  allocation_.pages = allocation_.is_on_host ? Pages::borrowed(request.host, request.bytes) : Pages(request.bytes);
   allocation_.size = request.bytes;
   machine_.addresses.add(allocation_);
-  ledger.bytes_in_use += request.bytes;
+  ledger.bytes_in_use += counted_bytes_;
   ledger.peak_bytes = std::max(ledger.peak_bytes, ledger.bytes_in_use);
   if (allocation_.kind != Target::Kind::buffer) return;
   if (request.id != 0) ledger.buffers.emplace(request.id, this);
@@ -28,7 +32,7 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
 Memory::~Memory() {
   const std::scoped_lock lock(machine_.mutex);
   Memory::release();
-  if (!is_released_) machine_.ledger.bytes_in_use -= allocation_.pages.size();
+  if (!is_released_) machine_.ledger.bytes_in_use -= counted_bytes_;
   machine_.addresses.remove(allocation_);
 }
 
@@ -40,7 +44,7 @@ void Memory::release() {
   const auto [first, end] = ledger.buffers.equal_range(allocation_.buffer_id);
   const auto own = std::find_if(first, end, [&](const auto& entry) { return entry.second == this; });
   if (own != end) ledger.buffers.erase(own);
-  ledger.bytes_in_use -= allocation_.pages.size();
+  ledger.bytes_in_use -= counted_bytes_;
   ledger.note({Command::Kind::release, allocation_.buffer_id, allocation_.pages.size()});
 }
 
@@ -77,7 +81,8 @@ void Memory::copy(const backend::Place& place, const backend::Place& source, con
   Memory& from = of(source);
   copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
   is_committed_ |= from.is_committed_ || from.allocation_.kind != Target::Kind::buffer;
-  if (!machine_.settings.report.checks.follows_values()) return;
+  if (!machine_.settings.report.checks.follows_values() || allocation_.is_on_host) return;
+  if (from.allocation_.is_on_host) return set_defined(place.offset, place.pitches, box, true);
   allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,
                                {source.offset, source.pitches}, box);
 }

@@ -27,7 +27,8 @@ void check_limits(const Machine& machine, const Signature& signature, const Kern
 }  // namespace
 
 std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
-  KernelImage image = build_kernel(module_, signature, {machine_.settings.report.checks, machine_.settings.debug});
+  KernelImage image = build_kernel(module_, signature,
+                                   {machine_.settings.report.checks, machine_.settings.debug, on_host_.has_value()});
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
@@ -55,9 +56,11 @@ Memory& Program::memory_of(std::uint32_t variable) {
   const ProgramVariable& declared = image().at(variable);
   Allocation details{
       {}, declared.constant ? Target::Kind::constant : Target::Kind::global, 0, declared.name, declared.element};
-  Memory& memory =
-      variables_.try_emplace(variable, machine_, backend::MemoryRequest{.bytes = declared.size}, std::move(details))
-          .first->second;
+  backend::MemoryRequest request{.bytes = declared.size};
+  if (on_host_ && on_host_->contains(declared.symbol)) request.host = on_host_->at(declared.symbol);
+  details.is_on_host = request.host != nullptr;
+  Memory& memory = variables_.try_emplace(variable, machine_, request, std::move(details)).first->second;
+  if (request.host != nullptr) return memory;  // it has had its value since the process began
   std::memcpy(memory.data(), declared.bytes.data(), declared.bytes.size());
   for (const Relocation& relocation : declared.relocations) {
     std::uint64_t address = 0;
@@ -104,7 +107,7 @@ std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, F
     } else if (is_address(i, launch)) {
       std::uint64_t address = 0;
       std::memcpy(&address, argument.value.data(), sizeof address);
-      buffers[i] = machine.addresses.allocation_in(AddressSpace::slot_of(address));
+      buffers[i] = machine.addresses.allocation_in(machine.addresses.slot_of(address));
       writes_anywhere |= is_written;
     }
   }

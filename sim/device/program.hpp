@@ -15,7 +15,12 @@ namespace simgpu::sim {
 
 class Program : public backend::Program, public std::enable_shared_from_this<Program> {
  public:
-  Program(Machine& machine, Module module) : machine_(machine), module_(std::move(module)) {}
+  /// The addresses of the variables that live on the host, by symbol.
+  using HostVariables = std::map<std::string, std::byte*>;
+
+  /// Only with `on_host`, even an empty one, can its kernels use the host's memory.
+  Program(Machine& machine, Module module, std::optional<HostVariables> on_host = {})
+      : machine_(machine), module_(std::move(module)), on_host_(std::move(on_host)) {}
 
   [[nodiscard]] const Interface& interface() const override { return module_.interface; }
   [[nodiscard]] const Settings& settings() const { return machine_.settings; }
@@ -30,6 +35,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
 
   Machine& machine_;
   Module module_;
+  std::optional<HostVariables> on_host_;
   std::optional<ProgramImage> image_;
   std::map<std::uint32_t, Memory> variables_;
 };

@@ -195,6 +195,9 @@ class Queue : public backend::Queue {
     submit(lane_.timeline.next_actor(stream), 0, [lane = awaited.lane, count = awaited.count](const Actor& /*own*/) {
       lane.timeline.run_until(*lane.stream, count);
     });
+    stream.pending.back().is_ready = [other = awaited.lane.stream, count = awaited.count] {
+      return other->completed >= count;
+    };
     stream.clock.learn(awaited.clock, stream.id);
     stream.clock.learn(awaited.lane.stream->id, awaited.count);
   }
@@ -204,6 +207,25 @@ class Queue : public backend::Queue {
     finish();
     lane_.machine.injector.check_device();
     lane_.timeline.raise();
+  }
+
+  void call(std::function<void()> function) {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    submit(lane_.timeline.next_actor(*lane_.stream), 0,
+           [lane = lane_, function = std::move(function)](const Actor& own) {
+             lane.timeline.tell_host(own);
+             function();
+           });
+    lane_.stream->pending.back().is_ready = [] { return false; };
+  }
+
+  void retire(const Place& place) {
+    const std::scoped_lock lock(lane_.machine.mutex);
+    Actor actor = lane_.timeline.next_actor(*lane_.stream);
+    actor.name = "the freeing";
+    submit(std::move(actor), 0, [lane = lane_, place](const Actor& own) {
+      lane.visit(own, AccessKind::write, place, {Memory::of(place).allocation().size});
+    });
   }
 
  private:
@@ -244,6 +266,14 @@ class Queue : public backend::Queue {
 std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline, std::uint64_t id) {
   const std::scoped_lock lock(machine.mutex);
   return std::make_shared<Queue>(machine, timeline, id);
+}
+
+void call_on_host(backend::Queue& queue, std::function<void()> function) {
+  static_cast<Queue&>(queue).call(std::move(function));
+}
+
+void retire(backend::Queue& queue, std::shared_ptr<backend::Memory> memory) {
+  static_cast<Queue&>(queue).retire({std::move(memory)});
 }
 
 std::shared_ptr<void> mark_mapped(Machine& machine, const Place& place, const Box& box, bool writes) {

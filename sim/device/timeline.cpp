@@ -32,23 +32,47 @@ Actor Timeline::next_actor(Stream& stream) {
 void Timeline::submit(const std::shared_ptr<Stream>& stream, Task task) {
   if (stream->pending.size() == queue_capacity) run_until(*stream, stream->completed + 1);
   if (stream->pending.empty()) busy_.push_back(stream);
+  task.sequence = ++submitted_;
   stream->pending.push_back(std::move(task));
 }
 
 void Timeline::run_until(Stream& stream, std::uint64_t count) {
-  // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   while (stream.completed < count) {
-    try {
-      stream.pending.front().work(stream.pending.front().actor);
-    } catch (...) {
-      if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
-    }
-    nanoseconds_ += stream.pending.front().nanoseconds;
-    for (const auto& stamp : stream.pending.front().stamps) *stamp = nanoseconds_;
-    stream.pending.pop_front();
-    ran_.learn(stream.id, ++stream.completed);
+    if (keeps_order) run_earlier(stream.pending.front().sequence);
+    run_next(stream);
   }
+}
+
+void Timeline::run_next(Stream& stream) {
+  // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
+  try {
+    stream.pending.front().work(stream.pending.front().actor);
+  } catch (...) {
+    if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
+  }
+  nanoseconds_ += stream.pending.front().nanoseconds;
+  for (const auto& stamp : stream.pending.front().stamps) *stamp = nanoseconds_;
+  stream.pending.pop_front();
+  ran_.learn(stream.id, ++stream.completed);
   if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
+}
+
+void Timeline::run_earlier(std::uint64_t sequence) {
+  while (true) {
+    std::shared_ptr<Stream> oldest;
+    for (const auto& stream : busy_) {
+      const Task& next = stream->pending.front();
+      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && (!next.is_ready || next.is_ready()))
+        oldest = stream;
+    }
+    if (!oldest) return;
+    run_next(*oldest);
+  }
+}
+
+void Timeline::tell_host(const Actor& actor) {
+  host_.learn(actor.clock);
+  host_.learn(actor.queue, actor.number);
 }
 
 void Timeline::run_all() {

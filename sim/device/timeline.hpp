@@ -21,6 +21,9 @@ struct Task {
   std::uint64_t nanoseconds = 0;
   /// Each gets the time at which the command ends.
   std::vector<std::shared_ptr<std::uint64_t>> stamps{};
+  /// Set if running it early might block, on another queue or in a program's callback.
+  std::function<bool()> is_ready{};
+  std::uint64_t sequence = 0;  ///< Among all streams' commands.
 };
 
 /// One queue's commands that have not yet run.
@@ -66,13 +69,21 @@ class Timeline {
   /// Prints what nobody has waited for to standard error.
   void print_unraised() noexcept;
 
+  /// For a command that runs the host's own code, after which the host may know that it and those before it ended.
+  void tell_host(const Actor& actor);
+
   Downloads downloads;
+  /// Whether a command first lets those run that were queued before it elsewhere. A missing wait then has its finding,
+  /// and no wrong result that sets off others.
+  bool keeps_order = false;
 
  private:
+  void run_next(Stream& stream);
+  void run_earlier(std::uint64_t sequence);
   void end_wait();
 
   Chooser chooser_;
-  std::uint64_t nanoseconds_ = 0;
+  std::uint64_t nanoseconds_ = 0, submitted_ = 0;
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Finding> findings_;
   std::deque<std::exception_ptr> errors_;

@@ -36,3 +36,32 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
   install_rpath: '$ORIGIN',
   kwargs: dropin_part,
 )]
+
+cudart_sources = files(
+  'cuda/allocation.cpp',
+  'cuda/api.cpp',
+  'cuda/blocks.cpp',
+  'cuda/copies.cpp',
+  'cuda/device.cpp',
+  'cuda/errors.cpp',
+  'cuda/events.cpp',
+  'cuda/functions.cpp',
+  'cuda/host_faults.cpp',
+  'cuda/host_math.cpp',
+  'cuda/launch.cpp',
+  'cuda/modules.cpp',
+  'cuda/process.cpp',
+  'cuda/properties.cpp',
+  'cuda/streams.cpp',
+  'cuda/trail.cpp',
+)
+dropins += shared_library('simgpu_cudart', cudart_sources,
+  include_directories: include_directories('../../lib/compiler/cuda_headers'),
+  cpp_pch: get_option('unity') == 'on' ? [] : 'cuda/precompiled.hpp',
+  link_with: simulation,
+  link_args: '-Wl,-z,nodelete',
+  install: true,
+  install_rpath: '$ORIGIN',
+  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + dependency('dl')},
+)
+install_subdir('../../lib/compiler/cuda_headers', install_dir: get_option('libdir') / 'simgpu')

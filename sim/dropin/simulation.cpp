@@ -25,6 +25,7 @@ void deliver(const Message& message) {
 
 Simulation::Simulation()
     : state_(detail::Access::state(sim::open())), opening_(state_->default_queue->record()), process_(::getpid()) {
+  device().keep_order();
   deliver({Message::Kind::started});
 }
 
@@ -43,7 +44,7 @@ Simulation* Simulation::get() {
 std::shared_ptr<backend::Memory> Simulation::allocate(backend::MemoryRequest& request) const {
   const std::scoped_lock lock(state_->allocating);
   request.id = state_->last_buffer_id + 1;
-  auto memory = device().allocate(request);
+  auto memory = request.host != nullptr ? device().share(request) : device().allocate(request);
   state_->last_buffer_id = request.id;
   return memory;
 }

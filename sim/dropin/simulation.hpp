@@ -28,7 +28,7 @@ class Simulation {
   /// The time at which the device opened.
   [[nodiscard]] const backend::Event& opening() const { return *opening_; }
 
-  /// Memory with the next buffer id, which goes to `request`.
+  /// Memory with the next buffer id, which goes to `request`. With a `host`, it is that array.
   std::shared_ptr<backend::Memory> allocate(backend::MemoryRequest& request) const;
   /// A queue with the next id.
   [[nodiscard]] std::shared_ptr<backend::Queue> make_queue() const;

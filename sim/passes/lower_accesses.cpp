@@ -63,13 +63,15 @@ class Lowering {
     llvm::Type* number = builder.getInt64Ty();
     view.root = builder.CreatePtrToInt(root, number);
     llvm::Value* table = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, regions));
-    llvm::Value* slot = builder.CreateLShr(view.root, slot_shift);
+    const auto placed = unit_.placed.find(root);
+    const Variable* variable = placed != unit_.placed.end() ? &unit_.image.variables[placed->second] : nullptr;
+    const bool is_variable = variable != nullptr;
+    const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
+    const bool may_be_on_host = unit_.shares_host_memory && (!is_variable || is(Variable::Kind::program));
+    llvm::Value* slot = may_be_on_host ? call_named(builder, primitive::slot, number, view.root)
+                                       : builder.CreateLShr(view.root, slot_shift);
     llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
 
-    const auto placed = unit_.placed.find(root);
-    const bool is_variable = placed != unit_.placed.end();
-    const Variable* variable = is_variable ? &unit_.image.variables[placed->second] : nullptr;
-    const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
     const bool sized = is_variable && !is(Variable::Kind::dynamic_local) && !is(Variable::Kind::local_argument);
     view.base = is_variable ? view.root : load_fixed(builder, number, region, offsetof(Region, base));
     view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);

@@ -86,6 +86,21 @@ void lower_ordering(const Unit& unit) {
   }
 }
 
+/// It is told of no work-item and has no effects, so that the optimiser can take it out of the loop over them.
+void lower_slot_lookups(Unit& unit) {
+  for (llvm::CallInst* call : compiler::calls_of(unit.ir, primitive::slot)) {
+    Builder builder(call);
+    llvm::Value* execution = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution));
+    llvm::CallInst* lowered =
+        call_named(builder, llvm::Twine(service_prefix) + "slot", call->getType(), {execution, call->getArgOperand(0)});
+    llvm::Function* callee = lowered->getCalledFunction();
+    callee->setDoesNotAccessMemory();
+    for (const auto trait : {llvm::Attribute::NoUnwind, llvm::Attribute::WillReturn, llvm::Attribute::Speculatable})
+      callee->addFnAttr(trait);
+    compiler::replace(call, lowered);
+  }
+}
+
 void lower_service(Unit& unit, llvm::Function& service) {
   const std::string name = service.getName().str();
   const auto calls = compiler::calls_of(unit.ir, name);
@@ -124,6 +139,7 @@ void lower_primitives(Unit& unit) {
     if (function.getName().starts_with(service_prefix)) services.push_back(&function);
   }
   for (llvm::Function* service : services) lower_service(unit, *service);
+  lower_slot_lookups(unit);
 }
 
 }  // namespace simgpu::sim

@@ -25,7 +25,13 @@ std::size_t from_tag(const llvm::MDNode& tag) {
 }  // namespace
 
 Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, const BuildMode& mode)
-    : ir(module), program(whole), signature(kernel), checks(mode.checks), checked(checks.any()), debug(mode.debug) {
+    : ir(module),
+      program(whole),
+      signature(kernel),
+      checks(mode.checks),
+      checked(checks.any()),
+      debug(mode.debug),
+      shares_host_memory(mode.shares_host_memory) {
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
 }

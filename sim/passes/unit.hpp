@@ -24,6 +24,8 @@ inline constexpr llvm::StringLiteral access = "__simgpu_access";
 inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
 /// The start of the name of `T (i32 variable)`, which gives a variable's value at its declaration.
 inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
+/// `i64 (i64 address)`: its slot, where that takes more than a shift.
+inline constexpr llvm::StringLiteral slot = "__simgpu_slot";
 /// `ptr ()`: the launch's packed arguments, on the host.
 inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
 /// `i32 (i32 axis)`.
@@ -60,6 +62,7 @@ class Unit {
   const Checks checks;
   const bool checked;
   const bool debug;
+  const bool shares_host_memory;
   /// `i32 (ptr frame, i32 state)`, which runs one work-item and returns its next state.
   llvm::Function* item = nullptr;
   /// For a pointer to the start of a variable, its index in the image.

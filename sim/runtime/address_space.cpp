@@ -27,13 +27,42 @@ void AddressSpace::add(Allocation& allocation) {
   if (full || quarantine_.size() > quarantine_length) {
     slot = quarantine_.front();
     quarantine_.pop_front();
-    freed_.erase(slot);
+    reuse(slot);
   } else {
     allocations_.emplace_back();
   }
   allocations_[slot - first_allocation_slot] = &allocation;
   allocation.address = base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : 0);
+  if (allocation.is_on_host) {
+    allocation.address = std::bit_cast<std::uint64_t>(allocation.pages.data());
+    place_on_host(allocation, slot);
+  }
   regions()[slot] = {allocation.address, allocation.size, allocation.pages.data()};
+}
+
+void AddressSpace::reuse(std::size_t slot) {
+  const auto range = on_host_.find(freed_.at(slot).address);
+  if (range != on_host_.end() && range->second.slot == slot) on_host_.erase(range);
+  freed_.erase(slot);
+}
+
+// What it overlaps has been freed.
+void AddressSpace::place_on_host(const Allocation& allocation, std::size_t slot) {
+  auto first = on_host_.lower_bound(allocation.address);
+  if (first != on_host_.begin() && std::prev(first)->first + std::prev(first)->second.size > allocation.address)
+    --first;
+  on_host_.erase(first, on_host_.lower_bound(allocation.address + allocation.size));
+  on_host_[allocation.address] = {allocation.size, slot};
+}
+
+std::size_t AddressSpace::slot_on_host(std::uint64_t address) const {
+  constexpr std::uint64_t margin = 4096;
+  const auto next = on_host_.upper_bound(address);
+  if (next != on_host_.begin()) {
+    const auto& [start, range] = *std::prev(next);
+    if (address - start < range.size + margin) return range.slot;
+  }
+  return next != on_host_.end() && next->first - address <= margin ? next->second.slot : 0;
 }
 
 void AddressSpace::resize(Allocation& allocation, std::size_t size) {
@@ -47,13 +76,12 @@ void AddressSpace::remove(const Allocation& allocation) {
   allocations_[slot - first_allocation_slot] = nullptr;
   regions()[slot] = {};
   quarantine_.push_back(slot);
-  freed_[slot] = {allocation.buffer_id, allocation.name};
+  freed_[slot] = {allocation.address, allocation.buffer_id, allocation.name};
 }
 
 Target AddressSpace::freed_in(std::size_t slot) const {
-  const auto& [id, name] = freed_.at(slot);
-  return {
-      .kind = Target::Kind::freed, .base = base_of(slot) + (id != 0 ? alignment_ : 0), .buffer_id = id, .name = name};
+  const auto& [address, id, name] = freed_.at(slot);
+  return {.kind = Target::Kind::freed, .base = address, .buffer_id = id, .name = name};
 }
 
 std::vector<Allocation*> AddressSpace::allocations() const {
@@ -64,6 +92,11 @@ std::vector<Allocation*> AddressSpace::allocations() const {
 
 Allocation* AddressSpace::allocation_in(std::size_t slot) const {
   return was_used(slot) ? allocations_[slot - first_allocation_slot] : nullptr;
+}
+
+bool AddressSpace::leaves_host_allocation(std::uint64_t root, std::uint64_t address) const {
+  const Allocation* own = allocation_in(slot_of(root));
+  return own != nullptr && own->is_on_host && root - own->address < own->size && address - own->address >= own->size;
 }
 
 std::byte* AddressSpace::translate(const Access& access, ItemIndex item) const {

@@ -30,6 +30,7 @@ struct Allocation {
   Watch watch{};
   std::size_t size = 0;  ///< Without the spare capacity that `pages` has.
   Visits visits{};
+  bool is_on_host = false;  ///< Whether the host reads and writes it unseen, at the address that kernels have.
 
   [[nodiscard]] Target target() const { return {kind, address, size, buffer_id, name, {}, &element}; }
 };
@@ -44,7 +45,6 @@ class AddressSpace {
   /// Those from `first_launch_slot` up to this are for the running launch's local and private arrays.
   static constexpr std::size_t first_allocation_slot = 1 << 16;
 
-  static constexpr std::size_t slot_of(std::uint64_t address) { return address >> slot_shift; }
   /// Near the slot's middle, but staggered, so that no round index leads from one allocation to another.
   static constexpr std::uint64_t base_of(std::size_t slot) {
     return ((2 * slot + 1) << (slot_shift - 1)) + ((slot * slot * 2654435761U % 4093) << 30);
@@ -57,6 +57,12 @@ class AddressSpace {
 
   [[nodiscard]] bool checked() const { return checked_; }
   [[nodiscard]] Region* regions() const { return table_.as<Region>(); }
+
+  /// An address in or just beside an allocation on the host has that allocation's slot.
+  [[nodiscard]] std::size_t slot_of(std::uint64_t address) const {
+    const std::size_t slot = address >> slot_shift;
+    return slot < reported_slot && !on_host_.empty() ? slot_on_host(address) : slot;
+  }
 
   /// Gives the allocation its address. It must stay where it is until `remove`.
   void add(Allocation& allocation);
@@ -72,6 +78,9 @@ class AddressSpace {
   /// What was last in a slot that was used and is empty now.
   [[nodiscard]] Target freed_in(std::size_t slot) const;
 
+  /// Allocations on the host lie close together, so an overrun of one may land in another.
+  [[nodiscard]] bool leaves_host_allocation(std::uint64_t root, std::uint64_t address) const;
+
   /// Where the whole access lies on the host, or null if it is in no one region.
   [[nodiscard]] std::byte* translate(const Access& access, ItemIndex item) const;
 
@@ -79,12 +88,25 @@ class AddressSpace {
   Time clock = 0;
 
  private:
+  struct Former {
+    std::uint64_t address, buffer_id;
+    std::string name;
+  };
+  struct HostRange {
+    std::size_t size, slot;
+  };
+
+  [[nodiscard]] std::size_t slot_on_host(std::uint64_t address) const;
+  void reuse(std::size_t slot);
+  void place_on_host(const Allocation& allocation, std::size_t slot);
+
   bool checked_;
   std::size_t alignment_;
   Pages table_;
   std::vector<Allocation*> allocations_;  // by slot, from the first
   std::deque<std::size_t> quarantine_;
-  std::map<std::size_t, std::pair<std::uint64_t, std::string>> freed_;  // the id and the name, by slot
+  std::map<std::size_t, Former> freed_;         // by slot
+  std::map<std::uint64_t, HostRange> on_host_;  // by address, with those that are in quarantine
 };
 
 }  // namespace simgpu::sim

@@ -129,7 +129,7 @@ void LaunchMemory::leave_call() {
 
 std::optional<std::size_t> LaunchMemory::variable_at(std::uint64_t address) const {
   if (job_.memory.checked()) {
-    const std::size_t index = AddressSpace::slot_of(address) - AddressSpace::first_launch_slot;
+    const std::size_t index = job_.memory.slot_of(address) - AddressSpace::first_launch_slot;
     if (index < placements_.size()) return index;
     if (index - placements_.size() < stacked_.size()) return stacked_[index - placements_.size()];
     return std::nullopt;
@@ -141,7 +141,7 @@ std::optional<std::size_t> LaunchMemory::variable_at(std::uint64_t address) cons
 }
 
 Target LaunchMemory::target_at(std::uint64_t address) const {
-  const std::size_t slot = AddressSpace::slot_of(address);
+  const std::size_t slot = job_.memory.slot_of(address);
   const std::uint64_t base = AddressSpace::base_of(slot);
   if (const auto index = variable_at(address)) {
     const Variable& variable = job_.image.variables[*index];
@@ -174,7 +174,7 @@ std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint
   if (parameter == 0 || job_.buffers[parameter - 1] == nullptr) return std::nullopt;
   const auto [start, size] = reaches_[parameter - 1];
   const std::uint64_t offset = access.address - start;
-  if (AddressSpace::slot_of(access.address) != AddressSpace::slot_of(start) ||
+  if (job_.memory.slot_of(access.address) != job_.memory.slot_of(start) ||
       (offset < size && access.size <= size - offset))
     return std::nullopt;
   Target target = passed_as(parameter - 1);

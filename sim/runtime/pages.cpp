@@ -60,6 +60,14 @@ Pages Pages::of_ones(std::size_t size) {
   return pages;
 }
 
+Pages Pages::borrowed(std::byte* data, std::size_t size) {
+  Pages pages;
+  pages.data_ = data;
+  pages.size_ = size;
+  pages.is_borrowed_ = true;
+  return pages;
+}
+
 Pages::Pages(std::size_t size) : data_(static_cast<std::byte*>(allocate(size))), size_(size) {
   if (data_ == nullptr) fail(Errc::out_of_memory, "the host has no room for {} bytes of simulated memory", size);
 }
@@ -68,10 +76,12 @@ Pages& Pages::operator=(Pages&& other) noexcept {
   std::swap(data_, other.data_);
   std::swap(size_, other.size_);
   std::swap(shares_ones_, other.shares_ones_);
+  std::swap(is_borrowed_, other.is_borrowed_);
   return *this;
 }
 
 Pages::~Pages() {
+  if (is_borrowed_) return;
   if (size_ < smallest_mapping) {
     std::free(data_);
   } else {
@@ -90,7 +100,7 @@ void Pages::clear() {
   }
   // Below this, writing zeros is quicker than the page faults that follow giving the pages back.
   constexpr std::size_t worth_giving_back = std::size_t{256} << 20;
-  if (size_ >= worth_giving_back && ::madvise(data_, size_, MADV_DONTNEED) == 0) return;
+  if (size_ >= worth_giving_back && !is_borrowed_ && ::madvise(data_, size_, MADV_DONTNEED) == 0) return;
   if (size_ != 0) std::memset(data_, 0, size_);
 }
 

@@ -15,10 +15,13 @@ class Pages {
   explicit Pages(std::size_t size);
   /// The same, with every bit set.
   static Pages of_ones(std::size_t size);
+  /// Stands for memory that somebody else owns, whatever it holds and however it is aligned.
+  static Pages borrowed(std::byte* data, std::size_t size);
   Pages(Pages&& other) noexcept
       : data_(std::exchange(other.data_, nullptr)),
         size_(std::exchange(other.size_, 0)),
-        shares_ones_(other.shares_ones_) {}
+        shares_ones_(other.shares_ones_),
+        is_borrowed_(other.is_borrowed_) {}
   Pages& operator=(Pages&& other) noexcept;
   ~Pages();
 
@@ -38,7 +41,7 @@ class Pages {
  private:
   std::byte* data_ = nullptr;
   std::size_t size_ = 0;
-  bool shares_ones_ = false;
+  bool shares_ones_ = false, is_borrowed_ = false;
 };
 
 }  // namespace simgpu::sim

@@ -57,8 +57,10 @@ Service service(std::string_view name) {
 std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   const LaunchMemory& memory = call.execution.memory;
   const auto left_view = memory.view_left_by(access, call.report().site(call.site).parameter);
-  if (std::byte* host = left_view ? nullptr : call.execution.job.memory.translate(access, call.item)) return host;
-  if (call.execution.has_left_a_viewer && AddressSpace::slot_of(access.address) == AddressSpace::reported_slot)
+  const AddressSpace& addresses = call.execution.job.memory;
+  const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address);
+  if (std::byte* host = has_strayed ? nullptr : addresses.translate(access, call.item)) return host;
+  if (call.execution.has_left_a_viewer && addresses.slot_of(access.address) == AddressSpace::reported_slot)
     return nullptr;
   const Target meant = left_view ? *left_view : memory.target_at(root);
   const bool named = meant.kind != Target::Kind::wild;
@@ -99,6 +101,8 @@ void watch(Execution* execution, std::uint32_t item, SiteId site, Watch* watch, 
   Adapter<watch_fully>::call(execution, item, site, watch, offset, size);
 }
 
+std::uint64_t slot(Execution* execution, std::uint64_t address) { return execution->job.memory.slot_of(address); }
+
 /// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a stand-in.
 std::byte* access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size) {
   std::int64_t& shadow_offset = call.execution.context().detour_shadow_offset;
@@ -109,9 +113,8 @@ std::byte* access(Call& call, std::uint64_t address, std::uint64_t root, std::ui
   std::byte* host = find_on_host(call, {address, size}, root);
   if (host == nullptr) return size <= call.execution.job.image.widest_access ? memory.sink(site.access) : nullptr;
   const Job& job = call.execution.job;
-  if (Allocation* allocation = job.memory.allocation_in(AddressSpace::slot_of(address)))
-    prepare_stray(job, *allocation);
-  shadow_offset = job.memory.regions()[AddressSpace::slot_of(address)].shadow_offset;
+  if (Allocation* allocation = job.memory.allocation_in(job.memory.slot_of(address))) prepare_stray(job, *allocation);
+  shadow_offset = job.memory.regions()[job.memory.slot_of(address)].shadow_offset;
   if (address % site.alignment != 0) {
     report_misaligned(call.report(), call.at(), {address, size}, memory.target_at(address));
     call.ends_launch = call.report().is_flooded();
@@ -179,7 +182,7 @@ void store_undefined(Call& call, std::uint64_t address, std::uint64_t size) {
   const AddressSpace& memory = call.execution.job.memory;
   std::byte* host = memory.translate({address, size}, call.item);
   if (host == nullptr) return;
-  const std::size_t slot = AddressSpace::slot_of(address);
+  const std::size_t slot = memory.slot_of(address);
   if (memory.allocation_in(slot) == nullptr || (call.report().site(call.site).traits & copies) != 0) {
     return call.execution.uninitialized.note_store(call.at(), host);
   }
@@ -272,6 +275,7 @@ std::vector<Service> services() {
   return {
       service<access>("access"),
       {"watch", std::bit_cast<std::uintptr_t>(&watch)},
+      {"slot", std::bit_cast<std::uintptr_t>(&slot)},
       service<outside_view>("outside_view"),
       service<read_undefined>("read_undefined"),
       service<shuffle_undefined>("shuffle_undefined"),

@@ -10,7 +10,8 @@ namespace {
 
 void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
-  Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
+  Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
+  if (allocation.is_on_host) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
   if (checks.follows_values())
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;
   Watch& watch = allocation.watch;
@@ -52,7 +53,7 @@ void prepare_allocations(const Job& job) {
 
 void prepare_stray(const Job& job, Allocation& allocation) {
   if (job.settings.report.checks.follows_values()) {
-    Region& region = job.memory.regions()[AddressSpace::slot_of(allocation.address)];
+    Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), true) - region.host;
   }
 }

@@ -63,7 +63,8 @@ has_tests = get_option('tests').enabled() or (get_option('tests').auto() and not
 if has_tests
   boost_test_dep = dependency('boost', modules: ['unit_test_framework'], required: false, include_type: 'system')
   eigen_dep = dependency('eigen3', version: '>=3.4', required: false, include_type: 'system')
-  foreach package, found : {'libboost-test-dev': boost_test_dep, 'libeigen3-dev': eigen_dep}
+  opencl_dep = dependency('OpenCL', required: false, include_type: 'system')
+  foreach package, found : {'libboost-test-dev': boost_test_dep, 'libeigen3-dev': eigen_dep, 'ocl-icd-opencl-dev': opencl_dep}
     has_tests = has_tests and found.found()
     if not found.found() and get_option('tests').enabled()
       missing += package

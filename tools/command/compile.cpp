@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "array.hpp"
+#include "make_rules.hpp"
 #include "replace_file.hpp"
 
 namespace simgpu::command {
@@ -45,16 +46,6 @@ inline constexpr std::string_view {}{{
                      identifier(name), literal, bytes.size());
 }
 
-std::string for_make(const fs::path& path) {
-  std::string text;
-  for (const char c : path.string()) {
-    if (c == ' ' || c == '#') text += '\\';
-    if (c == '$') text += '$';
-    text += c;
-  }
-  return text;
-}
-
 }  // namespace
 
 void compile(const CompileOptions& options) {
@@ -62,9 +53,9 @@ void compile(const CompileOptions& options) {
   build.kernels = options.kernels;
   const CompiledModule module = compile_module(options.file, build);
   fmt::print(stderr, "{}", module.log);
-  std::string rule = for_make(options.output) + ':';
+  std::string rule = escaped_for_make(options.output) + ':';
   for (const fs::path& input : module.inputs) {
-    rule += " \\\n  " + for_make(input);
+    rule += " \\\n  " + escaped_for_make(input);
     for (const std::string& output : {options.output, options.depfile.value_or("")}) {
       std::error_code absent;
       if (fs::equivalent(input, output, absent))

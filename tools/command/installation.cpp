@@ -18,4 +18,9 @@ std::filesystem::path find_dropin(std::string_view name) {
       fmt::format("cannot find {} or {}; build or install all of simgpu", built.string(), installed.string()));
 }
 
+std::filesystem::path find_cuda_headers() {
+  auto installed = find_dropin("libsimgpu_cudart.so").parent_path() / "simgpu/cuda_headers";
+  return std::filesystem::exists(installed) ? installed : SIMGPU_SOURCE_CUDA_HEADERS;
+}
+
 }  // namespace simgpu::command

@@ -9,4 +9,7 @@ namespace simgpu::command {
 /// `UsageError`.
 std::filesystem::path find_dropin(std::string_view name);
 
+/// The folder with `cuda_runtime.h`.
+std::filesystem::path find_cuda_headers();
+
 }  // namespace simgpu::command

@@ -4,6 +4,7 @@
 #include <exception>
 #include <new>
 
+#include "cc/cc.hpp"
 #include "check.hpp"
 #include "compile.hpp"
 #include "config.hpp"
@@ -114,6 +115,10 @@ void add_run_options(CLI::App& run, RunOptions& to) {
 }
 
 int dispatch(int count, char** words) {
+#if SIMGPU_HAS_SIM
+  // nvcc's flags follow no convention that a parser knows.
+  if (count > 1 && words[1] == std::string_view("cc")) return simgpu::command::cc({words + 2, words + count});
+#endif
   CLI::App app("Runs GPU kernels on a simulated device that finds their defects.", "simgpu");
   app.set_version_flag("--version", "simgpu " SIMGPU_VERSION);
   app.require_subcommand(0, 1);
@@ -124,6 +129,7 @@ int dispatch(int count, char** words) {
   CLI::App* check =
       app.add_subcommand("check", "Runs an OpenCL or CUDA program on the simulator and reports its findings");
   add_check_options(*check, check_options);
+  if (SIMGPU_HAS_SIM) app.add_subcommand("cc", "Builds a CUDA program for the simulator, in the place of nvcc");
   CompileOptions compile_options;
   CLI::App* compile = app.add_subcommand("compile", "Turns a kernel file into a module, which loads with no compiler");
   add_compile_options(*compile, compile_options);

@@ -14,3 +14,6 @@ command_sources = files(
   'simulator_flags.cpp',
   'words.cpp',
 )
+if has_sim
+  command_sources += files('cc/cc.cpp', 'cc/flags.cpp', 'cc/sources.cpp')
+endif

@@ -1,6 +1,9 @@
 // CUDA's half precision types and functions.
 #pragma once
 
+#include <cuda_runtime.h>
+#include <math.h>
+
 #define __CUDA_FP16_TYPES_EXIST__
 
 #define __SIMGPU_ONE __half

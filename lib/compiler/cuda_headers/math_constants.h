@@ -1,6 +1,8 @@
 // CUDA's names for common constants.
 #pragma once
 
+#include <math.h>
+
 #define CUDART_INF_F __builtin_huge_valf()
 #define CUDART_NAN_F __builtin_nanf("0x3fffff")
 #define CUDART_MIN_DENORM_F __FLT_DENORM_MIN__

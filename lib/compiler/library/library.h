@@ -15,10 +15,8 @@ size_t __simgpu_global_offset(uint axis);
 void __simgpu_barrier(uint fence_flags);
 void __simgpu_fence(uint fence_flags);
 
-enum Rounding { to_nearest, to_zero, to_negative, to_positive };
+#include "rounding.h"
 
-// The 16-bit formats differ in their number of exponent bits.
-enum { half_exponent_bits = 5, bfloat_exponent_bits = 8 };
 ushort __simgpu_narrow(double value, int exponent_bits, int rounding);
 float __simgpu_widen(ushort bits, int exponent_bits);
 double __simgpu_fma_for_narrowing(double a, double b, double c);

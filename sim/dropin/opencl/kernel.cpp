@@ -54,7 +54,8 @@ void set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void*
       expect(false, CL_INVALID_ARG_SIZE, fmt::format("has {} bytes, and was given {}", parameter.type.size, size));
     argument.value.assign(static_cast<const char*>(value), size);
   } else {
-    expect(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "is a buffer, whose size is that of a cl_mem");
+    expect(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "takes a handle, such as a cl_mem");
+    expect(parameter.opencl_type != "sampler_t", CL_INVALID_SAMPLER, "is a sampler, and the simulator has none");
     cl_mem given = nullptr;
     if (value != nullptr) std::memcpy(static_cast<void*>(&given), value, size);
     if (given != nullptr) {

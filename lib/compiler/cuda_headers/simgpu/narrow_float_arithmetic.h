@@ -48,18 +48,20 @@ __SIMGPU_FMA(__hfma_relu, __hfma2_relu, sum <= 0 ? 0.0 : sum)
 __SIMGPU_UNARY(__SIMGPU_BOTH, __hneg, __hneg2, -a)
 __SIMGPU_UNARY(__SIMGPU_BOTH, __habs, __habs2, fabsf(a))
 
+#ifdef __CUDACC__
 #define __SIMGPU_MATH(name) __SIMGPU_UNARY(__SIMGPU_DEVICE, h##name, h2##name, name(double(a)))
 // clang-format off
 __SIMGPU_MATH(ceil) __SIMGPU_MATH(floor) __SIMGPU_MATH(rint) __SIMGPU_MATH(trunc) __SIMGPU_MATH(sqrt)
 __SIMGPU_MATH(rsqrt) __SIMGPU_MATH(exp) __SIMGPU_MATH(exp2) __SIMGPU_MATH(exp10) __SIMGPU_MATH(log)
 __SIMGPU_MATH(log2) __SIMGPU_MATH(log10) __SIMGPU_MATH(sin) __SIMGPU_MATH(cos) __SIMGPU_MATH(tanh)
-    // clang-format on
-    __SIMGPU_UNARY(__SIMGPU_DEVICE, htanh_approx, h2tanh_approx, tanhf(a))
-        __SIMGPU_UNARY(__SIMGPU_DEVICE, hrcp, h2rcp, 1.0 / a)
+__SIMGPU_UNARY(__SIMGPU_DEVICE, htanh_approx, h2tanh_approx, tanhf(a))
+__SIMGPU_UNARY(__SIMGPU_DEVICE, hrcp, h2rcp, 1.0 / a)
+#endif
 
-            __SIMGPU_DEVICE __SIMGPU_TWO __hcmadd(__SIMGPU_TWO a, __SIMGPU_TWO b, __SIMGPU_TWO c) {
+__SIMGPU_DEVICE __SIMGPU_TWO __hcmadd(__SIMGPU_TWO a, __SIMGPU_TWO b, __SIMGPU_TWO c) {
   return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.x, b.y, __hfma(a.y, b.x, c.y))};
 }
+// clang-format on
 
 #define __SIMGPU_SIGNS_AND_STEPS(T, negate, one)              \
   __SIMGPU_BOTH T operator+(const T& a) { return a; }         \
@@ -108,6 +110,7 @@ __SIMGPU_BOTH bool __hisnan(__SIMGPU_ONE a) { return __hneu(a, a); }
 __SIMGPU_BOTH __SIMGPU_TWO __hisnan2(__SIMGPU_TWO a) { return __hneu2(a, a); }
 __SIMGPU_BOTH int __hisinf(__SIMGPU_ONE a) { return __builtin_isinf_sign(a.__value()); }
 
+#ifdef __CUDACC__
 #define __SIMGPU_ATOMIC_ADD(T, Bits)                                                          \
   static __SIMGPU_DEVICE T atomicAdd(T* cell, T value) {                                      \
     for (Bits guess = 0;;) {                                                                  \
@@ -119,6 +122,7 @@ __SIMGPU_BOTH int __hisinf(__SIMGPU_ONE a) { return __builtin_isinf_sign(a.__val
   }
 __SIMGPU_ATOMIC_ADD(__SIMGPU_ONE, unsigned short)
 __SIMGPU_ATOMIC_ADD(__SIMGPU_TWO, unsigned)
+#endif
 
 #undef __SIMGPU_ATOMIC_ADD
 #undef __SIMGPU_COMPARISON

@@ -49,6 +49,7 @@ __SIMGPU_BOTH __SIMGPU_TWO __SIMGPU_NAME(__lows2, 2)(__SIMGPU_TWO a, __SIMGPU_TW
 __SIMGPU_BOTH __SIMGPU_TWO __SIMGPU_NAME(__highs2, 2)(__SIMGPU_TWO a, __SIMGPU_TWO b) { return {a.y, b.y}; }
 __SIMGPU_BOTH __SIMGPU_TWO __lowhigh2highlow(__SIMGPU_TWO a) { return {a.y, a.x}; }
 
+#ifdef __CUDACC__
 #define __SIMGPU_SHUFFLE(name, Lane)                                                                   \
   static __SIMGPU_DEVICE __SIMGPU_ONE name(unsigned mask, __SIMGPU_ONE a, Lane lane, int width = 32) { \
     return __SIMGPU_RAW{(unsigned short)name(mask, unsigned(a.__x), lane, width)};                     \
@@ -61,3 +62,4 @@ __SIMGPU_SHUFFLE(__shfl_up_sync, unsigned)
 __SIMGPU_SHUFFLE(__shfl_down_sync, unsigned)
 __SIMGPU_SHUFFLE(__shfl_xor_sync, int)
 #undef __SIMGPU_SHUFFLE
+#endif

@@ -7,24 +7,9 @@
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
-#define CUDA_VERSION 12050
-#define CUDART_VERSION 12050
 
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device))
-#define __grid_constant__
-#define __maxnreg__(count)
-#define __forceinline__ __inline__ __attribute__((always_inline))
-#define __align__(bytes) __attribute__((aligned(bytes)))
-#define __builtin_align__(bytes) __align__(bytes)
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-
-#define __SIMGPU_DEVICE __device__ __forceinline__
-#define __SIMGPU_BOTH __host__ __device__ __forceinline__
+#include <cuda.h>
+#include <simgpu/qualifiers.h>
 
 // The order matters: the device's overloads must be declared before the host's standard library makes its own.
 #include <__clang_cuda_math_forward_declares.h>
@@ -51,10 +36,10 @@
 #include <__clang_cuda_cmath.h>
 
 #include <__clang_cuda_complex_builtins.h>
+#include <cuda_runtime.h>
 #include <simgpu/atomics.h>
 #include <simgpu/intrinsics.h>
 #include <simgpu/overloads.h>
-#include <simgpu/runtime_api.h>
 #include <simgpu/warp.h>
 
 extern "C" {

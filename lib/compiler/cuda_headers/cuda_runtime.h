@@ -1,0 +1,16 @@
+// CUDA's runtime API. `simgpu cc` links its definitions; in a kernel's file it only lets the host code parse.
+#pragma once
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include <simgpu/qualifiers.h>
+#include <simgpu/vector_types.h>
+
+#include <simgpu/runtime_types.h>
+
+#include <simgpu/runtime_api.h>
+
+#include <simgpu/runtime_absent.h>
+#include <simgpu/runtime_overloads.h>

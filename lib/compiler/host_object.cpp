@@ -1,0 +1,60 @@
+#include "compiler/host_object.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/ir.hpp"
+#include "core/fail.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+/// As `__managed__` names it in simgpu/qualifiers.h.
+constexpr llvm::StringLiteral managed_section = "simgpu_managed";
+/// Unused bytes after a managed variable, so that its end is no other's start.
+constexpr std::uint64_t managed_padding = 64;
+
+/// The host's stand-in for the variable becomes the variable itself.
+void make_managed(llvm::CallInst& registration, llvm::GlobalVariable& stand_in, const llvm::Module& device) {
+  llvm::StringRef symbol;
+  llvm::getConstantStringInfo(registration.getArgOperand(2), symbol);
+  const llvm::GlobalVariable* own = device.getNamedGlobal(symbol);
+  if (own == nullptr || !own->hasInitializer() || own->getInitializer()->needsRelocation()) {
+    fail(Errc::unsupported,
+         "the __managed__ variable `{}` needs a first value that is a constant with no address in it",
+         llvm::demangle(symbol));
+  }
+  llvm::Type* padding = llvm::ArrayType::get(llvm::Type::getInt8Ty(device.getContext()), managed_padding);
+  llvm::Constant* value = llvm::ConstantStruct::getAnon(
+      {const_cast<llvm::Constant*>(own->getInitializer()), llvm::Constant::getNullValue(padding)});
+  auto* variable =
+      new llvm::GlobalVariable(*stand_in.getParent(), value->getType(), false, stand_in.getLinkage(), value);
+  variable->copyAttributesFrom(&stand_in);
+  variable->setComdat(stand_in.getComdat());
+  variable->setSection("");
+  variable->takeName(&stand_in);
+  stand_in.replaceAllUsesWith(variable);
+  stand_in.eraseFromParent();
+  const unsigned last = registration.arg_size() - 1;
+  registration.setArgOperand(last, llvm::ConstantInt::get(registration.getArgOperand(last)->getType(), 1));
+}
+
+}  // namespace
+
+std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& device) {
+  llvm::LLVMContext context;
+  const auto device_code = read_bitcode(device.bitcode, context);
+  const auto host = read_bitcode(bitcode, context);
+  for (llvm::Function& function : *host) {
+    if (function.getName().starts_with("__cudaRegisterLinkedBinary")) function.setName("__simgpu_register_relocatable");
+  }
+  for (llvm::CallInst* call : calls_of(*host, "__cudaRegisterVar")) {
+    auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(call->getArgOperand(1));
+    if (variable != nullptr && variable->getSection() == managed_section) make_managed(*call, *variable, *device_code);
+  }
+  return write_bitcode(*host);
+}
+
+}  // namespace simgpu::compiler

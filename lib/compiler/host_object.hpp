@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "module/module.hpp"
+
+namespace simgpu::compiler {
+
+/// Fits Clang's bitcode for the host's side of a CUDA source to simgpu's runtime: relocatable code registers itself
+/// with no device linker, and each `__managed__` variable gets its first value from `device`.
+SIMGPU_API std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& device);
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,138 @@
+#include "cc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "../array.hpp"
+#include "../installation.hpp"
+#include "config.hpp"
+#include "core/files.hpp"
+#include "module/embedded_code.hpp"
+#include "module/workspace.hpp"
+#include "sources.hpp"
+
+namespace simgpu::command {
+namespace {
+
+using Goal = CcFlags::Goal;
+
+constexpr const char* cc_help = R"(Builds a CUDA program for the simulator, with nvcc's flags.
+Usage: simgpu cc [FLAG...] FILE...
+
+  -c -dc -dlink -lib -shared -E -o FILE -x cu       What to make, and of what
+  -I -isystem -include -D -U -std -O -g -w          As for any compiler
+  -M -MM -MD -MMD -MP -MF -MT                       Rules for Make
+  -L -l -Xlinker -Xcompiler -ccbin                  The host's tools
+  -arch -gencode -rdc=true -fmad --use_fast_math    The device's code
+  --cflags, --libs                                  Prints the flags for compiling or linking without simgpu cc
+
+Flags that only tune a GPU's code are accepted. Any other is refused by name.
+)";
+
+/// Build scripts look for nvcc's release in this form, and Meson takes what follows the last V.
+constexpr const char* cc_version =
+    "simgpu cc " SIMGPU_VERSION ", in the place of nvcc\nCuda compilation tools, release 12.5, V12.5.0\n";
+
+/// A library is never unloaded, since the runtime keeps pointers to its code and names.
+Words runtime_flags() {
+  const auto library = find_dropin("libsimgpu_cudart.so");
+  return {library, "-Wl,-rpath," + library.parent_path().string(), "-Wl,-z,nodelete"};
+}
+
+/// Only the linker knows which objects of an archive it takes, so their code is read from what it has made.
+void check_relocatable_code(const std::string& output) try {
+  std::vector<TranslationUnit> units;
+  for (ObjectFile& object : find_embedded_code(read_file(output).value_or(""))) {
+    if (object.kind == ObjectFile::Kind::object) std::ranges::move(object.units, std::back_inserter(units));
+  }
+  if (!units.empty()) check_device_code(units);
+} catch (...) {
+  std::filesystem::remove(output);
+  throw;
+}
+
+void link_objects(const CcFlags& flags) {
+  const Workspace workspace;
+  Words objects;
+  for (const std::string& file : flags.inputs) {
+    objects.push_back(language_of(flags, file) ? workspace.path(fmt::format("{}.o", objects.size())) : file);
+    if (objects.back() != file) compile_source(flags, file, objects.back());
+  }
+  if (flags.goal == Goal::archive) {
+    std::filesystem::remove(flags.output.value_or("a.a"));
+    return run_step(flags, Words{"ar", "qcs", flags.output.value_or("a.a")} + objects);
+  }
+  const std::string output = flags.output.value_or("a.out");
+  run_step(flags, host_compiler(flags) + flags.host +
+                      (flags.goal == Goal::shared_library ? Words{"-shared"} : Words{}) + objects + flags.linker +
+                      runtime_flags() + Words{"-lstdc++", "-lm", "-pthread", "-o", output});
+  check_relocatable_code(output);
+}
+
+/// Device code is linked when the program runs, so this step's object is empty.
+void link_device_code(const CcFlags& flags) {
+  for (const std::string& file : flags.inputs) {
+    if (language_of(flags, file))
+      throw UsageError(fmt::format("cannot honour -dlink on {}; compile it with -dc first", file));
+  }
+  run_step(flags,
+           host_compiler(flags) + Words{"-x", "c++", "-c", "/dev/null", "-o", flags.output.value_or("a_dlink.o")});
+}
+
+void compile_each(const CcFlags& flags) {
+  if (flags.output && flags.inputs.size() > 1) throw UsageError("-o names one file, and there are several to make");
+  for (const std::string& file : flags.inputs) {
+    if (!language_of(flags, file)) throw UsageError(fmt::format("{} is no source, and nothing is linked", file));
+    const std::string object = std::filesystem::path(file).filename().replace_extension(".o");
+    compile_source(flags, file, flags.output.value_or(flags.goal == Goal::objects ? object : ""));
+  }
+}
+
+void build(const CcFlags& flags) {
+  if (flags.inputs.empty()) throw UsageError("there is no file to compile or link; see simgpu cc --help");
+  for (const std::string& file : flags.inputs) {
+    std::error_code absent;
+    if (flags.output && std::filesystem::equivalent(file, *flags.output, absent))
+      throw UsageError(fmt::format("{} is an input, and -o would overwrite it", file));
+  }
+  if (flags.goal == Goal::device_link) return link_device_code(flags);
+  flags.goal >= Goal::objects ? compile_each(flags) : link_objects(flags);
+}
+
+/// Names the parts of the toolkit that a compiler's log shows a program to want.
+void explain_absences(std::string_view log) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> parts{{{"'thrust/", "Thrust"},
+                                                                                {"'cub/", "CUB"},
+                                                                                {"'cublas", "cuBLAS"},
+                                                                                {"'curand", "cuRAND"},
+                                                                                {"'cufft", "cuFFT"},
+                                                                                {"'mma.h", "tensor cores"},
+                                                                                {"'cuda/", "libcu++"},
+                                                                                {"identifier 'tex", "textures"}}};
+  for (const auto& [sign, name] : parts) {
+    if (log.find(sign) != std::string_view::npos) fmt::print(stderr, "simgpu cc: the simulator has no {}\n", name);
+  }
+}
+
+}  // namespace
+
+int cc(const std::vector<std::string>& words) try {
+  const CcFlags flags = parse_cc_flags(words);
+  switch (flags.goal) {
+    case Goal::version: std::fputs(cc_version, stdout); break;
+    case Goal::help: std::fputs(cc_help, stdout); break;
+    case Goal::print_cflags: fmt::print("-D__SIMGPU_CC__ -isystem {}\n", find_cuda_headers().string()); break;
+    case Goal::print_libs: fmt::print("{}\n", fmt::join(runtime_flags(), " ")); break;
+    default: build(flags);
+  }
+  return 0;
+} catch (const StepFailed&) {
+  return 2;
+} catch (const Error& error) {
+  fmt::print(stderr, "simgpu cc: {}\n", error.what());
+  explain_absences(error.what());
+  return 2;
+}
+
+}  // namespace simgpu::command

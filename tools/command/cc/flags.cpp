@@ -1,0 +1,237 @@
+#include "flags.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "../array.hpp"
+#include "core/source.hpp"
+
+namespace simgpu::command {
+namespace {
+
+namespace fs = std::filesystem;
+using Goal = CcFlags::Goal;
+using Value = const std::string&;
+
+constexpr unsigned own_architecture = 90;
+
+/// Splits at commas and spaces, as nvcc does with what it passes on, but not inside double quotes.
+Words split_list(std::string_view text) {
+  Words words(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\' && i + 1 < text.size()) {
+      words.back() += text[++i];
+    } else if (text[i] == '"') {
+      is_quoted = !is_quoted;
+    } else if (!is_quoted && (text[i] == ',' || text[i] == ' ')) {
+      words.emplace_back();
+    } else {
+      words.back() += text[i];
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+/// Returns the value's place among `choices`.
+std::size_t choose(std::string_view flag, Value value, std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, value);
+  if (found == choices.end())
+    throw UsageError(fmt::format("cannot honour {}={}; it may be {}", flag, value, fmt::join(choices, ", ")));
+  return found - choices.begin();
+}
+
+/// A toolkit's own headers would hide simgpu's.
+bool is_toolkit(const fs::path& folder) { return fs::exists(folder / "cuda_runtime.h") && fs::exists(folder / "crt"); }
+
+void add_include_path(CcFlags& to, Value folder) {
+  if (!is_toolkit(folder)) to.include_paths.push_back(folder);
+}
+
+void add_system_path(CcFlags& to, Value folder) {
+  if (!is_toolkit(folder)) to.preprocessor.insert(to.preprocessor.end(), {"-isystem", fs::absolute(folder)});
+}
+
+void add_first_header(CcFlags& to, Value file) {
+  to.preprocessor.insert(to.preprocessor.end(), {"-include", fs::exists(file) ? fs::absolute(file).string() : file});
+}
+
+void add_host_flags(CcFlags& to, Value list) {
+  for (const std::string& word : split_list(list)) {
+    if (word.starts_with("-I") && word.size() > 2) {
+      add_include_path(to, word.substr(2));
+    } else {
+      (word.size() > 2 && (word.starts_with("-D") || word.starts_with("-U")) ? to.macros : to.host).push_back(word);
+    }
+  }
+}
+
+void add_linker_flags(CcFlags& to, Value list) {
+  for (const std::string& word : split_list(list)) to.linker.insert(to.linker.end(), {"-Xlinker", word});
+}
+
+void add_libraries(CcFlags& to, Value list) {
+  constexpr std::array<std::string_view, 4> own{"cudart", "cudart_static", "cudadevrt", "cuda"};
+  constexpr std::array<std::string_view, 10> absent{"cublas", "cufft", "curand", "cusolver", "cusparse",
+                                                    "cudnn",  "nccl",  "nvrtc",  "npp",      "nvToolsExt"};
+  for (const std::string& name : split_list(list)) {
+    if (std::ranges::any_of(absent, [&](std::string_view start) { return name.starts_with(start); }))
+      throw UsageError(fmt::format("cannot honour -l{}: simgpu has only the CUDA runtime", name));
+    if (std::ranges::count(own, name) == 0) to.linker.push_back("-l" + name);
+  }
+}
+
+/// Takes the first number of such as "sm_80" and "arch=compute_80,code=sm_80".
+void add_architecture(CcFlags& to, Value text) {
+  if (text == "native" || text == "all" || text == "all-major") return to.architectures.push_back(own_architecture);
+  const std::size_t mark = std::min(text.find('_'), text.size());
+  const unsigned number = architecture_number("sm" + text.substr(mark, text.find_first_of(",\"]", mark) - mark));
+  if (number < 50)
+    throw UsageError(fmt::format("cannot honour the architecture \"{}\"; write sm_50 or a later one", text));
+  to.architectures.push_back(number);
+}
+
+void aim(CcFlags& to, Goal goal) { to.goal = std::max(to.goal, goal); }
+
+void ignore(CcFlags& /*to*/, Value /*value*/) {}
+
+struct Flag {
+  std::string_view brief, full;  // after one dash, and after two
+  bool has_value;
+  void (*take)(CcFlags&, Value);
+};
+
+// clang-format off
+constexpr std::array known_flags{
+    Flag{"o", "output-file", true, [](CcFlags& to, Value file) { to.output = file; }},
+    Flag{"c", "compile", false, [](CcFlags& to, Value) { aim(to, Goal::objects); }},
+    Flag{"dw", "device-w", false, [](CcFlags& to, Value) { aim(to, Goal::objects); }},
+    Flag{"dc", "device-c", false, [](CcFlags& to, Value) { aim(to, Goal::objects), to.is_relocatable = true; }},
+    Flag{"dlink", "device-link", false, [](CcFlags& to, Value) { aim(to, Goal::device_link); }},
+    Flag{"link", "link", false, ignore},
+    Flag{"lib", "lib", false, [](CcFlags& to, Value) { aim(to, Goal::archive); }},
+    Flag{"shared", "shared", false, [](CcFlags& to, Value) { aim(to, Goal::shared_library); }},
+    Flag{"E", "preprocess", false, [](CcFlags& to, Value) { aim(to, Goal::preprocessed); }},
+    Flag{"V", "version", false, [](CcFlags& to, Value) { aim(to, Goal::version); }},
+    Flag{"h", "help", false, [](CcFlags& to, Value) { aim(to, Goal::help); }},
+    Flag{"cflags", "cflags", false, [](CcFlags& to, Value) { aim(to, Goal::print_cflags); }},
+    Flag{"libs", "libs", false, [](CcFlags& to, Value) { aim(to, Goal::print_libs); }},
+    Flag{"v", "verbose", false, [](CcFlags& to, Value) { to.is_verbose = true; }},
+    Flag{"x", "x", true, [](CcFlags& to, Value name) { choose("-x", name, {"cu", "c++", "c"}), to.language = name; }},
+
+    Flag{"I", "include-path", true, add_include_path},
+    Flag{"isystem", "system-include", true, add_system_path},
+    Flag{"include", "pre-include", true, add_first_header},
+    Flag{"D", "define-macro", true, [](CcFlags& to, Value macro) { to.macros.push_back("-D" + macro); }},
+    Flag{"U", "undefine-macro", true, [](CcFlags& to, Value macro) { to.macros.push_back("-U" + macro); }},
+    Flag{"std", "std", true, [](CcFlags& to, Value name) {
+      choose("-std", name, {"c++11", "c++14", "c++17", "c++20"}), to.standard = name; }},
+    Flag{"M", "generate-dependencies", false, [](CcFlags& to, Value) {
+      aim(to, Goal::dependencies), to.dependencies.emplace_back("-M"); }},
+    Flag{"MM", "generate-nonsystem-dependencies", false, [](CcFlags& to, Value) {
+      aim(to, Goal::dependencies), to.dependencies.emplace_back("-MM"); }},
+    Flag{"MD", "generate-dependencies-with-compile", false, [](CcFlags& to, Value) { to.dependencies.emplace_back("-MD"); }},
+    Flag{"MMD", "generate-nonsystem-dependencies-with-compile", false, [](CcFlags& to, Value) {
+      to.dependencies.emplace_back("-MMD"); }},
+    Flag{"MP", "generate-dependency-targets", false, [](CcFlags& to, Value) { to.dependencies.emplace_back("-MP"); }},
+    Flag{"MF", "dependency-output", true, [](CcFlags& to, Value file) { to.depfile = file; }},
+    Flag{"MT", "dependency-target-name", true, [](CcFlags& to, Value name) { to.dep_target = name; }},
+
+    Flag{"O", "optimize", true, [](CcFlags& to, Value level) { to.host.push_back("-O" + level); }},
+    Flag{"g", "debug", false, [](CcFlags& to, Value) { to.host.emplace_back("-g"); }},
+    Flag{"w", "disable-warnings", false, [](CcFlags& to, Value) { to.host.emplace_back("-w"); }},
+    Flag{"Wreorder", "Wreorder", false, [](CcFlags& to, Value) { to.host.emplace_back("-Wreorder"); }},
+    Flag{"Wno-deprecated-declarations", "Wno-deprecated-declarations", false, [](CcFlags& to, Value) {
+      to.host.emplace_back("-Wno-deprecated-declarations"); }},
+    Flag{"Werror", "Werror", true, [](CcFlags& to, Value kinds) {
+      if (kinds.find("all-warnings") != std::string::npos) to.host.emplace_back("-Werror"); }},
+    Flag{"Xcompiler", "compiler-options", true, add_host_flags},
+    Flag{"ccbin", "compiler-bindir", true, [](CcFlags& to, Value path) {
+      to.host_compiler = fs::is_directory(path) ? path + "/g++" : path; }},
+    Flag{"L", "library-path", true, [](CcFlags& to, Value folder) { to.linker.push_back("-L" + folder); }},
+    Flag{"l", "library", true, add_libraries},
+    Flag{"Xlinker", "linker-options", true, add_linker_flags},
+
+    Flag{"arch", "gpu-architecture", true, add_architecture},
+    Flag{"gencode", "generate-code", true, add_architecture},
+    Flag{"rdc", "relocatable-device-code", true, [](CcFlags& to, Value value) {
+      to.is_relocatable = choose("-rdc", value, {"false", "true"}) != 0; }},
+    Flag{"use_fast_math", "use_fast_math", false, [](CcFlags& to, Value) { to.fast_math = true; }},
+    Flag{"fmad", "fmad", true, [](CcFlags& to, Value value) { to.contract = choose("-fmad", value, {"false", "true"}) != 0; }},
+    Flag{"ftz", "ftz", true, [](CcFlags&, Value value) { choose("-ftz", value, {"false"}); }},
+    Flag{"m", "machine", true, [](CcFlags&, Value value) { choose("-m", value, {"64"}); }},
+    Flag{"default-stream", "default-stream", true, [](CcFlags&, Value value) {
+      choose("-default-stream", value, {"legacy", "null"}); }},
+
+    // What these ask for always holds here, or concerns only the speed of a GPU's code and of nvcc.
+    Flag{"code", "gpu-code", true, ignore},
+    Flag{"cudart", "cudart", true, ignore},
+    Flag{"cudadevrt", "cudadevrt", true, ignore},
+    Flag{"lineinfo", "generate-line-info", false, ignore},
+    Flag{"G", "device-debug", false, ignore},
+    Flag{"extended-lambda", "extended-lambda", false, ignore},
+    Flag{"expt-extended-lambda", "expt-extended-lambda", false, ignore},
+    Flag{"expt-relaxed-constexpr", "expt-relaxed-constexpr", false, ignore},
+    Flag{"prec-div", "prec-div", true, ignore},
+    Flag{"prec-sqrt", "prec-sqrt", true, ignore},
+    Flag{"restrict", "restrict", false, ignore},
+    Flag{"maxrregcount", "maxrregcount", true, ignore},
+    Flag{"Xptxas", "ptxas-options", true, ignore},
+    Flag{"Xcudafe", "Xcudafe", true, ignore},
+    Flag{"Xfatbin", "Xfatbin", true, ignore},
+    Flag{"diag-suppress", "diag-suppress", true, ignore},
+    Flag{"t", "threads", true, ignore},
+    Flag{"Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", false, ignore},
+    Flag{"allow-unsupported-compiler", "allow-unsupported-compiler", false, ignore},
+};
+// clang-format on
+
+/// The flag that a word begins with, and the value that follows it in that word.
+std::pair<const Flag*, std::optional<std::string>> recognize(const std::string& word) {
+  const bool is_full = word.starts_with("--");
+  const std::size_t start = is_full ? 2 : 1;
+  const std::size_t equals = word.find('=');
+  const auto* flag =
+      std::ranges::find(known_flags, word.substr(start, equals - start), is_full ? &Flag::full : &Flag::brief);
+  if (flag != known_flags.end() && equals == std::string::npos) return {flag, std::nullopt};
+  if (flag != known_flags.end() && flag->has_value) return {flag, word.substr(equals + 1)};
+  const bool is_number = word.size() > 2 && word.find_first_not_of("0123456789", 2) == std::string::npos;
+  if (word.size() > 2 && std::string_view(is_number ? "IDULlOmt" : "IDULl").find(word[1]) != std::string_view::npos)
+    return {std::ranges::find(known_flags, word.substr(1, 1), &Flag::brief), word.substr(2)};
+  throw UsageError(
+      fmt::format("cannot honour the flag {}; pass one that is for the host's compiler after -Xcompiler", word));
+}
+
+}  // namespace
+
+unsigned CcFlags::architecture() const {
+  unsigned best = 0;
+  for (const unsigned number : architectures) {
+    if (number <= own_architecture) best = std::max(best, number);
+  }
+  if (best != 0) return best;
+  return architectures.empty() ? own_architecture : std::ranges::min(architectures);
+}
+
+CcFlags parse_cc_flags(const Words& words) {
+  CcFlags flags;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with('-')) {
+      flags.inputs.push_back(words[i]);
+      continue;
+    }
+    auto [flag, value] = recognize(words[i]);
+    if (flag->has_value && !value) {
+      if (i + 1 == words.size()) throw UsageError(fmt::format("the flag {} needs a value", words[i]));
+      value = words[++i];
+    }
+    flag->take(flags, value.value_or(""));
+  }
+  return flags;
+}
+
+}  // namespace simgpu::command

@@ -1,0 +1,53 @@
+/// nvcc's command line.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace simgpu::command {
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+struct CcFlags {
+  enum class Goal : std::uint8_t {
+    program,
+    shared_library,
+    archive,
+    device_link,
+    objects,
+    preprocessed,
+    dependencies,
+    version,
+    help,
+    print_cflags,
+    print_libs
+  };
+
+  Goal goal = Goal::program;
+  Words inputs;
+  std::optional<std::string> output, language, host_compiler, standard;
+  Words include_paths;
+  Words macros;        ///< Such as "-DN=1" and "-UN", in order.
+  Words preprocessor;  ///< Other flags that both sides of a source need, with whole paths.
+  Words host;          ///< For the host's compiler, also when it links.
+  Words linker;
+  Words dependencies;  ///< Such as "-MMD" and "-MP".
+  std::optional<std::string> depfile, dep_target;
+  std::vector<unsigned> architectures;
+  bool is_relocatable = false, fast_math = false, contract = true, is_verbose = false;
+
+  /// The one that the simulator compiles for: what an H100 would pick, or else the earliest.
+  [[nodiscard]] unsigned architecture() const;
+};
+
+/// Throws `UsageError`, which names any flag that cannot be honoured.
+CcFlags parse_cc_flags(const Words& words);
+
+}  // namespace simgpu::command

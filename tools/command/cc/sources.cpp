@@ -1,0 +1,177 @@
+#include "sources.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "../array.hpp"
+#include "../child.hpp"
+#include "../installation.hpp"
+#include "../make_rules.hpp"
+#include "../replace_file.hpp"
+#include "compiler/clang.hpp"
+#include "compiler/compiler.hpp"
+#include "compiler/host_object.hpp"
+#include "core/environment.hpp"
+#include "core/files.hpp"
+#include "module/digest.hpp"
+#include "module/embedded_code.hpp"
+#include "module/workspace.hpp"
+#include "passes/build.hpp"
+
+namespace simgpu::command {
+namespace {
+
+using Goal = CcFlags::Goal;
+
+/// Line tables give the host's mistakes their lines, and a call that ends a function would leave no trace.
+Words code_flags(const CcFlags& flags) { return Words{"-g1", "-fno-optimize-sibling-calls"} + flags.host; }
+
+Words source_flags(const CcFlags& flags, const std::string& language) {
+  Words words{"-D__SIMGPU_CC__", "-D__NVCC__"};
+  for (const std::string& folder : flags.include_paths) words.push_back("-I" + folder);
+  if (language != "c") words.push_back("-std=" + flags.standard.value_or("c++17"));
+  return words + Words{"-isystem", find_cuda_headers()} + flags.macros;
+}
+
+std::string depfile_of(const CcFlags& flags, const std::string& file) {
+  const bool is_beside_output = flags.goal == Goal::objects && flags.output;
+  return flags.depfile.value_or(
+      (is_beside_output ? std::filesystem::path(flags.output.value_or("")) : std::filesystem::path(file).filename())
+          .replace_extension(".d"));
+}
+
+std::string target_of(const CcFlags& flags, const std::string& file) {
+  const std::string object = std::filesystem::path(file).filename().replace_extension(".o");
+  return flags.dep_target.value_or(flags.goal == Goal::dependencies ? object : flags.output.value_or(object));
+}
+
+Words dependency_flags(const CcFlags& flags, const std::string& file) {
+  if (flags.dependencies.empty()) return {};
+  const Words words = flags.dependencies + Words{flags.dep_target ? "-MT" : "-MQ", target_of(flags, file)};
+  return flags.goal == Goal::dependencies && !flags.depfile ? words : words + Words{"-MF", depfile_of(flags, file)};
+}
+
+/// What both sides of a CUDA source must agree on. The id keeps two units' static names apart.
+Words shared_flags(const CcFlags& flags, const std::string& file) {
+  Words words = flags.preprocessor + Words{"-Wno-unknown-pragmas", "-Wno-unknown-cuda-version"};
+  if (!flags.is_relocatable) return words;
+  const std::string identity =
+      fmt::format("{} {}", std::filesystem::absolute(file).string(), fmt::join(flags.macros, " "));
+  return words + Words{"-fgpu-rdc", "-cuid=" + digest(identity)};
+}
+
+/// Clang knows architectures up to 9.0, and a later one differs from that only in the macro.
+std::string known_to_clang(const CcFlags& flags) {
+  return compiler::known_architecture(fmt::format("sm_{}", flags.architecture()));
+}
+
+TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
+  auto text = read_file(file);
+  if (!text) throw UsageError(fmt::format("cannot read {}: {}", file, last_system_error()));
+  BuildOptions options{.include_paths = {flags.include_paths.begin(), flags.include_paths.end()},
+                       .standard = flags.standard.value_or(""),
+                       .fast_math = flags.fast_math,
+                       .contract = flags.contract,
+                       .name = file,
+                       .architecture = known_to_clang(flags)};
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    std::istringstream folders(environment(variable).value_or(""));
+    for (std::string folder; std::getline(folders, folder, ':');) options.include_paths.emplace_back(folder);
+  }
+  Source source = make_source(Language::cuda, std::move(*text), options);
+  source.file = std::filesystem::absolute(file);
+  source.clang_flags = Words{"-D__SIMGPU_CC__", "-D__NVCC__", "-U__CUDA_ARCH__",
+                             fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())} +
+                       flags.macros + shared_flags(flags, file);
+  return compiler::compile_unit(source);
+}
+
+Words host_side(const CcFlags& flags, const std::string& file) {
+  return Words{compiler::find_clang(),
+               "-x",
+               "cuda",
+               "--cuda-host-only",
+               "-nocudainc",
+               "-nocudalib",
+               "--cuda-path=/nonexistent",
+               "--cuda-gpu-arch=" + known_to_clang(flags),
+               "-Xclang",
+               "-target-sdk-version=12.5",
+               "-Wno-c++11-narrowing",
+               "-Wno-unknown-warning-option",
+               "-Qunused-arguments",
+               "-include",
+               "simgpu/prelude.h"} +
+         source_flags(flags, "cu") + code_flags(flags) + shared_flags(flags, file) + dependency_flags(flags, file);
+}
+
+/// The host's pass does not see what is included only under `__CUDA_ARCH__`.
+void add_device_dependencies(const CcFlags& flags, const std::string& file, const TranslationUnit& unit) {
+  if (flags.dependencies.empty()) return;
+  const std::string depfile = depfile_of(flags, file);
+  std::string rules = read_file(depfile).value_or("");
+  for (const auto& [path, text] : unit.files) {
+    if (path == file || rules.find(escaped_for_make(std::filesystem::path(path).filename())) != std::string::npos)
+      continue;
+    rules.insert(rules.find(": ") + 1, ' ' + escaped_for_make(path));
+    if (std::ranges::count(flags.dependencies, "-MP") != 0) rules += escaped_for_make(path) + ":\n";
+  }
+  replace_file(depfile, {rules});
+}
+
+void compile_cuda(const CcFlags& flags, const std::string& file, const std::string& output) {
+  ObjectFile device{flags.is_relocatable ? ObjectFile::Kind::object : ObjectFile::Kind::executable,
+                    {compile_device_side(flags, file)}};
+  if (!flags.is_relocatable) check_device_code(device.units);
+  const Workspace workspace;
+  workspace.write("device", write_embedded_code(device));
+  run_step(flags, host_side(flags, file) + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                                                 workspace.path("device"), "-Xclang", "-disable-llvm-passes",
+                                                 "-emit-llvm", "-c", file, "-o", workspace.path("host")});
+  add_device_dependencies(flags, file, device.units.front());
+  workspace.write("adapted.bc", compiler::adapt_host_code(workspace.read("host"), device.units.front()));
+  run_step(flags, Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
+                      Words{"-w", "-c", workspace.path("adapted.bc"), "-o", output});
+}
+
+}  // namespace
+
+void run_step(const CcFlags& flags, const Words& words) {
+  if (flags.is_verbose) fmt::print(stderr, "{}\n", fmt::join(words, " "));
+  if (run_child(words).status != 0) throw StepFailed();
+}
+
+std::optional<std::string> language_of(const CcFlags& flags, const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  if (extension == ".o" || extension == ".a" || extension == ".so" ||
+      file.filename().string().find(".so.") != std::string::npos)
+    return std::nullopt;
+  if (flags.language) return flags.language;
+  if (extension == ".cu" || extension == ".c") return extension.substr(1);
+  if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".C") return "c++";
+  throw UsageError(fmt::format("cannot tell the language of {}; name it with -x cu, -x c++ or -x c", file.string()));
+}
+
+Words host_compiler(const CcFlags& flags) {
+  return flags.host_compiler ? Words{*flags.host_compiler}
+                             : Words{compiler::find_clang(), "-Qunused-arguments", "-Wno-unknown-warning-option"};
+}
+
+void compile_source(const CcFlags& flags, const std::string& file, const std::string& output) {
+  const std::string language = language_of(flags, file).value_or("");
+  const bool only_preprocesses = flags.goal == Goal::preprocessed || flags.goal == Goal::dependencies;
+  if (language == "cu" && !only_preprocesses) return compile_cuda(flags, file, output);
+  const Words start = language == "cu" ? host_side(flags, file)
+                                       : host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
+                                             code_flags(flags) + flags.preprocessor + dependency_flags(flags, file);
+  run_step(flags, start + Words{only_preprocesses ? "-E" : "-c", file, "-o", output.empty() ? "-" : output});
+}
+
+void check_device_code(std::span<const TranslationUnit> units) {
+  const Module module = compiler::link(units);
+  for (const Signature& signature : module.interface.kernels) sim::check_support(module, signature);
+}
+
+}  // namespace simgpu::command
