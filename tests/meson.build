@@ -103,6 +103,12 @@ test('icd', simgpu_command,
   timeout: 600,
 )
 
+boost_compute = executable('boost_compute', 'clients/boost_compute.cpp',
+  cpp_args: '-DCL_TARGET_OPENCL_VERSION=120',
+  dependencies: [boost_test_dep.partial_dependency(compile_args: true, includes: true), opencl_dep],
+  override_options: test_code['override_options'],
+)
+
 on_device = executable('on_device', 'support/on_device.cpp', dependencies: simgpu_dep, override_options: own_options)
 foreach name, program : examples
   foreach backend : ['sim', 'opencl', 'cuda']
@@ -123,12 +129,12 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'check', 'clients', 'compile', 'headers', 'mutants', 'packaging', 'run', 'terminal']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'headers', 'mutants', 'packaging', 'run', 'terminal']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
-    depends: [simgpu_command, mocks],
-    priority: name in ['adoption', 'cases', 'clients', 'packaging'] ? 1 : 0,  # they take longest
+    depends: [simgpu_command, mocks, boost_compute],
+    priority: name in ['adoption', 'cases', 'clients', 'cuda_programs', 'packaging'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )
 endforeach

@@ -48,8 +48,13 @@ std::string cache_key(const std::string& clang, const Source& source) {
   return digest_parts(parts);
 }
 
+std::unique_ptr<llvm::Module> read_output(const ClangOutput& output, llvm::LLVMContext& context) {
+  auto ir = read_bitcode(output.bitcode, context);
+  ir->setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
+  return ir;
+}
+
 Module finish(const Source& source, llvm::Module& ir) {
-  ir.setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
   Module module;
   module.language = source.language;
   module.interface = export_interface(ir, source);
@@ -77,7 +82,7 @@ Module compile(const Source& source) {
   const auto start = fs::file_time_type::clock::now();
   const ClangOutput output = run_clang(clang, source);
   llvm::LLVMContext context;
-  Module module = finish(source, *read_bitcode(output.bitcode, context));
+  Module module = finish(source, *read_output(output, context));
   module.interface.log = output.log;
   if (record_inputs(module, source, output.headers, start)) cache::store(key, encode(module));
   return module;
@@ -90,8 +95,10 @@ TranslationUnit compile_unit(const Source& source) {
     if (auto unit = decode_unit(*entry); unit && unit->is_current()) return std::move(*unit);
   }
   const auto start = fs::file_time_type::clock::now();
-  ClangOutput output = run_clang(clang, source);
-  TranslationUnit unit{{}, source.language, source.options.name, std::move(output.bitcode), std::move(output.log)};
+  const ClangOutput output = run_clang(clang, source);
+  llvm::LLVMContext context;
+  TranslationUnit unit{
+      {}, source.language, source.options.name, write_bitcode(*read_output(output, context)), output.log};
   if (record_inputs(unit, source, output.headers, start)) cache::store(key, encode(unit));
   return unit;
 }

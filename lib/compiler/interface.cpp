@@ -10,6 +10,7 @@
 #include "compiler/clang.hpp"
 #include "compiler/debug_types.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/linking.hpp"
 #include "core/fail.hpp"
 
 namespace simgpu::compiler {
@@ -30,11 +31,6 @@ std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
     }
   }
   return 0;
-}
-
-/// In relocatable code, a name with internal linkage ends in its unit's id.
-std::string without_unit_id(const std::string& symbol) {
-  return symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));
 }
 
 std::string function_name(const std::string& symbol) {

@@ -38,7 +38,22 @@ std::string place_of_use(const llvm::GlobalObject& object, const std::string& ot
   return otherwise;
 }
 
+/// In relocatable code, Clang gives a static variable a suffix once it sees the host use it. The device's functions
+/// that came before that still use the plain name.
+std::unique_ptr<llvm::Module> read_unit(const TranslationUnit& unit, llvm::LLVMContext& context) {
+  auto module = read_bitcode(unit.bitcode, context);
+  for (llvm::GlobalVariable& variable : module->globals()) {
+    llvm::GlobalVariable* plain = module->getNamedGlobal(without_unit_id(variable.getName().str()));
+    if (plain != nullptr && plain != &variable) plain->replaceAllUsesWith(&variable);
+  }
+  return module;
+}
+
 }  // namespace
+
+std::string without_unit_id(const std::string& symbol) {
+  return symbol.substr(0, std::min(symbol.find("__intern__"), symbol.find("__static__")));
+}
 
 std::optional<std::string> link_into(llvm::Module& module, std::unique_ptr<llvm::Module> other, unsigned flags) {
   std::string errors;
@@ -49,9 +64,9 @@ std::optional<std::string> link_into(llvm::Module& module, std::unique_ptr<llvm:
 }
 
 std::unique_ptr<llvm::Module> join_units(std::span<const TranslationUnit> units, llvm::LLVMContext& context) {
-  auto module = read_bitcode(units.front().bitcode, context);
+  auto module = read_unit(units.front(), context);
   for (const TranslationUnit& unit : units.subspan(1)) {
-    if (const auto errors = link_into(*module, read_bitcode(unit.bitcode, context), llvm::Linker::None))
+    if (const auto errors = link_into(*module, read_unit(unit, context), llvm::Linker::None))
       fail(Errc::compile_failed, "cannot link {}: error: {}", unit.name, *errors);
   }
   return module;

@@ -56,6 +56,7 @@ cuda_headers = files(
   'cuda_headers/host_defines.h',
   'cuda_headers/math_constants.h',
   'cuda_headers/math_functions.h',
+  'cuda_headers/mma.h',
   'cuda_headers/simgpu/atomics.h',
   'cuda_headers/simgpu/intrinsics.h',
   'cuda_headers/simgpu/narrow_float.h',

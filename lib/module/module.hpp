@@ -43,7 +43,7 @@ struct Module : Inputs {
 struct TranslationUnit : Inputs {
   Language language = Language::opencl;
   std::string name;
-  std::string bitcode;  ///< As Clang gave it.
+  std::string bitcode;  ///< As Clang made it.
   std::string log;
 };
 

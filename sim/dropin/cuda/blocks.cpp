@@ -134,7 +134,8 @@ void free_all_blocks() {
 }
 
 void report_leaks() {
-  if (!simulation().device().wants_leaks()) return;
+  // After a crash nothing can be freed.
+  if (!simulation().device().wants_leaks() || sticky_error() != cudaSuccess) return;
   std::vector<const Block*> left;
   for (const auto& [address, block] : lasting<Blocks>().by_address) {
     if (block.memory && block.kind != Block::Kind::variable) left.push_back(&block);

@@ -21,9 +21,9 @@ std::size_t& limit_of(cudaLimit limit) {
 
 void reset() {
   simulation().absorb([] { simulation().device().wait(); });
+  report_leaks();
   sticky_error() = last_error() = cudaSuccess;
   await_device();
-  report_leaks();
   free_all_blocks();
   destroy_all_events();
   destroy_all_streams();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "../array.hpp"
+#include "../child.hpp"
 #include "../installation.hpp"
 #include "config.hpp"
 #include "core/files.hpp"
@@ -20,7 +21,7 @@ using Goal = CcFlags::Goal;
 constexpr const char* cc_help = R"(Builds a CUDA program for the simulator, with nvcc's flags.
 Usage: simgpu cc [FLAG...] FILE...
 
-  -c -dc -dlink -lib -shared -E -o FILE -x cu       What to make, and of what
+  -c -dc -dlink -lib -shared -E -run -o FILE -x cu  What to make, and of what
   -I -isystem -include -D -U -std -O -g -w          As for any compiler
   -M -MM -MD -MMD -MP -MF -MT                       Rules for Make
   -L -l -Xlinker -Xcompiler -ccbin                  The host's tools
@@ -100,15 +101,26 @@ void build(const CcFlags& flags) {
   flags.goal >= Goal::objects ? compile_each(flags) : link_objects(flags);
 }
 
+/// Meson gives it a program that is built already, in quotes.
+int build_and_run(const CcFlags& flags) {
+  std::string program = flags.inputs.size() == 1 ? flags.inputs.front() : "";
+  if (program.starts_with('"')) {
+    std::erase(program, '"');
+  } else {
+    build(flags);
+    program = flags.output.value_or("a.out");
+  }
+  return run_child({std::filesystem::absolute(program)}).status;
+}
+
 /// Names the parts of the toolkit that a compiler's log shows a program to want.
 void explain_absences(std::string_view log) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> parts{{{"'thrust/", "Thrust"},
-                                                                                {"'cub/", "CUB"},
-                                                                                {"'cublas", "cuBLAS"},
-                                                                                {"'curand", "cuRAND"},
-                                                                                {"'cufft", "cuFFT"},
-                                                                                {"'mma.h", "tensor cores"},
-                                                                                {"'cuda/", "libcu++"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> parts{{{"thrust/", "Thrust"},
+                                                                                {"cub/cub", "CUB"},
+                                                                                {"cublas", "cuBLAS"},
+                                                                                {"curand", "cuRAND"},
+                                                                                {"cufft", "cuFFT"},
+                                                                                {"<cuda/", "libcu++"},
                                                                                 {"identifier 'tex", "textures"}}};
   for (const auto& [sign, name] : parts) {
     if (log.find(sign) != std::string_view::npos) fmt::print(stderr, "simgpu cc: the simulator has no {}\n", name);
@@ -119,6 +131,7 @@ void explain_absences(std::string_view log) {
 
 int cc(const std::vector<std::string>& words) try {
   const CcFlags flags = parse_cc_flags(words);
+  if (flags.runs && flags.goal == Goal::program) return build_and_run(flags);
   switch (flags.goal) {
     case Goal::version: std::fputs(cc_version, stdout); break;
     case Goal::help: std::fputs(cc_help, stdout); break;

@@ -121,6 +121,7 @@ constexpr std::array known_flags{
     Flag{"cflags", "cflags", false, [](CcFlags& to, Value) { aim(to, Goal::print_cflags); }},
     Flag{"libs", "libs", false, [](CcFlags& to, Value) { aim(to, Goal::print_libs); }},
     Flag{"v", "verbose", false, [](CcFlags& to, Value) { to.is_verbose = true; }},
+    Flag{"run", "run", false, [](CcFlags& to, Value) { to.runs = true; }},
     Flag{"x", "x", true, [](CcFlags& to, Value name) { choose("-x", name, {"cu", "c++", "c"}), to.language = name; }},
 
     Flag{"I", "include-path", true, add_include_path},

@@ -41,7 +41,7 @@ struct CcFlags {
   Words dependencies;  ///< Such as "-MMD" and "-MP".
   std::optional<std::string> depfile, dep_target;
   std::vector<unsigned> architectures;
-  bool is_relocatable = false, fast_math = false, contract = true, is_verbose = false;
+  bool is_relocatable = false, fast_math = false, contract = true, is_verbose = false, runs = false;
 
   /// The one that the simulator compiles for: what an H100 would pick, or else the earliest.
   [[nodiscard]] unsigned architecture() const;

@@ -29,7 +29,7 @@ using Goal = CcFlags::Goal;
 Words code_flags(const CcFlags& flags) { return Words{"-g1", "-fno-optimize-sibling-calls"} + flags.host; }
 
 Words source_flags(const CcFlags& flags, const std::string& language) {
-  Words words{"-D__SIMGPU_CC__", "-D__NVCC__"};
+  Words words{"-D__SIMGPU_CC__"};
   for (const std::string& folder : flags.include_paths) words.push_back("-I" + folder);
   if (language != "c") words.push_back("-std=" + flags.standard.value_or("c++17"));
   return words + Words{"-isystem", find_cuda_headers()} + flags.macros;
@@ -82,9 +82,9 @@ TranslationUnit compile_device_side(const CcFlags& flags, const std::string& fil
   }
   Source source = make_source(Language::cuda, std::move(*text), options);
   source.file = std::filesystem::absolute(file);
-  source.clang_flags = Words{"-D__SIMGPU_CC__", "-D__NVCC__", "-U__CUDA_ARCH__",
-                             fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())} +
-                       flags.macros + shared_flags(flags, file);
+  source.clang_flags =
+      Words{"-D__SIMGPU_CC__", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())} +
+      flags.macros + shared_flags(flags, file);
   return compiler::compile_unit(source);
 }
 

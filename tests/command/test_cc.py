@@ -1,0 +1,200 @@
+"""`simgpu cc` in the place of nvcc: its flags, its files and its refusals."""
+
+import math
+import shlex
+import signal
+from statistics import NormalDist
+
+import pytest
+
+from harness.command import ROOT
+from harness.cuda_programs import CC
+from harness.shell import output, run
+
+SHOW = """
+__global__ void show() {
+#ifdef __CUDA_ARCH__
+  printf("%d %d\\n", __CUDA_ARCH__, VALUE);
+#endif
+}
+int main() { show<<<1, 1>>>(); return cudaDeviceSynchronize(); }
+"""
+
+
+@pytest.fixture
+def cc(tmp_path):
+    """Writes the files, whose names have `_` for the last dot, and runs the command beside them."""
+
+    def call(words, **files):
+        for name, text in files.items():
+            (tmp_path / ".".join(name.rsplit("_", 1))).write_text(text)
+        return run(*CC, *shlex.split(words), cwd=tmp_path)
+
+    return call
+
+
+def succeeds(done):
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("flags", "architecture"),
+    [
+        ("-O3 -g -G -w -lineinfo --use_fast_math --extended-lambda --expt-relaxed-constexpr -cudart shared -lcudart", 900),
+        ("-arch sm_70 -code sm_70 -ccbin g++ -std=c++14 -m64 -Xptxas -v -Xcompiler=-fPIC,-Wall -L/nowhere -lm", 700),
+        ("-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_86,code=[sm_86,compute_86] -arch=sm_120", 860),
+        ("--gpu-architecture=sm_120 --std c++20", 1200),
+    ],
+)
+def test_the_flags_of_real_makefiles_are_taken(cc, tmp_path, flags, architecture):
+    succeeds(cc(f"{flags} -x cu -D VALUE=7 'my show.cpp' -o show", **{"my show_cpp": SHOW}))
+    assert output(tmp_path / "show") == f"{architecture} 7\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("-ptx a.cu", "the flag -ptx"),
+        ("-fPIC a.cu", "the flag -fPIC"),
+        ("--default-stream per-thread a.cu", "-default-stream=per-thread"),
+        ("-ftz=true a.cu", "-ftz=true"),
+        ("-std=c++23 a.cu", "-std=c++23"),
+        ("-arch=sm_35 a.cu", '"sm_35"'),
+        ("a.cu -lcublas", "-lcublas"),
+        ("a.cu -o", "-o needs a value"),
+        ("a.cu -o a.cu", "would overwrite"),
+        ("-c a.cu a.cu -o a.o", "-o names one file"),
+        ("a.txt", "the language of a.txt"),
+        ("b.cu", "cannot read b.cu"),
+        ("", "no file"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused_by_name(cc, tmp_path, words, cause):
+    done = cc(words, a_cu="int main() {}")
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.cu", "int main() {}")]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("void f(cudaGraphExec_t g) { cudaGraphLaunch(g, 0); }", "simgpu has no graphs"),
+        ("void f() { cudaTextureDesc how; }", "simgpu has no textures"),
+        ("__global__ void k(cudaTextureObject_t t) { tex2D<float>(t, 0, 0); }", "has no textures"),
+        ("#include <thrust/sort.h>", "has no Thrust"),
+        ("#include <cub/cub.cuh>", "has no CUB"),
+        ("#include <cublas_v2.h>", "has no cuBLAS"),
+        ("#include <mma.h>", "has no tensor cores"),
+        ("__global__ void k(void** p) {\n*p = malloc(4); }", "a.cu:2: the simulator cannot run kernel k"),
+        ("__device__ int f();\n__global__ void k() { f(); }", "a.cu:2: error: `f()` has no definition"),
+    ],
+)
+def test_what_is_missing_fails_the_build_by_name(cc, tmp_path, source, cause):
+    done = cc("-c a.cu", a_cu=source)
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert not (tmp_path / "a.o").exists()
+
+
+def test_relocatable_code_is_checked_when_it_is_linked(cc, tmp_path):
+    succeeds(cc("-dc a.cu b.cu", a_cu="__device__ int f();\n" + SHOW.replace("VALUE", "f()"), b_cu="__device__ int f() { return 3; }"))
+    assert "`f()` has no definition" in cc("a.o -o broken").stderr
+    assert not (tmp_path / "broken").exists()
+    succeeds(cc("-dlink a.o b.o -o link.o"))
+    succeeds(cc("-lib b.o -o libb.a"))
+    output("c++", "a.o", "b.o", "link.o", *output(*CC, "--libs").split(), cwd=tmp_path)
+    assert output(tmp_path / "a.out") == "900 3\n"
+
+
+def test_plain_cxx_and_a_shared_library_use_the_runtime(cc, tmp_path):
+    library = """
+        #include <cuda_fp16.h>
+        __global__ void twice(__half* x) { x[threadIdx.x] += x[threadIdx.x]; }
+        void run(__half* x, int n) { twice<<<1, n>>>(x); }"""
+    (tmp_path / "main.cpp").write_text("""
+        #include <cuComplex.h>
+        #include <cuda_bf16.h>
+        #include <cuda_runtime_api.h>
+        #include <cstdio>
+        void run(__half* x, int n);
+        int main(int count, char**) {
+          __half* x;
+          cudaMallocManaged(&x, sizeof *x);
+          *x = __float2half(1.5f);
+          run(x, count);
+          cudaDeviceSynchronize();
+          printf("%g\\n", __half2float(*x));
+        }""")
+    succeeds(cc("-shared -Xcompiler -fPIC twice.cu -o libtwice.so", twice_cu=library))
+    flags = (output(*CC, "--cflags") + output(*CC, "--libs")).split()
+    output("c++", "main.cpp", tmp_path / "libtwice.so", *flags, cwd=tmp_path)
+    assert output(tmp_path / "a.out") == "3\n"
+    overrun = run(tmp_path / "a.out", "one more")
+    assert (overrun.returncode, overrun.stdout) == (1, "3\n")
+
+
+def test_rules_for_make_have_the_headers_of_both_sides(cc, tmp_path):
+    source = '#include "both.h"\n#ifdef __CUDA_ARCH__\n#include "device.h"\n#endif\n'
+    succeeds(cc("-c -MMD -MP -MF rules -MT target a.cu", a_cu=source, both_h="", device_h=""))
+    target, *words = (tmp_path / "rules").read_text().replace("\\\n", "").splitlines()[0].split()
+    assert (target, {word.rpartition("/")[2] for word in words} >= {"a.cu", "both.h", "device.h"}) == ("target:", True)
+    assert cc("-MM a.cu").stdout.startswith("a.o: a.cu")
+
+
+def test_a_toolkit_on_the_include_path_is_passed_over(cc, tmp_path):
+    (tmp_path / "toolkit" / "crt").mkdir(parents=True)
+    (tmp_path / "toolkit" / "cuda_runtime.h").write_text("#error the toolkit's")
+    succeeds(cc("-Itoolkit -c a.cu", a_cu="#include <cuda_runtime.h>"))
+
+
+def test_meson_takes_it_for_nvcc(tmp_path):
+    (tmp_path / "show.cu").write_text(SHOW)
+    (tmp_path / "meson.build").write_text("project('p', 'cuda')\nexecutable('show', 'show.cu', cuda_args: '-DVALUE=4')")
+    (tmp_path / "native.ini").write_text(f"[binaries]\ncuda = {CC}")
+    output("meson", "setup", "build", "--native-file", "native.ini", cwd=tmp_path)
+    output("ninja", "-C", tmp_path / "build")
+    assert output(tmp_path / "build" / "show") == "900 4\n"
+
+
+def test_the_host_has_cudas_own_math(cc, tmp_path):
+    normal = NormalDist()
+    expected = {
+        "rsqrt(16.0)": 0.25,
+        "rcbrtf(-8)": -0.5,
+        "sinpi(1e6 + 0.25)": math.sqrt(0.5),
+        "cospi(7.5)": 0,
+        "erf(erfinv(-0.3))": -0.3,
+        "erfc(erfcinv(1e-200))": 1e-200,
+        "erfcx(3.0)": math.exp(9) * math.erfc(3),
+        "erfcx(1e9)": 1e-9 / math.sqrt(math.pi),
+        "normcdf(-1.0)": normal.cdf(-1),
+        "normcdfinv(0.975)": normal.inv_cdf(0.975),
+    }
+    lines = "".join(f'printf("%.17g ", double({call}));' for call in expected)
+    succeeds(cc("a.cu", a_cu=f"int main() {{ {lines} }}"))
+    assert list(map(float, output(tmp_path / "a.out").split())) == pytest.approx(list(expected.values()), 1e-12, 0)
+
+
+def test_the_programs_own_crash_and_status_stay_its_own(cc, tmp_path):
+    source = """
+        #include <sys/wait.h>
+        #include <unistd.h>
+        __global__ void overrun(int* x) { x[1] = 0; }
+        int main(int count, char** words) {
+          int* x, status = 0;
+          cudaMalloc(&x, 4);
+          overrun<<<1, 1>>>(x);
+          if (fork() == 0) exit(0);
+          wait(&status);
+          return count > 1 ? *(volatile int*)words[count] : 5 + status;
+        }"""
+    succeeds(cc("a.cu", a_cu=source))
+    done = run(tmp_path / "a.out")
+    assert (done.returncode, done.stderr.count("out-of-bounds: ")) == (5, 1)
+    assert run(tmp_path / "a.out", "crash").returncode == -signal.SIGSEGV
+
+
+def test_a_stored_object_still_links_and_runs(cc, tmp_path):
+    succeeds(cc(shlex.quote(str(ROOT / "tests" / "modules" / "cuda_1.o"))))
+    assert output(tmp_path / "a.out") == "the last thread is 79 of block 195\n0 wrong, the last is 25000.5: no error\n"
