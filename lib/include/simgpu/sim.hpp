@@ -21,8 +21,8 @@ struct Options {
   /// The device to stand for. `SIMGPU_PROFILE` has what `Profile::find` takes.
   std::optional<Profile> profile{};
   /// A comma-separated list of "bounds", "uninit", "race" and "sync", which together are "all" (the default), and
-  /// "non-finite". A name after a minus is taken out. With "none", a defective kernel can crash or hang the process.
-  /// `SIMGPU_CHECKS`.
+  /// "non-finite". "leak" counts only for whole programs. A name after a minus is taken out. With "none", a defective
+  /// kernel can crash or hang the process. `SIMGPU_CHECKS`.
   std::optional<std::string> checks{};
   /// How many steps (roughly, instructions) a launch may take without any work-item finishing before that is a `hang`.
   /// `SIMGPU_MAX_STEPS`.

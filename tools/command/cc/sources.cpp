@@ -59,7 +59,7 @@ Words shared_flags(const CcFlags& flags, const std::string& file) {
   if (!flags.is_relocatable) return words;
   const std::string identity =
       fmt::format("{} {}", std::filesystem::absolute(file).string(), fmt::join(flags.macros, " "));
-  return words + Words{"-fgpu-rdc", "-cuid=" + digest(identity)};
+  return words + Words{"-fgpu-rdc", "-Xclang", "-cuid=" + digest(identity)};
 }
 
 /// Clang knows architectures up to 9.0, and a later one differs from that only in the macro.
