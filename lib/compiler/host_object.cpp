@@ -41,6 +41,23 @@ void make_managed(llvm::CallInst& registration, llvm::GlobalVariable& stand_in, 
   registration.setArgOperand(last, llvm::ConstantInt::get(registration.getArgOperand(last)->getType(), 1));
 }
 
+/// A program's own static constructors may launch kernels.
+void register_first(llvm::Module& host) {
+  constexpr unsigned first_priority = 100;
+  llvm::GlobalVariable* list = host.getNamedGlobal("llvm.global_ctors");
+  if (list == nullptr) return;
+  std::vector<llvm::Constant*> entries;
+  for (llvm::Value* operand : list->getInitializer()->operands()) {
+    auto* entry = llvm::cast<llvm::ConstantStruct>(operand);
+    llvm::Constant* priority = entry->getOperand(0);
+    if (entry->getOperand(1)->getName() == "__cuda_module_ctor")
+      priority = llvm::ConstantInt::get(priority->getType(), first_priority);
+    entries.push_back(
+        llvm::ConstantStruct::get(entry->getType(), priority, entry->getOperand(1), entry->getOperand(2)));
+  }
+  list->setInitializer(llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(list->getValueType()), entries));
+}
+
 }  // namespace
 
 std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& device) {
@@ -54,6 +71,7 @@ std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& dev
     auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(call->getArgOperand(1));
     if (variable != nullptr && variable->getSection() == managed_section) make_managed(*call, *variable, *device_code);
   }
+  register_first(*host);
   return write_bitcode(*host);
 }
 

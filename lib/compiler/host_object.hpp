@@ -7,8 +7,8 @@
 
 namespace simgpu::compiler {
 
-/// Fits Clang's bitcode for the host's side of a CUDA source to simgpu's runtime: relocatable code registers itself
-/// with no device linker, and each `__managed__` variable gets its first value from `device`.
+/// Fits Clang's bitcode for the host's side of a CUDA source to simgpu's runtime: code registers itself
+/// first of all and with no device linker, and each `__managed__` variable gets its first value from `device`.
 SIMGPU_API std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& device);
 
 }  // namespace simgpu::compiler

@@ -35,6 +35,15 @@ std::vector<T*> collect(llvm::Module& module) {
 /// The direct calls of the function of that name, if there is one.
 std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name);
 
+/// Whether it names `malloc` or an `operator new`.
+inline bool allocates(llvm::StringRef name) {
+  return name == "malloc" || name.starts_with("_Znw") || name.starts_with("_Zna");
+}
+/// Whether it names `free` or an `operator delete`.
+inline bool frees(llvm::StringRef name) {
+  return name == "free" || name.starts_with("_Zdl") || name.starts_with("_Zda");
+}
+
 /// Puts `value` in the instruction's place, and erases the instruction.
 void replace(llvm::Instruction* instruction, llvm::Value* value);
 

@@ -18,7 +18,7 @@ std::string obstacle(const Unit& unit, const llvm::CallInst& call) {
   if (callee->hasFnAttribute(refusal_attribute))
     return callee->getFnAttribute(refusal_attribute).getValueAsString().str();
   if (is_wait(&call) && call.getFunction() != unit.item) return "a barrier or warp operation under recursion";
-  if (name == "malloc" || name == "free") return fmt::format("the device's heap (`{}`)", name.str());
+  if (compiler::allocates(name)) return fmt::format("the device's heap (`{}`)", llvm::demangle(name));
   if (name == "llvm.stacksave.p0") return "an array whose length is not a constant";
   if (callee->isIntrinsic()) {
     const bool portable =
@@ -60,6 +60,11 @@ std::string obstacle(const Unit& unit, const llvm::Instruction& instruction) {
 }  // namespace
 
 void refuse_unsupported(Unit& unit) {
+  // With no heap there is nothing to free, but every virtual destructor has a form that does.
+  for (llvm::CallInst* call : compiler::collect<llvm::CallInst>(unit.ir)) {
+    const llvm::Function* callee = call->getCalledFunction();
+    if (callee != nullptr && callee->isDeclaration() && compiler::frees(callee->getName())) call->eraseFromParent();
+  }
   for (llvm::Function* function : unit.functions()) {
     for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
       const std::string cause = obstacle(unit, instruction);

@@ -87,6 +87,7 @@ def test_what_cannot_be_honoured_is_refused_by_name(cc, tmp_path, words, cause):
         ("#include <cublas_v2.h>", "has no cuBLAS"),
         ("#include <mma.h>", "has no tensor cores"),
         ("__global__ void k(void** p) {\n*p = malloc(4); }", "a.cu:2: the simulator cannot run kernel k"),
+        ("__global__ void k(int** p) { *p = new int; }", "the device's heap"),
         ("__device__ int f();\n__global__ void k() { f(); }", "a.cu:2: error: `f()` has no definition"),
     ],
 )

@@ -124,6 +124,19 @@ BOOST_AUTO_TEST_CASE(out_of_order_only_events_and_barriers_order) {
   for (cl_mem buffer : all) BOOST_TEST(contents(buffer) == Ints{5});
 }
 
+BOOST_AUTO_TEST_CASE(an_event_orders_after_its_queue_has_gone) {
+  cl_mem buffer = buffer_of({0});
+  cl_kernel kernel = kernel_of(adding_one, buffer);
+  std::vector<cl_event> last{launch(queue, kernel, 1)};
+  for (int i = 0; i < 8; ++i) {
+    cl_command_queue brief = make_queue(0);
+    last = {launch(brief, kernel, 1, last)};
+    OK(clReleaseCommandQueue(brief));
+  }
+  OK(clWaitForEvents(1, last.data()));
+  BOOST_TEST(contents(buffer) == Ints{9});
+}
+
 BOOST_AUTO_TEST_CASE(profiling_times_follow_the_commands) {
   cl_command_queue timed = make_queue(CL_QUEUE_PROFILING_ENABLE);
   cl_kernel kernel = kernel_of(doubling, buffer_of(counting(4096)));

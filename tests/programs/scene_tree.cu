@@ -6,6 +6,7 @@
 #include "check.h"
 
 struct Shape {
+  __device__ virtual ~Shape() {}
   __device__ virtual float area() const = 0;
 };
 
@@ -46,6 +47,8 @@ __device__ float areas[4];
 
 __global__ void measure(const Node* nodes) { areas[threadIdx.x] = area_below(nodes + threadIdx.x); }
 
+__global__ void end_shapes(const Node* nodes) { static_cast<Shape*>(nodes[threadIdx.x].shape)->~Shape(); }
+
 constexpr int count = 31;
 
 double expected_below(int i) {
@@ -74,6 +77,7 @@ int main() {
   cudaPointerAttributes attributes;
   CHECK(cudaPointerGetAttributes(&attributes, pool + 40));
   show("is on the device", attributes.type == cudaMemoryTypeDevice, 1);
+  end_shapes<<<1, count>>>(nodes);
   CHECK(cudaFree(nodes));
   CHECK(cudaFree(pool));
 }

@@ -17,12 +17,14 @@ auto device_array(size_t count, cudaStream_t stream) {
   return std::unique_ptr<T, decltype(release)>(memory, release);
 }
 
+__global__ void square(int* values) { values[threadIdx.x] = threadIdx.x * threadIdx.x; }
+
 // It is made before main and freed after it.
 struct Table {
   Table() {
-    const int squares[] = {0, 1, 4, 9, 16, 25, 36, 49};
-    check(cudaMalloc(&values, sizeof squares));
-    check(cudaMemcpy(values, squares, sizeof squares, cudaMemcpyHostToDevice));
+    check(cudaMalloc(&values, 8 * sizeof(int)));
+    square<<<1, 8>>>(values);
+    check(cudaGetLastError());
   }
   ~Table() { cudaFree(values); }
   int* values;

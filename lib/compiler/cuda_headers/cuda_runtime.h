@@ -1,6 +1,11 @@
 // CUDA's runtime API. `simgpu cc` links its definitions; in a kernel's file it only lets the host code parse.
 #pragma once
 
+// Programs test these to learn whether the runtime is declared.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+
 #include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>

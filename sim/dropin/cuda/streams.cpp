@@ -1,6 +1,7 @@
 #include "dropin/cuda/streams.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "dropin/cuda/handles.hpp"
 #include "dropin/cuda/process.hpp"
@@ -19,6 +20,7 @@ struct Stream {
 
 struct Streams {
   Handles<cudaStream_t, Stream> made;
+  std::map<std::thread::id, Stream> per_thread;
   /// The blocking streams' queues that have commands which the default stream does not yet wait for.
   std::vector<std::shared_ptr<backend::Queue>> unjoined;
   /// How many the default stream has had, in all and when the host last waited for everything.
@@ -29,7 +31,8 @@ bool is_default(cudaStream_t handle) { return handle == nullptr || handle == cud
 
 Stream& stream_of(cudaStream_t handle) {
   if (handle != cudaStreamPerThread) return lasting<Streams>().made.at(handle, "a stream");
-  thread_local Stream own{simulation().make_queue()};
+  Stream& own = lasting<Streams>().per_thread[std::this_thread::get_id()];
+  if (!own.queue) own.queue = simulation().make_queue();
   return own;
 }
 

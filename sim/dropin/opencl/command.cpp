@@ -33,14 +33,14 @@ void issue(const Command& command) {
   if (has_failed(command)) return;
   Steps after = command.awaited;
   after.insert(after.end(), command.earlier.begin(), command.earlier.end());
-  backend::Queue& lane = command.lanes->choose(command.step, after);
+  step.lane = command.lanes->choose(command.step, after);
+  backend::Queue& lane = *step.lane;
   for (const auto& other : after) {
-    if (other->status == CL_SUBMITTED && other->lane != &lane) lane.wait_for(*other->end);
+    if (other->status == CL_SUBMITTED && other->lane != step.lane) lane.wait_for(*other->end);
   }
   if (command.is_timed) step.start = lane.record();
   if (command.work) command.work(lane);
   step.end = lane.record();
-  step.lane = &lane;
   step.status = CL_SUBMITTED;
 }
 
@@ -57,7 +57,7 @@ void Step::wait() {
   status = CL_COMPLETE;
 }
 
-backend::Queue& Lanes::choose(const std::shared_ptr<Step>& step, const Steps& after) {
+std::shared_ptr<backend::Queue> Lanes::choose(const std::shared_ptr<Step>& step, const Steps& after) {
   auto lane = std::ranges::find_if(lanes_, [&](const Lane& each) {
     return each.tail->status == CL_COMPLETE || std::ranges::count(after, each.tail) != 0;
   });
@@ -66,7 +66,7 @@ backend::Queue& Lanes::choose(const std::shared_ptr<Step>& step, const Steps& af
                                  : lanes_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
   }
   lane->tail = step;
-  return *lane->queue;
+  return lane->queue;
 }
 
 Steps Lanes::tails() const {

@@ -13,7 +13,7 @@ namespace simgpu::icd {
 struct Step {
   /// `CL_QUEUED` while a user event holds it back, and `CL_COMPLETE` only once the host has seen it end.
   cl_int status = CL_QUEUED;
-  const backend::Queue* lane = nullptr;  ///< The simulator's queue that it went to.
+  std::shared_ptr<backend::Queue> lane{};  ///< The simulator's queue that it went to.
   std::shared_ptr<backend::Event> start{}, end{};
 
   /// Whether no user event stands between it and its end.
@@ -34,7 +34,7 @@ class Lanes {
   Lanes& operator=(const Lanes&) = delete;
 
   /// The lane for a step that follows `after`.
-  backend::Queue& choose(const std::shared_ptr<Step>& step, const Steps& after);
+  std::shared_ptr<backend::Queue> choose(const std::shared_ptr<Step>& step, const Steps& after);
   /// The last step of each.
   [[nodiscard]] Steps tails() const;
 
