@@ -77,7 +77,12 @@ part = {
   'override_options': own_options,
   'pic': true,
 }
-parts = [static_library('simgpu_plain', plain_sources, dependencies: [fmt_dep, json_dep, xxhash_dep], kwargs: part)]
+fuzz_args = []
+if get_option('fuzz')
+  assert(cpp.get_id() == 'clang' and has_sim and has_opencl, 'The fuzzers need CXX=clang++-19, the simulator and the OpenCL backend.')
+  fuzz_args = ['-fsanitize=fuzzer-no-link,address,undefined', '-fno-sanitize-recover=undefined']
+endif
+parts = [static_library('simgpu_plain', plain_sources, cpp_args: fuzz_args, dependencies: [fmt_dep, json_dep, xxhash_dep], kwargs: part)]
 if has_compiler
   parts += static_library('simgpu_llvm', llvm_sources,
     cpp_pch: 'tools/build/llvm.hpp',
@@ -92,6 +97,11 @@ foreach library : parts
   objects += library.extract_all_objects(recursive: false)
 endforeach
 fingerprint = custom_target(input: objects, output: 'fingerprint.cpp', command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
+
+if get_option('fuzz')
+  subdir('fuzz')
+  subdir_done()
+endif
 
 simgpu_library = library('simgpu', fingerprint,
   link_whole: parts,

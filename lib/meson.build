@@ -1,4 +1,5 @@
 plain_sources += files(
+  'compiler/module_programs.cpp',
   'core/arguments.cpp',
   'core/backend.cpp',
   'core/backends.cpp',
@@ -11,6 +12,7 @@ plain_sources += files(
   'core/geometry.cpp',
   'core/host.cpp',
   'core/info.cpp',
+  'core/limits.cpp',
   'core/memory_flags.cpp',
   'core/native.cpp',
   'core/profile.cpp',
@@ -29,7 +31,6 @@ plain_sources += files(
   'module/module.cpp',
   'module/module_file.cpp',
   'module/object_file.cpp',
-  'module/programs.cpp',
   'module/workspace.cpp',
 )
 

@@ -11,7 +11,7 @@ test_code = {
   ] + cpp.get_supported_arguments('-Wno-subobject-linkage'),  # GCC takes the sources of a unity build for headers
 }
 support = static_library('test_support',
-  files('math/evaluation.cpp', 'math/functions.cpp', 'support/main.cpp', 'support/support.cpp'),
+  files('math/evaluation.cpp', 'math/functions.cpp', 'support/kernel_generator.cpp', 'support/main.cpp', 'support/support.cpp'),
   kwargs: test_code,
 )
 
@@ -49,6 +49,7 @@ suites = {
     'sim/cache.cpp',
     'sim/controls.cpp',
     'sim/device.cpp',
+    'sim/example_failures.cpp',
     'sim/fixtures.cpp',
     'sim/host_mistakes.cpp',
     'sim/profiles.cpp',
@@ -118,6 +119,7 @@ endforeach
 
 mocks = [shared_module('mock_cuda', 'mock/cuda_driver.cpp', override_options: own_options)]
 mocks += shared_module('mock_opencl', 'mock/opencl_loader.cpp', override_options: own_options)
+mocks += shared_module('mock_disk', 'mock/disk.cpp', override_options: own_options + 'b_sanitize=none')
 
 # Debian's Python is the one that has its packages.
 test_python = find_program('/usr/bin/python3', 'python3')
@@ -129,7 +131,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'headers', 'mutants', 'packaging', 'run', 'terminal']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'layout', 'limits', 'mutants', 'packaging', 'run', 'terminal']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
@@ -151,8 +153,10 @@ foreach name, words : {
   benchmark(name, test_python, args: words, env: python_env, depends: simgpu_command, timeout: 1800, verbose: true)
 endforeach
 
-startup = executable('startup', 'benchmarks/startup.cpp', dependencies: [simgpu_dep, fmt_dep], override_options: own_options)
-benchmark('startup', startup, env: test_env, verbose: true)
+foreach name : ['long_run', 'startup']
+  program = executable(name, 'benchmarks' / name + '.cpp', dependencies: [simgpu_dep, fmt_dep], override_options: own_options)
+  benchmark(name, program, env: test_env, timeout: 600, verbose: true)
+endforeach
 
 overhead = executable('driver_overhead', 'benchmarks/driver_overhead.cpp', dependencies: test_code['dependencies'], override_options: own_options)
 foreach backend : ['cuda', 'opencl']

@@ -5,6 +5,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/YAMLParser.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <set>
@@ -12,6 +13,7 @@
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "module/bundle.hpp"
 #include "module/embedded.hpp"
 #include "module/workspace.hpp"
@@ -91,6 +93,7 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "--cuda-noopt-device-debug",
                                  "-std=" + options.standard,
                                  "-Wno-c++11-narrowing",
+                                 fmt::format("-ftemplate-depth={}", limit::template_depth.value()),
                                  "-isystem",
                                  fmt::format("{}/cuda", virtual_folder),
                                  "-include",
@@ -132,9 +135,30 @@ int execute(const std::vector<std::string>& words, const Workspace& workspace) {
   const std::array<std::optional<llvm::StringRef>, 3> streams{llvm::StringRef(), log, log};
   std::string cause;
   bool not_started = false;
-  const int status =
-      llvm::sys::ExecuteAndWait(words.front(), arguments, child_environment, streams, 0, 0, &cause, &not_started);
+  const rlim_t seconds = limit::compile_seconds.value();
+  const rlim_t bytes = limit::compile_bytes.value();
+  const auto child =
+      llvm::sys::ExecuteNoWait(words.front(), arguments, child_environment, streams, 0, &cause, &not_started);
   if (not_started) fail(Errc::unavailable, "cannot run Clang 19 ({}): {}; {}", words.front(), cause, install_hint);
+  // LLVM's own limits would take over the caller's SIGALRM. These fail only where a lower one is in force.
+  for (const auto& [resource, most] : {std::pair{RLIMIT_CPU, seconds}, {RLIMIT_DATA, bytes}}) {
+    const rlimit bound{most, most};
+    ::prlimit(child.Pid, resource, &bound, nullptr);
+  }
+  std::optional<llvm::sys::ProcessStatistics> usage;
+  const int status = llvm::sys::Wait(child, std::nullopt, &cause, &usage).ReturnCode;
+  if (status == 0) return 0;
+  const std::string said = workspace.read("log");
+  const auto says = [&](std::string_view text) { return said.find(text) != std::string::npos; };
+  const auto exceeded = [&](const Limit& bound) {
+    fail(Errc::compile_failed, "compiling exceeded {}\n{:.2000}", bound.description(), said);
+  };
+  // The kernel counts in ticks, so it may stop a process just short of its time.
+  if (status < 0 && usage &&
+      std::chrono::duration<double>(usage->TotalTime).count() > 0.9 * static_cast<double>(seconds))
+    exceeded(limit::compile_seconds);
+  if (says("LLVM ERROR: out of memory") || says("std::bad_alloc")) exceeded(limit::compile_bytes);
+  if (says("recursive template instantiation exceeded maximum depth")) exceeded(limit::template_depth);
   return status;
 }
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/box.hpp"
+#include "core/call_site.hpp"
 #include "core/signature.hpp"
 #include "core/source.hpp"
 
@@ -102,12 +103,6 @@ struct Geometry {
   unsigned dimensions = 1;
   std::array<std::size_t, 3> groups{}, group_size{}, offset{};
   std::size_t shared_bytes = 0;
-};
-
-/// A line of the host's source. The file's name lasts as long as the process, and is empty if the line is unknown.
-struct CallSite {
-  const char* file = "";
-  unsigned line = 0;
 };
 
 /// It owns nothing, so that a launch costs little more than the driver's. A backend keeps the kernel and the memory

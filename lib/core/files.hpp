@@ -2,6 +2,7 @@
 
 #include <simgpu/export.hpp>
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -9,8 +10,11 @@
 
 namespace simgpu {
 
-/// The whole file, or nothing with the cause in `errno`.
-SIMGPU_API std::optional<std::string> read_file(const std::filesystem::path& path);
+/// The whole file, or nothing with the cause in `errno`. It stops soon after `most` bytes.
+SIMGPU_API std::optional<std::string> read_file(const std::filesystem::path& path, std::uint64_t most = UINT64_MAX);
+
+/// To an open file. Returns false with the cause in `errno`.
+[[nodiscard]] SIMGPU_API bool write_all(int file, std::string_view contents);
 
 /// Writes a new file that only its owner can read. Returns false with the cause in `errno`.
 [[nodiscard]] SIMGPU_API bool write_file(const std::filesystem::path& path, std::string_view contents);

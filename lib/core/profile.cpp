@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "core/files.hpp"
+#include "core/limits.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -178,10 +178,9 @@ std::vector<std::string> Profile::names() {
 }
 
 Profile Profile::load(const std::filesystem::path& file, std::string_view device) {
-  const auto text = read_file(file);
-  if (!text) fail(Errc::not_found, "cannot read the profile {}: {}", file.string(), last_system_error());
+  const std::string text = read_users_file(file, "the profile ");
   try {
-    return profile_from(pick_device(Json::parse(*text, nullptr, true, true), device));
+    return profile_from(pick_device(Json::parse(text, nullptr, true, true), device));
   } catch (const std::exception& error) {
     fail(Errc::invalid_argument, "cannot use the profile {}: {}; write one with `simgpu devices --json`", file.string(),
          error.what());

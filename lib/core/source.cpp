@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/fail.hpp"
-#include "core/files.hpp"
+#include "core/limits.hpp"
 
 namespace simgpu {
 namespace {
@@ -83,6 +83,8 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
   Source source{language, std::move(text), {}, options};
   settle_standard(language, source.options.standard);
   if (options.name.empty()) source.options.name = language == Language::cuda ? "program.cu" : "program.cl";
+  if (source.text.size() > limit::source_bytes.value())
+    fail(Errc::unsupported, "{} exceeds {}", source.options.name, limit::source_bytes.description());
   if (!options.architecture.empty() && architecture_number(options.architecture) < 50) {
     fail(Errc::invalid_argument, "\"{}\" is not an architecture; write sm_50 or a later one", options.architecture);
   }
@@ -91,12 +93,6 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
   for (const auto& name : options.kernels) check_name_expression(name);
   for (auto& folder : source.options.include_paths) folder = made_absolute(folder);
   return source;
-}
-
-std::string read_program(const fs::path& file) {
-  auto text = read_file(file);
-  if (!text) fail(Errc::not_found, "cannot read {}: {}", file.string(), last_system_error());
-  return std::move(*text);
 }
 
 Source make_source(const fs::path& file, std::string text, const BuildOptions& options) {

@@ -45,8 +45,6 @@ struct Source {
 SIMGPU_API Source make_source(Language language, std::string text, const BuildOptions& options);
 /// The same, for the text of a file, whose name tells the language.
 SIMGPU_API Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
-/// Throws `Errc::not_found`.
-std::string read_program(const std::filesystem::path& file);
 
 /// By C's rule: letters, digits and underscores, and no digit first.
 bool is_in_identifier(char c);

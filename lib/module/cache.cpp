@@ -3,18 +3,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
+#include <vector>
 
 #include "core/environment.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "module/digest.hpp"
 
 namespace simgpu::cache {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view draft_prefix = "draft-";
 
 std::optional<fs::path> chosen_folder() {
   if (const auto folder = environment("SIMGPU_CACHE_DIR")) return *folder;
@@ -43,6 +49,38 @@ std::string checksum(std::string_view key, std::string_view contents) {
   return digest_parts({std::string(key), digest(contents)});
 }
 
+/// Removes the entries that were used longest ago until a quarter of the limit is free, and the drafts of processes
+/// that died.
+void trim(const fs::path& folder, std::uint64_t most_bytes) {
+  constexpr std::time_t longest_write = 3600;
+  std::vector<std::tuple<std::time_t, long, std::uint64_t, fs::path>> entries;  // the last use, the size and the file
+  std::uint64_t total = 0;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != fs::end(entry); entry.increment(error)) {
+    struct stat status{};
+    if (::lstat(entry->path().c_str(), &status) != 0) continue;
+    if (entry->path().filename().string().starts_with(draft_prefix)) {
+      if (status.st_mtime + longest_write < std::time(nullptr)) ::unlink(entry->path().c_str());
+      continue;
+    }
+    const timespec used = status.st_atime > status.st_mtime ? status.st_atim : status.st_mtim;
+    entries.emplace_back(used.tv_sec, used.tv_nsec, status.st_size, entry->path());
+    total += status.st_size;
+  }
+  std::ranges::sort(entries);
+  for (const auto& [seconds, nanoseconds, size, file] : entries) {
+    if (total <= most_bytes / 4 * 3) return;
+    ::unlink(file.c_str());
+    total -= size;
+  }
+}
+
+/// Looking at every entry is slow, and processes share no count, so it is left to chance: once for each 64th of the
+/// limit that is written. The odds against a quarter going by without it are ten million to one.
+bool is_time_to_trim(std::string_view key, std::size_t bytes, std::uint64_t most_bytes) {
+  return std::hash<std::string_view>()(key) % (most_bytes / 64 + 1) < bytes;
+}
+
 }  // namespace
 
 std::optional<std::string> load(std::string_view key) {
@@ -57,13 +95,15 @@ std::optional<std::string> load(std::string_view key) {
 void store(std::string_view key, std::string_view contents) {
   const auto folder = private_folder();
   if (!folder) return;
-  std::string draft = *folder / "draft-XXXXXX";
+  std::string draft = *folder / (std::string(draft_prefix) + "XXXXXX");
   const int file = ::mkstemp(draft.data());
   if (file < 0) return;
   ::close(file);
   const bool stored = write_file(draft, checksum(key, contents).append(contents)) &&
                       std::rename(draft.c_str(), (*folder / key).c_str()) == 0;
   if (!stored) ::unlink(draft.c_str());
+  const std::uint64_t most_bytes = limit::cache_bytes.value();
+  if (is_time_to_trim(key, contents.size(), most_bytes)) trim(*folder, most_bytes);
 }
 
 }  // namespace simgpu::cache

@@ -1,4 +1,5 @@
-/// The disk cache, which processes share without locks. It is only ever a short cut: no call here fails.
+/// The disk cache, which processes share without locks. It is only ever a short cut: no trouble with the disk fails a
+/// call.
 #pragma once
 
 #include <optional>

@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, language, interface, bitcode, files, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TranslationUnit, language, name, bitcode, log, files, dependencies)
 
 Dependency Dependency::of(std::string path) {
-  const auto text = read_file(path);
+  std::error_code absent;
+  const auto text = std::filesystem::is_regular_file(path, absent) ? read_file(path) : std::nullopt;
   return {std::move(path), text ? simgpu::digest(*text) : std::string()};
 }
 

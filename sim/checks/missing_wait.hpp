@@ -12,7 +12,7 @@
 
 #include "checks/byte_ranges.hpp"
 #include "checks/target.hpp"
-#include "core/backend.hpp"
+#include "core/call_site.hpp"
 
 namespace simgpu::sim {
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "checks/sync_operation.h"
 #include "core/fail.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

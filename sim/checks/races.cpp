@@ -3,8 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "checks/sync_operation.h"
 #include "core/fail.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 

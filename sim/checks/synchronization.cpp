@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/sync_operation.h"
-#include "runtime/warp.hpp"
+#include "checks/sync_operation.h"
 
 namespace simgpu::sim {
 

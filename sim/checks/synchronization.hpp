@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "checks/mailbox.hpp"
 #include "checks/scene.hpp"
-#include "runtime/abi.hpp"
 
 namespace simgpu::sim {
 

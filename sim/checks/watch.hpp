@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "checks/ordering.hpp"
-#include "runtime/pages.hpp"
+#include "checks/pages.hpp"
 
 namespace simgpu::sim {
 

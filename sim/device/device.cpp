@@ -13,7 +13,7 @@ namespace {
 class SimulatedDevice : public LowLevel {
  public:
   SimulatedDevice(const Settings& settings, const Profile& profile)
-      : machine_(settings, profile), timeline_(settings.seed) {}
+      : machine_(settings, profile), timeline_(settings.seed, settings.max_findings) {}
 
   ~SimulatedDevice() override {
     timeline_.run_all();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/geometry.hpp"
 #include "core/host.hpp"
+#include "core/limits.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
 
@@ -167,12 +169,17 @@ class Queue : public backend::Queue {
   void launch(const backend::Launch& launch) override {
     const std::scoped_lock lock(lane_.machine.mutex);
     const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
-    lane_.machine.injector.pass(Injector::Call::launch, "a launch");
-    Actor actor = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
-    actor.launched_at = launch.where;
     std::size_t items = 1;
     for (std::size_t axis = 0; axis < 3; ++axis)
       items *= launch.geometry.groups[axis] * launch.geometry.group_size[axis];
+    if (items > lane_.machine.settings.max_work_items) {
+      throw LaunchError(LaunchError::Cause::global_size,
+                        fmt::format("cannot launch kernel {}: its {} work-items exceed {}", kernel.name(), items,
+                                    limit::work_items.description()));
+    }
+    lane_.machine.injector.pass(Injector::Call::launch, "a launch");
+    Actor actor = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
+    actor.launched_at = launch.where;
     submit(std::move(actor), items,
            [lane = lane_, &kernel, queued = kernel.prepare(lane_.machine, launch)](const Actor& own) {
              Footprints footprints;

@@ -2,29 +2,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <thread>
 
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 
 namespace simgpu::sim {
 namespace {
 
-/// A few seconds of the host's time.
-constexpr std::uint64_t default_max_steps = 20'000'000'000;
-
 std::uint64_t number(const std::optional<std::uint64_t>& given, const char* variable, std::uint64_t otherwise) {
-  if (given) return *given;
-  const auto text = environment(variable);
-  if (!text) return otherwise;
-  std::uint64_t value = 0;
-  const char* end = text->data() + text->size();
-  const auto [stop, error] = std::from_chars(text->data(), end, value);
-  if (error != std::errc() || stop != end) {
-    fail(Errc::invalid_argument, "{} is \"{}\"; it must be a whole number from 0 to 2^64 - 1", variable, *text);
-  }
-  return value;
+  return given ? *given : number_in_environment(variable).value_or(otherwise);
 }
 
 bool is_on(const std::optional<bool>& given, const char* variable) {
@@ -57,9 +45,13 @@ ReportSettings report_settings(const Options& options) {
 
 Settings settle(const Options& options) {
   Settings settings{number(options.seed, "SIMGPU_SEED", 0),
-                    number(options.max_steps, "SIMGPU_MAX_STEPS", default_max_steps),
+                    number(options.max_steps, limit::steps.variable, limit::steps.usual),
                     number(options.threads, "SIMGPU_THREADS", std::max(1U, std::thread::hardware_concurrency())),
-                    is_on(options.debug, "SIMGPU_DEBUG"), report_settings(options)};
+                    is_on(options.debug, "SIMGPU_DEBUG"),
+                    report_settings(options),
+                    limit::work_items.value(),
+                    limit::print_bytes.value(),
+                    limit::findings.value()};
   if (settings.max_steps == 0) fail(Errc::invalid_argument, "the limit on steps (SIMGPU_MAX_STEPS) must be at least 1");
   if (settings.threads == 0) fail(Errc::invalid_argument, "the number of threads (SIMGPU_THREADS) must be at least 1");
   return settings;

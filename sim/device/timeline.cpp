@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/limits.hpp"
+
 namespace simgpu::sim {
 namespace {
 
@@ -113,15 +115,21 @@ bool Timeline::is_alone(const Actor& actor) const {
 void Timeline::keep(std::vector<Finding> findings) {
   for (Finding& finding : findings) {
     const auto first = std::ranges::find_if(findings_, [&](const Finding& kept) { return is_repeat(kept, finding); });
-    if (first == findings_.end()) {
+    if (first != findings_.end()) {
+      first->count += finding.count;
+    } else if (findings_.size() < max_findings_) {
       findings_.push_back(std::move(finding));
     } else {
-      first->count += finding.count;
+      ++findings_dropped_;
     }
   }
 }
 
 void Timeline::raise() {
+  if (const std::uint64_t dropped = std::exchange(findings_dropped_, 0); dropped != 0) {
+    std::fprintf(stderr, "simgpu: after %zu findings with no wait, %zu more were not kept (%s)\n", findings_.size(),
+                 dropped, limit::findings.variable);
+  }
   if (!findings_.empty()) throw Fault(std::exchange(findings_, {}));
   if (errors_.empty()) return;
   const std::exception_ptr error = errors_.front();

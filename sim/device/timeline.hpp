@@ -40,7 +40,7 @@ struct Stream {
 /// Runs a device's commands as late as it can, so that a missing wait shows every time. Its user locks it.
 class Timeline {
  public:
-  explicit Timeline(std::uint64_t seed) : chooser_(seed) {}
+  Timeline(std::uint64_t seed, std::uint64_t max_findings) : chooser_(seed), max_findings_(max_findings) {}
 
   std::shared_ptr<Stream> make_stream(std::uint64_t id);
   /// The stream's next command, which follows all that the host has waited for.
@@ -83,6 +83,7 @@ class Timeline {
   void end_wait();
 
   Chooser chooser_;
+  std::uint64_t max_findings_, findings_dropped_ = 0;
   std::uint64_t nanoseconds_ = 0, submitted_ = 0;
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Finding> findings_;

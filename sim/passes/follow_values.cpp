@@ -3,12 +3,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "checks/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/shadows.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

@@ -3,6 +3,8 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir.hpp"
+#include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "passes/analyses.hpp"
 #include "passes/call_graph.hpp"
 #include "passes/marks.hpp"
@@ -25,12 +27,9 @@ class Inliner {
   void run() {
     for (llvm::Function* function : callees_first(unit_.ir)) {
       if (function->hasFnAttribute(trusted_attribute)) continue;
-      for (auto* call : compiler::collect<llvm::CallInst>(*function)) {
-        llvm::InlineFunctionInfo unused;
-        if (inlined_.contains(call->getCalledFunction())) llvm::InlineFunction(*call, unused, false, nullptr, false);
-      }
+      inline_into(*function);
       promote_variables(*function);
-      if (should_inline(*function)) inlined_.insert(function);
+      if (should_inline(*function)) inlined_[function] = function->getInstructionCount();
     }
     compiler::remove_unused(unit_.ir);
     for (llvm::Function* function : unit_.functions()) {
@@ -42,6 +41,21 @@ class Inliner {
   }
 
  private:
+  void inline_into(llvm::Function& function) {
+    std::vector<llvm::CallInst*> calls = compiler::collect<llvm::CallInst>(function);
+    std::erase_if(calls, [&](const llvm::CallInst* call) { return !inlined_.contains(call->getCalledFunction()); });
+    std::uint64_t size = function.getInstructionCount();
+    for (const llvm::CallInst* call : calls) size += inlined_.lookup(call->getCalledFunction());
+    if (size > most_instructions_) {
+      fail(Errc::unsupported, "once its calls are inlined, kernel {} exceeds {}", unit_.signature.name,
+           limit::instructions.description());
+    }
+    for (auto* call : calls) {
+      llvm::InlineFunctionInfo unused;
+      llvm::InlineFunction(*call, unused, false, nullptr, false);
+    }
+  }
+
   void apply(llvm::FunctionPassManager& passes, llvm::Function& function) {
     passes.run(function, analyses_.functions);
     analyses_.functions.clear();
@@ -95,7 +109,8 @@ class Inliner {
   Unit& unit_;
   Analyses analyses_;
   llvm::FunctionPassManager promote_, tidy_;
-  llvm::DenseSet<const llvm::Function*> inlined_;
+  llvm::DenseMap<const llvm::Function*, unsigned> inlined_;  // with their sizes
+  std::uint64_t most_instructions_ = limit::instructions.value();
 };
 
 }  // namespace

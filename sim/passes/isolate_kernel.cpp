@@ -1,8 +1,8 @@
+#include "checks/pages.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/pages.hpp"
 
 namespace simgpu::sim {
 namespace {

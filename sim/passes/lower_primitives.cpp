@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include "checks/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

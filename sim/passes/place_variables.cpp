@@ -2,10 +2,10 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir.hpp"
+#include "core/arithmetic.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/pages.hpp"
 
 namespace simgpu::sim {
 namespace {

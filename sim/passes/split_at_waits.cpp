@@ -4,12 +4,12 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 
+#include "checks/sync_operation.h"
 #include "compiler/ir.hpp"
+#include "core/arithmetic.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/pages.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

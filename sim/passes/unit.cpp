@@ -4,9 +4,9 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "checks/sync_operation.h"
 #include "compiler/inputs.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

@@ -4,12 +4,12 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "checks/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "passes/analyses.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "runtime/abi.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

@@ -5,14 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "checks/mailbox.hpp"
+#include "checks/pages.hpp"
+
 namespace simgpu::sim {
 
 /// A virtual address is a slot's number above an offset of this many bits. Each slot holds one buffer or array, in
 /// its middle, so that an overrun in either direction lands in nothing.
 inline constexpr unsigned slot_shift = 44;
 inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
-/// What every array's address is a multiple of, and every buffer's on the host.
-inline constexpr std::size_t base_alignment = 256;
 
 struct Watch;
 
@@ -31,16 +32,6 @@ struct Region {
 /// The addresses that a pointer parameter may lead to.
 struct Reach {
   std::uint64_t start = 0, size = 0;
-};
-
-/// What a work-item brings to a `SyncOperation`, and what it gets back.
-struct Mailbox {
-  std::uint64_t value = 0;
-  std::uint64_t result = 0;
-  std::uint32_t mask = 0;
-  std::uint32_t operand = 0;
-  std::uint64_t value_shadow = 0, result_shadow = 0;
-  bool source_is_absent = false;  ///< After a shuffle.
 };
 
 /// A work-item's index in its group, with x varying fastest.
@@ -68,10 +59,6 @@ struct Context {
   std::int64_t detour_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };
-
-/// A work-item's state is one of these two, or the site at which it waits.
-inline constexpr std::uint32_t state_start = 0;
-inline constexpr std::uint32_t state_done = 0xffffffff;
 
 /// Runs each of `items` until it ends or waits. A kernel that never waits ignores `frames` and `states`.
 using Entry = void(Context* context, std::byte* frames, std::uint32_t* states, const ItemIndex* items,

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "checks/missing_wait.hpp"
+#include "checks/pages.hpp"
 #include "checks/target.hpp"
 #include "checks/watch.hpp"
 #include "runtime/abi.hpp"
 #include "runtime/definedness.hpp"
-#include "runtime/pages.hpp"
 
 namespace simgpu::sim {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "checks/pages.hpp"
 #include "core/box.hpp"
-#include "runtime/pages.hpp"
 
 namespace simgpu::sim {
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "checks/sync_operation.h"
 #include "checks/synchronization.hpp"
-#include "runtime/sync_operation.h"
 #include "runtime/watch_list.hpp"
 
 namespace simgpu::sim {

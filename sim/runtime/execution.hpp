@@ -49,7 +49,7 @@ class Execution final : public Scene, public SyncListener {
   Ordering ordering;
   Races races;
   Uninitialized uninitialized;
-  PrintOutput output;
+  PrintOutput output{job.settings.max_print_bytes};
   std::uint64_t clock = 0;  ///< What the GPU's clocks show. Each look moves them on.
   std::uint32_t carry = 0;  ///< PTX's carry flag, which no work-item keeps while it waits.
   bool has_left_a_viewer = false;

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <map>
 
+#include "checks/sync_operation.h"
 #include "core/arithmetic.hpp"
-#include "runtime/sync_operation.h"
 
 namespace simgpu::sim {
 

@@ -20,6 +20,7 @@ struct Settings {
   std::uint64_t threads = 1;
   bool debug = false;
   ReportSettings report{};
+  std::uint64_t max_work_items = 0, max_print_bytes = 0, max_findings = 0;
 };
 
 /// A launch that waits in a queue, and keeps what it needs alive.

@@ -9,12 +9,13 @@
 #include <cstdio>
 #include <optional>
 
+#include "core/limits.hpp"
+
 namespace simgpu::sim {
 namespace {
 
 /// A wild width must not fill the host's memory.
 constexpr int max_width = 1 << 16;
-constexpr std::size_t max_output_bytes = std::size_t{64} << 20;
 
 std::string_view take(std::string_view& text, std::string_view characters) {
   const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
@@ -104,9 +105,11 @@ PrintOutput::~PrintOutput() {
 void PrintOutput::write(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   bytes_ += text.size();
-  if (is_full()) std::fprintf(stderr, "simgpu: this launch has printed %zu bytes; the rest is dropped\n", bytes_);
+  if (is_full())
+    std::fprintf(stderr, "simgpu: this launch has printed %zu bytes; the rest is dropped (%s)\n", bytes_,
+                 limit::print_bytes.variable);
 }
 
-bool PrintOutput::is_full() const { return bytes_ >= max_output_bytes; }
+bool PrintOutput::is_full() const { return bytes_ >= most_bytes_; }
 
 }  // namespace simgpu::sim

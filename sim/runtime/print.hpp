@@ -21,7 +21,7 @@ std::string format_print(std::string_view format, const PrintSource& source);
 /// Passes one launch's text to standard output, up to a limit that keeps an endless loop from filling a disk.
 class PrintOutput {
  public:
-  PrintOutput() = default;
+  explicit PrintOutput(std::uint64_t most_bytes) : most_bytes_(most_bytes) {}
   PrintOutput(const PrintOutput&) = delete;
   PrintOutput& operator=(const PrintOutput&) = delete;
   ~PrintOutput();
@@ -30,7 +30,7 @@ class PrintOutput {
   [[nodiscard]] bool is_full() const;
 
  private:
-  std::size_t bytes_ = 0;
+  std::uint64_t most_bytes_, bytes_ = 0;
 };
 
 }  // namespace simgpu::sim

@@ -6,13 +6,13 @@
 #include <map>
 #include <memory>
 
+#include "checks/sync_operation.h"
 #include "checks/synchronization.hpp"
 #include "runtime/chooser.hpp"
 #include "runtime/execution.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/progress.hpp"
-#include "runtime/sync_operation.h"
 #include "runtime/warp.hpp"
 
 namespace simgpu::sim {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/sync_operation.h"
+#include "checks/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

@@ -8,8 +8,6 @@
 
 namespace simgpu::sim {
 
-inline constexpr std::size_t warp_size = 32;
-
 /// Hears of each synchronisation just before its work-items go on.
 class SyncListener {
  public:

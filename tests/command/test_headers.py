@@ -19,6 +19,13 @@ def syntax_of(tmp_path, text, *flags):
     return run("c++", "-std=c++20", "-fsyntax-only", f"-I{INCLUDE}", *flags, tmp_path / "user.cpp")
 
 
+@pytest.mark.parametrize("header", sorted(INCLUDE.glob("simgpu/**/*.*")), ids=lambda path: path.name)
+def test_each_compiles_alone(tmp_path, header):
+    eigen = output("pkg-config", "--cflags", "eigen3").split()
+    done = syntax_of(tmp_path, f"#include <{header.relative_to(INCLUDE)}>", *eigen)
+    assert done.returncode == 0, done.stderr
+
+
 def test_they_need_no_other_library(tmp_path):
     done = syntax_of(tmp_path, "".join(f"#include <simgpu/{name}>\n" for name in PLAIN), "-H")
     assert done.returncode == 0, done.stderr

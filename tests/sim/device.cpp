@@ -78,6 +78,15 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_named) {
   CHECK_FAILS(Device::open(), unavailable, "SIMGPU_BACKEND");
 }
 
+BOOST_AUTO_TEST_CASE(findings_past_the_limit_are_counted) {
+  const Setting most("SIMGPU_MAX_FINDINGS", "3");
+  const Device own = sim::open();
+  const Kernel kernel = Program::opencl(own, "kernel void k(global int* p) { p[1] = 0; }").kernel("k");
+  for (int i = 0; i < 5; ++i) kernel.launch({.global = 1}, Buffer<int>::uninitialized(own, 1));
+  const std::string said = captured(stderr, [&] { BOOST_TEST(findings_of(own).size() == 3U); });
+  BOOST_TEST(said.find("2 more were not kept (SIMGPU_MAX_FINDINGS)") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

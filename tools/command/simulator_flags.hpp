@@ -11,7 +11,7 @@ struct SimulatorFlags {
   std::optional<std::string> seed, profile, checks, max_steps;
   std::vector<std::string> suppress, suppression_files;
 
-  /// The rules of `suppress`, and the texts of `suppression_files`. Throws `UsageError`.
+  /// The rules of `suppress`, and the texts of `suppression_files`.
   [[nodiscard]] std::vector<std::string> rules() const;
 };
 

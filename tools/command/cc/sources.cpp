@@ -15,6 +15,7 @@
 #include "compiler/host_object.hpp"
 #include "core/environment.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
@@ -55,11 +56,14 @@ Words dependency_flags(const CcFlags& flags, const std::string& file) {
 
 /// What both sides of a CUDA source must agree on. The id keeps two units' static names apart.
 Words shared_flags(const CcFlags& flags, const std::string& file) {
-  Words words = flags.preprocessor + Words{"-Wno-unknown-pragmas", "-Wno-unknown-cuda-version"};
+  Words words = flags.preprocessor + Words{"-Wno-unknown-pragmas", "-Wno-unknown-cuda-version",
+                                           fmt::format("-ftemplate-depth={}", limit::template_depth.value())};
   if (!flags.is_relocatable) return words;
   const std::string identity =
       fmt::format("{} {}", std::filesystem::absolute(file).string(), fmt::join(flags.macros, " "));
-  return words + Words{"-fgpu-rdc", "-Xclang", "-cuid=" + digest(identity)};
+  // The driver hands the id only to the device's side, and there it would otherwise add a random one.
+  const std::string id = "-cuid=" + digest(identity);
+  return words + Words{"-fgpu-rdc", id, "-Xclang", id};
 }
 
 /// Clang knows architectures up to 9.0, and a later one differs from that only in the macro.
@@ -68,8 +72,6 @@ std::string known_to_clang(const CcFlags& flags) {
 }
 
 TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
-  auto text = read_file(file);
-  if (!text) throw UsageError(fmt::format("cannot read {}: {}", file, last_system_error()));
   BuildOptions options{.include_paths = {flags.include_paths.begin(), flags.include_paths.end()},
                        .standard = flags.standard.value_or(""),
                        .fast_math = flags.fast_math,
@@ -80,7 +82,7 @@ TranslationUnit compile_device_side(const CcFlags& flags, const std::string& fil
     std::istringstream folders(environment(variable).value_or(""));
     for (std::string folder; std::getline(folders, folder, ':');) options.include_paths.emplace_back(folder);
   }
-  Source source = make_source(Language::cuda, std::move(*text), options);
+  Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
   source.clang_flags =
       Words{"-D__SIMGPU_CC__", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())} +

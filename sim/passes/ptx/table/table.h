@@ -5,8 +5,8 @@
 // - Its types are 32 or 64 bits wide: narrower values and predicates come in the low bits.
 #pragma once
 
+#include "checks/sync_operation.h"
 #include "compiler/library/library.h"
-#include "runtime/sync_operation.h"
 
 uint __simgpu_local_id(uint axis);
 uint __simgpu_group_id(uint axis);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/compiler.hpp"
+#include "core/limits.hpp"
 #include "core/state.hpp"
 #include "module/bundle.hpp"
 #include "module/module_file.hpp"
@@ -21,7 +22,7 @@ bool changes_the_code(const BuildOptions& options) {
 }  // namespace
 
 CompiledModule compile_module(const std::filesystem::path& file, const BuildOptions& options) {
-  Source source = make_source(file, read_program(file), options);
+  Source source = make_source(file, read_users_file(file), options);
   if (options.architecture.empty()) source.options.architecture = default_architecture;
   const Module module = compiler::compile(source);
   Source whole = bundle(source);
@@ -39,7 +40,7 @@ CompiledModule compile_module(const std::filesystem::path& file, const BuildOpti
 }
 
 Program Program::from_file(const Device& device, const std::filesystem::path& file, const BuildOptions& options) {
-  std::string bytes = read_program(file);
+  std::string bytes = read_users_file(file);
   if (!is_module_file(bytes) && file.extension() != ".sgm") {
     return build_program(device, make_source(file, std::move(bytes), options));
   }

@@ -7,6 +7,9 @@
 
 namespace simgpu::sim {
 
+/// What every array's address is a multiple of, and every buffer's on the host.
+inline constexpr std::size_t base_alignment = 256;
+
 /// Zeroed host memory, aligned to `base_alignment`. A large block costs nothing until it is touched.
 class Pages {
  public:

@@ -1,4 +1,4 @@
-#include "runtime/pages.hpp"
+#include "checks/pages.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,7 +8,6 @@
 #include <cstring>
 
 #include "core/fail.hpp"
-#include "runtime/abi.hpp"
 
 namespace simgpu::sim {
 namespace {

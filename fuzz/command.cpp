@@ -1,0 +1,44 @@
+// What the command parses.
+#include "../tools/command/cc/flags.hpp"
+#include "../tools/command/npy.hpp"
+#include "../tools/command/words.hpp"
+#include "core/source.hpp"
+#include "dropin/opencl/options.hpp"
+#include "module/workspace.hpp"
+#include "target.hpp"
+
+#include <sstream>
+
+namespace simgpu::fuzz {
+
+using command::UsageError;
+
+/// What can be read can be saved, and reads the same again.
+void npy(std::string_view bytes) {
+  command::Array array;
+  may_refuse<UsageError>([&] { array = command::read_npy(file_with(bytes)); });
+  if (array.shape.empty() && array.bytes.empty()) return;
+  static const Workspace folder;
+  command::write_npy(folder.path("saved"), array);
+  const command::Array again = command::read_npy(folder.path("saved"));
+  SIMGPU_REQUIRE(again.shape == array.shape && again.bytes == array.bytes && again.type.kind == array.type.kind);
+}
+
+/// Each line is a word.
+void words(std::string_view bytes) {
+  constexpr std::size_t largest_buffer = 4096;
+  std::vector<std::string> lines;
+  std::istringstream text{std::string(bytes)};
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  for (const std::string& word : lines) {
+    // Such a word names a file, which has a target of its own.
+    if (word.ends_with(".npy") || word.ends_with(".NPY")) continue;
+    may_refuse<UsageError>([&] { command::parse_word(word, 0, largest_buffer); });
+    may_refuse<UsageError>([&] { command::parse_range("--global", word); });
+  }
+  may_refuse<UsageError>([&] { static_cast<void>(command::parse_cc_flags(lines).architecture()); });
+  may_refuse<Error>([&] { make_source(Language::opencl, "", icd::parse_compiler_options(bytes).build); });
+  may_refuse<Error>([&] { icd::parse_linker_options(bytes); });
+}
+
+}  // namespace simgpu::fuzz

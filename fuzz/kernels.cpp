@@ -1,0 +1,59 @@
+// Runs generated kernels with every check. A tame one must have no finding, and a wild one must harm nothing. Any that
+// has no finding must give the same bits without checks and on the machine's OpenCL device.
+// The arguments are the first seed and the number of kernels.
+#include <fmt/format.h>
+#include <simgpu/sim.hpp>
+
+#include <algorithm>
+#include <random>
+
+#include "support/kernel_generator.hpp"
+#include "support/require.hpp"
+
+namespace {
+
+using namespace simgpu;
+using Values = std::vector<unsigned>;
+
+/// Nothing, if there were findings.
+std::optional<Values> result_on(const Device& device, const std::string& source, bool is_cuda, const Values& inputs) {
+  const Buffer<unsigned> data(device, inputs);
+  const Kernel kernel = (is_cuda ? Program::cuda : Program::opencl)(device, source, {}).kernel("k");
+  kernel.launch({.global = test::generated_items, .local = test::generated_group}, data);
+  return sim::findings_of(device).empty() ? std::optional(data.to_vector()) : std::nullopt;
+}
+
+/// Returns whether it had findings.
+bool try_kernel(unsigned seed, const Device& peer) {
+  const test::KernelKind kind{.is_cuda = seed % 5 == 4, .is_wild = seed % 3 != 0};
+  const std::string source = test::generate_kernel(seed, kind);
+  Values inputs(test::generated_words * test::generated_items);
+  std::ranges::generate(inputs, std::mt19937(seed));
+  try {
+    const auto checked =
+        result_on(sim::open({.seed = seed, .checks = "all", .max_steps = 10'000'000}), source, kind.is_cuda, inputs);
+    SIMGPU_REQUIRE(checked || kind.is_wild);
+    if (!checked) return true;
+    SIMGPU_REQUIRE(checked == result_on(sim::open({.checks = "none"}), source, kind.is_cuda, inputs));
+    SIMGPU_REQUIRE(kind.is_cuda || checked == result_on(peer, source, false, inputs));
+    return false;
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("{}\nseed {}: {}", source, seed, error.what()));
+  }
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  if (count != 3) throw std::runtime_error("give the first seed and the number of kernels");
+  const unsigned first = std::stoul(words[1]);
+  const unsigned kernels = std::stoul(words[2]);
+  const Device peer = Device::open("opencl");
+  unsigned faulty = 0;
+  for (unsigned seed = first; seed < first + kernels; ++seed) faulty += static_cast<unsigned>(try_kernel(seed, peer));
+  fmt::print("{} kernels had findings, and the other {} agree with {}\n", faulty, kernels - faulty,
+             peer.properties().name);
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}

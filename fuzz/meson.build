@@ -1,0 +1,21 @@
+fuzz_code = {
+  'include_directories': private_includes + include_directories('../tests'),
+  'dependencies': [fmt_dep, json_dep, llvm_dep, dependency('threads'), dependency('dl')],
+  'override_options': own_options,
+}
+# The private functions are hidden in the library, so the targets take its parts.
+fuzzer = executable('fuzzer',
+  files('api.cpp', 'command.cpp', 'main.cpp', 'settings.cpp', 'stored.cpp'),
+  files('../lib/report/finding_json.cpp', '../lib/report/journal.cpp', '../sim/dropin/opencl/options.cpp'),
+  files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/replace_file.cpp', '../tools/command/words.cpp'),
+  fingerprint,
+  cpp_args: fuzz_args,
+  link_args: '-fsanitize=fuzzer,address,undefined',
+  link_whole: parts,
+  kwargs: fuzz_code,
+)
+executable('kernels', 'kernels.cpp', '../tests/support/kernel_generator.cpp', fingerprint,
+  link_args: '-fsanitize=address,undefined',
+  link_whole: parts,
+  kwargs: fuzz_code,
+)

@@ -1,0 +1,99 @@
+"""Runs the fuzz targets of a build that has -Dfuzz=true. It ends with the count of those that passed and failed."""
+
+import argparse
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+MODULES = Path(__file__).resolve().parents[1] / "tests" / "modules"
+PROFILE = {
+    "name": "a GPU",
+    "vendor": "a vendor",
+    "architecture": "sm_80",
+    "has_doubles": True,
+    "max_group_shape": [8, 8, 8],
+    "max_grid_shape": [9, 9, 9],
+    **dict.fromkeys(("compute_units", "max_group_size", "resident_items_per_unit", "resident_groups_per_unit"), 8),
+    **dict.fromkeys(("base_alignment", "max_allocation_bytes"), 256),
+    **{f"{space}_memory_bytes": 4096 for space in ("global", "constant", "local", "shared", "private")},
+}
+
+
+def as_npy(array: np.ndarray, version: int) -> bytes:  # type: ignore[type-arg]
+    file = io.BytesIO()
+    np.lib.format.write_array(file, array, (version, 0))  # type: ignore[no-untyped-call]
+    return file.getvalue()
+
+
+def first_inputs(target: str, cache: Path) -> list[bytes]:
+    """A frame's first line and a digest of 32 digits come before what is parsed."""
+    stored = [path.read_bytes() for path in sorted(MODULES.glob("*_1.*")) if path.suffix != ".o"]
+    return {
+        "npy": [as_npy(np.arange(6, dtype=">i2").reshape(2, 3).T, 1), as_npy(np.ones(2, "c8"), 3)],
+        "words": [
+            b"f32:8=iota\nf16=1e3\nlocal:4\ni8:2=0x7\n4,5,6",
+            b"-gencode\narch=compute_80,code=sm_80\n-Xcompiler=-Ia,-DB\n-std=c++17\n-O2\n-lm\na.cu",
+            b"-D 'A=1' -Ib -cl-std=CL1.1 -Werror -create-library",
+        ],
+        "profile": [json.dumps({"format": 1, "devices": [PROFILE]}).encode()],
+        "suppressions": [b"all,-race", b"# a\r\nkind=data-race,kernel=ns::sum<*, 2>,file=*.cu,line=12;line=3"],
+        "module": stored + [each.partition(b"\n")[2][32:] for each in stored],
+        "cache": [path.read_bytes()[32:] for path in sorted(cache.glob("*/*"))] + [b'{"kind":1,"text":"a"}\n'],
+        "api": [bytes(range(start, 250, 3)) for start in range(3)],
+    }[target]
+
+
+def main() -> int:
+    targets = ["npy", "words", "profile", "suppressions", "module", "cache", "api", "kernels"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--only", nargs="+", choices=targets, default=targets)
+    parser.add_argument("--seconds", type=int, help="for each target; without it, a short run that always repeats")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    folder = options.build.resolve() / "fuzz"
+    shutil.rmtree(folder / "entries", ignore_errors=True)
+
+    def run(*words: object, target: str, cache: str = "cache") -> subprocess.CompletedProcess[str]:
+        # PoCL keeps what it allocates.
+        leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if target == "kernels" else {}
+        settings = os.environ | leaks | {"SIMGPU_FUZZ": target, "SIMGPU_CACHE_DIR": str(folder / cache)}
+        return subprocess.run(
+            list(map(str, words)), cwd=folder, env=settings, capture_output=True, text=True, errors="replace", check=False
+        )
+
+    def passes(target: str) -> bool:
+        if target == "kernels":
+            done = run(folder / "kernels", options.seed, options.seconds or 15, target=target)  # about one a second
+        else:
+            corpus = folder / "corpus" / target
+            if not options.seconds:
+                shutil.rmtree(corpus, ignore_errors=True)
+            corpus.mkdir(parents=True, exist_ok=True)
+            for number, first in enumerate(first_inputs(target, folder / "entries")):
+                (corpus / f"first-{number}").write_bytes(first)
+            length = f"-max_total_time={options.seconds}" if options.seconds else "-runs=1000"
+            flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]
+            done = run(folder / "fuzzer", *flags, *(["-max_len=400"] if target == "api" else []), corpus, target=target)
+        lines = (done.stderr + done.stdout).splitlines()
+        print(f"{target}:", "\n".join(lines[-1:] if done.returncode == 0 else lines[-80:]), flush=True)
+        return done.returncode == 0
+
+    # One launch leaves real entries for the cache's target to begin with.
+    (folder / "profile.json").write_bytes(first_inputs("profile", folder / "entries")[0])
+    run(folder / "fuzzer", "profile.json", target="profile", cache="entries")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(passes, options.only))
+    print(f"{sum(results)} passed, {len(results) - sum(results)} failed")
+    return int(not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
