@@ -16,7 +16,13 @@ void follow(std::string_view bytes) {
   };
   {
     test::Trial<T, Rank> trial(next, {device, device, Location::host(), other}, kernel);
-    while (!bytes.empty()) next() % 4 == 0 ? trial.step_with_failure(sim::Controls(device)) : trial.step();
+    while (!bytes.empty()) {
+      if (next() % 4 == 0) {
+        trial.step_with_failure(sim::Controls(device));
+      } else {
+        trial.step();
+      }
+    }
   }
   for (const Device& each : {device, other}) sim::Controls(each).check_leaks();
 }

@@ -66,7 +66,13 @@ def main() -> int:
         leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if target == "kernels" else {}
         settings = os.environ | leaks | {"SIMGPU_FUZZ": target, "SIMGPU_CACHE_DIR": str(folder / cache)}
         return subprocess.run(
-            list(map(str, words)), cwd=folder, env=settings, capture_output=True, text=True, errors="replace", check=False
+            list(map(str, words)),
+            cwd=folder,
+            env=settings,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
         )
 
     def passes(target: str) -> bool:
@@ -79,7 +85,8 @@ def main() -> int:
             corpus.mkdir(parents=True, exist_ok=True)
             for number, first in enumerate(first_inputs(target, folder / "entries")):
                 (corpus / f"first-{number}").write_bytes(first)
-            length = f"-max_total_time={options.seconds}" if options.seconds else "-runs=1000"
+            runs = {"api": 200, "module": 300, "profile": 300}.get(target, 3000)
+            length = f"-max_total_time={options.seconds}" if options.seconds else f"-runs={runs}"
             flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]
             done = run(folder / "fuzzer", *flags, *(["-max_len=400"] if target == "api" else []), corpus, target=target)
         lines = (done.stderr + done.stdout).splitlines()

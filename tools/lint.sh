@@ -17,8 +17,12 @@ build/python/bin/ruff format --check --quiet || status=1
 build/python/bin/mypy --no-error-summary || status=1
 
 # Clang cannot read GCC's precompiled headers, so clang-tidy gets compile commands of its own.
-[[ -f build/tidy/build.ninja ]] || CXX=clang++-19 meson setup build/tidy -Db_pch=false -Dtests=enabled >/dev/null
-ninja -C build/tidy build.ninja >/dev/null
+for option in tests=enabled fuzz=true; do
+  folder=build/tidy-${option%=*}
+  [[ -f $folder/build.ninja ]] || CXX=clang++-19 meson setup "$folder" -Db_pch=false "-D$option" >/dev/null
+  ninja -C "$folder" build.ninja >/dev/null
+done
 # The consumer's generated header is the first build's.
-sources '*.cpp' | CPATH=$PWD/build/examples/consumer_test.p xargs -0 python3 tools/tidy.py build/tidy || status=1
+sources '*.cpp' | CPATH=$PWD/build/examples/consumer_test.p \
+  xargs -0 python3 tools/tidy.py build/tidy-tests:build/tidy-fuzz || status=1
 exit $status

@@ -2,6 +2,9 @@
 
 Nearly all of clang-tidy's time goes to the headers of LLVM, Boost and the standard library, so this is several times as
 fast as a run for each file. It needs the private names in a folder's sources to differ.
+
+The first argument names build folders that lie side by side, with colons between. A source gets the flags of the first
+that builds it.
 """
 
 import json
@@ -20,9 +23,13 @@ def flags_of(command: str) -> tuple[str, ...]:
 
 
 def main() -> int:
-    build = Path(sys.argv[1]).resolve()
-    commands = json.loads((build / "compile_commands.json").read_text())
-    flags = {(build / entry["file"]).resolve(): flags_of(entry["command"]) for entry in commands}
+    builds = [Path(name).resolve() for name in sys.argv[1].split(os.pathsep)]
+    build = builds[0]
+    flags = {
+        (each / entry["file"]).resolve(): flags_of(entry["command"])
+        for each in reversed(builds)
+        for entry in json.loads((each / "compile_commands.json").read_text())
+    }
     units: dict[tuple[object, tuple[str, ...]], list[Path]] = defaultdict(list)
     for source in sorted(map(Path, sys.argv[2:])):
         # A source that only another configuration builds is checked alone, with a neighbour's flags.

@@ -8,6 +8,7 @@
 #include "config.hpp"
 #include "core/environment.hpp"
 #include "core/fail.hpp"
+#include "core/wording.hpp"
 #include "cuda/open.hpp"
 #include "opencl/open.hpp"
 
@@ -71,7 +72,8 @@ Device Device::open(std::string_view name) {
     if (entry.open == nullptr) fail_not_built(entry.backend);
     return entry.open(name.substr(std::min(colon + 1, name.size())));
   }
-  fail(Errc::invalid_argument, "\"{}\" is not a backend; the backends are sim, opencl and cuda", name);
+  fail(Errc::invalid_argument, "\"{}\" is not a backend; the backends are {}", name,
+       listed(entries, [](const Entry& entry) { return to_string(entry.backend); }));
 }
 
 std::vector<std::string> Device::available() {

@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "core/wording.hpp"
+
 namespace simgpu::sim {
 namespace {
 

@@ -3,15 +3,32 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "core/fail.hpp"
 #include "core/source.hpp"
+#include "core/wording.hpp"
 
 namespace simgpu::sim {
 namespace {
 
 using Kind = Finding::Kind;
+
+struct NamedCheck {
+  std::string_view name;
+  bool Checks::* flag;
+  bool is_in_all = true;
+};
+
+constexpr std::array named_checks{
+    NamedCheck{"bounds", &Checks::bounds},
+    NamedCheck{"uninit", &Checks::uninit},
+    NamedCheck{"race", &Checks::race},
+    NamedCheck{"sync", &Checks::sync},
+    NamedCheck{"non-finite", &Checks::non_finite, false},
+    NamedCheck{"leak", &Checks::leak, false},
+};
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
@@ -54,25 +71,27 @@ Checks Checks::parse(std::string_view list) {
     const bool on = !name.starts_with('-');
     if (!on) name.remove_prefix(1);
     bool known = false;
-    for (const auto& [own, flag] : {std::pair{"bounds", &checks.bounds},
-                                    {"uninit", &checks.uninit},
-                                    {"race", &checks.race},
-                                    {"sync", &checks.sync},
-                                    {"non-finite", &checks.non_finite},
-                                    {"leak", &checks.leak}}) {
-      if (name != own && (name != "all" || flag == &checks.non_finite || flag == &checks.leak)) continue;
-      *flag = on;
+    for (const NamedCheck& check : named_checks) {
+      if (name != check.name && (name != "all" || !check.is_in_all)) continue;
+      checks.*check.flag = on;
       known = true;
     }
     if (!known) {
-      fail(Errc::invalid_argument,
-           "\"{}\" is not a check; write none, or a list of all, bounds, uninit, race, sync, non-finite and leak",
-           name);
+      fail(Errc::invalid_argument, "\"{}\" is not a check; write none, or a list of all, {}", name,
+           listed(named_checks, [](const NamedCheck& check) { return check.name; }));
     }
   }
   if (!checks.any())
     fail(Errc::invalid_argument, "\"{}\" leaves no check on; write none, or a list such as all,-race", list);
   return checks;
+}
+
+std::string Checks::names() const {
+  std::string list;
+  for (const NamedCheck& check : named_checks) {
+    if (this->*check.flag) list += fmt::format("{},", check.name);
+  }
+  return list;
 }
 
 bool Checks::reports(Kind kind) const {

@@ -18,10 +18,14 @@ struct Checks {
   static Checks parse(std::string_view list);
 
   /// With any check, memory is guarded and no kernel can crash or hang the host.
-  [[nodiscard]] bool any() const { return bounds || uninit || race || sync || non_finite || leak; }
+  [[nodiscard]] bool any() const { return *this != Checks{}; }
   /// A shuffle from an absent lane is followed like an uninitialised value.
   [[nodiscard]] bool follows_values() const { return uninit || sync; }
   [[nodiscard]] bool reports(Finding::Kind kind) const;
+  /// The names of those that are on.
+  [[nodiscard]] std::string names() const;
+
+  bool operator==(const Checks&) const = default;
 };
 
 /// Hides the findings that match all of its parts.

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "core/limits.hpp"
+#include "core/wording.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/environment.hpp"
+#include "core/wording.hpp"
 
 namespace simgpu::dropin {
 namespace {

@@ -87,12 +87,9 @@ std::string cache_key(const Module& program, std::vector<std::string> parts) {
 
 KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode) {
   const auto dump_folder = environment("SIMGPU_DUMP_IR");
-  const Checks& checks = mode.checks;
   const std::string key =
-      cache_key(program, {"kernel", signature.symbol,
-                          fmt::format("{} {} {} {} {} {} {}", checks.any(), checks.follows_values(), checks.uninit,
-                                      checks.race, checks.non_finite, mode.debug, mode.shares_host_memory),
-                          host_identity()});
+      cache_key(program, {"kernel", signature.symbol, mode.checks.names(),
+                          fmt::format("{} {}", mode.debug, mode.shares_host_memory), host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }

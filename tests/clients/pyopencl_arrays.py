@@ -24,7 +24,9 @@ def main() -> None:
     assert np.isclose(array.dot(x, x).get(), reals @ reals)
     assert (array.sum(n).get(), array.max(n).get()) == (whole.sum(), whole.max())
     assert np.array_equal(array.take(x, n).get(), reals[whole])
-    assert np.array_equal(array.concatenate([n[:9], array.arange(queue, 3, dtype=np.int32)]).get()[8:], [whole[8], 0, 1, 2])
+    assert np.array_equal(
+        array.concatenate([n[:9], array.arange(queue, 3, dtype=np.int32)]).get()[8:], [whole[8], 0, 1, 2]
+    )
     assert np.array_equal(array.cumsum(n).get(), whole.cumsum())
     assert 0.48 < clrandom.PhiloxGenerator(queue.context, seed=1).uniform(queue, 10_000, np.float32).get().mean() < 0.52
     print("right")

@@ -40,7 +40,10 @@ def succeeds(done):
 @pytest.mark.parametrize(
     ("flags", "architecture"),
     [
-        ("-O3 -g -G -w -lineinfo --use_fast_math --extended-lambda --expt-relaxed-constexpr -cudart shared -lcudart", 900),
+        (
+            "-O3 -g -G -w -lineinfo --use_fast_math --extended-lambda --expt-relaxed-constexpr -cudart shared -lcudart",
+            900,
+        ),
         ("-arch sm_70 -code sm_70 -ccbin g++ -std=c++14 -m64 -Xptxas -v -Xcompiler=-fPIC,-Wall -L/nowhere -lm", 700),
         ("-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_86,code=[sm_86,compute_86] -arch=sm_120", 860),
         ("--gpu-architecture=sm_120 --std c++20", 1200),
@@ -99,7 +102,13 @@ def test_what_is_missing_fails_the_build_by_name(cc, tmp_path, source, cause):
 
 
 def test_relocatable_code_is_checked_when_it_is_linked(cc, tmp_path):
-    succeeds(cc("-dc a.cu b.cu", a_cu="__device__ int f();\n" + SHOW.replace("VALUE", "f()"), b_cu="__device__ int f() { return 3; }"))
+    succeeds(
+        cc(
+            "-dc a.cu b.cu",
+            a_cu="__device__ int f();\n" + SHOW.replace("VALUE", "f()"),
+            b_cu="__device__ int f() { return 3; }",
+        )
+    )
     assert "`f()` has no definition" in cc("a.o -o broken").stderr
     assert not (tmp_path / "broken").exists()
     succeeds(cc("-dlink a.o b.o -o link.o"))

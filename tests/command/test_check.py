@@ -132,7 +132,9 @@ def test_the_seed_picks_the_order(client):
 def test_objects_left_at_exit_count_only_when_asked_for(client):
     assert check("--", client, "leave").done.returncode == 0
     leaks = [each["message"] for each in check("--checks", "all,leak", "--", client, "leave").findings]
-    assert leaks == [f"{each} was never released" for each in ("a context", "a command queue", "a program", "buffer 1 (16 bytes)")]
+    assert leaks == [
+        f"{each} was never released" for each in ("a context", "a command queue", "a program", "buffer 1 (16 bytes)")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,9 @@ def test_each_error_has_the_code_of_a_gpu(nvcc, built, tmp_path):
 
 @pytest.mark.parametrize(
     ("crash", "code"),
-    list(zip(CRASHES, ["IllegalAddress", "IllegalAddress", "MisalignedAddress", "Assert", "LaunchFailure"], strict=True)),
+    list(
+        zip(CRASHES, ["IllegalAddress", "IllegalAddress", "MisalignedAddress", "Assert", "LaunchFailure"], strict=True)
+    ),
 )
 def test_a_crash_sticks(built, crash, code):
     done = run(*built("errors/errors"), crash)

@@ -36,7 +36,9 @@ def is_right(folder):
 def failing_disk(folder, kills):
     mock = Path(os.environ["SIMGPU_TEST_BUILD"]) / "tests" / "libmock_disk.so"
     sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": mock, "MOCK_DISK": folder, "ASAN_OPTIONS": sanitizer} | ({"MOCK_DISK_KILLS": 1} if kills else {})
+    return {"LD_PRELOAD": mock, "MOCK_DISK": folder, "ASAN_OPTIONS": sanitizer} | (
+        {"MOCK_DISK_KILLS": 1} if kills else {}
+    )
 
 
 def test_sixteen_processes_share_a_cold_cache_that_is_private(launch, tmp_path):
@@ -112,7 +114,7 @@ def as_typed(text, form):
 
 
 @pytest.mark.parametrize("form", ["bom", "crlf", "latin-1", "no last newline"])
-@pytest.mark.parametrize("name", ["plain", "it's \"d\xe9j\xe0\" $(vu) \\ %s {}"])
+@pytest.mark.parametrize("name", ["plain", 'it\'s "d\xe9j\xe0" $(vu) \\ %s {}'])
 def test_forms_of_files_and_names_change_nothing(tmp_path, form, name):
     folder = tmp_path / name
     folder.mkdir()
@@ -122,7 +124,9 @@ def test_forms_of_files_and_names_change_nothing(tmp_path, form, name):
         (folder / file).write_bytes(as_typed(text, form))
     np.save(folder / f"{name}.npy", np.zeros(4, "i4"))
     words = ["--kernel", "k", "--global", 4, "-DSHIFT=1", "--profile", "gpu.json#sim", "--suppressions", "rules"]
-    done = run(SIMGPU, "run", folder / f"{name}.cl", *words, "--json", "--save", ".", f"{name}.npy", cwd=folder, TMPDIR=folder)
+    done = run(
+        SIMGPU, "run", folder / f"{name}.cl", *words, "--json", "--save", ".", f"{name}.npy", cwd=folder, TMPDIR=folder
+    )
     (finding,) = json.loads(done.stdout)["findings"]
     assert (finding["file"], finding["line"]) == (str(folder / f"{name}.cl"), 4)
     assert (finding["text"], finding["memory"]["label"]) == (SOURCE.splitlines()[3], f"{name}.npy")

@@ -8,7 +8,21 @@ import pytest
 from harness.command import ROOT
 
 # Core's headers that know nothing of devices and handles.
-VALUES = [f"core/{name}.hpp" for name in ("arithmetic", "box", "call_site", "environment", "fail", "files", "limits", "signature", "source", "wording")]
+VALUES = [
+    f"core/{name}.hpp"
+    for name in (
+        "arithmetic",
+        "box",
+        "call_site",
+        "environment",
+        "fail",
+        "files",
+        "limits",
+        "signature",
+        "source",
+        "wording",
+    )
+]
 MAY_USE = {
     "lib/include": [],
     "lib/core": ["core/*"],
@@ -61,4 +75,6 @@ def test_each_file_includes_only_what_its_folder_may_use():
     ],
 )
 def test_a_library_stays_in_its_folders(library, places):
-    assert not [file for file, text in SOURCES.items() if f"#include <{library}/" in text and not file.startswith(places)]
+    assert not [
+        file for file, text in SOURCES.items() if f"#include <{library}/" in text and not file.startswith(places)
+    ]

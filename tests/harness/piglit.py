@@ -11,7 +11,9 @@ from harness.command import SIMGPU
 
 def all_tests() -> list[list[Path]]:
     root = next(Path("/usr/lib").glob("*/piglit"))
-    files = [file for folder in ("tests/cl/program", "generated_tests/cl") for file in sorted((root / folder).rglob("*"))]
+    files = [
+        file for folder in ("tests/cl/program", "generated_tests/cl") for file in sorted((root / folder).rglob("*"))
+    ]
     kernels = [file for file in files if file.suffix in (".cl", ".program_test") and "[config]" in file.read_text()]
     programs = [file for pattern in ("cl-api-*", "cl-custom-*") for file in sorted((root / "bin").glob(pattern))]
     return [[root / "bin" / "cl-program-tester", file] for file in kernels] + [[file] for file in programs]

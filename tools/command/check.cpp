@@ -13,6 +13,7 @@
 #include "core/environment.hpp"
 #include "core/files.hpp"
 #include "core/source.hpp"
+#include "core/wording.hpp"
 #include "installation.hpp"
 #include "module/workspace.hpp"
 #include "replace_file.hpp"

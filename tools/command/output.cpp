@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "core/wording.hpp"
 #include "report/finding_json.hpp"
 
 namespace simgpu::command {

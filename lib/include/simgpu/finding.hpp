@@ -79,8 +79,6 @@ struct Finding {
 SIMGPU_API std::string_view to_string(Finding::Kind kind) noexcept;
 /// The report for a person to read: several lines, with no newline after the last.
 SIMGPU_API std::string to_string(const Finding& finding);
-/// The same, in colour if standard error is a terminal and `NO_COLOR` is not set.
-SIMGPU_API std::string to_string_for_stderr(const Finding& finding);
 /// Prints `to_string(kind)`.
 SIMGPU_API std::ostream& operator<<(std::ostream& out, Finding::Kind kind);
 /// Prints `to_string(finding)`.

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Builds the fuzz targets in build-fuzz/ and runs them. Arguments are those of fuzz/run.py, such as --seconds 600.
+source "$(dirname "$0")/setup.sh"
+
+install_packages "${build_packages[@]}" libclang-rt-19-dev python3-numpy pocl-opencl-icd
+[[ -f build-fuzz/build.ninja ]] ||
+  CXX=clang++-19 meson setup build-fuzz -Dfuzz=true -Dunity=on -Dunity_size=30 -Doptimization=1 -Dwerror=true
+ninja -C build-fuzz
+/usr/bin/python3 fuzz/run.py build-fuzz "$@"
