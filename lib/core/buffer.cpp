@@ -199,12 +199,14 @@ void RawBuffer::reshape(const Axes& extent, const Axes& capacity, const void* va
   const auto next = moves ? allocate(old, capacity, old.id) : state_;
   const Axes kept = each_axis(before, extent, std::ranges::min);
   backend::Queue& queue = *next->device->default_queue;
-  if (moves && cells_in(kept) != 0)
-    copy_within(queue, *next, Slab(*next, {{}, kept, next->row_pitch, next->window().slice_pitch}), old,
-                Slab(old, {{}, kept, old.row_pitch, old.window().slice_pitch}));
-  for (const Slab& added : difference(*next, extent, kept)) {
-    if (value != nullptr) fill_slab(queue, *next, added, value);
-  }
+  queue_together(queue, [&] {
+    if (moves && cells_in(kept) != 0)
+      copy_within(queue, *next, Slab(*next, {{}, kept, next->row_pitch, next->window().slice_pitch}), old,
+                  Slab(old, {{}, kept, old.row_pitch, old.window().slice_pitch}));
+    for (const Slab& added : difference(*next, extent, kept)) {
+      if (value != nullptr) fill_slab(queue, *next, added, value);
+    }
+  });
   queue.wait();
 
   for (const Slab& dropped : difference(*next, moves ? kept : before, kept)) {

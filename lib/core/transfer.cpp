@@ -134,8 +134,10 @@ void copy_within(backend::Queue& queue, const BufferState& target, Slab to, cons
       target.device->backend->allocate({.bytes = box.bytes(), .label = "an overlapping copy", .is_attachment = true}),
       0, Pitches::of(box)};
   stage.memory->release();
-  queue.copy(stage, place_of(source, from), box);
-  queue.copy(place_of(target, to), stage, box);
+  queue_together(queue, [&] {
+    queue.copy(stage, place_of(source, from), box);
+    queue.copy(place_of(target, to), stage, box);
+  });
 }
 
 void fill_slab(backend::Queue& queue, const BufferState& target, Slab slab, const void* element) {

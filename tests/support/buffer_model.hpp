@@ -219,7 +219,12 @@ class Trial {
     std::vector<T> loaded(values.size());
     if (const auto queue = any_queue(entry)) {
       view_of(entry, part).store(*queue, std::vector(values));
-      view_of(entry, part).load(*queue, loaded).wait();
+      try {
+        view_of(entry, part).load(*queue, loaded).wait();
+      } catch (const Error&) {
+        queue->wait();  // for the store
+        throw;
+      }
     } else {
       view_of(entry, part).store(values);
       view_of(entry, part).load(loaded);

@@ -107,7 +107,8 @@ const Block& add_variable(const std::string& name, std::shared_ptr<backend::Memo
 void free_block(const Block& block) {
   auto& [all, quarantine] = lasting<Blocks>();
   Block& own = all.at(block.address);
-  std::exchange(own.memory, nullptr)->release();
+  own.memory->release();
+  own.memory = nullptr;
   if (margin_of(own) == 0) {  // the host may use its addresses again at once
     all.erase(std::uintptr_t{own.address});
     return;

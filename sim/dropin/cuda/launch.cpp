@@ -14,7 +14,7 @@ struct Configuration {
 
 /// The arguments of a launch may have launches of their own. It is no vector, since a static destructor may launch
 /// after the thread's own have run.
-thread_local std::array<Configuration, 16> configurations;
+constinit thread_local std::array<Configuration, 16> configurations{};
 thread_local std::size_t configuration_count = 0;
 thread_local backend::CallSite next_site;
 

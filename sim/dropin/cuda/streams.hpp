@@ -6,7 +6,7 @@
 namespace simgpu::cudart {
 
 /// The stream's queue, ready for a command: it waits for what the rules put before that.
-backend::Queue& queue_for(cudaStream_t stream);
+backend::Queue& queue_for(cudaStream_t handle);
 
 /// Waits for every stream.
 void await_device();
