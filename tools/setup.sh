@@ -4,6 +4,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ meson ninja-build pkg-config python3 clang-19 llvm-19-dev libclc-19
   libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers)
+test_packages=(libboost-test-dev libeigen3-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
+  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -39,4 +41,11 @@ configure() {
   elif (($#)); then
     meson configure build "$@"
   fi
+}
+
+# Runs `meson test` in a build folder, with any further arguments, and ends with the count.
+run_tests() {
+  rm -f "$1/meson-logs/testlog.json"
+  meson test -C "$@" --print-errorlogs || true
+  /usr/bin/python3 tests/summarize.py "$1"
 }

@@ -35,10 +35,7 @@ def is_right(folder):
 
 def failing_disk(folder, kills):
     mock = Path(os.environ["SIMGPU_TEST_BUILD"]) / "tests" / "libmock_disk.so"
-    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": mock, "MOCK_DISK": folder, "ASAN_OPTIONS": sanitizer} | (
-        {"MOCK_DISK_KILLS": 1} if kills else {}
-    )
+    return {"LD_PRELOAD": mock, "MOCK_DISK": folder} | ({"MOCK_DISK_KILLS": 1} if kills else {})
 
 
 def test_sixteen_processes_share_a_cold_cache_that_is_private(launch, tmp_path):

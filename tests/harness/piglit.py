@@ -1,5 +1,6 @@
 """Runs the OpenCL tests of Debian's piglit under `simgpu check --checks bounds`, and lists those that do not pass."""
 
+import os
 import re
 import subprocess
 from collections import Counter
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness.command import SIMGPU
+from harness.shell import sanitizer_for
 
 
 def all_tests() -> list[list[Path]]:
@@ -21,7 +23,10 @@ def all_tests() -> list[list[Path]]:
 
 def result_of(test: list[Path]) -> str:
     command = [SIMGPU, "check", "--checks", "bounds", "--", *map(str, test)]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=600, check=False)
+    settings = os.environ | sanitizer_for(SIMGPU)
+    done = subprocess.run(
+        command, env=settings, capture_output=True, text=True, errors="replace", timeout=600, check=False
+    )
     return str((re.findall(r'PIGLIT: \{"result": "(\w+)"', done.stdout) or ["crash"])[-1])
 
 

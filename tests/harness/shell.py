@@ -5,9 +5,18 @@ import subprocess
 from pathlib import Path
 
 
+def sanitizer_for(program: object) -> dict[str, str]:
+    """Under tools/sanitize.sh, loads the runtime before a program under test. Build tools go by their bare names."""
+    runtime = os.environ.get("SIMGPU_TEST_PRELOAD")
+    if not runtime or not Path(str(program)).is_absolute():
+        return {}
+    return {"LD_PRELOAD": runtime, "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
+
+
 def run(*command: object, cwd: object = None, **variables: object) -> subprocess.CompletedProcess[str]:
     # Meson points the library path at the build under test.
-    environment = os.environ | {"LD_LIBRARY_PATH": ""} | {name: str(value) for name, value in variables.items()}
+    environment = os.environ | {"LD_LIBRARY_PATH": ""} | sanitizer_for(command[0])
+    environment |= {name: str(value) for name, value in variables.items()}
     folder = None if cwd is None else str(cwd)
     return subprocess.run(
         list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True, check=False
