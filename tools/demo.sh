@@ -3,7 +3,8 @@
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
-configure
+# A unity build takes half the time.
+[[ -f build/build.ninja ]] || configure -Dunity=on -Dunity_size=30
 ninja -C build simgpu
 
 run() {
