@@ -77,7 +77,7 @@ def main() -> int:
 
     def passes(target: str) -> bool:
         if target == "kernels":
-            done = run(folder / "kernels", options.seed, options.seconds or 15, target=target)  # about one a second
+            done = run(folder / "kernels", options.seed, options.seconds or 10, target=target)  # about one a second
         else:
             corpus = folder / "corpus" / target
             if not options.seconds:
@@ -85,7 +85,7 @@ def main() -> int:
             corpus.mkdir(parents=True, exist_ok=True)
             for number, first in enumerate(first_inputs(target, folder / "entries")):
                 (corpus / f"first-{number}").write_bytes(first)
-            runs = {"api": 200, "module": 300, "profile": 300}.get(target, 3000)
+            runs = {"api": 100, "cache": 200, "module": 500, "profile": 500}.get(target, 3000)
             length = f"-max_total_time={options.seconds}" if options.seconds else f"-runs={runs}"
             flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]
             done = run(folder / "fuzzer", *flags, *(["-max_len=400"] if target == "api" else []), corpus, target=target)

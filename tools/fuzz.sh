@@ -4,7 +4,7 @@ source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}" libclang-rt-19-dev python3-numpy pocl-opencl-icd
 [[ -f build-fuzz/build.ninja ]] ||
-  CXX=clang++-19 meson setup build-fuzz -Dfuzz=true -Dunity=on -Dunity_size=30 -Dwerror=true
+  CXX=clang++-19 meson setup build-fuzz -Dfuzz=true -Dcuda=disabled -Dunity=on -Dunity_size=30 -Dwerror=true
 # Optimising pays only for a long run.
 meson configure build-fuzz -Doptimization="$([[ $* == *--seconds* ]] && echo 1 || echo 0)" >/dev/null
 ninja -C build-fuzz

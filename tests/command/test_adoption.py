@@ -128,6 +128,7 @@ def test_fixtures_fail_and_skip_tests(installed, tmp_path):
         assert "takes no CUDA C++" in run(program, "-l", "all", "-t", "doubles,cuda", SIMGPU_BACKEND="opencl").stdout
 
 
+@pytest.mark.long
 def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(tmp_path):
     origin, parent = tmp_path / "origin", tmp_path / "parent"
     for name in output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):

@@ -20,6 +20,7 @@ def test_the_simulator_judges_it_rightly_under_ten_seeds(case):
         assert not shortfall(case, run_case(case, "--backend", "sim", "--seed", seed)), f"seed {seed}"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("case", CORRECT, ids=name)
 def test_it_gives_the_right_result_without_checks(case):
     assert not shortfall(case, run_case(case, "--backend", "sim", "--checks", "none"))

@@ -22,6 +22,7 @@ SAMPLE = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("test", SAMPLE, ids=lambda test: test[-1].name)
 def test_piglit(test):
     assert piglit.result_of(test) == "pass"
@@ -34,6 +35,7 @@ def test_clinfo_has_an_answer_for_everything():
     assert "error" not in done.stdout.replace("Error Correction", "").lower()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.path.name)
 def test_a_case_has_the_findings_of_simgpu_run(case, tmp_path):
     steps = ["--max-steps", 10**8]

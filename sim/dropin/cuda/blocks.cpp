@@ -115,9 +115,10 @@ void free_block(const Block& block) {
   }
   own.trail = Trail::here();
   // The pages go, and their addresses stay, so that the host faults there.
-  if (own.pages)
-    static_cast<void>(::mmap(own.pages.get(), mapped_bytes(own.size), PROT_NONE,
-                             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  if (own.pages) {
+    ::mprotect(own.pages.get(), mapped_bytes(own.size), PROT_NONE);
+    ::madvise(own.pages.get(), mapped_bytes(own.size), MADV_DONTNEED);
+  }
   quarantine.emplace_back(own.address, own.id);
   if (quarantine.size() <= quarantine_length) return;
   const auto oldest = all.find(quarantine.front().first);
