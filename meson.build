@@ -86,6 +86,7 @@ parts = [static_library('simgpu_plain', plain_sources, cpp_args: fuzz_args, depe
 if has_compiler
   parts += static_library('simgpu_llvm', llvm_sources,
     cpp_pch: 'tools/build/llvm.hpp',
+    cpp_args: cpp.get_supported_arguments('-Wno-mismatched-new-delete'),  # at -O1, GCC misjudges LLVM's allocators
     dependencies: [fmt_dep, llvm_dep],
     # Under a sanitizer, LLVM's headers poison memory that its library, built without one, then uses.
     kwargs: part + {'override_options': own_options + 'b_sanitize=none'},
