@@ -88,6 +88,7 @@ def test_the_tutorial_catches_a_race_and_then_passes(installed, tmp_path):
         output("meson", "test", "-C", "build", cwd=tmp_path, SIMGPU_BACKEND=backend)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "flags", "verdict"),
     [("with_gtest.cpp", ["-lgtest_main", "-lgtest"], "PASSED  ] 1 test"), ("with_catch.cpp", [], "All tests passed")],

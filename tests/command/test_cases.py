@@ -26,6 +26,7 @@ def test_it_gives_the_right_result_without_checks(case):
     assert not shortfall(case, run_case(case, "--backend", "sim", "--checks", "none"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("backend", "case"),
     [("opencl", case) for case in CORRECT if case.path.suffix == ".cl"] + [("cuda", case) for case in CORRECT],
