@@ -109,13 +109,14 @@ Kernel Program::kernel(std::string_view name) const {
   }
   if (signature == nullptr) throw Error(Errc::not_found, no_such_kernel(program, name));
   // Two spellings of one instance are one kernel, with one copy of its static variables.
-  const auto twin = program.kernels.find(signature->symbol);
-  auto kernel = twin != program.kernels.end()
-                    ? twin->second
-                    : std::make_shared<KernelState>(
-                          KernelState{program.device, owner->kernel(*signature), *signature, program.source.language});
-  if (twin == program.kernels.end()) kernel->argument_count = find_viewers(kernel->signature);
-  program.kernels.emplace(signature->symbol, kernel);
+  auto twin = program.kernels.find(signature->symbol);
+  if (twin == program.kernels.end()) {
+    auto built = owner->kernel(*signature);
+    KernelState state{program.device, std::move(built), *signature, program.source.language};
+    state.argument_count = find_viewers(state.signature);
+    twin = program.kernels.emplace(signature->symbol, std::make_shared<KernelState>(std::move(state))).first;
+  }
+  const auto kernel = twin->second;
   program.kernels.emplace(name, kernel);
   return Access::make<Kernel>(kernel);
 }
