@@ -9,7 +9,7 @@ import pytest
 from harness import casefile
 from harness.checking import check, essence
 from harness.command import ROOT, Outcome, is_present, run_case, shortfall
-from harness.cuda_programs import CC, CRASHES, FOLDER, NAMES, agree, build, path_without_toolkit
+from harness.cuda_programs import CC, CRASHES, FOLDER, NAMES, RECORDED, agree, build, path_without_toolkit
 from harness.shell import output, run
 
 CASES = [casefile.load(path) for path in casefile.collect([ROOT / "tests" / "cases" / "cuda"])]
@@ -40,43 +40,35 @@ def nvcc():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_program_confirms_its_results_and_has_no_finding(built, name):
-    first = output(*built(name), SIMGPU_CHECKS="all,leak")
-    for settings in ({"SIMGPU_SEED": 5, "SIMGPU_PROFILE": "h100"}, {"SIMGPU_CHECKS": "none"}):
-        assert agree(name, first, output(*built(name), **settings))
+def test_a_program_prints_what_a_gpu_did_and_has_no_finding(built, name):
+    for settings in ({"SIMGPU_CHECKS": "all,leak"}, {"SIMGPU_SEED": 5, "SIMGPU_PROFILE": "h100"}, {"SIMGPU_CHECKS": "none"}):
+        printed = output(*built(name), **settings)
+        assert agree(name, printed, (RECORDED / f"{name}.txt").read_text()), printed
+
+
+@pytest.mark.parametrize("crash", ["none", *CRASHES])
+def test_each_error_has_the_code_that_a_gpu_gave(built, crash):
+    done = run(*built("errors/errors"), crash)
+    assert done.returncode == 1
+    assert done.stdout == (RECORDED / f"errors_{crash}.txt").read_text()
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_program_prints_the_same_on_a_gpu(nvcc, built, name, tmp_path):
-    ours, theirs = output(*built(name)), output(*build(nvcc, name, tmp_path))
-    assert agree(name, ours, theirs), ours + theirs
+def test_a_gpu_prints_what_is_recorded(nvcc, name, tmp_path):
+    printed = output(*build(nvcc, name, tmp_path))
+    assert agree(name, printed, (RECORDED / f"{name}.txt").read_text()), printed
 
 
-def test_each_error_has_the_code_of_a_gpu(nvcc, built, tmp_path):
-    theirs = build(nvcc, "errors/errors", tmp_path)
-    for words in ([], *([crash] for crash in CRASHES)):
-        assert run(*built("errors/errors"), *words).stdout == run(*theirs, *words).stdout
+def test_a_gpu_gives_the_recorded_codes(nvcc, tmp_path):
+    program = build(nvcc, "errors/errors", tmp_path)
+    for crash in ("none", *CRASHES):
+        assert output(*program, crash) == (RECORDED / f"errors_{crash}.txt").read_text()
 
 
-@pytest.mark.parametrize(
-    ("crash", "code"),
-    list(
-        zip(CRASHES, ["IllegalAddress", "IllegalAddress", "MisalignedAddress", "Assert", "LaunchFailure"], strict=True)
-    ),
-)
-def test_a_crash_sticks(built, crash, code):
-    done = run(*built("errors/errors"), crash)
-    assert done.returncode == 1
-    for call in ("cudaDeviceSynchronize()", "cudaGetLastError()", "cudaMalloc(&device, 4)", "idle<<<1, 1>>>()"):
-        assert f"{call}: cudaError{code}\n" in done.stdout
-
-
-def test_other_errors_are_returned_once_and_a_failed_launch_is_told(built):
-    done = run(*built("errors/errors"))
-    codes = [line.rpartition(": cuda")[2] for line in done.stdout.splitlines()]
-    assert codes[:5] == ["ErrorInvalidDevice", "ErrorInvalidDevice", "Success", "ErrorInvalidDevice", "Success"]
+def test_a_failed_launch_is_told_and_other_errors_on_request(built):
+    done = run(*built("errors/errors"), "none")
     assert re.search(r"errors.cu:\d+: cannot launch kernel idle: a group of 2048", done.stderr)
-    told = check("--check-api", "--", *built("errors/errors")).done.stderr
+    told = check("--check-api", "--", *built("errors/errors"), "none").done.stderr
     assert "cudaSetDevice returned cudaErrorInvalidDevice: there is one device" in told
 
 

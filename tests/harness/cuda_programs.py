@@ -13,6 +13,8 @@ from harness.shell import output
 FOLDER = ROOT / "tests" / "programs"
 NAMES = [*sorted(path.stem for path in FOLDER.glob("*.cu")), "library"]
 CC = [SIMGPU, "cc"]
+# What each command printed on a GPU.
+RECORDED = FOLDER / "printed"
 CRASHES = ["null", "far", "misaligned", "assert", "trap"]
 # Relative to a number, or to 1 if it is smaller. Any other program prints the same text everywhere.
 TOLERANCES = {
@@ -22,6 +24,8 @@ TOLERANCES = {
     "mixed_precision": 1e-2,
     "transformer_step": 1e-4,
 }
+# GoogleTest names the folder that it was built in.
+GREETING = re.compile(r"^Running main\(\) from .*\n")
 NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
 
 
@@ -41,7 +45,7 @@ def build(compiler: Sequence[str], name: str, folder: Path, **variables: object)
 
 def agree(name: str, ours: str, theirs: str) -> bool:
     tolerance = TOLERANCES.get(name, 0)
-    first, second = NUMBER.split(ours), NUMBER.split(theirs)
+    first, second = (NUMBER.split(GREETING.sub("", text)) for text in (ours, theirs))
     return first[::2] == second[::2] and all(
         math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=tolerance)
         for a, b in zip(first[1::2], second[1::2], strict=True)

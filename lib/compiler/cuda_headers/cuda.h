@@ -1,4 +1,4 @@
 // The toolkit's version. The driver API is absent.
 #pragma once
 
-#define CUDA_VERSION 12050
+#define CUDA_VERSION 13000

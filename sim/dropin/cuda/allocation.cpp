@@ -162,8 +162,10 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return api([&] {
     require(pointer != nullptr && size != 0 && flags < 2 * cudaHostRegisterReadOnly,
             "the range is empty, or the flags are wrong");
-    require(!has_block_in(number_of(pointer), size), "some of the memory is CUDA's already",
-            cudaErrorHostMemoryAlreadyRegistered);
+    if (const Block* known = block_in(number_of(pointer), size)) {
+      refuse(known->kind == Kind::registered ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
+             "the range overlaps {}", known->description());
+    }
     make_block(Kind::registered, size, flags, pointer);
   });
 }

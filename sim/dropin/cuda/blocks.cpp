@@ -71,12 +71,12 @@ const Block* block_near(std::uintptr_t address) {
   return next != all.end() && next->first - address <= margin_of(next->second) ? &next->second : nullptr;
 }
 
-bool has_block_in(std::uintptr_t address, std::size_t size) {
+const Block* block_in(std::uintptr_t address, std::size_t size) {
   const auto& all = lasting<Blocks>().by_address;
   const auto next = all.lower_bound(address + size);
-  if (next == all.begin()) return false;
+  if (next == all.begin()) return nullptr;
   const Block& last = std::prev(next)->second;
-  return last.address + last.size > address;
+  return last.address + last.size > address ? &last : nullptr;
 }
 
 const Block& make_block(Block::Kind kind, std::size_t size, unsigned flags, void* host) {

@@ -29,8 +29,8 @@ inline std::uintptr_t number_of(const void* pointer) { return reinterpret_cast<s
 
 /// The block, live or freed, that the address is in or has strayed from. Null for the host's ordinary memory.
 const Block* block_near(std::uintptr_t address);
-/// Whether a live block has one of these bytes.
-bool has_block_in(std::uintptr_t address, std::size_t size);
+/// A block that has one of these bytes, or null.
+const Block* block_in(std::uintptr_t address, std::size_t size);
 
 /// Makes memory of any kind but a variable. `host` is the array to register.
 const Block& make_block(Block::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);

@@ -21,6 +21,8 @@ enum class Claim : std::uint8_t { host, device, either };
 /// A stream, or nothing for a call that is not asynchronous.
 using Lane = std::optional<cudaStream_t>;
 
+bool is_empty(const Box& box) { return box.row_bytes == 0 || box.rows == 0 || box.slices == 0; }
+
 std::size_t span_of(const Pitches& pitches, const Box& box) {
   std::size_t rows = 0;
   std::size_t span = 0;
@@ -29,6 +31,14 @@ std::size_t span_of(const Pitches& pitches, const Box& box) {
               !__builtin_add_overflow(span, rows, &span) && !__builtin_add_overflow(span, box.row_bytes, &span),
           "the sizes overflow");
   return span;
+}
+
+Finding finding_at(const End& end, const Box& box, const Block& block, std::string_view verb, Finding::Kind kind,
+                   std::string_view rest) {
+  const std::uintptr_t address = number_of(end.pointer);
+  return block.finding(kind, address,
+                       fmt::format("{} {} bytes at byte {} of {}{}", verb, span_of(end.pitches, box),
+                                   static_cast<std::int64_t>(address - block.address), block.description(), rest));
 }
 
 /// The block that holds the end, or null for the host's ordinary memory. `verb` is "reads" or "writes".
@@ -43,17 +53,17 @@ const Block* locate(const End& end, const Box& box, Claim claim, std::string_vie
     refuse_mistake({.kind = Finding::Kind::address_space,
                     .message = fmt::format("{} the host's own memory as if it were the device's", verb)});
   }
-  const auto mistake = [&](Finding::Kind kind, std::string_view rest) {
-    refuse_mistake(
-        block->finding(kind, address,
-                       fmt::format("{} {} bytes at byte {} of {}{}", verb, span,
-                                   static_cast<std::int64_t>(address - block->address), block->description(), rest)));
-  };
-  if (!block->memory) mistake(Finding::Kind::use_after_free, ", which has been freed");
-  if (claim == Claim::host && !block->is_on_host) mistake(Finding::Kind::address_space, " as if it were the host's");
+  if (!block->memory)
+    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::use_after_free, ", which has been freed"));
   if (address - block->address > block->size || span > block->size - (address - block->address))
-    mistake(Finding::Kind::out_of_bounds, "");
+    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::out_of_bounds, ""));
   return block;
+}
+
+/// NVIDIA leaves such a copy undefined, and its driver carries it out.
+void report_if_not_on_host(const End& end, const Box& box, const Block* block, std::string_view verb) {
+  if (block != nullptr && !block->is_on_host)
+    report_mistake(finding_at(end, box, *block, verb, Finding::Kind::address_space, " as if it were the host's"));
 }
 
 backend::Place place_in(const Block& block, const End& end) {
@@ -66,16 +76,18 @@ backend::HostPlace on_host(const End& end, bool is_awaited) {
 
 /// The host waits as NVIDIA's documentation says that it may count on.
 void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind kind, Lane lane) {
+  backend::Queue& queue = queue_for(lane.value_or(nullptr));
+  if (is_empty(box)) return;
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, "the direction is unknown",
           cudaErrorInvalidMemcpyDirection);
-  backend::Queue& queue = queue_for(lane.value_or(nullptr));
-  if (box.row_bytes == 0 || box.rows == 0 || box.slices == 0) return;
   const auto claim = [&](cudaMemcpyKind one_way) {
     if (kind == cudaMemcpyDefault) return Claim::either;
     return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Claim::device : Claim::host;
   };
   const Block* to = locate(target, box, claim(cudaMemcpyHostToDevice), "writes");
   const Block* from = locate(source, box, claim(cudaMemcpyDeviceToHost), "reads");
+  if (claim(cudaMemcpyHostToDevice) == Claim::host) report_if_not_on_host(target, box, to, "writes");
+  if (claim(cudaMemcpyDeviceToHost) == Claim::host) report_if_not_on_host(source, box, from, "reads");
   const auto finish = [&] { await([&] { queue.wait(); }); };
   if (to != nullptr && from != nullptr) {
     queue.copy(place_in(*to, target), place_in(*from, source), box);
@@ -94,30 +106,45 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
   }
 }
 
+/// `is_stepped` tells whether the copy has a second row or slice for the pitch to lead to.
+cudaError_t code_of_bad_pitch(bool is_stepped) {
+  return is_stepped ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+}
+
 void copy_rows(void* target, std::size_t target_pitch, const void* source, std::size_t source_pitch, const Box& box,
                cudaMemcpyKind kind, Lane lane) {
   require(box.rows == 0 || box.row_bytes <= std::min(target_pitch, source_pitch), "the width exceeds a pitch",
-          cudaErrorInvalidPitchValue);
+          code_of_bad_pitch(box.rows > 1));
   copy({target, {target_pitch, target_pitch * box.rows}}, {source, {source_pitch, source_pitch * box.rows}}, box, kind,
        lane);
 }
 
+/// For a single slice, a program may leave the volume's height out.
+bool has_slices(const cudaPitchedPtr& volume, const cudaExtent& extent) {
+  return extent.depth > 1 || volume.ysize != 0;
+}
+
 End end_in(const cudaPitchedPtr& volume, const cudaPos& at, const cudaExtent& extent) {
-  require(extent.width <= volume.pitch, "the width exceeds a pitch", cudaErrorInvalidPitchValue);
+  require(extent.width <= volume.pitch, "the width exceeds a pitch",
+          code_of_bad_pitch(extent.height > 1 || extent.depth > 1));
   require(at.x <= volume.pitch - extent.width, "a row's part ends beyond its pitch");
-  require(extent.depth <= 1 || (extent.height <= volume.ysize && at.y <= volume.ysize - extent.height),
-          "the rows end beyond their slice");
+  if (has_slices(volume, extent)) {
+    require(extent.height <= volume.ysize, "the height exceeds a slice's", code_of_bad_pitch(extent.depth > 1));
+    require(at.y <= volume.ysize - extent.height, "the rows end beyond their slice");
+  }
   const Pitches pitches{volume.pitch, volume.pitch * std::max(volume.ysize, extent.height)};
   return {std::bit_cast<const void*>(number_of(volume.ptr) + at.x + pitches.at(at.y, at.z)), pitches};
 }
 
 void copy_volume(const cudaMemcpy3DParms* how, Lane lane) {
-  require(how != nullptr && how->srcPtr.ptr != nullptr && how->dstPtr.ptr != nullptr && how->srcArray == nullptr &&
-              how->dstArray == nullptr,
-          "each end needs a pointer, and no array");
-  const auto [width, height, depth] = how->extent;
-  copy(end_in(how->dstPtr, how->dstPos, how->extent), end_in(how->srcPtr, how->srcPos, how->extent),
-       {width, height, depth}, how->kind, lane);
+  require(how != nullptr, "the parameters are null");
+  const Box box{how->extent.width, how->extent.height, how->extent.depth};
+  if (is_empty(box)) return;
+  require(
+      how->srcPtr.ptr != nullptr && how->dstPtr.ptr != nullptr && how->srcArray == nullptr && how->dstArray == nullptr,
+      "each end needs a pointer, and no array");
+  copy(end_in(how->dstPtr, how->dstPos, how->extent), end_in(how->srcPtr, how->srcPos, how->extent), box, how->kind,
+       lane);
 }
 
 /// `one_way` is the direction between the host and the symbol.
@@ -135,7 +162,7 @@ End end_in_symbol(const void* symbol, std::size_t offset, std::size_t size, cuda
 
 void set(const End& target, int value, const Box& box, Lane lane) {
   backend::Queue& queue = queue_for(lane.value_or(nullptr));
-  if (box.row_bytes == 0 || box.rows == 0 || box.slices == 0) return;
+  if (is_empty(box)) return;
   require(box.is_row() || box.row_bytes <= target.pitches.row, "the width exceeds the pitch");
   const Block& block = *locate(target, box, Claim::device, "writes");
   queue.fill(place_in(block, target), std::array{static_cast<std::byte>(value)}, box);
@@ -143,7 +170,7 @@ void set(const End& target, int value, const Box& box, Lane lane) {
 }
 
 void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent, Lane lane) {
-  require(extent.depth <= 1 || extent.height <= volume.ysize, "the rows end beyond their slice");
+  require(!has_slices(volume, extent) || extent.height <= volume.ysize, "the rows end beyond their slice");
   set({volume.ptr, {volume.pitch, volume.pitch * std::max(volume.ysize, extent.height)}}, value,
       {extent.width, extent.height, extent.depth}, lane);
 }

@@ -22,13 +22,16 @@ std::size_t& limit_of(cudaLimit limit) {
 void reset() {
   simulation().absorb([] { simulation().device().wait(); });
   report_leaks();
-  sticky_error() = last_error() = cudaSuccess;
+  const bool had_crashed = std::exchange(sticky_error(), cudaSuccess) != cudaSuccess;
+  last_error() = cudaSuccess;
   await_device();
   free_all_blocks();
   destroy_all_events();
   destroy_all_streams();
   unload_modules();
   preferences = {};
+  // A GPU serves such a process no more.
+  if (had_crashed) sticky_error() = cudaErrorDevicesUnavailable;
 }
 
 }  // namespace
@@ -105,11 +108,20 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
-  return api([] { refuse(cudaErrorInvalidDevice, "the device has no peer"); });
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return api([&] {
+    check_device(peer);
+    require(flags == 0, "the flags are not 0");
+    refuse(cudaErrorPeerAccessUnsupported, "the device has no peer");
+  });
 }
 
-cudaError_t cudaDeviceDisablePeerAccess(int peer) { return cudaDeviceEnablePeerAccess(peer, 0); }
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return api([&] {
+    check_device(peer);
+    refuse(cudaErrorPeerAccessNotEnabled, "the device has no peer");
+  });
+}
 
 // They tell a profiler where to look, and there is none.
 cudaError_t cudaProfilerStart() {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "dropin/cuda/api.hpp"
 
@@ -78,13 +79,6 @@ const char* cudaGetErrorName(cudaError_t error) { return words_of(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return words_of(error).text; }
 
-cudaError_t cudaPeekAtLastError() {
-  const std::scoped_lock lock(runtime_lock());
-  return sticky_error() != cudaSuccess ? sticky_error() : last_error();
-}
+cudaError_t cudaPeekAtLastError() { return last_error(); }
 
-cudaError_t cudaGetLastError() {
-  const cudaError_t error = cudaPeekAtLastError();
-  last_error() = cudaSuccess;
-  return error;
-}
+cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }

@@ -88,7 +88,8 @@ void load_managed_variables() {
 Function& function_of(const void* kernel) {
   auto& kernels = lasting<Registry>().kernels;
   const auto known = kernels.find(kernel);
-  require(known != kernels.end(), "the pointer is no kernel's", cudaErrorInvalidDeviceFunction);
+  require(known != kernels.end(), "the pointer is no kernel's",
+          kernel == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
   load_managed_variables();
   auto& [image, symbol, function] = known->second;
   if (function) return *function;

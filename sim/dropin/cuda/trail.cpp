@@ -57,12 +57,16 @@ std::optional<SourceLocation> Trail::line() const {
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
-void refuse_mistake(Finding finding, cudaError_t code) {
-  const std::string cause = finding.message;
-  finding.message = fmt::format("{} {}", current_call(), cause);
+void report_mistake(Finding finding) {
+  finding.message = fmt::format("{} {}", current_call(), finding.message);
   Trail::here().place(finding);
   simulation().report(std::move(finding));
-  throw Failure(code, "it " + cause);
+}
+
+void refuse_mistake(Finding finding, cudaError_t code) {
+  const std::string cause = "it " + finding.message;
+  report_mistake(std::move(finding));
+  throw Failure(code, cause);
 }
 
 }  // namespace simgpu::cudart

@@ -24,7 +24,9 @@ class Trail {
   std::array<void*, 16> returns_{};
 };
 
-/// Reports the finding at the program's line, with the running call's name before its message, and refuses the call.
+/// Reports the finding at the program's line, with the running call's name before its message.
+void report_mistake(Finding finding);
+/// The same, and refuses the call.
 [[noreturn]] void refuse_mistake(Finding finding, cudaError_t code = cudaErrorInvalidValue);
 
 }  // namespace simgpu::cudart

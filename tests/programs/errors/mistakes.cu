@@ -32,6 +32,7 @@ int main(int, char** words) {
   if (mistake == "memset") cudaMemset(device - 1, 0, 8);  // memset: out-of-bounds
   if (mistake == "symbol") cudaMemcpyToSymbol(table, host, 5 * sizeof(int));  // symbol: out-of-bounds
   if (mistake == "direction") cudaMemcpy(device, host, 4, cudaMemcpyDeviceToHost);  // direction: address-space
+  if (mistake == "not-from-host") cudaMemcpy(device, device + 1, 4, cudaMemcpyHostToDevice);  // not-from-host: address-space
   if (mistake == "wrong-free") cudaFree(pinned);  // wrong-free: address-space
   if (mistake == "host-read") return device[3];  // host-read: address-space
   if (mistake == "host-memcpy") std::memcpy(host, device, mistake.size());  // host-memcpy: address-space

@@ -1,7 +1,7 @@
 // The types and constants of the runtime API. Compiled programs hold these layouts and numbers, so they never change.
 #pragma once
 
-#define CUDART_VERSION 12050
+#define CUDART_VERSION 13000
 #define CUDARTAPI
 #define CUDART_CB
 

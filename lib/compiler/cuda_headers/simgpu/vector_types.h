@@ -26,6 +26,20 @@ __SIMGPU_VECTORS(float, float)
 __SIMGPU_VECTORS(double, double)
 #undef __SIMGPU_VECTORS
 
+// Four 8-byte elements, with the alignment in the name.
+#define __SIMGPU_WIDE_VECTORS(name, T)                                                      \
+  struct __align__(16) name##4_16a { T x, y, z, w; };                                       \
+  struct __align__(32) name##4_32a { T x, y, z, w; };                                       \
+  __SIMGPU_BOTH name##4_16a make_##name##4_16a(T x, T y, T z, T w) { return {x, y, z, w}; } \
+  __SIMGPU_BOTH name##4_32a make_##name##4_32a(T x, T y, T z, T w) { return {x, y, z, w}; }
+
+__SIMGPU_WIDE_VECTORS(long, long)
+__SIMGPU_WIDE_VECTORS(ulong, unsigned long)
+__SIMGPU_WIDE_VECTORS(longlong, long long)
+__SIMGPU_WIDE_VECTORS(ulonglong, unsigned long long)
+__SIMGPU_WIDE_VECTORS(double, double)
+#undef __SIMGPU_WIDE_VECTORS
+
 struct dim3 {
   unsigned x, y, z;
   __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) noexcept : x(x), y(y), z(z) {}
