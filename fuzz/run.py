@@ -13,6 +13,8 @@ from pathlib import Path
 import numpy as np
 
 MODULES = Path(__file__).resolve().parents[1] / "tests" / "modules"
+# Inputs that have made a target fail, each named after that target.
+FOUND = Path(__file__).with_name("found")
 PROFILE = {
     "name": "a GPU",
     "vendor": "a vendor",
@@ -77,7 +79,7 @@ def main() -> int:
 
     def passes(target: str) -> bool:
         if target == "kernels":
-            done = run(folder / "kernels", options.seed, options.seconds or 10, target=target)  # about one a second
+            done = run(folder / "kernels", options.seed, 10, options.seconds or 0, target=target)
         else:
             corpus = folder / "corpus" / target
             if not options.seconds:
@@ -85,6 +87,8 @@ def main() -> int:
             corpus.mkdir(parents=True, exist_ok=True)
             for number, first in enumerate(first_inputs(target, folder / "entries")):
                 (corpus / f"first-{number}").write_bytes(first)
+            for file in FOUND.glob(f"{target}-*"):
+                shutil.copy(file, corpus)
             runs = {"api": 100, "cache": 200, "module": 500, "profile": 500}.get(target, 3000)
             length = f"-max_total_time={options.seconds}" if options.seconds else f"-runs={runs}"
             flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]

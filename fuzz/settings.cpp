@@ -2,6 +2,7 @@
 #include <simgpu/sim.hpp>
 
 #include "checks/selection.hpp"
+#include "checks/suppression.hpp"
 #include "target.hpp"
 
 namespace simgpu::fuzz {

@@ -29,9 +29,12 @@ void cache(std::string_view bytes) {
   simgpu::cache::store("key", bytes);
   SIMGPU_REQUIRE(simgpu::cache::load("key") == bytes);
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path("cache"))) {
-    if (entry.is_regular_file()) SIMGPU_REQUIRE(write_file(entry, bytes));
+    if (!entry.is_regular_file()) continue;
+    SIMGPU_REQUIRE(write_file(entry, bytes));
+    // The fuzzer can learn a checksum from its comparison. Only what `store` itself would write may load.
+    if (const auto kept = simgpu::cache::load("key")) simgpu::cache::store("key", *kept);
+    SIMGPU_REQUIRE(read_file(entry) == bytes);
   }
-  SIMGPU_REQUIRE(!simgpu::cache::load("key"));
   decode_module(bytes);
   decode_unit(bytes);
   sim::decode_kernel_image(bytes);

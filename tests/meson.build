@@ -121,7 +121,11 @@ foreach name, program : examples
 endforeach
 
 mocks = [shared_module('mock_cuda', 'mock/cuda_driver.cpp', override_options: own_options)]
-mocks += shared_module('mock_opencl', 'mock/opencl_loader.cpp', override_options: own_options)
+mocks += shared_module('mock_opencl', 'mock/opencl_loader.cpp',
+  cpp_args: '-DCL_TARGET_OPENCL_VERSION=120',
+  link_args: ['-Wl,--no-as-needed', '-lOpenCL'],
+  override_options: own_options,
+)
 mocks += shared_module('mock_disk', 'mock/disk.cpp', override_options: own_options + 'b_sanitize=none')
 
 # Debian's Python is the one that has its packages.

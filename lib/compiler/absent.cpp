@@ -8,8 +8,7 @@ namespace {
 [[noreturn]] void fail_absent() {
   fail(Errc::unavailable,
        "this build of simgpu has no compiler (see the Meson option `compiler`); load a module that `simgpu compile` "
-       "made "
-       "with every kernel that is needed, for this GPU's architecture or an earlier one");
+       "made with every kernel that is needed, for this GPU's architecture or an earlier one");
 }
 
 }  // namespace

@@ -146,7 +146,9 @@ int execute(const std::vector<std::string>& words, const Workspace& workspace) {
     ::prlimit(child.Pid, resource, &bound, nullptr);
   }
   std::optional<llvm::sys::ProcessStatistics> usage;
-  const int status = llvm::sys::Wait(child, std::nullopt, &cause, &usage).ReturnCode;
+  int status = llvm::sys::Wait(child, std::nullopt, &cause, &usage).ReturnCode;
+  // There is no status in a program that ignores SIGCHLD or reaps every child. Clang names its output once it is whole.
+  if (!usage) status = llvm::sys::fs::exists(workspace.path("output")) ? 0 : 1;
   if (status == 0) return 0;
   const std::string said = workspace.read("log");
   const auto says = [&](std::string_view text) { return said.find(text) != std::string::npos; };

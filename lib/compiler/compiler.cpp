@@ -10,8 +10,6 @@
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
 #include "compiler/passes/passes.hpp"
-#include "config.hpp"
-#include "core/environment.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
 
@@ -27,13 +25,11 @@ std::string identity(const std::string& tool) {
                      fs::last_write_time(tool, absent).time_since_epoch().count());
 }
 
-std::string libclc_identity() { return identity(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)); }
-
 std::string cache_key(const std::string& clang, const Source& source) {
   const BuildOptions& options = source.options;
   std::vector<std::string> parts{std::string(build_fingerprint()),
                                  identity(clang),
-                                 libclc_identity(),
+                                 identity(libclc_path()),
                                  source.text,
                                  source.file,
                                  options.name,
@@ -104,7 +100,7 @@ TranslationUnit compile_unit(const Source& source) {
 }
 
 Module link(std::span<const TranslationUnit> units) {
-  std::vector<std::string> parts{"link", std::string(build_fingerprint()), libclc_identity()};
+  std::vector<std::string> parts{"link", std::string(build_fingerprint()), identity(libclc_path())};
   for (const TranslationUnit& unit : units) parts.push_back(unit.bitcode);
   const std::string key = digest_parts(parts);
   const auto entry = cache::load(key);

@@ -28,7 +28,7 @@ bool needs_libclc(const llvm::Module& module) {
 }
 
 void link_libclc(llvm::Module& module) {
-  const std::string path = environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH);
+  const std::string path = libclc_path();
   const auto file = llvm::MemoryBuffer::getFile(path, false, false);
   if (!file) {
     fail(Errc::unavailable,
@@ -46,6 +46,8 @@ void link_libclc(llvm::Module& module) {
 }
 
 }  // namespace
+
+std::string libclc_path() { return environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH); }
 
 std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMContext& context) {
   auto library = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, "library"), context);

@@ -2,9 +2,13 @@
 
 #include <llvm/IR/Module.h>
 
+#include <string>
 #include <string_view>
 
 namespace simgpu::compiler {
+
+/// `SIMGPU_LIBCLC`, or else the file that simgpu was built with.
+std::string libclc_path();
 
 /// Defines the built-in functions that the module calls: from simgpu's library where it has them, else from libclc.
 void link_device_library(llvm::Module& module);

@@ -5,9 +5,10 @@
 #include <llvm/DebugInfo/Symbolize/Symbolize.h>
 
 #include <filesystem>
-#include <fstream>
 
 #include "compiler/inputs.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -15,11 +16,8 @@ namespace {
 SourceLocation location_of(const llvm::DILineInfo& frame) {
   SourceLocation at{frame.FileName, frame.Line, frame.Column,
                     frame.FunctionName.substr(0, frame.FunctionName.find('('))};
-  std::ifstream file(frame.FileName);
-  for (unsigned line = 0; line < frame.Line; ++line) {
-    if (!std::getline(file, at.text)) at.text.clear();
-  }
-  if (at.text.ends_with('\r')) at.text.pop_back();
+  const std::string text = read_file(frame.FileName).value_or("");
+  if (const auto lines = lines_of(text); frame.Line <= lines.size()) at.text = without_line_end(lines[frame.Line - 1]);
   std::error_code unknown;
   const auto near =
       std::filesystem::path(at.file).lexically_normal().lexically_relative(std::filesystem::current_path(unknown));

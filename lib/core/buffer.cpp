@@ -99,18 +99,18 @@ std::string BufferState::description() const {
 RawBuffer borrow_buffer(const std::shared_ptr<DeviceState>& device, std::shared_ptr<backend::Memory> memory,
                         ElementType type, std::size_t count, std::uint64_t id, BufferOptions options, bool writable) {
   // NOLINTNEXTLINE(modernize-make-shared): it is an aggregate
-  return Access::make<RawBuffer>(std::shared_ptr<BufferState>(new BufferState{device,
-                                                                              std::move(memory),
-                                                                              type,
-                                                                              1,
-                                                                              {count, 1, 1},
-                                                                              {count, 1, 1},
-                                                                              count,
-                                                                              id,
-                                                                              std::move(options.label),
-                                                                              options.flags,
-                                                                              writable,
-                                                                              true}));
+  const std::shared_ptr<BufferState> state(new BufferState{.device = device,
+                                                           .memory = std::move(memory),
+                                                           .type = type,
+                                                           .extent = {count, 1, 1},
+                                                           .capacity = {count, 1, 1},
+                                                           .row_pitch = count,
+                                                           .id = id,
+                                                           .label = std::move(options.label),
+                                                           .flags = options.flags,
+                                                           .writable = writable,
+                                                           .is_borrowed = true});
+  return Access::make<RawBuffer>(state);
 }
 
 RawBuffer::RawBuffer(std::shared_ptr<BufferState> state)

@@ -86,6 +86,13 @@ std::string_view to_string(Finding::Kind kind) noexcept {
   return "unknown";
 }
 
+std::vector<Finding::Kind> finding_kinds() {
+  std::vector<Finding::Kind> kinds;
+  for (Finding::Kind kind{}; to_string(kind) != "unknown"; kind = static_cast<Finding::Kind>(kinds.size()))
+    kinds.push_back(kind);
+  return kinds;
+}
+
 std::string describe_work_item(const std::array<std::uint64_t, 3>& id, const std::array<std::uint64_t, 3>& group) {
   std::size_t axes = 3;
   while (axes > 1 && id.at(axes - 1) == 0 && group.at(axes - 1) == 0) --axes;

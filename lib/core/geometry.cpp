@@ -75,6 +75,12 @@ void check_group(const detail::KernelState& kernel, const DeviceProperties& devi
 
 }  // namespace
 
+Range range_of(std::size_t dimensions, const std::size_t* sizes) {
+  if (sizes == nullptr) return {};
+  if (dimensions == 1) return {sizes[0]};
+  return dimensions == 2 ? Range(sizes[0], sizes[1]) : Range(sizes[0], sizes[1], sizes[2]);
+}
+
 Launch grid(const Range& blocks, const Range& threads, std::size_t shared_bytes) {
   if (blocks.dimensions() == 0 || threads.dimensions() == 0) {
     fail(Errc::invalid_launch, "a grid needs both its number of blocks and its block size");
@@ -85,8 +91,7 @@ Launch grid(const Range& blocks, const Range& threads, std::size_t shared_bytes)
       fail(Errc::invalid_launch, "{} blocks of {} threads overflow a 64-bit size", blocks[axis], threads[axis]);
     }
   }
-  const std::array<Range, 3> ranges{Range(sizes[0]), Range(sizes[0], sizes[1]), Range(sizes[0], sizes[1], sizes[2])};
-  return {ranges.at(std::max(blocks.dimensions(), threads.dimensions()) - 1), threads, {}, shared_bytes};
+  return {range_of(std::max(blocks.dimensions(), threads.dimensions()), sizes.data()), threads, {}, shared_bytes};
 }
 
 backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launch& shape) {

@@ -18,6 +18,9 @@ class SIMGPU_API LaunchError : public Error {
   Cause cause_;
 };
 
+/// The first one, two or three of the sizes, or none if they are null.
+SIMGPU_API Range range_of(std::size_t dimensions, const std::size_t* sizes);
+
 /// Picks the group size if it was left out, and checks the shape against the kernel and the device.
 SIMGPU_API backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launch& shape);
 

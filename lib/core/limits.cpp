@@ -20,8 +20,8 @@ std::optional<std::uint64_t> number_in_environment(const char* variable) {
   return value;
 }
 
-std::uint64_t Limit::value() const {
-  const std::uint64_t number = number_in_environment(variable).value_or(usual);
+std::uint64_t Limit::value(std::optional<std::uint64_t> given) const {
+  const std::uint64_t number = given ? *given : number_in_environment(variable).value_or(usual);
   if (number == 0) fail(Errc::invalid_argument, "the limit on {} ({}) must be at least 1", unit, variable);
   return number;
 }

@@ -15,8 +15,8 @@ struct SIMGPU_API Limit {
   std::uint64_t usual;
   const char* unit;
 
-  /// Throws `Errc::invalid_argument` if the variable is no number above 0.
-  [[nodiscard]] std::uint64_t value() const;
+  /// What is `given` comes before the variable. Throws `Errc::invalid_argument` if it is no number above 0.
+  [[nodiscard]] std::uint64_t value(std::optional<std::uint64_t> given = {}) const;
   /// Such as "the limit of 600 seconds (SIMGPU_MAX_COMPILE_SECONDS)".
   [[nodiscard]] std::string description() const;
 };

@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace simgpu {
 namespace {
@@ -57,13 +58,12 @@ unsigned architecture_number(std::string_view name) {
 }
 
 std::string with_file_name(std::string_view name, std::string_view text) {
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::string quoted;
-  for (const char c : name) {
-    const bool plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
-    quoted += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-  }
-  return fmt::format("#line 1 \"{}\"\n{}", quoted, text);
+  return fmt::format("#line 1 \"{}\"\n{}", escaped_for_c(name), without_byte_order_mark(text));
+}
+
+void add_define(BuildOptions& options, const std::string& word) {
+  const std::size_t equals = word.find('=');
+  options.defines[word.substr(0, equals)] = equals == std::string::npos ? "1" : word.substr(equals + 1);
 }
 
 void check_header_name(const fs::path& name) {

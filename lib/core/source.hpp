@@ -14,8 +14,6 @@ namespace simgpu {
 
 enum class Language : std::uint8_t { opencl, cuda };
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// A header that the source includes by `name`, in place of a file.
 struct BundledHeader {
   std::string name;
@@ -55,6 +53,9 @@ SIMGPU_API unsigned architecture_number(std::string_view name);
 
 /// `text` behind a directive that gives it `name` in messages and debug information.
 std::string with_file_name(std::string_view name, std::string_view text);
+
+/// Takes what follows -D: NAME or NAME=VALUE.
+SIMGPU_API void add_define(BuildOptions& options, const std::string& word);
 
 /// Throws unless `name` stays inside the folder that it is put in.
 void check_header_name(const std::filesystem::path& name);

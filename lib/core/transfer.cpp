@@ -43,7 +43,7 @@ backend::Place place_of(const BufferState& buffer, const Slab& slab) {
 }
 
 HostPlace host_place_of(const BufferState& buffer, const Slab& slab) {
-  return {std::bit_cast<std::byte*>(buffer.memory->address()) + slab.offset, slab.pitches, buffer.memory};
+  return {std::bit_cast<std::byte*>(buffer.memory->address() + slab.offset), slab.pitches, buffer.memory};
 }
 
 /// The queue on which one call works on a buffer.

@@ -5,8 +5,12 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace simgpu {
+
+/// Every kind, in the order of their numbers.
+SIMGPU_API std::vector<Finding::Kind> finding_kinds();
 
 /// Such as "work-item 7 of group 1".
 std::string describe_work_item(const std::array<std::uint64_t, 3>& id, const std::array<std::uint64_t, 3>& group);

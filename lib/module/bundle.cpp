@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "module/embedded.hpp"
 
 namespace simgpu {
@@ -109,11 +110,8 @@ class Bundler {
   }
 
   std::string rewrite(std::string_view text, const fs::path& file) {
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
     std::string rewritten;
-    while (!text.empty()) {
-      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-      text.remove_prefix(line.size());
+    for (const std::string_view line : lines_of(text)) {
       const std::size_t start = line.find_first_not_of(" \t");
       const bool is_directive = start != std::string_view::npos && line[start] == '#';
       rewritten += is_directive ? rewrite_directive(std::string(line), file) : line;

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <fcntl.h>
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -96,11 +97,10 @@ void store(std::string_view key, std::string_view contents) {
   const auto folder = private_folder();
   if (!folder) return;
   std::string draft = *folder / (std::string(draft_prefix) + "XXXXXX");
-  const int file = ::mkstemp(draft.data());
+  const int file = ::mkostemp(draft.data(), O_CLOEXEC);
   if (file < 0) return;
-  ::close(file);
-  const bool stored = write_file(draft, checksum(key, contents).append(contents)) &&
-                      std::rename(draft.c_str(), (*folder / key).c_str()) == 0;
+  const bool is_whole = write_all(file, checksum(key, contents).append(contents));
+  const bool stored = ::close(file) == 0 && is_whole && std::rename(draft.c_str(), (*folder / key).c_str()) == 0;
   if (!stored) ::unlink(draft.c_str());
   const std::uint64_t most_bytes = limit::cache_bytes.value();
   if (is_time_to_trim(key, contents.size(), most_bytes)) trim(*folder, most_bytes);

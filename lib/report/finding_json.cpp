@@ -1,4 +1,7 @@
 #include "report/finding_json.hpp"
+#include "core/wording.hpp"
+
+#include <algorithm>
 
 namespace simgpu::report {
 namespace {
@@ -11,10 +14,11 @@ SourceLocation place_from_json(const Json& json) {
   return {json.at("file"), json.at("line"), json.at("column"), json.at("function"), json.at("text")};
 }
 
+/// A name that is none of them gives a kind that is called "unknown".
 Finding::Kind kind_named(const std::string& name) {
-  auto kind = Finding::Kind{};
-  while (to_string(kind) != name && to_string(kind) != "unknown") kind = Finding::Kind(static_cast<int>(kind) + 1);
-  return kind;
+  const auto kinds = finding_kinds();
+  const auto found = std::ranges::find(kinds, name, [](Finding::Kind kind) { return to_string(kind); });
+  return static_cast<Finding::Kind>(found - kinds.begin());
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 
 #include "checks/selection.hpp"
 #include "checks/site.hpp"
+#include "checks/suppression.hpp"
 
 namespace simgpu::sim {
 

@@ -45,14 +45,13 @@ ReportSettings report_settings(const Options& options) {
 
 Settings settle(const Options& options) {
   Settings settings{number(options.seed, "SIMGPU_SEED", 0),
-                    number(options.max_steps, limit::steps.variable, limit::steps.usual),
+                    limit::steps.value(options.max_steps),
                     number(options.threads, "SIMGPU_THREADS", std::max(1U, std::thread::hardware_concurrency())),
                     is_on(options.debug, "SIMGPU_DEBUG"),
                     report_settings(options),
                     limit::work_items.value(),
                     limit::print_bytes.value(),
                     limit::findings.value()};
-  if (settings.max_steps == 0) fail(Errc::invalid_argument, "the limit on steps (SIMGPU_MAX_STEPS) must be at least 1");
   if (settings.threads == 0) fail(Errc::invalid_argument, "the number of threads (SIMGPU_THREADS) must be at least 1");
   return settings;
 }

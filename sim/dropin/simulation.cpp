@@ -65,6 +65,10 @@ void Simulation::publish(const Finding& finding) {
   }
 }
 
+void Simulation::note_refusal(std::string_view call, std::string_view code, std::string_view cause) {
+  if (environment("SIMGPU_CHECK_API") == "1") note(fmt::format("{} returned {}: {}", call, code, cause));
+}
+
 void Simulation::tell(const Message& message) {
   const std::scoped_lock lock(mutex_);
   has_problem_ |= message.kind == Message::Kind::problem;

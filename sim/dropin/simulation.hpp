@@ -52,6 +52,8 @@ class Simulation {
   /// Each text is told once.
   void note(std::string text) { tell({report::Message::Kind::note, std::move(text)}); }
   void problem(std::string text) { tell({report::Message::Kind::problem, std::move(text)}); }
+  /// Under `SIMGPU_CHECK_API=1`, notes why a call returned an error.
+  void note_refusal(std::string_view call, std::string_view code, std::string_view cause);
 
   /// False in a child that `fork` has made, whose exit must not run its parent's commands again.
   [[nodiscard]] bool is_own_process() const;

@@ -3,7 +3,7 @@
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 
-#include "passes/unit.hpp"
+#include "passes/primitives.hpp"
 
 namespace simgpu::sim {
 

@@ -8,6 +8,7 @@
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/shadows.hpp"
+#include "passes/unit.hpp"
 #include "runtime/abi.hpp"
 
 namespace simgpu::sim {

@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include "passes/unit.hpp"
+#include "passes/primitives.hpp"
 
 namespace simgpu::sim {
 

@@ -9,6 +9,7 @@
 #include "passes/ptx/parser.hpp"
 #include "passes/ptx/registers.hpp"
 #include "passes/ptx/table.hpp"
+#include "passes/unit.hpp"
 
 namespace simgpu::sim {
 namespace {

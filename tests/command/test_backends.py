@@ -74,7 +74,7 @@ def test_a_cuda_device_is_chosen_by_number():
     ],
 )
 def test_an_opencl_failure_has_its_name_and_a_remedy(failure, name, remedy):
-    said = refusal("opencl", LD_PRELOAD=MOCKS / "libmock_opencl.so", MOCK_FAILURE=failure)
+    said = refusal("opencl", SIMGPU_OPENCL_LOADER=MOCKS / "libmock_opencl.so", MOCK_FAILURE=failure)
     assert name in said
     assert remedy in said
 

@@ -55,7 +55,8 @@ def test_an_older_standard_is_named(tmp_path):
 
 
 def test_they_compile_under_nvcc(tmp_path):
-    nvcc = shutil.which("nvcc") or pytest.skip("this machine has no nvcc")
+    if not shutil.which("nvcc"):
+        pytest.skip("this machine has no nvcc")
     (tmp_path / "user.cu").write_text(
         "".join(f"#include <simgpu/{name}>\n" for name in [*PLAIN, "eigen.hpp", "boost_test.hpp"])
         + """
@@ -80,5 +81,5 @@ def test_they_compile_under_nvcc(tmp_path):
         }"""
     )
     eigen = output("pkg-config", "--cflags", "eigen3").split()
-    output(nvcc, "-std=c++20", f"-I{INCLUDE}", *eigen, "-c", tmp_path / "user.cu", "-o", tmp_path / "user.o")
+    output("nvcc", "-std=c++20", f"-I{INCLUDE}", *eigen, "-c", tmp_path / "user.cu", "-o", tmp_path / "user.o")
     assert (tmp_path / "user.o").stat().st_size > 0

@@ -20,6 +20,7 @@ VALUES = [
         "limits",
         "signature",
         "source",
+        "text",
         "wording",
     )
 ]
@@ -31,7 +32,7 @@ MAY_USE = {
     "lib/compiler": [*VALUES, "module/*", "compiler/*"],
     "lib/compiler/module_programs.cpp": ["core/*", "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
-    "lib/report": ["report/*"],
+    "lib/report": ["core/wording.hpp", "report/*"],
     "sim/checks": [*VALUES, "checks/*"],
     "sim/runtime": [*VALUES, "core/backend.hpp", "module/encoding.hpp", "checks/*", "runtime/*"],
     # The code that they make must agree with the runtime and the checks on these.

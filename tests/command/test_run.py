@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from harness.command import ROOT, run_source, simgpu
+from harness.command import ROOT, SIMGPU, run_source, simgpu
+from harness.shell import run
 
 BLUR = ROOT / "examples" / "blur.cl"
 ONE_ITEM = ["--kernel", "k", "--global", "1"]
@@ -132,11 +133,25 @@ def test_a_mistake_is_named_and_exits_with_2(idle, words, said):
     assert said in done.stderr
 
 
-def test_a_source_with_a_byte_order_mark_and_crlf_keeps_its_lines(tmp_path):
-    path = tmp_path / "k.cl"
-    path.write_bytes(b"\xef\xbb\xbf// caf\xe9\r\nkernel void k(global int* p) {\r\n  p[1] = 0; // caf\xe9\r\n}")
-    report = json.loads(simgpu("run", path, *ONE_ITEM, "--json", "i32:1").stdout)
-    assert [finding["line"] for finding in report["findings"]] == [3]
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_a_source_with_a_byte_order_mark_and_other_line_ends_keeps_its_lines(tmp_path, end):
+    lines = [b"\xef\xbb\xbf// caf\xe9", b'#include "one.h"', b"kernel void k(global int* p) {", b"  p[ONE] = 0;", b"}"]
+    (tmp_path / "k.cl").write_bytes(end.join(lines))
+    (tmp_path / "one.h").write_text("#define ONE 1")
+    assert simgpu("compile", tmp_path / "k.cl", "-o", tmp_path / "k.sgm").returncode == 0
+    (tmp_path / "one.h").rename(tmp_path / "moved.h")
+    report = json.loads(simgpu("run", tmp_path / "k.sgm", *ONE_ITEM, "--json", "i32:1").stdout)
+    assert [(finding["line"], finding["text"]) for finding in report["findings"]] == [(4, "  p[ONE] = 0;")]
+
+
+@pytest.mark.parametrize(("name", "start"), [("k.cl", "kernel"), ("k.cu", "__global__")])
+def test_a_process_that_ignores_its_children_can_compile(tmp_path, name, start):
+    def run_ignoring(body):
+        (tmp_path / name).write_text(f"{start} void k() {{ {body} }}")
+        return run("env", "--ignore-signal=CHLD", SIMGPU, "run", tmp_path / name, *ONE_ITEM)
+
+    assert run_ignoring("").returncode == 0
+    assert f"cannot compile {tmp_path / name}" in run_ignoring("oops;").stderr
 
 
 def test_seeds_tells_when_the_order_matters(tmp_path):

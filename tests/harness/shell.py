@@ -1,8 +1,12 @@
 """Runs programs as a user's shell would."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
+
+# The linker warns of the C functions that a sanitizer's runtime intercepts.
+LINKER_ON_SANITIZER = re.compile(r"^.*lib[at]san\.so.*: warning: .*\n", re.MULTILINE)
 
 
 def sanitizer_for(program: object) -> dict[str, str]:
@@ -10,7 +14,11 @@ def sanitizer_for(program: object) -> dict[str, str]:
     runtime = os.environ.get("SIMGPU_TEST_PRELOAD")
     if not runtime or not Path(str(program)).is_absolute():
         return {}
-    return {"LD_PRELOAD": runtime, "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"}
+    return {
+        "LD_PRELOAD": runtime,
+        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0:handle_segv=0",
+        "TSAN_OPTIONS": os.environ["TSAN_OPTIONS"] + ":handle_segv=0",
+    }
 
 
 def run(*command: object, cwd: object = None, **variables: object) -> subprocess.CompletedProcess[str]:
@@ -18,9 +26,11 @@ def run(*command: object, cwd: object = None, **variables: object) -> subprocess
     environment = os.environ | {"LD_LIBRARY_PATH": ""} | sanitizer_for(command[0])
     environment |= {name: str(value) for name, value in variables.items()}
     folder = None if cwd is None else str(cwd)
-    return subprocess.run(
+    done = subprocess.run(
         list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True, check=False
     )
+    done.stderr = LINKER_ON_SANITIZER.sub("", done.stderr)
+    return done
 
 
 def output(*command: object, cwd: object = None, **variables: object) -> str:

@@ -1,16 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace simgpu::command {
-
-/// A mistake in the command line, or in a file that it names.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// An element's type as NumPy spells it.
 struct NumberType {

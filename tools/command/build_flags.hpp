@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/source.hpp"
+
 namespace simgpu::command {
 
 /// The flags that `simgpu run` and `simgpu compile` share.
@@ -16,10 +18,7 @@ struct BuildFlags {
   [[nodiscard]] BuildOptions options() const {
     BuildOptions build{
         .standard = standard, .fast_math = fast_math, .contract = !no_contract, .architecture = architecture};
-    for (const std::string& define : defines) {
-      const std::size_t equals = define.find('=');
-      build.defines[define.substr(0, equals)] = equals == std::string::npos ? "1" : define.substr(equals + 1);
-    }
+    for (const std::string& define : defines) add_define(build, define);
     build.include_paths.assign(include_paths.begin(), include_paths.end());
     return build;
   }

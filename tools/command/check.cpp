@@ -12,7 +12,7 @@
 #include "child.hpp"
 #include "core/environment.hpp"
 #include "core/files.hpp"
-#include "core/source.hpp"
+#include "core/text.hpp"
 #include "core/wording.hpp"
 #include "installation.hpp"
 #include "module/workspace.hpp"
@@ -21,6 +21,7 @@
 #include "report/journal.hpp"
 #include "report/tally.hpp"
 #include "sarif.hpp"
+#include "usage_error.hpp"
 #include "words.hpp"
 
 namespace simgpu::command {
@@ -45,10 +46,7 @@ std::string lasting_profile(const std::string& text) {
 
 std::string joined_rules(const CheckOptions& options) {
   std::string all = environment("SIMGPU_SUPPRESS").value_or("");
-  for (std::string_view rules : options.rules()) {
-    if (rules.starts_with(byte_order_mark)) rules.remove_prefix(byte_order_mark.size());
-    all += fmt::format("\n{}", rules);
-  }
+  for (const std::string& rules : options.rules()) all += fmt::format("\n{}", without_byte_order_mark(rules));
   return all;
 }
 

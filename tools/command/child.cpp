@@ -8,7 +8,7 @@
 #include <csignal>
 #include <system_error>
 
-#include "array.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 namespace {

@@ -5,9 +5,10 @@
 
 #include <cctype>
 
-#include "array.hpp"
+#include "core/text.hpp"
 #include "make_rules.hpp"
 #include "replace_file.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -25,12 +26,8 @@ std::string identifier(std::string name) {
 std::string as_header(const std::string& name, std::string_view bytes) {
   constexpr std::size_t bytes_in_a_line = 100;
   std::string literal;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const auto c = static_cast<unsigned char>(bytes[i]);
-    if (i % bytes_in_a_line == 0 && i != 0) literal += "\"\n    \"";
-    literal += c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?' ? std::string(1, bytes[i])
-                                                                         : fmt::format("\\{:03o}", c);
-  }
+  for (std::size_t i = 0; i < bytes.size(); i += bytes_in_a_line)
+    literal += (i == 0 ? "" : "\"\n    \"") + escaped_for_c(bytes.substr(i, bytes_in_a_line));
   return fmt::format(R"(// Written by `simgpu compile`. Load it with simgpu::Program::from_module.
 #pragma once
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "array.hpp"
 #include "config.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <fmt/format.h>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -8,7 +9,7 @@
 #include "check.hpp"
 #include "compile.hpp"
 #include "config.hpp"
-#include "output.hpp"
+#include "devices.hpp"
 #include "run.hpp"
 
 namespace {
@@ -58,12 +59,13 @@ void add_compile_options(CLI::App& compile, CompileOptions& to) {
 }
 
 void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
-  const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
+  const auto add = [&](const char* flag, auto& target, const char* value, const std::string& help) {
     return app.add_option(flag, target, help)->type_name(value);
   };
   add("--seed", to.seed, "N", "Picks the order of groups and work-items")->envname("SIMGPU_SEED");
   add("--profile", to.profile, "NAME",
-      "The simulated device: default, portable, h100, rx7900xtx, rx6800xt, or a file from `simgpu devices --json`");
+      fmt::format("The simulated device: {}, or a file from `simgpu devices --json`",
+                  fmt::join(simgpu::sim::Profile::names(), ", ")));
   add("--checks", to.checks, "LIST",
       "Of all (the default), bounds, uninit, race, sync, non-finite and leak; -NAME takes one out; none has no guard");
   add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")

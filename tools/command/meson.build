@@ -3,6 +3,7 @@ command_sources = files(
   'child.cpp',
   'compare.cpp',
   'compile.cpp',
+  'devices.cpp',
   'installation.cpp',
   'main.cpp',
   'npy.cpp',

@@ -10,7 +10,9 @@
 #include <fstream>
 #include <span>
 
+#include "core/files.hpp"
 #include "replace_file.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -20,14 +22,12 @@ namespace fs = std::filesystem;
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = 1 << 20;
 
-std::string system_error() { return std::generic_category().message(errno); }
-
 char* as_chars(std::byte* bytes) { return reinterpret_cast<char*>(bytes); }
 
 class Reader {
  public:
   explicit Reader(const fs::path& file) : file_(file), stream_(file, std::ios::binary) {
-    if (!stream_) refuse(system_error());
+    if (!stream_) refuse(last_system_error());
   }
 
   Array read() {

@@ -7,20 +7,14 @@
 #include <cstdio>
 #include <system_error>
 
+#include "core/files.hpp"
 #include "core/wording.hpp"
-#include "report/finding_json.hpp"
 
 namespace simgpu::command {
 namespace {
 
 using report::finding_to_json;
 using report::Json;
-using report::json_text;
-
-void print(int file, const Json& json) {
-  if (::dprintf(file, "%s\n", json_text(json, 2).c_str()) < 0)
-    throw std::system_error(errno, std::generic_category(), "cannot write the report");
-}
 
 Json to_json(const std::vector<Difference>& all) {
   Json differences = Json::array();
@@ -50,30 +44,12 @@ void print(const std::vector<Difference>& differences, std::string_view ours, st
   }
 }
 
-Json to_json(const std::string& name, const Device& device) {
-  const DeviceProperties& is = device.properties();
-  return {{"device", name},
-          {"backend", to_string(device.backend())},
-          {"name", is.name},
-          {"vendor", is.vendor},
-          {"compute_units", is.compute_units},
-          {"global_memory_bytes", is.global_memory_bytes},
-          {"max_allocation_bytes", is.max_allocation_bytes},
-          {"constant_memory_bytes", is.constant_memory_bytes},
-          {"local_memory_bytes", is.local_memory_bytes},
-          {"shared_memory_bytes", is.shared_memory_bytes},
-          {"private_memory_bytes", is.private_memory_bytes},
-          {"max_group_size", is.max_group_size},
-          {"max_group_shape", is.max_group_shape},
-          {"max_grid_shape", is.max_grid_shape},
-          {"resident_items_per_unit", is.resident_items_per_unit},
-          {"resident_groups_per_unit", is.resident_groups_per_unit},
-          {"base_alignment", is.base_alignment},
-          {"has_doubles", is.has_doubles},
-          {"architecture", is.architecture}};
-}
-
 }  // namespace
+
+void print_json(int file, const Json& json) {
+  if (!write_all(file, report::json_text(json, 2) + '\n'))
+    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+}
 
 Output::Output(bool json) : json_(json), real_output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
   if (json_) ::dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -100,7 +76,7 @@ void Output::report(const Outcome& outcome) const {
     if (const auto& other = outcome.order_dependence) {
       report["order_dependence"] = {{"seed", other->seed}, {"differences", to_json(other->differences)}};
     }
-    print(real_output_, report);
+    print_json(real_output_, report);
     return;
   }
   for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string_for_stderr(finding));
@@ -116,25 +92,6 @@ void Output::report(const Outcome& outcome) const {
     if (other->differences.empty()) fmt::print(stderr, "every buffer is the same on {}\n", other->device);
     print(other->differences, "on the simulator", "on " + other->device);
   }
-}
-
-void list_devices(bool json) {
-  Json devices = Json::array();
-  for (const std::string& name : Device::available()) {
-    std::optional<Device> device;
-    try {
-      device = Device::open(name);
-    } catch (const Error& error) {
-      fmt::print(stderr, "simgpu: cannot open {}: {}\n", name, error.what());
-      continue;
-    }
-    const DeviceProperties& is = device->properties();
-    devices.push_back(to_json(name, *device));
-    if (json) continue;
-    fmt::print("{:<10}{} ({} compute units, {:.0f} GiB, groups of up to {})\n", name, is.name, is.compute_units,
-               static_cast<double>(is.global_memory_bytes) / (1 << 30), is.max_group_size);
-  }
-  if (json) print(STDOUT_FILENO, {{"format", 1}, {"devices", devices}});
 }
 
 }  // namespace simgpu::command

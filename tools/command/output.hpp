@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compare.hpp"
+#include "report/finding_json.hpp"
 
 namespace simgpu::command {
 
@@ -46,7 +47,7 @@ class Output {
   int real_output_;
 };
 
-/// `simgpu devices`.
-void list_devices(bool json);
+/// To an open file.
+void print_json(int file, const report::Json& json);
 
 }  // namespace simgpu::command

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "array.hpp"
 #include "core/files.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 

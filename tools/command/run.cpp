@@ -8,6 +8,7 @@
 
 #include "npy.hpp"
 #include "output.hpp"
+#include "usage_error.hpp"
 #include "words.hpp"
 
 namespace simgpu::command {

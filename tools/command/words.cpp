@@ -10,6 +10,7 @@
 #include <random>
 
 #include "npy.hpp"
+#include "usage_error.hpp"
 
 namespace simgpu::command {
 namespace {

@@ -1,6 +1,5 @@
 #include "dropin/cuda/api.hpp"
 
-#include "core/environment.hpp"
 #include "dropin/cuda/process.hpp"
 
 namespace simgpu::cudart {
@@ -34,8 +33,7 @@ cudaError_t crash_of(const Finding& finding) {
 }
 
 cudaError_t told(cudaError_t code, const char* cause) {
-  if (code != cudaErrorNotReady && environment("SIMGPU_CHECK_API") == "1")
-    simulation().note(fmt::format("{} returned {}: {}", running_call, cudaGetErrorName(code), cause));
+  if (code != cudaErrorNotReady) simulation().note_refusal(running_call, cudaGetErrorName(code), cause);
   return code;
 }
 

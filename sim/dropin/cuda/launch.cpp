@@ -18,26 +18,16 @@ constinit thread_local std::array<Configuration, 16> configurations{};
 thread_local std::size_t configuration_count = 0;
 thread_local backend::CallSite next_site;
 
-Range range_of(const dim3& sizes, unsigned dimensions) {
-  if (dimensions == 1) return {sizes.x};
-  return dimensions == 2 ? Range(sizes.x, sizes.y) : Range(sizes.x, sizes.y, sizes.z);
-}
-
-cudaError_t code_of(const LaunchError& error, const Function& function, const dim3& block) {
-  if (error.cause() == LaunchError::Cause::local_memory) return cudaErrorInvalidValue;
-  const std::size_t threads = std::size_t{block.x} * block.y * block.z;
-  const std::size_t bound = function.state.signature.max_group_size;
-  return bound != 0 && threads > bound && threads <= limits().max_group_size ? cudaErrorInvalidValue
-                                                                             : cudaErrorInvalidConfiguration;
-}
-
 void launch(Function& function, const Configuration& how, void** values) try {
   const Signature& signature = function.state.signature;
   if (how.grid.x == 0 || how.grid.y == 0 || how.grid.z == 0)
-    refuse(cudaErrorInvalidConfiguration, "cannot launch kernel {}: the grid has no blocks", signature.name);
+    refuse(cudaErrorInvalidValue, "cannot launch kernel {}: the grid has no blocks", signature.name);
   const auto uses = [&](unsigned dim3::* axis) { return how.grid.*axis != 1 || how.block.*axis != 1; };
   const unsigned dimensions = uses(&dim3::z) ? 3 : 1 + static_cast<unsigned>(uses(&dim3::y));
-  const Launch shape = grid(range_of(how.grid, dimensions), range_of(how.block, dimensions), how.shared);
+  const auto range = [&](const dim3& sizes) {
+    return range_of(dimensions, std::array<std::size_t, 3>{sizes.x, sizes.y, sizes.z}.data());
+  };
+  const Launch shape = grid(range(how.grid), range(how.block), how.shared);
   require(values != nullptr || signature.parameters.empty(), "the list of arguments is null");
   std::vector<backend::Argument> arguments;
   for (const Parameter& parameter : signature.parameters) {
@@ -54,7 +44,7 @@ void launch(Function& function, const Configuration& how, void** values) try {
   }
   queue_for(how.stream).launch(prepared);
 } catch (const LaunchError& error) {
-  throw Failure(code_of(error, function, how.block), error.what());
+  throw Failure(cudaErrorInvalidValue, error.what());
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/environment.hpp"
 #include "core/opencl_codes.hpp"
 #include "dropin/opencl/callbacks.hpp"
 
@@ -32,8 +31,7 @@ Call::~Call() {
 
 cl_int Call::translate(void** made) const noexcept {
   const auto misused = [&](cl_int code, const char* cause) {
-    if (environment("SIMGPU_CHECK_API") == "1")
-      simulation().note(fmt::format("{} returned {}: {}", name_, opencl_error_name(code), cause));
+    simulation().note_refusal(name_, opencl_error_name(code), cause);
     return code;
   };
   try {

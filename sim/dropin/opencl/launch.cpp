@@ -18,12 +18,6 @@ struct PreparedLaunch {
   std::vector<std::shared_ptr<Buffer>> buffers;
 };
 
-Range range_of(cl_uint dimensions, const std::size_t* sizes) {
-  if (sizes == nullptr) return {};
-  if (dimensions == 1) return {sizes[0]};
-  return dimensions == 2 ? Range(sizes[0], sizes[1]) : Range(sizes[0], sizes[1], sizes[2]);
-}
-
 cl_int code_of(LaunchError::Cause cause) {
   switch (cause) {
     case LaunchError::Cause::group_size: return CL_INVALID_WORK_GROUP_SIZE;

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/fail.hpp"
+#include "core/source.hpp"
 
 namespace simgpu::icd {
 namespace {
@@ -51,11 +52,9 @@ std::vector<std::string> split_words(std::string_view text) {
 }
 
 void take_valued(CompilerOptions& options, char letter, const std::string& value) {
-  const std::size_t equals = value.find('=');
   if (letter == 'I') options.build.include_paths.emplace_back(value);
   if (letter == 'U') options.clang_flags.push_back("-U" + value);
-  if (letter == 'D')
-    options.build.defines[value.substr(0, equals)] = equals == std::string::npos ? "1" : value.substr(equals + 1);
+  if (letter == 'D') add_define(options.build, value);
 }
 
 void take_plain(CompilerOptions& options, const std::string& word) {

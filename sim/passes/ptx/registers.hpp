@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "passes/primitives.hpp"
 #include "passes/ptx/parser.hpp"
 #include "passes/ptx/table.hpp"
-#include "passes/unit.hpp"
 
 namespace simgpu::sim::ptx {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "../array.hpp"
 #include "../child.hpp"
 #include "../installation.hpp"
+#include "../usage_error.hpp"
 #include "config.hpp"
 #include "core/files.hpp"
 #include "module/embedded_code.hpp"
@@ -33,7 +33,7 @@ Flags that only tune a GPU's code are accepted. Any other is refused by name.
 
 /// Build scripts look for nvcc's release in this form, and Meson takes what follows the last V.
 constexpr const char* cc_version =
-    "simgpu cc " SIMGPU_VERSION ", in the place of nvcc\nCuda compilation tools, release 12.5, V12.5.0\n";
+    "simgpu cc " SIMGPU_VERSION ", in the place of nvcc\nCuda compilation tools, release 13.0, V13.0.0\n";
 
 /// A library is never unloaded, since the runtime keeps pointers to its code and names.
 Words runtime_flags() {

@@ -6,7 +6,7 @@
 #include <array>
 #include <filesystem>
 
-#include "../array.hpp"
+#include "../usage_error.hpp"
 #include "core/source.hpp"
 
 namespace simgpu::command {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <sstream>
 
-#include "../array.hpp"
 #include "../child.hpp"
 #include "../installation.hpp"
 #include "../make_rules.hpp"
 #include "../replace_file.hpp"
+#include "../usage_error.hpp"
 #include "compiler/clang.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/host_object.hpp"
@@ -100,7 +100,7 @@ Words host_side(const CcFlags& flags, const std::string& file) {
                "--cuda-path=/nonexistent",
                "--cuda-gpu-arch=" + known_to_clang(flags),
                "-Xclang",
-               "-target-sdk-version=12.5",
+               "-target-sdk-version=12.5",  // the latest that Clang 19 knows; it decides how a launch is called
                "-Wno-c++11-narrowing",
                "-Wno-unknown-warning-option",
                "-Qunused-arguments",

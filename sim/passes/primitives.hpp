@@ -1,0 +1,76 @@
+/// The calls and marks that the passes put into a kernel's IR, and find there.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <optional>
+
+#include "checks/site.hpp"
+
+namespace simgpu::sim {
+
+using Builder = llvm::IRBuilder<>;
+
+/// The functions that the passes use to speak to each other, and to the device libraries.
+namespace primitive {
+/// `ptr (ptr address, i64 size, i32 alignment, i32 AccessKind, i32 traits)`: the pointer to use for an access.
+inline constexpr llvm::StringLiteral access = "__simgpu_access";
+/// `i64 (ptr mark)`: how far that memory's shadow is from it.
+inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
+/// The start of the name of `T (i32 variable)`, which gives a variable's value at its declaration.
+inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
+/// `i64 (i64 address)`: its slot, where that takes more than a shift.
+inline constexpr llvm::StringLiteral slot = "__simgpu_slot";
+/// `ptr ()`: the launch's packed arguments, on the host.
+inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
+/// `i32 (i32 axis)`.
+inline constexpr llvm::StringLiteral local_id = "__simgpu_local_id";
+/// `i64 (i32 SyncOperation, i32 mask, i64 value, i32 operand)`.
+inline constexpr llvm::StringLiteral sync = "__simgpu_sync";
+/// `void (i32 flags)`.
+inline constexpr llvm::StringLiteral barrier = "__simgpu_barrier";
+inline constexpr llvm::StringLiteral fence = "__simgpu_fence";
+}  // namespace primitive
+
+/// A number as metadata, which inlining copies with its instruction.
+llvm::MDNode* to_tag(llvm::LLVMContext& context, std::size_t number);
+std::size_t from_tag(const llvm::MDNode& tag);
+
+inline constexpr llvm::StringLiteral trusted_attribute = "simgpu-trusted";
+/// On a function that is in a cycle of calls.
+inline constexpr llvm::StringLiteral recursive_attribute = "simgpu-recursive";
+/// On a declaration that stands for something that the simulator cannot run. Its value says what.
+inline constexpr llvm::StringLiteral refusal_attribute = "simgpu-refusal";
+
+/// Calls the function of that name, declaring it if need be.
+llvm::CallInst* call_named(Builder& builder, const llvm::Twine& name, llvm::Type* result,
+                           llvm::ArrayRef<llvm::Value*> arguments);
+bool is_call_of(const llvm::Value* value, llvm::StringRef name);
+/// Whether it is a call of `primitive::uninitialized`.
+bool is_declaration(const llvm::Value* value);
+bool is_wait(const llvm::Value* value);
+/// The `SyncOperation` of a wait.
+std::uint32_t operation_of(const llvm::CallInst& wait);
+/// Whether it calls one of `Unit::functions`.
+bool calls_untrusted_code(const llvm::Instruction& instruction);
+/// Whether the instruction is a way to see what another work-item has done, with no barrier between.
+bool observes_others(const llvm::Instruction& instruction);
+
+/// Calls the runtime. Without a `site`, the call gets a plain one at its own line.
+llvm::CallInst* call_service(Builder& builder, llvm::StringRef name, llvm::Type* result,
+                             llvm::ArrayRef<llvm::Value*> arguments = {}, std::optional<SiteId> site = {});
+std::optional<SiteId> site_of_service(const llvm::CallInst& call);
+
+/// Splits the block at `before`, and returns the end of a new one that runs in the rare case that `condition` holds.
+llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before);
+
+// These work once `pass_context` has run.
+llvm::Value* context_of(Builder& builder);
+/// The work-item's index in its group, as an i64.
+llvm::Value* item_of(Builder& builder);
+/// The address of a member of the work-item's `Mailbox`.
+llvm::Value* mailbox_member(Builder& builder, std::size_t offset);
+/// Reads memory that is always there, and that does not change while compiled code runs.
+llvm::Value* load_fixed(Builder& builder, llvm::Type* type, llvm::Value* base, std::size_t offset = 0);
+
+}  // namespace simgpu::sim
