@@ -1,6 +1,7 @@
 // What the command parses.
 #include "../tools/command/cc/flags.hpp"
 #include "../tools/command/npy.hpp"
+#include "../tools/command/usage_error.hpp"
 #include "../tools/command/words.hpp"
 #include "core/source.hpp"
 #include "dropin/opencl/options.hpp"

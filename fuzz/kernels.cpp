@@ -2,10 +2,12 @@
 // has no finding must give the same bits without checks and on the machine's OpenCL device.
 // The arguments are the first seed, the least number of kernels and the least number of seconds.
 #include <fmt/format.h>
+#include <unistd.h>
 #include <simgpu/sim.hpp>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <random>
 
 #include "support/kernel_generator.hpp"
@@ -26,6 +28,8 @@ std::optional<Values> result_on(const Device& device, const std::string& source,
 
 /// Returns whether it had findings.
 bool try_kernel(unsigned seed, const Device& peer) {
+  fmt::print(stderr, "seed {}\n", seed);
+  ::alarm(120);  // a hang ends the process
   const test::KernelKind kind{.is_cuda = seed % 5 == 4, .is_wild = seed % 3 != 0};
   const std::string source = test::generate_kernel(seed, kind);
   Values inputs(test::generated_words * test::generated_items);
@@ -36,9 +40,7 @@ bool try_kernel(unsigned seed, const Device& peer) {
     SIMGPU_REQUIRE(checked || kind.is_wild);
     if (!checked) return true;
     SIMGPU_REQUIRE(checked == result_on(sim::open({.checks = "none"}), source, kind.is_cuda, inputs));
-    // PoCL 3.1 miscompiles a return before a barrier, even if nothing takes it.
-    const bool suits_peer = !kind.is_cuda && source.find("return;") == std::string::npos;
-    SIMGPU_REQUIRE(!suits_peer || checked == result_on(peer, source, false, inputs));
+    SIMGPU_REQUIRE(kind.is_cuda || checked == result_on(peer, source, false, inputs));
     return false;
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{}\nseed {}: {}", source, seed, error.what()));
@@ -52,6 +54,8 @@ int main(int count, char** words) try {
   const unsigned first = std::stoul(words[1]);
   const unsigned least = std::stoul(words[2]);
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(std::stoul(words[3]));
+  // With its optimiser, PoCL 3.1 gives wrong results or hangs on some loops with barriers.
+  ::setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable", 1);
   const Device peer = Device::open("opencl");
   unsigned kernels = 0;
   unsigned faulty = 0;

@@ -63,10 +63,10 @@ BOOST_AUTO_TEST_CASE(a_finding_that_nobody_waited_for_is_printed) {
 }
 
 BOOST_AUTO_TEST_CASE(memory_is_committed_on_first_use_and_counted) {
-  const std::size_t most = device.properties().global_memory_bytes / 4 * 3;
-  const auto huge = Buffer<char>::uninitialized(device, most);
-  BOOST_TEST(findings("kernel void k(global char* p, ulong i) { p[i] = 1; }", {.global = 1}, huge, most - 1).empty());
-  CHECK_FAILS(Buffer<char>::uninitialized(device, most), out_of_memory, "in use");
+  const std::size_t most = device.properties().global_memory_bytes / 4 * 3 / sizeof(long);
+  const auto huge = Buffer<long>::uninitialized(device, most);
+  BOOST_TEST(findings("kernel void k(global long* p, ulong i) { p[i] = 1; }", {.global = 1}, huge, most - 1).empty());
+  CHECK_FAILS(Buffer<long>::uninitialized(device, most), out_of_memory, "in use");
 }
 
 BOOST_AUTO_TEST_CASE(bad_settings_are_named) {
