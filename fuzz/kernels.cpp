@@ -1,5 +1,5 @@
 // Runs generated kernels with every check. A tame one must have no finding, and a wild one must harm nothing. Any that
-// has no finding must give the same bits without checks and on the machine's OpenCL device.
+// has no finding must give the same bits without checks and, if it suits PoCL, on the machine's OpenCL device.
 // The arguments are the first seed, the least number of kernels and the least number of seconds.
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <random>
 
 #include "support/kernel_generator.hpp"
@@ -26,6 +25,16 @@ std::optional<Values> result_on(const Device& device, const std::string& source,
   return sim::findings_of(device).empty() ? std::optional(data.to_vector()) : std::nullopt;
 }
 
+/// PoCL 3.1 gives wrong results, crashes or hangs on some barriers in a loop or a branch, or after a return.
+bool suits_pocl(std::string_view source) {
+  int depth = 0;
+  for (; !source.empty(); source.remove_prefix(1)) {
+    depth += static_cast<int>(source.front() == '{') - static_cast<int>(source.front() == '}');
+    if (source.starts_with("return;") || (depth > 1 && source.starts_with("SYNC"))) return false;
+  }
+  return true;
+}
+
 /// Returns whether it had findings.
 bool try_kernel(unsigned seed, const Device& peer) {
   fmt::print(stderr, "seed {}\n", seed);
@@ -40,7 +49,7 @@ bool try_kernel(unsigned seed, const Device& peer) {
     SIMGPU_REQUIRE(checked || kind.is_wild);
     if (!checked) return true;
     SIMGPU_REQUIRE(checked == result_on(sim::open({.checks = "none"}), source, kind.is_cuda, inputs));
-    SIMGPU_REQUIRE(kind.is_cuda || checked == result_on(peer, source, false, inputs));
+    SIMGPU_REQUIRE(kind.is_cuda || !suits_pocl(source) || checked == result_on(peer, source, false, inputs));
     return false;
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{}\nseed {}: {}", source, seed, error.what()));
@@ -54,8 +63,6 @@ int main(int count, char** words) try {
   const unsigned first = std::stoul(words[1]);
   const unsigned least = std::stoul(words[2]);
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(std::stoul(words[3]));
-  // With its optimiser, PoCL 3.1 gives wrong results or hangs on some loops with barriers.
-  ::setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable", 1);
   const Device peer = Device::open("opencl");
   unsigned kernels = 0;
   unsigned faulty = 0;
