@@ -41,7 +41,11 @@ def nvcc():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_program_prints_what_a_gpu_did_and_has_no_finding(built, name):
-    for settings in ({"SIMGPU_CHECKS": "all,leak"}, {"SIMGPU_SEED": 5, "SIMGPU_PROFILE": "h100"}, {"SIMGPU_CHECKS": "none"}):
+    for settings in (
+        {"SIMGPU_CHECKS": "all,leak"},
+        {"SIMGPU_SEED": 5, "SIMGPU_PROFILE": "h100"},
+        {"SIMGPU_CHECKS": "none"},
+    ):
         printed = output(*built(name), **settings)
         assert agree(name, printed, (RECORDED / f"{name}.txt").read_text()), printed
 
