@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include <simgpu/profile.hpp>
+
 #include <fmt/format.h>
 #include <cstdio>
 #include <exception>
