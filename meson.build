@@ -82,7 +82,12 @@ if get_option('fuzz')
   assert(cpp.get_id() == 'clang' and has_sim and has_opencl, 'The fuzzers need CXX=clang++-19, the simulator and the OpenCL backend.')
   fuzz_args = ['-fsanitize=fuzzer-no-link,address,undefined', '-fno-sanitize-recover=undefined']
 endif
-parts = [static_library('simgpu_plain', plain_sources, cpp_args: fuzz_args, dependencies: [fmt_dep, json_dep, xxhash_dep], kwargs: part)]
+parts = [static_library('simgpu_plain', plain_sources,
+  cpp_pch: get_option('unity') == 'on' ? [] : 'tools/build/standard.hpp',
+  cpp_args: fuzz_args,
+  dependencies: [fmt_dep, json_dep, xxhash_dep],
+  kwargs: part,
+)]
 if has_compiler
   parts += static_library('simgpu_llvm', llvm_sources,
     cpp_pch: 'tools/build/llvm.hpp',

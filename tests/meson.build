@@ -57,6 +57,7 @@ suites = {
     'sim/races.cpp',
     'sim/selection.cpp',
     'sim/test_double.cpp',
+    'sim/thread_count.cpp',
     'sim/traps.cpp',
     'sim/values.cpp',
     'sim/views.cpp',
@@ -75,8 +76,6 @@ runs = {
   'contract': everywhere,
   'hardware': {'_cuda': everywhere['_cuda']},
 }
-# A brief run leaves these out.
-long_tests = ['algorithms_opencl', 'algorithms_portable', 'mutants']
 test_pch = get_option('unity') == 'on' ? [] : 'support/precompiled.hpp'
 foreach suite, sources : suites
   program = executable(suite + '_tests', sources, link_with: support, cpp_pch: test_pch, kwargs: test_code)
@@ -84,7 +83,6 @@ foreach suite, sources : suites
     test(suite + suffix, program,
       args: ['--logger=HRF,error,stdout:JUNIT,all,' + results / suite + suffix + '.xml'],
       env: test_env + settings,
-      suite: (suite + suffix) in long_tests ? 'long' : [],
       timeout: 1500,
     )
   endforeach
@@ -143,7 +141,6 @@ foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'cli
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
     depends: [simgpu_command, mocks, boost_compute],
-    suite: name in long_tests ? 'long' : [],
     priority: name in ['adoption', 'cases', 'clients', 'cuda_programs', 'packaging'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )

@@ -46,9 +46,7 @@ configure() {
 
 # Runs `meson test` in a build folder, with any further arguments, and ends with the count.
 run_tests() {
-  local selection=()
-  [[ ${SIMGPU_TEST_BRIEF:-} != 1 ]] || selection=(--no-suite long)
   rm -f "$1/meson-logs/testlog.json"
-  meson test -C "$@" "${selection[@]}" --print-errorlogs || true
+  meson test -C "$@" --print-errorlogs || true
   /usr/bin/python3 tests/summarize.py "$1"
 }

@@ -88,7 +88,6 @@ def test_the_tutorial_catches_a_race_and_then_passes(installed, tmp_path):
         output("meson", "test", "-C", "build", cwd=tmp_path, SIMGPU_BACKEND=backend)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "flags", "verdict"),
     [("with_gtest.cpp", ["-lgtest_main", "-lgtest"], "PASSED  ] 1 test"), ("with_catch.cpp", [], "All tests passed")],
@@ -129,7 +128,6 @@ def test_fixtures_fail_and_skip_tests(installed, tmp_path):
         assert "takes no CUDA C++" in run(program, "-l", "all", "-t", "doubles,cuda", SIMGPU_BACKEND="opencl").stdout
 
 
-@pytest.mark.long
 def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(tmp_path):
     origin, parent = tmp_path / "origin", tmp_path / "parent"
     for name in output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):

@@ -123,7 +123,6 @@ def to_integer(value, kind, rounding):
     return 0 if math.isnan(value) else clamp(value if math.isinf(value) else rounding(value), kind)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("source", TYPES)
 @pytest.mark.parametrize("target", TYPES)
 def test_conversions(source, target):

@@ -20,13 +20,11 @@ def test_the_simulator_judges_it_rightly_under_ten_seeds(case):
         assert not shortfall(case, run_case(case, "--backend", "sim", "--seed", seed)), f"seed {seed}"
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("case", CORRECT, ids=name)
 def test_it_gives_the_right_result_without_checks(case):
     assert not shortfall(case, run_case(case, "--backend", "sim", "--checks", "none"))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("backend", "case"),
     [("opencl", case) for case in CORRECT if case.path.suffix == ".cl"] + [("cuda", case) for case in CORRECT],
@@ -38,11 +36,14 @@ def test_it_gives_the_right_result_on_hardware(backend, case):
     assert not shortfall(case, run_case(case, "--backend", backend))
 
 
-@pytest.mark.parametrize("case", [case for case in DEFECTIVE if "hang" not in case.expect], ids=name)
-def test_a_seed_replays_the_report_and_the_results(case, monkeypatch):
-    def run_on(threads):
-        monkeypatch.setenv("SIMGPU_THREADS", str(threads))
-        outcome = run_case(case, "--backend", "sim", "--seed", 3)
-        return outcome.findings, {index: data.tobytes() for index, data in outcome.outputs.items()}
+def everything_under(seed, case):
+    outcome = run_case(case, "--backend", "sim", "--seed", seed)
+    return outcome.findings, {index: data.tobytes() for index, data in outcome.outputs.items()}
 
-    assert run_on(1) == run_on(4)
+
+@pytest.mark.parametrize("case", [case for case in DEFECTIVE if case.expect == ["data-race"]], ids=name)
+def test_a_seed_replays_the_report_and_the_results(case):
+    """What a racy kernel gives depends on the schedule, so it is the same again only if all of that is."""
+    runs = [everything_under(seed, case) for seed in range(1, 5)]
+    assert any(run != runs[0] for run in runs)
+    assert runs == [everything_under(seed, case) for seed in range(1, 5)]

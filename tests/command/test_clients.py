@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import tomllib
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -13,19 +14,26 @@ from harness.checking import check, essence
 from harness.command import ROOT, Outcome, run_case, saved_buffers, shortfall
 
 CASES = [casefile.load(path) for path in casefile.collect([ROOT / "tests" / "cases" / "opencl"])]
-# The manual has the reason for each.
-EXCUSED = re.findall(r"`([\w*?.-]+)`", (ROOT / "docs" / "opencl_programs.md").read_text().partition("### piglit")[2])
+EXCUSES = tomllib.loads((ROOT / "tests" / "clients" / "piglit_excuses.toml").read_text())["excuse"]
+
+
+def excuses_of(test):
+    return [excuse for excuse in EXCUSES if any(fnmatch(test[-1].name, name) for name in excuse["tests"])]
+
+
 SAMPLE = [
-    test
-    for number, test in enumerate(piglit.all_tests())
-    if (len(test) == 1 or number % 12 == 0) and not any(fnmatch(test[-1].name, name) for name in EXCUSED)
+    test for number, test in enumerate(piglit.all_tests()) if len(test) == 1 or number % 12 == 0 or excuses_of(test)
 ]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("test", SAMPLE, ids=lambda test: test[-1].name)
 def test_piglit(test):
-    assert piglit.result_of(test) == "pass"
+    assert [piglit.result_of(test)] == ([excuse["result"] for excuse in excuses_of(test)] or ["pass"])
+
+
+def test_each_of_piglits_excuses_names_a_test():
+    names = [test[-1].name for test in SAMPLE]
+    assert not [name for excuse in EXCUSES for name in excuse["tests"] if not any(fnmatch(n, name) for n in names)]
 
 
 def test_clinfo_has_an_answer_for_everything():
@@ -35,7 +43,6 @@ def test_clinfo_has_an_answer_for_everything():
     assert "error" not in done.stdout.replace("Error Correction", "").lower()
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.path.name)
 def test_a_case_has_the_findings_of_simgpu_run(case, tmp_path):
     steps = ["--max-steps", 10**8]

@@ -104,7 +104,6 @@ def case_runner(tmp_path_factory):
     return file
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.path.name)
 def test_a_case_has_the_findings_of_simgpu_run(case_runner, case, tmp_path):
     (tmp_path / "kernel.cu").write_text(f"{case.source}\nconst void* case_kernel = (const void*)&{case.kernel};\n")

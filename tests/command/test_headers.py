@@ -19,7 +19,6 @@ def syntax_of(tmp_path, text, *flags):
     return run("c++", "-std=c++20", "-fsyntax-only", f"-I{INCLUDE}", *flags, tmp_path / "user.cpp")
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("header", sorted(INCLUDE.glob("simgpu/**/*.*")), ids=lambda path: path.name)
 def test_each_compiles_alone(tmp_path, header):
     eigen = output("pkg-config", "--cflags", "eigen3").split()

@@ -28,7 +28,6 @@ def test_every_kind_has_an_example():
     assert sorted(EXAMPLES) == sorted(kinds)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("kind", EXAMPLES)
 def test_an_example_has_its_finding_alone_and_its_cure_has_none(kind, tmp_path):
     diff, shown = EXAMPLES[kind]

@@ -1,11 +1,13 @@
 """Removes one barrier, fence, guard or initialisation at a time from the correct kernels of tests/cases.
 
-Each mutant must have a finding under one of three seeds, or be explained in docs/detection.md.
+Each mutant must have a finding under one of three seeds, or be explained in tests/cases/surviving_mutants.toml.
 """
 
 import re
-from concurrent.futures import ThreadPoolExecutor
+import tomllib
 from dataclasses import replace
+
+import pytest
 
 from harness import casefile
 from harness.command import ROOT, run_case
@@ -31,19 +33,16 @@ def mutants():
                 yield f"{case.path.name}:{line}", kind, replace(case, source=before + match.expand(replacement) + after)
 
 
-def is_found(mutant):
-    return any(
-        run_case(mutant[2], "--backend", "sim", "--seed", seed, "--max-steps", 10**8).findings for seed in range(3)
-    )
+MUTANTS = list(mutants())
+SURVIVORS = tomllib.loads((ROOT / "tests" / "cases" / "surviving_mutants.toml").read_text())
 
 
-def test_each_mutant_is_found_or_explained():
-    every = list(mutants())
-    with ThreadPoolExecutor(2) as pool:
-        found = list(pool.map(is_found, every))
-    manual = (ROOT / "docs" / "detection.md").read_text()
-    survivors = {place for (place, _, _), hit in zip(every, found, strict=True) if not hit}
-    assert survivors == set(re.findall(r"`(ok_\S+:\d+)`", manual))
-    for kind in MUTATIONS:
-        hits = [hit for (_, own, _), hit in zip(every, found, strict=True) if own == kind]
-        assert f"| {kind} | {len(hits)} | {sum(hits)} |" in manual
+@pytest.mark.parametrize(("place", "kind", "case"), MUTANTS, ids=[f"{place}-{kind}" for place, kind, _ in MUTANTS])
+def test_a_mutant_is_found_unless_it_is_explained(place, kind, case):
+    runs = (run_case(case, "--backend", "sim", "--seed", seed, "--max-steps", 10**8) for seed in range(3))
+    assert any(outcome.findings for outcome in runs) == (place not in SURVIVORS)
+
+
+def test_each_mutation_applies_and_each_explanation_has_its_mutant():
+    assert {kind for _, kind, _ in MUTANTS} == set(MUTATIONS)
+    assert set(SURVIVORS) <= {place for place, _, _ in MUTANTS}

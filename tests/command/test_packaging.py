@@ -20,7 +20,6 @@ def parent_project(folder, main, rest, options=()):
     return folder / "build"
 
 
-@pytest.mark.long
 def test_a_build_with_no_llvm_runs_the_algorithms_and_a_module_that_follows_its_header(tmp_path):
     if not is_present("opencl"):
         pytest.skip("this machine has no opencl device")

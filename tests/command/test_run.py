@@ -144,6 +144,12 @@ def test_a_source_with_a_byte_order_mark_and_other_line_ends_keeps_its_lines(tmp
     assert [(finding["line"], finding["text"]) for finding in report["findings"]] == [(4, "  p[ONE] = 0;")]
 
 
+def test_a_latin_1_byte_on_the_line_of_a_finding_leaves_the_report_whole(tmp_path):
+    (tmp_path / "k.cl").write_bytes(b"kernel void k(global int* p) {\r\n  p[1] = 0; // caf\xe9\r\n}")
+    (finding,) = json.loads(simgpu("run", tmp_path / "k.cl", *ONE_ITEM, "--json", "i32:1").stdout)["findings"]
+    assert (finding["line"], finding["text"]) == (2, "  p[1] = 0; // caf\N{REPLACEMENT CHARACTER}")
+
+
 @pytest.mark.parametrize(("name", "start"), [("k.cl", "kernel"), ("k.cu", "__global__")])
 def test_a_process_that_ignores_its_children_can_compile(tmp_path, name, start):
     def run_ignoring(body):

@@ -102,7 +102,9 @@ BOOST_AUTO_TEST_CASE(the_race_check_agrees_with_a_plain_one) {
       kernel.launch(grid(blocks, threads), Buffer<Step>(device, pattern.all),
                     Buffer<std::uint8_t>(device, pattern.syncs), Buffer<int>(device, 2, 0));
       const bool expected = pattern.has_race(shared);
-      BOOST_TEST(findings_of(device).empty() != expected,
+      const std::vector<Finding> findings = findings_of(device);
+      for (const Finding& finding : findings) BOOST_TEST(finding.kind == data_race, finding);
+      BOOST_TEST(findings.empty() != expected,
                  "variant " << variant << ", pattern " << i << ", racy " << expected);
       racy += expected ? 1 : 0;
     }

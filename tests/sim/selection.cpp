@@ -1,5 +1,6 @@
 // Turning checks off, suppressing findings, and running with no checks.
 #include "sim/simulated.hpp"
+#include "sim/thread_count.hpp"
 
 namespace simgpu::test {
 namespace {
@@ -65,18 +66,25 @@ BOOST_FIXTURE_TEST_CASE(a_kernel_keeps_to_a_buffers_flags, Simulated) {
 }
 
 BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_no_result) {
-  // The first two may use threads. The others depend on the order of groups, and so may not.
-  for (const char* statement :
-       {"p[1 + i] = as_uint(sin((float)i))", "atomic_add(p + i % 3, i)", "p[1 + atomic_inc(p)] = i",
-        "atomic_xchg(p + i % 3, i)", "if (i % 2) atomic_add(p, i); else atomic_xor(p, i)"}) {
-    const auto result_with = [&](std::uint64_t threads) {
+  // The last three depend on the order of groups, and so may not use threads.
+  for (const auto& [statement, is_parallel] : {std::pair{"p[1 + i] = as_uint(sin((float)i))", true},
+                                               {"atomic_add(p + i % 3, i)", true},
+                                               {"p[1 + atomic_inc(p)] = i", false},
+                                               {"atomic_xchg(p + i % 3, i)", false},
+                                               {"if (i % 2) atomic_add(p, i); else atomic_xor(p, i)", false}}) {
+    const auto source = std::string("kernel void k(global uint* p) { uint i = get_global_id(0);") + statement + ";}";
+    const auto result_with = [&source, expects_threads = is_parallel](std::uint64_t threads) {
       const Device device = sim::open({.seed = 3, .checks = "none", .threads = threads});
-      const auto program = Program::opencl(
-          device, std::string("kernel void k(global uint* p) { uint i = get_global_id(0);") + statement + ";}");
-      return run(device, program, {.global = 1 << 20, .local = 64}, std::vector<unsigned>((1 << 20) + 1));
+      const Kernel kernel = Program::opencl(device, source).kernel("k");
+      const Buffer<unsigned> cells(device, (1 << 20) + 1, 0U);
+      const std::uint64_t before = threads_started();
+      kernel.launch({.global = 1 << 20, .local = 64}, cells);
+      auto result = cells.to_vector();
+      BOOST_TEST(threads_started() - before == (expects_threads ? threads - 1 : 0), source << " on " << threads);
+      return result;
     };
     const auto alone = result_with(1);
-    BOOST_TEST((result_with(2) == alone && result_with(7) == alone), statement);
+    BOOST_TEST((result_with(2) == alone && result_with(7) == alone), source);
   }
 }
 
