@@ -21,7 +21,6 @@ if has_cuda
     'cuda/kernel.cpp',
     'cuda/nvrtc.cpp',
     'cuda/program.cpp',
-    'cuda/ptx_interface.cpp',
     'cuda/queue.cpp',
     'cuda/staging.cpp',
   )

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "core/environment.hpp"
-#include "core/files.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
 #include "target.hpp"
 
 namespace simgpu::fuzz {

@@ -7,12 +7,12 @@ plain_sources += files(
   'core/controls.cpp',
   'core/device.cpp',
   'core/error.cpp',
-  'core/files.cpp',
+  'support/files.cpp',
   'core/finding.cpp',
   'core/geometry.cpp',
   'core/host.cpp',
   'core/info.cpp',
-  'core/limits.cpp',
+  'support/limits.cpp',
   'core/memory_flags.cpp',
   'core/native.cpp',
   'core/profile.cpp',
@@ -32,6 +32,8 @@ plain_sources += files(
   'module/module_file.cpp',
   'module/object_file.cpp',
   'module/workspace.cpp',
+  'ptx/interface.cpp',
+  'ptx/parser.cpp',
 )
 
 plain_sources += custom_target(

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "compiler/compiler.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "cuda/nvrtc.hpp"
-#include "cuda/ptx_interface.hpp"
+#include "ptx/interface.hpp"
 
 namespace simgpu::cuda {
 namespace {

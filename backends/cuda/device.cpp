@@ -1,7 +1,7 @@
 #include <array>
 #include <charconv>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/open.hpp"
 #include "cuda/program.hpp"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::cuda {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/arithmetic.hpp"
+#include "support/arithmetic.hpp"
 #include "cuda/memory.hpp"
 #include "module/ptx_abi.hpp"
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/environment.hpp"
-#include "core/fail.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 #include "core/shared_library.hpp"
 #include "module/bundle.hpp"
 

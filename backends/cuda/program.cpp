@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "cuda/kernel.hpp"
 #include "cuda/memory.hpp"
 #include "module/ptx_abi.hpp"

@@ -1,7 +1,7 @@
 // Native parameters. Each `clGet...Info` function has its own range of their numbers.
 #include <simgpu/opencl.hpp>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "opencl/loader.hpp"
 
 namespace simgpu::opencl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "core/opencl_codes.hpp"
 
 namespace simgpu::opencl {

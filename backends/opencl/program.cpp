@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "module/bundle.hpp"
 #include "module/digest.hpp"
 #include "module/workspace.hpp"

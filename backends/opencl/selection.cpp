@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "opencl/open.hpp"
 
 namespace simgpu::opencl {

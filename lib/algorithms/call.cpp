@@ -1,6 +1,6 @@
 #include "algorithms/call.hpp"
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::algorithms {
 namespace {

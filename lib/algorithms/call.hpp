@@ -6,7 +6,7 @@
 
 #include "algorithms/recipe.hpp"
 #include "algorithms/workshop.hpp"
-#include "core/arithmetic.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::algorithms {
 

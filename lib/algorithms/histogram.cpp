@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "algorithms/call.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::detail {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "algorithms/call.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::detail {
 

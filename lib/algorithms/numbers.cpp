@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::algorithms {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "core/source.hpp"
 #include "module/embedded.hpp"
 

@@ -1,6 +1,6 @@
 // Stands in for the compiler in a build without it.
 #include "compiler/compiler.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {

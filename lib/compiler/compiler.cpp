@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <llvm/IR/LLVMContext.h>
 
-#include "compiler/clang.hpp"
+#include "compiler/clang/clang.hpp"
 #include "compiler/device_library.hpp"
-#include "compiler/inputs.hpp"
+#include "compiler/clang/inputs.hpp"
 #include "compiler/interface.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"

@@ -8,8 +8,8 @@
 
 #include "compiler/linking.hpp"
 #include "config.hpp"
-#include "core/environment.hpp"
-#include "core/fail.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 #include "module/embedded.hpp"
 
 namespace simgpu::compiler {

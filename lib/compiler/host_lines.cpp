@@ -6,9 +6,9 @@
 
 #include <filesystem>
 
-#include "compiler/inputs.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "compiler/clang/inputs.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace simgpu::compiler {
 namespace {

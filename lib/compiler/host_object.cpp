@@ -6,7 +6,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/ir.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {

@@ -7,11 +7,11 @@
 #include <cstdlib>
 #include <set>
 
-#include "compiler/clang.hpp"
+#include "compiler/clang/clang.hpp"
 #include "compiler/debug_types.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {

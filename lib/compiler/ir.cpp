@@ -6,7 +6,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 

@@ -8,7 +8,7 @@
 #include <llvm/Linker/Linker.h>
 
 #include "compiler/ir.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {

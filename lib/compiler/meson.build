@@ -1,11 +1,11 @@
 llvm_sources += files(
-  'clang.cpp',
+  'clang/clang.cpp',
   'compiler.cpp',
   'debug_types.cpp',
   'device_library.cpp',
   'host_object.cpp',
   'host_lines.cpp',
-  'inputs.cpp',
+  'clang/inputs.cpp',
   'interface.cpp',
   'ir.cpp',
   'linking.cpp',
@@ -13,11 +13,11 @@ llvm_sources += files(
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',
   'passes/pin_floating_point.cpp',
-  'ptx/lower_synchronization.cpp',
-  'ptx/make_ptx.cpp',
-  'ptx/move_constants.cpp',
-  'ptx/refuse_undefined.cpp',
-  'ptx/wrap_kernels.cpp',
+  'to_ptx/lower_synchronization.cpp',
+  'to_ptx/make_ptx.cpp',
+  'to_ptx/move_constants.cpp',
+  'to_ptx/refuse_undefined.cpp',
+  'to_ptx/wrap_kernels.cpp',
 )
 
 library_sources = files(
@@ -91,3 +91,7 @@ plain_sources += custom_target(
   output: 'cuda_headers.cpp',
   command: [embed, 'cuda_headers', '@OUTPUT@', '@INPUT@', '--root', meson.current_source_dir() / 'cuda_headers'],
 )
+
+if has_sim
+  subdir('from_ptx')
+endif

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "compiler/compiler.hpp"
-#include "core/limits.hpp"
+#include "support/limits.hpp"
 #include "core/state.hpp"
 #include "module/bundle.hpp"
 #include "module/module_file.hpp"

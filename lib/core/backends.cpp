@@ -6,8 +6,8 @@
 #include <array>
 
 #include "config.hpp"
-#include "core/environment.hpp"
-#include "core/fail.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 #include "core/wording.hpp"
 #include "cuda/open.hpp"
 #include "opencl/open.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/arithmetic.hpp"
+#include "support/arithmetic.hpp"
 #include "core/buffer_state.hpp"
 #include "core/host.hpp"
 #include "core/transfer.hpp"

@@ -6,7 +6,7 @@
 #include <ostream>
 #include <span>
 
-#include "core/environment.hpp"
+#include "support/environment.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu {

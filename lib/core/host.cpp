@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "core/arithmetic.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/limits.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include "core/environment.hpp"
-#include "core/fail.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <vector>
 
-#include "core/fail.hpp"
-#include "core/limits.hpp"
-#include "core/text.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace simgpu {
 namespace {

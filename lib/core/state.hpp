@@ -11,7 +11,7 @@
 #include <typeindex>
 
 #include "core/backend.hpp"
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::detail {
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <ranges>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 #include "module/embedded.hpp"
 
 namespace simgpu {

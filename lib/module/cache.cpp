@@ -11,9 +11,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/environment.hpp"
-#include "core/files.hpp"
-#include "core/limits.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
+#include "support/limits.hpp"
 #include "module/digest.hpp"
 
 namespace simgpu::cache {

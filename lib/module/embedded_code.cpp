@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 namespace {

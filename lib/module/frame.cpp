@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "module/digest.hpp"
 
 namespace simgpu {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 #include "module/digest.hpp"
 #include "module/encoding.hpp"
 

@@ -1,7 +1,7 @@
 // A module is CBOR in a frame.
 #include "module/module_file.hpp"
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "module/encoding.hpp"
 #include "module/frame.hpp"
 

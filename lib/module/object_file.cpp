@@ -1,7 +1,7 @@
 // An object file is CBOR in a frame.
 #include "module/object_file.hpp"
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "module/encoding.hpp"
 #include "module/frame.hpp"
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/environment.hpp"
-#include "core/fail.hpp"
-#include "core/files.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
 
 namespace simgpu {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "checks/site.hpp"
+#include "abi/site.hpp"
 #include "core/box.hpp"
 
 namespace simgpu::sim {

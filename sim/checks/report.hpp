@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "checks/selection.hpp"
-#include "checks/site.hpp"
+#include "abi/site.hpp"
 #include "checks/suppression.hpp"
 
 namespace simgpu::sim {

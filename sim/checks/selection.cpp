@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu::sim {

@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "checks/selection.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu::sim {

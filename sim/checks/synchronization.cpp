@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "checks/sync_operation.h"
+#include "abi/sync_operation.h"
 
 namespace simgpu::sim {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "checks/mailbox.hpp"
+#include "abi/mailbox.hpp"
 #include "checks/scene.hpp"
 
 namespace simgpu::sim {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "checks/site.hpp"
+#include "abi/site.hpp"
 #include "core/signature.hpp"
 
 namespace simgpu::sim {

@@ -1,6 +1,6 @@
 #include "device/injector.hpp"
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 

@@ -7,7 +7,7 @@
 
 #include "device/injector.hpp"
 #include "device/ledger.hpp"
-#include "runtime/address_space.hpp"
+#include "memory/address_space.hpp"
 #include "runtime/job.hpp"
 
 namespace simgpu::sim {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/fail.hpp"
-#include "passes/build.hpp"
+#include "support/fail.hpp"
+#include "jit/build.hpp"
 #include "runtime/scheduler.hpp"
 
 namespace simgpu::sim {

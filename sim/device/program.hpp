@@ -8,8 +8,8 @@
 #include "core/backend.hpp"
 #include "device/memory.hpp"
 #include "module/module.hpp"
-#include "passes/jit.hpp"
-#include "runtime/image.hpp"
+#include "jit/jit.hpp"
+#include "abi/image.hpp"
 
 namespace simgpu::sim {
 

@@ -4,7 +4,7 @@
 
 #include "core/geometry.hpp"
 #include "core/host.hpp"
-#include "core/limits.hpp"
+#include "support/limits.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
 

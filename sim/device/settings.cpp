@@ -4,9 +4,9 @@
 #include <bit>
 #include <thread>
 
-#include "core/environment.hpp"
-#include "core/fail.hpp"
-#include "core/limits.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "core/limits.hpp"
+#include "support/limits.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu::sim {

@@ -4,7 +4,7 @@ dropin_part = {
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': own_options,
 }
-simulation = static_library('simgpu_simulation', 'simulation.cpp', pic: true, kwargs: dropin_part)
+simulation = static_library('simgpu_simulation', 'common/simulation.cpp', pic: true, kwargs: dropin_part)
 
 icd_sources = files(
   'opencl/absent.cpp',
@@ -38,22 +38,22 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
 )]
 
 cudart_sources = files(
-  'cuda/allocation.cpp',
-  'cuda/api.cpp',
-  'cuda/blocks.cpp',
-  'cuda/copies.cpp',
-  'cuda/device.cpp',
-  'cuda/errors.cpp',
-  'cuda/events.cpp',
-  'cuda/functions.cpp',
-  'cuda/host_faults.cpp',
-  'cuda/host_math.cpp',
-  'cuda/launch.cpp',
-  'cuda/modules.cpp',
-  'cuda/process.cpp',
-  'cuda/properties.cpp',
-  'cuda/streams.cpp',
-  'cuda/trail.cpp',
+  'cuda/runtime/allocation.cpp',
+  'cuda/runtime/api.cpp',
+  'cuda/objects/blocks.cpp',
+  'cuda/runtime/copies.cpp',
+  'cuda/runtime/device.cpp',
+  'cuda/runtime/errors.cpp',
+  'cuda/objects/events.cpp',
+  'cuda/runtime/functions.cpp',
+  'cuda/runtime/host_faults.cpp',
+  'cuda/runtime/host_math.cpp',
+  'cuda/runtime/launch.cpp',
+  'cuda/objects/modules.cpp',
+  'cuda/runtime/process.cpp',
+  'cuda/runtime/properties.cpp',
+  'cuda/objects/streams.cpp',
+  'common/trail.cpp',
 )
 dropins += shared_library('simgpu_cudart', cudart_sources,
   include_directories: include_directories('../../lib/compiler/cuda_headers'),

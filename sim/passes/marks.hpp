@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "checks/site.hpp"
+#include "abi/site.hpp"
 
 namespace simgpu::sim {
 

@@ -1,7 +1,7 @@
 /// The steps from a module's IR to one kernel's host code, in their order. Each has its own file.
 #pragma once
 
-#include "runtime/image.hpp"
+#include "abi/image.hpp"
 
 namespace llvm {
 class Module;

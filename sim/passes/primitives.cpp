@@ -4,8 +4,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "checks/sync_operation.h"
-#include "runtime/abi.hpp"
+#include "abi/sync_operation.h"
+#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {

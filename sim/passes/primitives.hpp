@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "checks/site.hpp"
+#include "abi/site.hpp"
 
 namespace simgpu::sim {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "module/module.hpp"
-#include "passes/build.hpp"
+#include "jit/build.hpp"
 #include "passes/primitives.hpp"
 
 namespace simgpu::sim {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "checks/sync_operation.h"
+#include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
 #include "runtime/watch_list.hpp"
 

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "checks/hang.hpp"
-#include "checks/races.hpp"
+#include "checks/race/races.hpp"
 #include "checks/report.hpp"
 #include "checks/uninitialized.hpp"
 #include "runtime/group.hpp"
 #include "runtime/job.hpp"
-#include "runtime/launch_memory.hpp"
+#include "memory/launch_memory.hpp"
 #include "runtime/print.hpp"
 
 namespace simgpu::sim {

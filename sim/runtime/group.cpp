@@ -4,8 +4,8 @@
 #include <cstring>
 #include <map>
 
-#include "checks/sync_operation.h"
-#include "core/arithmetic.hpp"
+#include "abi/sync_operation.h"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::sim {
 

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "checks/pages.hpp"
-#include "checks/watch.hpp"
-#include "runtime/abi.hpp"
-#include "runtime/image.hpp"
+#include "memory/pages.hpp"
+#include "checks/race/watch.hpp"
+#include "abi/abi.hpp"
+#include "abi/image.hpp"
 #include "runtime/warp.hpp"
 
 namespace simgpu::sim {

@@ -6,7 +6,7 @@
 #include <exception>
 #include <system_error>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "checks/report.hpp"
 #include "core/backend.hpp"
-#include "runtime/address_space.hpp"
-#include "runtime/image.hpp"
+#include "memory/address_space.hpp"
+#include "abi/image.hpp"
 
 namespace simgpu::sim {
 

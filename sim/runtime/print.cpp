@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <optional>
 
-#include "core/limits.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <memory>
 
-#include "checks/sync_operation.h"
+#include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
 #include "runtime/chooser.hpp"
 #include "runtime/execution.hpp"

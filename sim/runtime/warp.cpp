@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "checks/sync_operation.h"
+#include "abi/sync_operation.h"
 
 namespace simgpu::sim {
 namespace {

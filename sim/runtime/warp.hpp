@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "checks/site.hpp"
-#include "runtime/abi.hpp"
+#include "abi/site.hpp"
+#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 

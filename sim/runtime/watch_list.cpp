@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -70,4 +70,4 @@ def test_the_manual_has_every_limit():
     def names_in(file):
         return set(re.findall(r"SIMGPU_MAX_\w+", (ROOT / file).read_text()))
 
-    assert names_in("docs/limits.md") == names_in("lib/core/limits.hpp")
+    assert names_in("docs/limits.md") == names_in("lib/support/limits.hpp")

@@ -10,9 +10,9 @@
 #include <set>
 
 #include "child.hpp"
-#include "core/environment.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 #include "core/wording.hpp"
 #include "installation.hpp"
 #include "module/workspace.hpp"

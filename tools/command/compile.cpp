@@ -5,7 +5,7 @@
 
 #include <cctype>
 
-#include "core/text.hpp"
+#include "support/text.hpp"
 #include "make_rules.hpp"
 #include "replace_file.hpp"
 #include "usage_error.hpp"

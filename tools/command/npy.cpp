@@ -10,7 +10,7 @@
 #include <fstream>
 #include <span>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 #include "replace_file.hpp"
 #include "usage_error.hpp"
 

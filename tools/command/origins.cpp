@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::command {
 namespace {

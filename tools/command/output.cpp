@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu::command {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "core/files.hpp"
+#include "support/files.hpp"
 #include "usage_error.hpp"
 
 namespace simgpu::command {

@@ -1,6 +1,6 @@
 #include "simulator_flags.hpp"
 
-#include "core/limits.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::command {
 

@@ -1,6 +1,6 @@
 // Compiling and linking. Each has ended when its call returns, even if there is a callback.
 #include "compiler/compiler.hpp"
-#include "core/environment.hpp"
+#include "support/environment.hpp"
 #include "dropin/opencl/callbacks.hpp"
 #include "dropin/opencl/options.hpp"
 #include "dropin/opencl/platform.hpp"

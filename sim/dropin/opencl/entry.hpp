@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "dropin/simulation.hpp"
+#include "dropin/common/simulation.hpp"
 
 namespace simgpu::icd {
 

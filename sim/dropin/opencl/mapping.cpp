@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/arithmetic.hpp"
+#include "support/arithmetic.hpp"
 #include "dropin/opencl/buffer.hpp"
 
 namespace simgpu::icd {

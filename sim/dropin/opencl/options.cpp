@@ -4,7 +4,7 @@
 #include <array>
 #include <cctype>
 
-#include "core/fail.hpp"
+#include "support/fail.hpp"
 #include "core/source.hpp"
 
 namespace simgpu::icd {

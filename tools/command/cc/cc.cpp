@@ -8,7 +8,7 @@
 #include "../installation.hpp"
 #include "../usage_error.hpp"
 #include "config.hpp"
-#include "core/files.hpp"
+#include "support/files.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
 #include "sources.hpp"

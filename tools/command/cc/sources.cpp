@@ -10,16 +10,16 @@
 #include "../make_rules.hpp"
 #include "../replace_file.hpp"
 #include "../usage_error.hpp"
-#include "compiler/clang.hpp"
+#include "compiler/clang/clang.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/host_object.hpp"
-#include "core/environment.hpp"
-#include "core/files.hpp"
-#include "core/limits.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
+#include "support/limits.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
-#include "passes/build.hpp"
+#include "jit/build.hpp"
 
 namespace simgpu::command {
 namespace {

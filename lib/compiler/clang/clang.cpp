@@ -1,0 +1,258 @@
+#include "compiler/clang/clang.hpp"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/YAMLParser.h>
+#include <sys/resource.h>
+
+#include <array>
+#include <set>
+
+#include "config.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
+#include "module/bundle.hpp"
+#include "module/embedded.hpp"
+#include "module/workspace.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+constexpr std::string_view names_file = "<kernel names>";
+constexpr std::string_view install_hint = "install it (Debian: apt install clang-19) or set SIMGPU_CLANG to its path";
+
+std::string main_text(const Source& source) {
+  std::string text = with_file_name(source.options.name, source.text);
+  if (source.language != Language::cuda || source.options.kernels.empty()) return text;
+  text += "\n\n" + with_file_name(names_file, "");
+  for (std::size_t i = 0; i < source.options.kernels.size(); ++i) {
+    text += fmt::format("extern \"C\" {{ __device__ __attribute__((used)) auto {}{} = &{}; }}\n",
+                        name_expression_prefix, i, source.options.kernels[i]);
+  }
+  return text;
+}
+
+/// Clang reads the text that the user gave, but at the file's own path, so that its includes are found beside it.
+/// Its driver looks for that path on the real disk.
+std::string main_path(const Workspace& workspace, const Source& source) {
+  std::error_code absent;
+  return std::filesystem::exists(source.file, absent) ? source.file.string() : workspace.path("text/main");
+}
+
+void write_inputs(const Workspace& workspace, const Source& source) {
+  workspace.write("text/main", main_text(source));
+  workspace.write(fmt::format("virtual/headers/{}", kernel_header_name), embedded::kernel_header().front().contents);
+  for (const auto& [name, text] : headers_of(source)) workspace.write("virtual/headers/" + name, text);
+  if (source.language == Language::cuda) {
+    for (const auto& [name, text] : embedded::cuda_headers())
+      workspace.write(fmt::format("virtual/cuda/{}", name), text);
+  }
+  const auto entry = [&](std::string_view type, std::string_view name, std::string_view real) {
+    return fmt::format(R"({{"type": "{}", "name": "{}", "external-contents": "{}"}})", type,
+                       llvm::yaml::escape(name, false), llvm::yaml::escape(workspace.path(real), false));
+  };
+  std::string roots = entry("directory-remap", virtual_folder, "virtual");
+  if (!source.file.empty()) roots += ", " + entry("file", source.file.string(), "text/main");
+  workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
+}
+
+constexpr const char* opencl_extensions =
+    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
+    "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
+
+std::vector<std::string> language_flags(const Source& source) {
+  const BuildOptions& options = source.options;
+  if (source.language == Language::opencl) {
+    std::vector<std::string> flags{"-x",
+                                   "cl",
+                                   "--target=nvptx64--nvidiacl",
+                                   "-nogpulib",
+                                   "-nostdlibinc",
+                                   "-cl-std=" + options.standard,
+                                   "-D__OPENCL_VERSION__=120",
+                                   "-Xclang",
+                                   "-fpreserve-vec3-type",
+                                   "-Xclang",
+                                   fmt::format("{}{}", opencl_extensions, source.has_doubles ? ",+cl_khr_fp64" : "")};
+    if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
+    return flags;
+  }
+  // The path keeps Clang from reading the version of a toolkit that happens to be installed.
+  std::vector<std::string> flags{"-x",
+                                 "cuda",
+                                 "--cuda-device-only",
+                                 "-nocudainc",
+                                 "-nocudalib",
+                                 "--cuda-path=/nonexistent",
+                                 "--cuda-gpu-arch=" + known_architecture(options.architecture),
+                                 "--cuda-feature=+ptx80",
+                                 "--cuda-noopt-device-debug",
+                                 "-std=" + options.standard,
+                                 "-Wno-c++11-narrowing",
+                                 fmt::format("-ftemplate-depth={}", limit::template_depth.value()),
+                                 "-isystem",
+                                 fmt::format("{}/cuda", virtual_folder),
+                                 "-include",
+                                 "simgpu/prelude.h"};
+  if (options.fast_math) flags.insert(flags.end(), {"-fgpu-approx-transcendentals", "-D__USE_FAST_MATH__"});
+  return flags;
+}
+
+std::vector<std::string> command_line(const std::string& clang, const Workspace& workspace, const Source& source) {
+  std::vector<std::string> words{clang};
+  std::ranges::move(language_flags(source), std::back_inserter(words));
+  // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
+  words.insert(words.end(), {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g",
+                             "-Xclang", "-debug-info-kind=standalone", "-fdebug-compilation-dir=/",
+                             "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder),
+                             "-fno-strict-aliasing", "-fno-finite-loops",
+                             source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
+                             "-fno-crash-diagnostics", "-fno-color-diagnostics", "-ivfsoverlay",
+                             workspace.path("overlay"), fmt::format("-I{}/headers", virtual_folder)});
+  for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
+  for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
+  words.insert(words.end(), source.clang_flags.begin(), source.clang_flags.end());
+  words.insert(words.end(), {"-Xclang", "-header-include-file", "-Xclang", workspace.path("includes"), "-Xclang",
+                             "-sys-header-deps", "-Xclang", "-fshow-skipped-includes", "-emit-llvm", "-c", "-o",
+                             workspace.path("output"), main_path(workspace, source)});
+  return words;
+}
+
+/// Returns Clang's exit status, which is negative if it crashed.
+int execute(const std::vector<std::string>& words, const Workspace& workspace) {
+  // Variables such as CPATH would change the result behind the cache's back, so Clang gets none of them.
+  std::vector<std::string> variables;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
+    if (const auto value = environment(name)) variables.push_back(fmt::format("{}={}", name, *value));
+  }
+  const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
+  const std::vector<llvm::StringRef> child_environment(variables.begin(), variables.end());
+  const std::string log = workspace.path("log");
+  const std::array<std::optional<llvm::StringRef>, 3> streams{llvm::StringRef(), log, log};
+  std::string cause;
+  bool not_started = false;
+  const rlim_t seconds = limit::compile_seconds.value();
+  const rlim_t bytes = limit::compile_bytes.value();
+  const auto child =
+      llvm::sys::ExecuteNoWait(words.front(), arguments, child_environment, streams, 0, &cause, &not_started);
+  if (not_started) fail(Errc::unavailable, "cannot run Clang 19 ({}): {}; {}", words.front(), cause, install_hint);
+  // LLVM's own limits would take over the caller's SIGALRM. These fail only where a lower one is in force.
+  for (const auto& [resource, most] : {std::pair{RLIMIT_CPU, seconds}, {RLIMIT_DATA, bytes}}) {
+    const rlimit bound{most, most};
+    ::prlimit(child.Pid, resource, &bound, nullptr);
+  }
+  std::optional<llvm::sys::ProcessStatistics> usage;
+  int status = llvm::sys::Wait(child, std::nullopt, &cause, &usage).ReturnCode;
+  // There is no status in a program that ignores SIGCHLD or reaps every child. Clang names its output once it is whole.
+  if (!usage) status = llvm::sys::fs::exists(workspace.path("output")) ? 0 : 1;
+  if (status == 0) return 0;
+  const std::string said = workspace.read("log");
+  const auto says = [&](std::string_view text) { return said.find(text) != std::string::npos; };
+  const auto exceeded = [&](const Limit& bound) {
+    fail(Errc::compile_failed, "compiling exceeded {}\n{:.2000}", bound.description(), said);
+  };
+  // The kernel counts in ticks, so it may stop a process just short of its time.
+  if (status < 0 && usage &&
+      std::chrono::duration<double>(usage->TotalTime).count() > 0.9 * static_cast<double>(seconds))
+    exceeded(limit::compile_seconds);
+  if (says("LLVM ERROR: out of memory") || says("std::bad_alloc")) exceeded(limit::compile_bytes);
+  if (says("recursive template instantiation exceeded maximum depth")) exceeded(limit::template_depth);
+  return status;
+}
+
+[[noreturn]] void fail_with_log(const std::string& clang, const Source& source, int status, llvm::StringRef log) {
+  const std::size_t first_error = log.find("error: ");
+  if (status < 0 || log.contains("PLEASE submit a bug report")) {
+    fail(Errc::compile_failed, "Clang crashed or was killed while compiling {}:\n{}", source.options.name, log.str());
+  }
+  if (first_error == llvm::StringRef::npos) {
+    fail(Errc::unavailable, "{} does not work as Clang 19 (exit status {}); {}\n{}", clang, status, install_hint,
+         log.str());
+  }
+  llvm::StringRef line = log.substr(log.rfind('\n', first_error) + 1).split('\n').first;
+  std::size_t number = 0;
+  if (line.consume_front(names_file) && line.consume_front(":") && !line.consumeInteger(10, number) &&
+      number - 1 < source.options.kernels.size()) {
+    fail(Errc::not_found,
+         "\"{}\" names no single kernel of {}; a template needs its arguments, as in reduce<float, 128>: {}",
+         source.options.kernels[number - 1], source.options.name, line.split("error: ").second.str());
+  }
+  fail(Errc::compile_failed, "cannot compile {}:\n{}", source.options.name, log.rtrim().str());
+}
+
+std::vector<std::string> included_files(llvm::StringRef list) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  list.split(lines, '\n', -1, false);
+  std::set<std::string> files;
+  for (const llvm::StringRef line : lines) {
+    std::string path;
+    for (std::size_t i = 0; i < line.size(); ++i) path += line[line[i] == '\\' && i + 1 < line.size() ? ++i : i];
+    if (!path.starts_with(fmt::format("{}/", virtual_folder))) files.insert(std::move(path));
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace
+
+std::string known_architecture(const std::string& wanted) {
+  if (wanted == "sm_90a") return wanted;
+  for (const unsigned number : {90, 89, 87, 86, 80, 75, 72, 70, 62, 61, 60, 53, 52}) {
+    if (wanted.empty() || number <= architecture_number(wanted)) return fmt::format("sm_{}", number);
+  }
+  return "sm_50";
+}
+
+std::string find_clang() {
+  const auto chosen = environment("SIMGPU_CLANG");
+  if (!chosen && llvm::sys::fs::can_execute(SIMGPU_CLANG_PATH)) return SIMGPU_CLANG_PATH;
+  const auto found = llvm::sys::findProgramByName(chosen.value_or("clang-19"));
+  if (found && llvm::sys::fs::can_execute(*found)) return *found;
+  fail(Errc::unavailable, "cannot find Clang 19{}, which compiles kernels; {}",
+       chosen ? fmt::format(" (SIMGPU_CLANG is \"{}\")", *chosen) : "", install_hint);
+}
+
+std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::string& architecture) {
+  const Workspace workspace;
+  workspace.write("input", bitcode);
+  std::vector<std::string> words{find_clang(),
+                                 "-cc1",
+                                 "-triple",
+                                 ptx_triple,
+                                 "-target-cpu",
+                                 known_architecture(architecture),
+                                 "-target-feature",
+                                 "+ptx80",
+                                 "-O3",
+                                 "-x",
+                                 "ir",
+                                 workspace.path("input"),
+                                 "-o",
+                                 workspace.path("output")};
+  if (step == IrStep::optimize) {
+    // In a smaller model the optimiser makes tables of relative pointers, which PTX does not have.
+    words.insert(words.end(), {"-mcmodel=large", "-emit-llvm-bc"});
+    // Short loops spend their time in the remainder of a longer unrolling.
+    words.insert(words.end(), {"-mllvm", "-unroll-max-count=4"});
+  } else {
+    words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
+  }
+  if (execute(words, workspace) != 0) {
+    fail(Errc::unsupported, "Clang cannot make PTX of this program:\n{:.2000}", workspace.read("log"));
+  }
+  return workspace.read("output");
+}
+
+ClangOutput run_clang(const std::string& clang, const Source& source) {
+  const Workspace workspace;
+  write_inputs(workspace, source);
+  const int status = execute(command_line(clang, workspace, source), workspace);
+  ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
+  if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
+  return output;
+}
+
+}  // namespace simgpu::compiler

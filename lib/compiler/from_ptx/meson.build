@@ -1,0 +1,21 @@
+llvm_sources += files('memory.cpp', 'registers.cpp', 'table.cpp')
+
+table_sources = files(
+  'table/conversions.cl',
+  'table/integers.cl',
+  'table/reals.cl',
+  'table/synchronization.cl',
+  'table/system.cl',
+  'table/video.cl',
+)
+
+ptx_table = custom_target(
+  input: to_bitcode.process(table_sources),
+  output: 'ptx_table.bc',
+  command: [llvm_link, '@INPUT@', '-o', '@OUTPUT@'],
+)
+plain_sources += custom_target(
+  input: ptx_table,
+  output: 'ptx_table.cpp',
+  command: [embed, 'ptx_table', '@OUTPUT@', '@INPUT@'],
+)

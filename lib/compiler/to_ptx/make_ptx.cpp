@@ -1,0 +1,53 @@
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LLVMContext.h>
+
+#include "compiler/clang/clang.hpp"
+#include "compiler/compiler.hpp"
+#include "compiler/ir.hpp"
+#include "compiler/to_ptx/passes.hpp"
+#include "module/cache.hpp"
+#include "module/digest.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+/// The program and the libraries were each compiled with settings of their own, which would keep them from inlining.
+void retarget(llvm::Module& module) {
+  llvm::StripDebugInfo(module);
+  module.setTargetTriple(ptx_triple);
+  for (llvm::Function& function : module) {
+    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"})
+      function.removeFnAttr(name);
+  }
+}
+
+std::string lower(const Module& module, const std::string& architecture) {
+  const bool opencl = module.language == Language::opencl;
+  llvm::LLVMContext context;
+  auto ir = read_bitcode(module.bitcode, context);
+  retarget(*ir);
+  if (opencl) {
+    lower_synchronization(*ir);
+    wrap_kernels(*ir, module.interface);
+    verify(*ir, "wrapping the kernels");
+  }
+  ir = read_bitcode(run_clang_on_ir(IrStep::optimize, write_bitcode(*ir), architecture), context);
+  const std::string refusals = refuse_undefined(*ir, module.interface);
+  if (opencl) {
+    move_constants(*ir);
+    verify(*ir, "moving the constants");
+  }
+  return refusals + run_clang_on_ir(IrStep::emit_ptx, write_bitcode(*ir), architecture);
+}
+
+}  // namespace
+
+std::string make_ptx(const Module& module, const std::string& architecture) {
+  const std::string key = digest_parts({"ptx", std::string(build_fingerprint()), module.bitcode, architecture});
+  if (auto known = cache::load(key)) return std::move(*known);
+  std::string ptx = lower(module, architecture);
+  cache::store(key, ptx);
+  return ptx;
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/ir.hpp"
+#include "compiler/to_ptx/passes.hpp"
+#include "module/ptx_abi.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+bool is_undefined(const llvm::GlobalObject& object) {
+  constexpr std::array<llvm::StringLiteral, 4> from_the_driver{"vprintf", "__assertfail", "malloc", "free"};
+  return object.isDeclaration() && !object.use_empty() && !object.getName().starts_with("llvm.") &&
+         object.getAddressSpace() != local_space && !llvm::is_contained(from_the_driver, object.getName());
+}
+
+/// The functions and constants from which the object can be reached.
+llvm::SetVector<const llvm::Value*> dependents_of(const llvm::GlobalObject& object) {
+  llvm::SetVector<const llvm::Value*> found;
+  found.insert(&object);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const llvm::User* user : found[i]->users()) {
+      const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      found.insert(instruction != nullptr ? instruction->getFunction() : user);
+    }
+  }
+  return found;
+}
+
+void define_stand_in(llvm::GlobalObject& object) {
+  if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
+    llvm::IRBuilder<> builder(llvm::BasicBlock::Create(object.getContext(), "", function));
+    builder.CreateIntrinsic(llvm::Intrinsic::trap, {}, {});
+    builder.CreateUnreachable();
+  } else {
+    llvm::cast<llvm::GlobalVariable>(object).setInitializer(llvm::Constant::getNullValue(object.getValueType()));
+  }
+  object.setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+}  // namespace
+
+std::string refuse_undefined(llvm::Module& module, const Interface& interface) {
+  std::string lines;
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (!is_undefined(object)) continue;
+    const auto dependents = dependents_of(object);
+    for (const Signature& kernel : interface.kernels) {
+      if (!dependents.contains(module.getFunction(kernel.symbol))) continue;
+      lines += fmt::format("{}{} it uses `{}`, which has no definition in this program\n", refusal_mark, kernel.symbol,
+                           llvm::demangle(object.getName()));
+    }
+    define_stand_in(object);
+  }
+  return lines;
+}
+
+}  // namespace simgpu::compiler

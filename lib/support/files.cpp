@@ -1,0 +1,54 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace simgpu {
+namespace {
+
+void close_keeping_errno(int file) {
+  const int cause = errno;
+  ::close(file);
+  errno = cause;
+}
+
+}  // namespace
+
+std::optional<std::string> read_file(const std::filesystem::path& path, std::uint64_t most) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  std::string contents;
+  std::array<char, 16384> chunk{};
+  ssize_t count = 0;
+  while (contents.size() <= most && (count = TEMP_FAILURE_RETRY(::read(file, chunk.data(), chunk.size()))) > 0) {
+    contents.append(chunk.data(), static_cast<std::size_t>(count));
+  }
+  close_keeping_errno(file);
+  if (count < 0) return std::nullopt;
+  return contents;
+}
+
+bool write_all(int file, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(file, contents.data(), contents.size()));
+    if (count < 0) return false;
+    contents.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+bool write_file(const std::filesystem::path& path, std::string_view contents) {
+  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  if (file < 0) return false;
+  if (write_all(file, contents)) return ::close(file) == 0;
+  close_keeping_errno(file);
+  return false;
+}
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+}  // namespace simgpu

@@ -1,0 +1,71 @@
+/// The data that compiled kernels and the runtime share.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "abi/mailbox.hpp"
+#include "memory/pages.hpp"
+
+namespace simgpu::sim {
+
+/// A virtual address is a slot's number above an offset of this many bits. Each slot holds one buffer or array, in
+/// its middle, so that an overrun in either direction lands in nothing.
+inline constexpr unsigned slot_shift = 44;
+inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
+
+struct Watch;
+
+/// One entry of the table of slots. An empty slot has size 0.
+struct Region {
+  std::uint64_t base = 0;
+  std::uint64_t size = 0;
+  std::byte* host = nullptr;
+  /// A private array has one address for all work-items, and their copies lie this far apart on the host.
+  std::uint64_t item_stride = 0;
+  std::int64_t shadow_offset = 0;      ///< From a byte on the host to the one that tells its uninitialised bits.
+  Watch* watch = nullptr;              ///< Null unless the runtime must see each access.
+  const void* first_stamps = nullptr;  ///< Of a local array's cells, as `Watch` has them.
+};
+
+/// The addresses that a pointer parameter may lead to.
+struct Reach {
+  std::uint64_t start = 0, size = 0;
+};
+
+/// A work-item's index in its group, with x varying fastest.
+using ItemIndex = std::uint16_t;
+using LocalId = std::array<std::uint16_t, 4>;
+
+class Execution;
+
+/// Only `steps` and what follows `offset` change while compiled code runs.
+struct Context {
+  Execution* execution = nullptr;
+  const Region* regions = nullptr;
+  const std::byte* arguments = nullptr;
+  const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.
+  const Reach* reaches = nullptr;            ///< Of each parameter.
+  const LocalId* local_ids = nullptr;
+  Mailbox* mailboxes = nullptr;
+  std::int64_t steps = 0;  ///< How many are left.
+  std::int64_t max_steps = 0;
+  std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
+  std::uint32_t dimensions = 0;
+  std::uint32_t shared_bytes = 0;
+  std::uint64_t last_barrier = 0;  ///< The earliest `Stamp` since one fenced local memory.
+  std::array<std::uint64_t, 3> offset{};
+  std::int64_t detour_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
+  std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
+};
+
+/// Runs each of `items` until it ends or waits. A kernel that never waits ignores `frames` and `states`.
+using Entry = void(Context* context, std::byte* frames, std::uint32_t* states, const ItemIndex* items,
+                   std::uint32_t count);
+inline constexpr const char* entry_symbol = "simgpu_entry";
+
+/// A call of a function with this prefix goes to the runtime, with the execution, work-item and site put first.
+inline constexpr const char* service_prefix = "__simgpu_runtime_";
+
+}  // namespace simgpu::sim

@@ -1,0 +1,27 @@
+#include "abi/image.hpp"
+
+#include "module/encoding.hpp"
+
+namespace simgpu {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLocation, file, line, column, function, text)
+
+namespace sim {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, frames, access, traits, alignment, loop_depth, operation, flags, use, sources,
+                                   variable, parameter)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, object, sites, variables, argument_offsets, parameter_usage,
+                                   other_usage, argument_bytes, local_bytes, private_bytes, frame_bytes, widest_access,
+                                   suspends, recursive, is_order_free)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariable, symbol, name, element, constant, size, bytes, relocations)
+
+std::string encode(const KernelImage& image) { return to_cbor(image); }
+std::string encode(const ProgramImage& image) { return to_cbor(image); }
+std::optional<KernelImage> decode_kernel_image(std::string_view bytes) { return from_cbor<KernelImage>(bytes); }
+std::optional<ProgramImage> decode_program_image(std::string_view bytes) { return from_cbor<ProgramImage>(bytes); }
+
+}  // namespace sim
+}  // namespace simgpu

@@ -1,0 +1,93 @@
+/// What compiling for the simulator gives, as data that the disk cache can hold.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abi/site.hpp"
+#include "core/signature.hpp"
+
+namespace simgpu::sim {
+
+/// What a kernel's code may do with some memory.
+struct Usage {
+  bool is_written = false;
+  std::uint8_t shift = 4;  ///< Each access is of whole, aligned cells of `1 << shift` bytes.
+  bool is_used = false;
+
+  Usage& operator|=(const Usage& other) {
+    return *this = {is_written || other.is_written, std::min(shift, other.shift), is_used || other.is_used};
+  }
+};
+
+/// Memory that a kernel's code names directly.
+struct Variable {
+  enum class Kind : std::uint8_t {
+    program,         ///< `index` is its place in the `ProgramImage`.
+    local,           ///< `offset` is its place in the group's local memory.
+    dynamic_local,   ///< CUDA's dynamic shared memory.
+    local_argument,  ///< `index` is the parameter's.
+    private_,        ///< `offset` is its place in the work-item's private memory.
+    stack,           ///< It belongs to one call of a function that is not inlined.
+  };
+
+  Kind kind = Kind::program;
+  std::string name{};
+  DataType element{};
+  std::uint64_t size = 0;
+  std::uint64_t offset = 0;
+  std::uint32_t index = 0;
+  Usage usage{};
+};
+
+struct KernelImage {
+  std::string object;  ///< Host code that defines `entry_symbol`.
+  std::vector<Site> sites;
+  std::vector<Variable> variables;
+  std::vector<std::uint64_t> argument_offsets;
+  std::vector<Usage> parameter_usage;
+  Usage other_usage;  ///< Through pointers that come from no parameter or variable.
+  std::uint64_t argument_bytes = 0;
+  std::uint64_t local_bytes = 0;    ///< That the source declares.
+  std::uint64_t private_bytes = 0;  ///< Of one work-item's arrays.
+  std::uint64_t frame_bytes = 0;    ///< Of the values that one work-item keeps while it waits.
+  std::uint64_t widest_access = 0;
+  bool suspends = false;
+  bool recursive = false;
+  bool is_order_free = false;  ///< Whether it has no checks, and its groups may run at once with the same results.
+
+  /// The size of the race check's cells in a variable, as a power of two.
+  [[nodiscard]] unsigned cell_shift(std::size_t variable) const {
+    return std::min(variables[variable].usage.shift, other_usage.shift);
+  }
+};
+
+/// The address of one of the program's variables, to be added to the 64 bits at `offset` in another.
+struct Relocation {
+  std::uint64_t offset = 0;
+  std::uint32_t variable = 0;
+};
+
+/// A variable in global or constant memory, which all of a program's kernels share.
+struct ProgramVariable {
+  std::string symbol{};
+  std::string name{};
+  DataType element{};
+  bool constant = false;
+  std::uint64_t size = 0;
+  std::string bytes{};  ///< The start of its first value. The rest is zeros.
+  std::vector<Relocation> relocations{};
+};
+
+using ProgramImage = std::vector<ProgramVariable>;
+
+std::string encode(const KernelImage& image);
+std::string encode(const ProgramImage& image);
+std::optional<KernelImage> decode_kernel_image(std::string_view bytes);
+std::optional<ProgramImage> decode_program_image(std::string_view bytes);
+
+}  // namespace simgpu::sim

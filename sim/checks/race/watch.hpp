@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "checks/race/ordering.hpp"
+#include "memory/pages.hpp"
+
+namespace simgpu::sim {
+
+class Footprint;
+struct Region;
+
+/// What is kept for memory whose accesses must each be looked at.
+///
+/// Each cell of `1 << shift` bytes has its last write and two other accesses. Stamps of earlier launches count for
+/// nothing, so the cells need no clearing, and `shift` can change between launches.
+struct Watch {
+  /// Makes room for memory of `bytes`, which costs nothing until it is touched.
+  void prepare(std::size_t bytes, unsigned cell_shift) {
+    shift = cell_shift;
+    cells = (bytes >> shift) + 1;
+    if (stamps.size() < 3 * cells * sizeof(Stamp)) stamps = Pages(3 * cells * sizeof(Stamp));
+  }
+
+  const Region* region = nullptr;
+  Pages stamps{};  ///< All writes, then all first accesses, then all second ones, which most kernels never touch.
+  std::size_t cells = 0;
+  unsigned shift = 0;
+  Space space = global_space;
+  bool finds_races = false;
+  bool may_read = true, may_write = true;
+  Footprint* footprint = nullptr;  ///< Set while another queue or a mapping may touch the memory.
+  bool is_plain = true;            ///< Whether races are all that it is watched for.
+};
+
+}  // namespace simgpu::sim

@@ -1,0 +1,72 @@
+#include "dropin/common/trail.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+
+#include <csignal>
+
+#include "compiler/host_lines.hpp"
+
+namespace simgpu::cudart {
+namespace {
+
+const void* library_of(const void* code) {
+  Dl_info info{};
+  return ::dladdr(code, &info) != 0 ? info.dli_fbase : nullptr;
+}
+
+/// What the handler of a fault returns to.
+const void* signal_return() {
+  struct sigaction action{};
+  ::sigaction(SIGSEGV, nullptr, &action);
+  return reinterpret_cast<const void*>(action.sa_restorer);
+}
+
+}  // namespace
+
+Trail Trail::here() {
+  Trail trail;
+  ::backtrace(trail.returns_.data(), static_cast<int>(trail.returns_.size()));
+  return trail;
+}
+
+std::vector<SourceLocation> Trail::lines() const {
+  const void* own = library_of(reinterpret_cast<const void*>(&library_of));
+  std::vector<SourceLocation> all;
+  bool is_interrupted = false;
+  for (const void* address : returns_) {
+    if (address == nullptr || library_of(address) == own) continue;
+    // A call is just before the address that it returns to. What a signal interrupted is at its own.
+    const auto* code = static_cast<const char*>(address) - (is_interrupted ? 0 : 1);
+    is_interrupted = address == signal_return();
+    std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
+  }
+  return all;
+}
+
+void Trail::place(Finding& finding) const {
+  constexpr std::ptrdiff_t most_callers = 3;
+  const auto all = lines();
+  if (all.empty()) return;
+  finding.where = all.front();
+  finding.callers.assign(all.begin() + 1, all.begin() + std::min(std::ssize(all), 1 + most_callers));
+}
+
+std::optional<SourceLocation> Trail::line() const {
+  const auto all = lines();
+  return all.empty() ? std::nullopt : std::optional(all.front());
+}
+
+void report_mistake(Finding finding) {
+  finding.message = fmt::format("{} {}", current_call(), finding.message);
+  Trail::here().place(finding);
+  simulation().report(std::move(finding));
+}
+
+void refuse_mistake(Finding finding, cudaError_t code) {
+  const std::string cause = "it " + finding.message;
+  report_mistake(std::move(finding));
+  throw Failure(code, cause);
+}
+
+}  // namespace simgpu::cudart

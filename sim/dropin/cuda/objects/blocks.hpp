@@ -1,0 +1,45 @@
+/// The memory that the program has pointers to, by address. Everything here is used under the runtime's lock.
+#pragma once
+
+#include "dropin/common/trail.hpp"
+
+namespace simgpu::cudart {
+
+struct Block {
+  enum class Kind : std::uint8_t { device, managed, pinned, registered, variable };
+
+  Kind kind = Kind::device;
+  std::uintptr_t address = 0;
+  std::size_t size = 0;
+  std::shared_ptr<backend::Memory> memory{};  ///< Null once it has been freed.
+  std::uint64_t id = 0;
+  std::string name{};  ///< A variable's.
+  bool is_on_host = false;
+  unsigned flags = 0;
+  Trail trail{};                  ///< Of the call that made it, or that freed it.
+  std::shared_ptr<void> pages{};  ///< The host's, if the runtime mapped them.
+
+  /// Such as "buffer 3 (1024 bytes of managed memory)".
+  [[nodiscard]] std::string description() const;
+  /// A finding about the byte at `at`.
+  [[nodiscard]] Finding finding(Finding::Kind finding_kind, std::uintptr_t at, std::string message) const;
+};
+
+inline std::uintptr_t number_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+/// The block, live or freed, that the address is in or has strayed from. Null for the host's ordinary memory.
+const Block* block_near(std::uintptr_t address);
+/// A block that has one of these bytes, or null.
+const Block* block_in(std::uintptr_t address, std::size_t size);
+
+/// Makes memory of any kind but a variable. `host` is the array to register.
+const Block& make_block(Block::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);
+const Block& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
+                          bool is_on_host);
+void free_block(const Block& block);
+void free_all_blocks();
+
+/// If they are asked for.
+void report_leaks();
+
+}  // namespace simgpu::cudart

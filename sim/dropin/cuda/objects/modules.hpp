@@ -1,0 +1,25 @@
+/// The device code that a program's objects register as it starts. It is linked and loaded on first use.
+#pragma once
+
+#include "dropin/cuda/objects/blocks.hpp"
+
+namespace simgpu::cudart {
+
+struct Function {
+  detail::KernelState state;
+  std::size_t max_dynamic_shared = 0;
+  int carveout = cudaSharedmemCarveoutDefault;
+};
+
+/// By the host's pointer to the kernel.
+Function& function_of(const void* kernel);
+/// By the host's pointer to the variable.
+const Block& variable_of(const void* symbol);
+
+/// The program has the addresses of `__managed__` variables from its start, before they have blocks.
+void load_managed_variable_at(std::uintptr_t address);
+
+/// Has variables begin again from their first values.
+void unload_modules();
+
+}  // namespace simgpu::cudart

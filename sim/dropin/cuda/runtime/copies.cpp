@@ -1,0 +1,271 @@
+// Copies and memsets.
+#include "dropin/cuda/objects/blocks.hpp"
+#include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/objects/modules.hpp"
+#include "dropin/cuda/objects/streams.hpp"
+
+namespace simgpu::cudart {
+namespace {
+
+using backend::Box;
+using backend::Pitches;
+
+/// One end of a copy, as the program gave it.
+struct End {
+  const void* pointer = nullptr;
+  Pitches pitches{};
+};
+
+enum class Claim : std::uint8_t { host, device, either };
+
+/// A stream, or nothing for a call that is not asynchronous.
+using Lane = std::optional<cudaStream_t>;
+
+bool is_empty(const Box& box) { return box.row_bytes == 0 || box.rows == 0 || box.slices == 0; }
+
+std::size_t span_of(const Pitches& pitches, const Box& box) {
+  std::size_t rows = 0;
+  std::size_t span = 0;
+  require(!__builtin_mul_overflow(box.rows - 1, pitches.row, &rows) &&
+              !__builtin_mul_overflow(box.slices - 1, pitches.slice, &span) &&
+              !__builtin_add_overflow(span, rows, &span) && !__builtin_add_overflow(span, box.row_bytes, &span),
+          "the sizes overflow");
+  return span;
+}
+
+Finding finding_at(const End& end, const Box& box, const Block& block, std::string_view verb, Finding::Kind kind,
+                   std::string_view rest) {
+  const std::uintptr_t address = number_of(end.pointer);
+  return block.finding(kind, address,
+                       fmt::format("{} {} bytes at byte {} of {}{}", verb, span_of(end.pitches, box),
+                                   static_cast<std::int64_t>(address - block.address), block.description(), rest));
+}
+
+/// The block that holds the end, or null for the host's ordinary memory. `verb` is "reads" or "writes".
+const Block* locate(const End& end, const Box& box, Claim claim, std::string_view verb) {
+  require(end.pointer != nullptr, "a pointer is null");
+  const std::uintptr_t address = number_of(end.pointer);
+  const std::size_t span = span_of(end.pitches, box);
+  load_managed_variable_at(address);
+  const Block* block = block_near(address);
+  if (block == nullptr) {
+    if (claim != Claim::device) return nullptr;
+    refuse_mistake({.kind = Finding::Kind::address_space,
+                    .message = fmt::format("{} the host's own memory as if it were the device's", verb)});
+  }
+  if (!block->memory)
+    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::use_after_free, ", which has been freed"));
+  if (address - block->address > block->size || span > block->size - (address - block->address))
+    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::out_of_bounds, ""));
+  return block;
+}
+
+/// NVIDIA leaves such a copy undefined, and its driver carries it out.
+void report_if_not_on_host(const End& end, const Box& box, const Block* block, std::string_view verb) {
+  if (block != nullptr && !block->is_on_host)
+    report_mistake(finding_at(end, box, *block, verb, Finding::Kind::address_space, " as if it were the host's"));
+}
+
+backend::Place place_in(const Block& block, const End& end) {
+  return {block.memory, number_of(end.pointer) - block.address, end.pitches};
+}
+
+backend::HostPlace on_host(const End& end, bool is_awaited) {
+  return {static_cast<std::byte*>(const_cast<void*>(end.pointer)), end.pitches, {}, is_awaited};
+}
+
+/// The host waits as NVIDIA's documentation says that it may count on.
+void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind kind, Lane lane) {
+  backend::Queue& queue = queue_for(lane.value_or(nullptr));
+  if (is_empty(box)) return;
+  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, "the direction is unknown",
+          cudaErrorInvalidMemcpyDirection);
+  const auto claim = [&](cudaMemcpyKind one_way) {
+    if (kind == cudaMemcpyDefault) return Claim::either;
+    return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Claim::device : Claim::host;
+  };
+  const Block* to = locate(target, box, claim(cudaMemcpyHostToDevice), "writes");
+  const Block* from = locate(source, box, claim(cudaMemcpyDeviceToHost), "reads");
+  if (claim(cudaMemcpyHostToDevice) == Claim::host) report_if_not_on_host(target, box, to, "writes");
+  if (claim(cudaMemcpyDeviceToHost) == Claim::host) report_if_not_on_host(source, box, from, "reads");
+  const auto finish = [&] { await([&] { queue.wait(); }); };
+  if (to != nullptr && from != nullptr) {
+    queue.copy(place_in(*to, target), place_in(*from, source), box);
+    if (!lane && (to->is_on_host || from->is_on_host)) finish();
+  } else if (to != nullptr) {
+    // A driver takes pageable memory before it returns. Without checks the simulator keeps no copy, so it must wait.
+    const bool waits = !lane || !simulation().device().is_checked();
+    queue.write(place_in(*to, target), on_host(source, waits), box);
+    if (waits) finish();
+  } else if (from != nullptr) {
+    queue.read(on_host(target, true), place_in(*from, source), box);
+    finish();
+  } else {
+    finish();
+    backend::copy_box(on_host(target, true).data, target.pitches, on_host(source, true).data, source.pitches, box);
+  }
+}
+
+/// `is_stepped` tells whether the copy has a second row or slice for the pitch to lead to.
+cudaError_t code_of_bad_pitch(bool is_stepped) {
+  return is_stepped ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+}
+
+void copy_rows(void* target, std::size_t target_pitch, const void* source, std::size_t source_pitch, const Box& box,
+               cudaMemcpyKind kind, Lane lane) {
+  require(box.rows == 0 || box.row_bytes <= std::min(target_pitch, source_pitch), "the width exceeds a pitch",
+          code_of_bad_pitch(box.rows > 1));
+  copy({target, {target_pitch, target_pitch * box.rows}}, {source, {source_pitch, source_pitch * box.rows}}, box, kind,
+       lane);
+}
+
+/// For a single slice, a program may leave the volume's height out.
+bool has_slices(const cudaPitchedPtr& volume, const cudaExtent& extent) {
+  return extent.depth > 1 || volume.ysize != 0;
+}
+
+End end_in(const cudaPitchedPtr& volume, const cudaPos& at, const cudaExtent& extent) {
+  require(extent.width <= volume.pitch, "the width exceeds a pitch",
+          code_of_bad_pitch(extent.height > 1 || extent.depth > 1));
+  require(at.x <= volume.pitch - extent.width, "a row's part ends beyond its pitch");
+  if (has_slices(volume, extent)) {
+    require(extent.height <= volume.ysize, "the height exceeds a slice's", code_of_bad_pitch(extent.depth > 1));
+    require(at.y <= volume.ysize - extent.height, "the rows end beyond their slice");
+  }
+  const Pitches pitches{volume.pitch, volume.pitch * std::max(volume.ysize, extent.height)};
+  return {std::bit_cast<const void*>(number_of(volume.ptr) + at.x + pitches.at(at.y, at.z)), pitches};
+}
+
+void copy_volume(const cudaMemcpy3DParms* how, Lane lane) {
+  require(how != nullptr, "the parameters are null");
+  const Box box{how->extent.width, how->extent.height, how->extent.depth};
+  if (is_empty(box)) return;
+  require(
+      how->srcPtr.ptr != nullptr && how->dstPtr.ptr != nullptr && how->srcArray == nullptr && how->dstArray == nullptr,
+      "each end needs a pointer, and no array");
+  copy(end_in(how->dstPtr, how->dstPos, how->extent), end_in(how->srcPtr, how->srcPos, how->extent), box, how->kind,
+       lane);
+}
+
+/// `one_way` is the direction between the host and the symbol.
+End end_in_symbol(const void* symbol, std::size_t offset, std::size_t size, cudaMemcpyKind kind,
+                  cudaMemcpyKind one_way) {
+  const Block& block = variable_of(symbol);
+  require(kind == one_way || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          "the direction does not suit a symbol", cudaErrorInvalidMemcpyDirection);
+  if (offset > block.size || size > block.size - offset) {
+    refuse_mistake(block.finding(Finding::Kind::out_of_bounds, block.address + offset,
+                                 fmt::format("copies {} bytes at byte {} of {}", size, offset, block.description())));
+  }
+  return {std::bit_cast<const void*>(block.address + offset)};
+}
+
+void set(const End& target, int value, const Box& box, Lane lane) {
+  backend::Queue& queue = queue_for(lane.value_or(nullptr));
+  if (is_empty(box)) return;
+  require(box.is_row() || box.row_bytes <= target.pitches.row, "the width exceeds the pitch");
+  const Block& block = *locate(target, box, Claim::device, "writes");
+  queue.fill(place_in(block, target), std::array{static_cast<std::byte>(value)}, box);
+  if (!lane && block.is_on_host) await([&] { queue.wait(); });
+}
+
+void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent, Lane lane) {
+  require(!has_slices(volume, extent) || extent.height <= volume.ysize, "the rows end beyond their slice");
+  set({volume.ptr, {volume.pitch, volume.pitch * std::max(volume.ysize, extent.height)}}, value,
+      {extent.width, extent.height, extent.depth}, lane);
+}
+
+}  // namespace
+}  // namespace simgpu::cudart
+
+using namespace simgpu::cudart;
+
+cudaError_t cudaMemcpy(void* target, const void* source, size_t size, cudaMemcpyKind kind) {
+  return api([&] { copy({target}, {source}, {size}, kind, {}); });
+}
+
+cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
+  return api([&] { copy({target}, {source}, {size}, kind, stream); });
+}
+
+cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source, size_t source_pitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+  return api([&] { copy_rows(target, target_pitch, source, source_pitch, {width, height}, kind, {}); });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* source, size_t source_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return api([&] { copy_rows(target, target_pitch, source, source_pitch, {width, height}, kind, stream); });
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* how) {
+  return api([&] { copy_volume(how, {}); });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* how, cudaStream_t stream) {
+  return api([&] { copy_volume(how, stream); });
+}
+
+cudaError_t cudaMemcpyPeer(void* target, int target_device, const void* source, int source_device, size_t size) {
+  return api([&] {
+    check_device(target_device);
+    check_device(source_device);
+    copy({target}, {source}, {size}, cudaMemcpyDeviceToDevice, {});
+  });
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* target, int target_device, const void* source, int source_device, size_t size,
+                                cudaStream_t stream) {
+  return api([&] {
+    check_device(target_device);
+    check_device(source_device);
+    copy({target}, {source}, {size}, cudaMemcpyDeviceToDevice, stream);
+  });
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* source, size_t size, size_t offset,
+                               cudaMemcpyKind kind) {
+  return api(
+      [&] { copy(end_in_symbol(symbol, offset, size, kind, cudaMemcpyHostToDevice), {source}, {size}, kind, {}); });
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* source, size_t size, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+  return api(
+      [&] { copy(end_in_symbol(symbol, offset, size, kind, cudaMemcpyHostToDevice), {source}, {size}, kind, stream); });
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* target, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
+  return api(
+      [&] { copy({target}, end_in_symbol(symbol, offset, size, kind, cudaMemcpyDeviceToHost), {size}, kind, {}); });
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+  return api(
+      [&] { copy({target}, end_in_symbol(symbol, offset, size, kind, cudaMemcpyDeviceToHost), {size}, kind, stream); });
+}
+
+cudaError_t cudaMemset(void* target, int value, size_t size) {
+  return api([&] { set({target}, value, {size}, {}); });
+}
+
+cudaError_t cudaMemsetAsync(void* target, int value, size_t size, cudaStream_t stream) {
+  return api([&] { set({target}, value, {size}, stream); });
+}
+
+cudaError_t cudaMemset2D(void* target, size_t pitch, int value, size_t width, size_t height) {
+  return api([&] { set_volume({target, pitch, width, height}, value, {width, height, 1}, {}); });
+}
+
+cudaError_t cudaMemset2DAsync(void* target, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+  return api([&] { set_volume({target, pitch, width, height}, value, {width, height, 1}, stream); });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr target, int value, cudaExtent extent) {
+  return api([&] { set_volume(target, value, extent, {}); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent extent, cudaStream_t stream) {
+  return api([&] { set_volume(target, value, extent, stream); });
+}

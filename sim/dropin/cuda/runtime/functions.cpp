@@ -1,0 +1,79 @@
+// Kernels' attributes and occupancy.
+#include <algorithm>
+
+#include "support/arithmetic.hpp"
+#include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/objects/modules.hpp"
+
+namespace simgpu::cudart {
+namespace {
+
+/// The simulator has no registers, so it reports a number that never limits occupancy.
+constexpr int registers_per_thread = 32;
+constexpr std::size_t shared_granule = 128;
+
+std::size_t most_threads(const Function& function) {
+  const std::size_t bound = function.state.signature.max_group_size;
+  return bound != 0 ? std::min(bound, limits().max_group_size) : limits().max_group_size;
+}
+
+std::size_t resident_blocks(const Function& function, std::size_t threads, std::size_t dynamic_shared) {
+  if (threads > limits().max_group_size || dynamic_shared > function.max_dynamic_shared) return 0;
+  const cudaDeviceProp& device = device_properties();
+  const std::size_t shared = round_up(
+      function.state.backend->static_local_bytes() + dynamic_shared + device.reservedSharedMemPerBlock, shared_granule);
+  return std::min({limits().resident_groups_per_unit,
+                   limits().resident_items_per_unit / round_up(threads, std::size_t{32}),
+                   device.sharedMemPerMultiprocessor / shared});
+}
+
+}  // namespace
+}  // namespace simgpu::cudart
+
+using namespace simgpu::cudart;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return api([&] {
+    cudaFuncAttributes& is = out(attributes) = {};
+    const Function& function = function_of(kernel);
+    is.sharedSizeBytes = function.state.backend->static_local_bytes();
+    is.localSizeBytes = function.state.backend->private_bytes();
+    is.maxThreadsPerBlock = static_cast<int>(most_threads(function));
+    is.numRegs = registers_per_thread;
+    is.ptxVersion = is.binaryVersion = 10 * device_properties().major + device_properties().minor;
+    is.maxDynamicSharedSizeBytes = static_cast<int>(function.max_dynamic_shared);
+    is.preferredShmemCarveout = function.carveout;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return api([&] {
+    Function& function = function_of(kernel);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+      require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
+              "the carve-out is no percentage");
+      function.carveout = value;
+      return;
+    }
+    require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize, "the attribute is unknown");
+    if (value < 0 || value + function.state.backend->static_local_bytes() > limits().shared_memory_bytes)
+      refuse(cudaErrorInvalidValue, "a block has at most {} bytes of shared memory, with the static",
+             limits().shared_memory_bytes);
+    function.max_dynamic_shared = value;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+  return api([&] {
+    function_of(kernel);
+    check_cache_preference(preference);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block_size,
+                                                          size_t shared) {
+  return api([&] {
+    require(block_size > 0, "the block has no threads");
+    out(blocks) = static_cast<int>(resident_blocks(function_of(kernel), block_size, shared));
+  });
+}

@@ -1,0 +1,122 @@
+#include "jit/build.hpp"
+
+#include <fmt/format.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <array>
+
+#include "compiler/ir.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+#include "support/files.hpp"
+#include "module/cache.hpp"
+#include "module/digest.hpp"
+#include "jit/host_code.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+struct Pass {
+  std::string_view name;
+  void (*run)(Unit&);
+};
+
+// Nothing that could delete or invent a defect runs before the checks are in.
+constexpr std::array passes{
+    Pass{"name_variables", name_variables},
+    Pass{"resolve_indirect_calls", resolve_indirect_calls},
+    Pass{"isolate_kernel", isolate_kernel},
+    Pass{"translate_ptx", translate_ptx},
+    Pass{"trust_library", trust_library},
+    Pass{"drop_assumptions", drop_assumptions},
+    Pass{"guard_operations", guard_operations},
+    Pass{"mark_accesses", mark_accesses},
+    Pass{"inline_calls", inline_calls},
+    Pass{"refuse_unsupported", refuse_unsupported},
+    Pass{"pass_context", pass_context},
+    Pass{"watch_loops", watch_loops},
+    Pass{"watch_non_finite", watch_non_finite},
+    Pass{"place_variables", place_variables},
+    Pass{"survey_accesses", survey_accesses},
+    Pass{"free_groups", free_groups},
+    Pass{"follow_values", follow_values},
+    Pass{"lower_accesses", lower_accesses},
+    Pass{"lower_primitives", lower_primitives},
+    Pass{"split_at_waits", split_at_waits},
+    Pass{"add_entry", add_entry},
+};
+
+void dump(const std::string& folder, const Unit& unit, std::size_t step, std::string_view name) {
+  std::string text;
+  llvm::raw_string_ostream(text) << unit.ir;
+  const std::string file = fmt::format("{}/{:.200}.{:02}.{}.ll", folder, unit.signature.symbol, step, name);
+  if (!write_file(file, text)) {
+    fail(Errc::invalid_argument, "cannot write {} for SIMGPU_DUMP_IR: {}", file, last_system_error());
+  }
+}
+
+KernelImage lower(const Module& program, const Signature& signature, const BuildMode& mode,
+                  const std::optional<std::string>& dump_folder) {
+  llvm::LLVMContext context;
+  const auto ir = compiler::read_bitcode(program.bitcode, context);
+  Unit unit(*ir, program, signature, mode);
+  std::size_t step = 0;
+  for (const Pass& pass : passes) {
+    pass.run(unit);
+    if (!dump_folder) continue;
+    dump(*dump_folder, unit, ++step, pass.name);
+    compiler::verify(*ir, pass.name);
+  }
+  compiler::verify(*ir, "the simulator's passes");
+  const Effort usual = unit.checked ? Effort::brief : Effort::full;
+  unit.image.object = compile_for_host(*ir, mode.debug ? Effort::none : usual);
+  if (dump_folder) dump(*dump_folder, unit, ++step, "optimize");
+  return std::move(unit.image);
+}
+
+std::string cache_key(const Module& program, std::vector<std::string> parts) {
+  parts.insert(parts.end(), {std::string(build_fingerprint()), digest(program.bitcode)});
+  for (const auto& [name, text] : program.files) parts.insert(parts.end(), {name, digest(text)});
+  return digest_parts(parts);
+}
+
+}  // namespace
+
+KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode) {
+  const auto dump_folder = environment("SIMGPU_DUMP_IR");
+  const std::string key =
+      cache_key(program, {"kernel", signature.symbol, mode.checks.names(),
+                          fmt::format("{} {}", mode.debug, mode.shares_host_memory), host_identity()});
+  if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
+    if (auto image = decode_kernel_image(*entry)) return std::move(*image);
+  }
+  KernelImage image = lower(program, signature, mode, dump_folder);
+  cache::store(key, encode(image));
+  return image;
+}
+
+void check_support(const Module& program, const Signature& signature) {
+  llvm::LLVMContext context;
+  const auto ir = compiler::read_bitcode(program.bitcode, context);
+  Unit unit(*ir, program, signature, {});
+  for (const Pass& pass : passes) {
+    pass.run(unit);
+    if (pass.run == refuse_unsupported) return;
+  }
+}
+
+ProgramImage build_variables(const Module& program) {
+  const std::string key = cache_key(program, {"variables"});
+  if (const auto entry = cache::load(key)) {
+    if (auto image = decode_program_image(*entry)) return std::move(*image);
+  }
+  llvm::LLVMContext context;
+  ProgramImage image = evaluate_variables(*compiler::read_bitcode(program.bitcode, context));
+  cache::store(key, encode(image));
+  return image;
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,24 @@
+/// From a module to what the simulator runs. Both results go through the disk cache.
+#pragma once
+
+#include "checks/selection.hpp"
+#include "module/module.hpp"
+#include "abi/image.hpp"
+
+namespace simgpu::sim {
+
+struct BuildMode {
+  Checks checks;
+  bool debug = false;
+  bool shares_host_memory = false;  ///< Whether a pointer may lead to an allocation on the host.
+};
+
+/// Throws `Errc::unsupported`, naming the line, for what the simulator cannot run.
+KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode);
+
+/// Throws as `build_kernel` would, in a small part of the time.
+SIMGPU_API void check_support(const Module& program, const Signature& signature);
+
+ProgramImage build_variables(const Module& program);
+
+}  // namespace simgpu::sim

@@ -1,0 +1,41 @@
+#include "memory/definedness.hpp"
+
+#include <cstring>
+
+namespace simgpu::sim {
+
+void Definedness::set(std::size_t bytes, Spot at, const backend::Box& box, bool defined) {
+  const State wanted = defined ? State::all : State::none;
+  if (state_ == wanted) return;
+  if (box.bytes() == bytes) {
+    state_ = wanted;
+    is_current_ = false;
+    return;
+  }
+  std::byte* shadow = prepare(bytes, true) + at.offset;
+  for_each_row(box, [&](std::size_t y, std::size_t z) {
+    std::memset(shadow + at.pitches.at(y, z), defined ? 0 : 0xff, box.row_bytes);
+  });
+}
+
+void Definedness::copy(std::size_t bytes, Spot to, const Definedness& source, Spot from, const backend::Box& box) {
+  if (source.state_ != State::some) return set(bytes, to, box, source.state_ == State::all);
+  copy_box(prepare(bytes, true) + to.offset, to.pitches, source.shadow_.data() + from.offset, from.pitches, box);
+}
+
+std::byte* Definedness::prepare(std::size_t bytes, bool may_change) {
+  if (!is_current_ && state_ == State::none) shadow_ = Pages::of_ones(bytes);
+  if (!is_current_ && state_ == State::all && !is_zero_) {
+    if (shadow_.size() == bytes && shadow_.data() != nullptr) {
+      shadow_.clear();
+    } else {
+      shadow_ = Pages(bytes);
+    }
+  }
+  is_current_ = true;
+  if (may_change) state_ = State::some;
+  is_zero_ = state_ == State::all;
+  return shadow_.data();
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,106 @@
+#include "memory/pages.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "support/fail.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+constexpr std::size_t smallest_mapping = std::size_t{128} << 10;
+
+void* allocate(std::size_t size) {
+  if (size < smallest_mapping) {
+    void* block = std::aligned_alloc(base_alignment, round_up(size + 1, base_alignment));
+    return block != nullptr ? std::memset(block, 0, size) : nullptr;
+  }
+  void* block = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return block != MAP_FAILED ? block : nullptr;
+}
+
+constexpr std::size_t ones_bytes = std::size_t{16} << 20;
+
+/// A file in memory with every bit set, or -1. Private mappings of it cost nothing until they are written.
+int file_of_ones() {
+  static const int file = [] {
+    const int made = ::memfd_create("simgpu-ones", MFD_CLOEXEC);
+    const std::string ones(smallest_mapping, '\xff');
+    for (std::size_t done = 0; made >= 0 && done < ones_bytes; done += ones.size()) {
+      if (::write(made, ones.data(), ones.size()) == std::ssize(ones)) continue;
+      ::close(made);
+      return -1;
+    }
+    return made;
+  }();
+  return file;
+}
+
+}  // namespace
+
+Pages Pages::of_ones(std::size_t size) {
+  constexpr std::size_t worth_sharing = std::size_t{4} << 20;
+  Pages pages(size);
+  if (size < worth_sharing || file_of_ones() < 0) {
+    std::memset(pages.data(), 0xff, size);
+    return pages;
+  }
+  pages.shares_ones_ = true;
+  for (std::size_t done = 0; done < size; done += ones_bytes) {
+    if (::mmap(pages.data() + done, std::min(ones_bytes, size - done), PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_of_ones(), 0) == MAP_FAILED) {
+      fail(Errc::out_of_memory, "the host has no room for the shadow of {} bytes of simulated memory", size);
+    }
+  }
+  return pages;
+}
+
+Pages Pages::borrowed(std::byte* data, std::size_t size) {
+  Pages pages;
+  pages.data_ = data;
+  pages.size_ = size;
+  pages.is_borrowed_ = true;
+  return pages;
+}
+
+Pages::Pages(std::size_t size) : data_(static_cast<std::byte*>(allocate(size))), size_(size) {
+  if (data_ == nullptr) fail(Errc::out_of_memory, "the host has no room for {} bytes of simulated memory", size);
+}
+
+Pages& Pages::operator=(Pages&& other) noexcept {
+  std::swap(data_, other.data_);
+  std::swap(size_, other.size_);
+  std::swap(shares_ones_, other.shares_ones_);
+  std::swap(is_borrowed_, other.is_borrowed_);
+  return *this;
+}
+
+Pages::~Pages() {
+  if (is_borrowed_) return;
+  if (size_ < smallest_mapping) {
+    std::free(data_);
+  } else {
+    ::munmap(data_, size_);
+  }
+}
+
+void Pages::expect_full_use() const {
+  if (size_ >= smallest_mapping) ::madvise(data_, size_, MADV_HUGEPAGE);
+}
+
+void Pages::clear() {
+  if (shares_ones_) {
+    *this = Pages(size_);
+    return;
+  }
+  // Below this, writing zeros is quicker than the page faults that follow giving the pages back.
+  constexpr std::size_t worth_giving_back = std::size_t{256} << 20;
+  if (size_ >= worth_giving_back && !is_borrowed_ && ::madvise(data_, size_, MADV_DONTNEED) == 0) return;
+  if (size_ != 0) std::memset(data_, 0, size_);
+}
+
+}  // namespace simgpu::sim

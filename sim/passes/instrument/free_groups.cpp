@@ -1,0 +1,60 @@
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "passes/marks.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "abi/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+using Update = llvm::AtomicRMWInst;
+
+bool stays_in_group(const Unit& unit, const Mark& mark) {
+  llvm::SmallVector<const llvm::Value*> roots;
+  llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
+  return llvm::all_of(roots, [&](const llvm::Value* root) {
+    const auto placed = unit.placed.find(root);
+    return placed != unit.placed.end() && unit.image.variables[placed->second].kind != Variable::Kind::program;
+  });
+}
+
+/// Updates with one such key give the same result in any order.
+std::optional<std::pair<Update::BinOp, llvm::Type*>> commuting_key(const Update* update) {
+  if (update == nullptr || !update->use_empty()) return std::nullopt;
+  const Update::BinOp operation = update->getOperation() == Update::Sub ? Update::Add : update->getOperation();
+  constexpr std::array commuting{Update::Add, Update::And, Update::Or,   Update::Xor,
+                                 Update::Min, Update::Max, Update::UMin, Update::UMax};
+  if (!llvm::is_contained(commuting, operation)) return std::nullopt;
+  return std::pair(operation, update->getType());
+}
+
+}  // namespace
+
+void free_groups(Unit& unit) {
+  if (unit.checked) return;
+  bool is_free = true;
+  std::vector<Update*> updates;
+  for (llvm::Function* function : unit.functions()) {
+    for (const Mark mark : marks_in(*function)) {
+      if ((mark.traits() & (is_atomic | is_volatile)) == 0 || mark.call()->use_empty()) continue;
+      unit.has_atomics = true;
+      if (stays_in_group(unit, mark)) continue;
+      updates.push_back(llvm::dyn_cast<Update>(mark.call()->user_back()));
+      is_free &= commuting_key(updates.back()) && commuting_key(updates.back()) == commuting_key(updates.front());
+    }
+  }
+  for (const char* service : {"print", "clock"}) {
+    const llvm::Function* function = unit.ir.getFunction(std::string(service_prefix) + service);
+    is_free &= function == nullptr || function->use_empty();
+  }
+  unit.image.is_order_free = is_free;
+  if (!is_free) return;
+  for (Update* update : updates) {
+    update->setAlignment(llvm::Align(update->getType()->getScalarSizeInBits() / 8));
+    update->setSyncScopeID(llvm::SyncScope::System);
+    unit.true_atomics.insert(update);
+  }
+}
+
+}  // namespace simgpu::sim

@@ -1,0 +1,158 @@
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/ir.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "abi/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// The parameters of `Entry`.
+enum : std::uint8_t { context, frames, states, items, count };
+
+llvm::CallInst* run_item(Unit& unit, Builder& builder, llvm::Function& entry, llvm::Value* item) {
+  llvm::Value* frame =
+      builder.CreatePtrAdd(entry.getArg(frames), builder.CreateMul(item, builder.getInt64(unit.image.frame_bytes)));
+  llvm::Value* cell = builder.CreateGEP(builder.getInt32Ty(), entry.getArg(states), item);
+  llvm::Value* state = builder.getInt32(state_start);
+  if (unit.image.suspends) state = builder.CreateLoad(builder.getInt32Ty(), cell);
+  llvm::CallInst* next = builder.CreateCall(unit.item, {frame, state, entry.getArg(context), item});
+  if (unit.image.suspends) builder.CreateStore(next, cell);
+  if (unit.counts_steps) {  // a work-item that ends is progress
+    llvm::Value* steps = builder.CreatePtrAdd(entry.getArg(context), builder.getInt64(offsetof(Context, steps)));
+    llvm::Value* full = load_fixed(builder, builder.getInt64Ty(), entry.getArg(context), offsetof(Context, max_steps));
+    llvm::Value* ended = builder.CreateICmpEQ(next, builder.getInt32(state_done));
+    builder.CreateStore(builder.CreateSelect(ended, full, builder.CreateLoad(builder.getInt64Ty(), steps)), steps);
+  }
+  return next;
+}
+
+/// Runs at least once.
+class Loop {
+ public:
+  Loop(Builder& builder, llvm::Value* trips)
+      : builder_(builder), trips_(builder.CreateZExt(trips, builder.getInt64Ty())) {
+    llvm::BasicBlock* before = builder.GetInsertBlock();
+    auto* body = llvm::BasicBlock::Create(builder.getContext(), "", before->getParent());
+    builder.CreateBr(body);
+    builder.SetInsertPoint(body);
+    index = builder.CreatePHI(builder.getInt64Ty(), 2);
+    index->addIncoming(builder.getInt64(0), before);
+  }
+
+  /// Returns the branch that repeats it.
+  llvm::Instruction* close() {
+    llvm::Value* next = builder_.CreateNUWAdd(index, builder_.getInt64(1));
+    index->addIncoming(next, builder_.GetInsertBlock());
+    auto* after = llvm::BasicBlock::Create(builder_.getContext(), "", index->getFunction());
+    llvm::Instruction* branch = builder_.CreateCondBr(builder_.CreateICmpULT(next, trips_), index->getParent(), after);
+    builder_.SetInsertPoint(after);
+    return branch;
+  }
+
+  llvm::PHINode* index = nullptr;
+
+ private:
+  Builder& builder_;
+  llvm::Value* trips_;
+};
+
+void finish(Builder& builder, llvm::CallInst* call) {
+  builder.CreateRetVoid();
+  llvm::InlineFunctionInfo unused;
+  llvm::InlineFunction(*call, unused, false, nullptr, false);
+}
+
+void run_listed(Unit& unit, Builder& builder, llvm::Function& entry) {
+  Loop loop(builder, entry.getArg(count));
+  llvm::Value* listed = builder.CreateLoad(builder.getInt16Ty(),
+                                           builder.CreateGEP(builder.getInt16Ty(), entry.getArg(items), loop.index));
+  llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateZExt(listed, builder.getInt64Ty()));
+  loop.close();
+  finish(builder, call);
+}
+
+/// Tells the vectoriser that work-items do not depend on each other.
+void mark_parallel(llvm::Function& entry, llvm::Instruction& branch) {
+  llvm::LLVMContext& own = entry.getContext();
+  llvm::MDNode* accesses = llvm::MDNode::getDistinct(own, {});
+  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+      instruction.setMetadata(llvm::LLVMContext::MD_access_group, accesses);
+  }
+  llvm::MDNode* loop = llvm::MDNode::getDistinct(
+      own, {nullptr, llvm::MDNode::get(own, {llvm::MDString::get(own, "llvm.loop.parallel_accesses"), accesses})});
+  loop->replaceOperandWith(0, loop);
+  branch.setMetadata(llvm::LLVMContext::MD_loop, loop);
+}
+
+void run_by_ids(Unit& unit, Builder& builder, llvm::Function& entry) {
+  const auto size = [&](std::size_t axis) {  // 16 bits hold it, which shows that an id cannot overflow
+    llvm::Value* low =
+        load_fixed(builder, builder.getInt16Ty(), entry.getArg(context), offsetof(Context, group_size) + 4 * axis);
+    return builder.CreateZExt(low, builder.getInt64Ty());
+  };
+  const std::array sizes{size(0), size(1), size(2)};
+  Loop z(builder, sizes[2]);
+  Loop y(builder, sizes[1]);
+  Loop x(builder, sizes[0]);
+  llvm::Value* row = builder.CreateAdd(builder.CreateMul(z.index, sizes[1]), y.index);
+  llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateAdd(builder.CreateMul(row, sizes[0]), x.index));
+  llvm::Instruction* repeat = x.close();
+  y.close();
+  z.close();
+  finish(builder, call);
+  const std::array ids{x.index, y.index, z.index};
+  for (auto* id : compiler::collect<llvm::CallInst>(entry)) {
+    if (!is_call_of(id, primitive::local_id)) continue;
+    const auto axis = llvm::cast<llvm::ConstantInt>(id->getArgOperand(0))->getZExtValue();
+    compiler::replace(id, Builder(id).CreateTrunc(ids.at(axis), id->getType()));
+  }
+  // Work-items share one copy of their private arrays, and their atomics have become plain accesses.
+  if (unit.image.private_bytes == 0 && !unit.has_atomics) mark_parallel(entry, *repeat);
+}
+
+/// The kernel has been inlined with no call site, so its lines are the entry's own.
+void pose_as_kernel(llvm::Function& entry) {
+  for (const llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (const llvm::DILocation* at = instruction.getDebugLoc())
+      entry.setSubprogram(at->getInlinedAtScope()->getSubprogram());
+  }
+  llvm::DISubprogram* kernel = entry.getSubprogram();
+  if (kernel == nullptr) return;
+  // The checks have line 0, which a debugger steps through.
+  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+    if (!instruction.getDebugLoc()) instruction.setDebugLoc(llvm::DILocation::get(entry.getContext(), 0, 0, kernel));
+  }
+  for (llvm::Function& function : *entry.getParent()) function.setUWTableKind(llvm::UWTableKind::Default);
+}
+
+}  // namespace
+
+void add_entry(Unit& unit) {
+  if (!unit.debug) llvm::StripDebugInfo(unit.ir);
+  Builder builder(unit.ir.getContext());
+  llvm::Type* pointer = builder.getPtrTy();
+  auto* type =
+      llvm::FunctionType::get(builder.getVoidTy(), {pointer, pointer, pointer, pointer, builder.getInt32Ty()}, false);
+  if (llvm::GlobalValue* namesake = unit.ir.getNamedValue(entry_symbol)) namesake->setName("");
+  auto* entry = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, entry_symbol, unit.ir);
+  entry->setDoesNotThrow();
+  for (const unsigned parameter : {context, frames, states, items})
+    entry->addParamAttr(parameter, llvm::Attribute::NoAlias);
+  entry->addDereferenceableParamAttr(context, sizeof(Context));
+
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", entry));
+  if (unit.loops_over_ids()) {
+    run_by_ids(unit, builder, *entry);
+  } else {
+    run_listed(unit, builder, *entry);
+  }
+  std::exchange(unit.item, nullptr)->eraseFromParent();
+  if (unit.debug) pose_as_kernel(*entry);
+}
+
+}  // namespace simgpu::sim

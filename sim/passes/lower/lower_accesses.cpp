@@ -1,0 +1,222 @@
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "abi/stamp.hpp"
+#include "compiler/ir.hpp"
+#include "passes/marks.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "abi/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// The region of the pointer that accesses are computed from. It is looked up once, where that pointer is made.
+struct View {
+  llvm::Value* root = nullptr;  ///< As an integer.
+  llvm::Value* base = nullptr;
+  llvm::Value* first = nullptr;  ///< The offset of the part that may be accessed.
+  llvm::Value* size = nullptr;   ///< Of that part.
+  llvm::Value* skew = nullptr;   ///< Added to an offset, it has the address's low bits.
+  std::uint32_t parameter = 0;   ///< From 1, if the root is one.
+  llvm::Value* host = nullptr;
+  llvm::Value* root_offset = nullptr;
+  llvm::Value* shadow_offset = nullptr;
+  llvm::Value* watch = nullptr;         ///< Null for memory that is never watched.
+  llvm::Value* first_stamps = nullptr;  ///< Set for a local array under the race check.
+  unsigned cell_shift = 0;
+};
+
+/// The one pointer that all values of `pointer` come from, through loops and choices, or else `pointer` itself.
+llvm::Value* root_of(llvm::Value* pointer) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;
+}
+
+bool result_is_unused(const Mark& mark) {
+  return llvm::any_of(mark.call()->users(),
+                      [](const llvm::User* user) { return llvm::isa<llvm::AtomicRMWInst>(user) && user->use_empty(); });
+}
+
+class Lowering {
+ public:
+  Lowering(Unit& unit, llvm::Function& function, bool has_fences)
+      : unit_(unit), function_(function), layout_(function.getDataLayout()), has_fences_(has_fences) {}
+
+  void run() {
+    for (const Mark mark : marks_in(function_))
+      compiler::replace(mark.call(), unit_.checked ? check(mark) : mark.pointer());
+  }
+
+ private:
+  const View& view_of(llvm::Value* root) {
+    View& view = views_[root];
+    if (view.root != nullptr) return view;
+    auto* made = llvm::dyn_cast<llvm::Instruction>(root);
+    const auto after = made != nullptr ? made->getInsertionPointAfterDef() : std::nullopt;
+    Builder builder(&*after.value_or(function_.front().begin()));
+    llvm::Type* number = builder.getInt64Ty();
+    view.root = builder.CreatePtrToInt(root, number);
+    llvm::Value* table = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, regions));
+    const auto placed = unit_.placed.find(root);
+    const Variable* variable = placed != unit_.placed.end() ? &unit_.image.variables[placed->second] : nullptr;
+    const bool is_variable = variable != nullptr;
+    const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
+    const bool may_be_on_host = unit_.shares_host_memory && (!is_variable || is(Variable::Kind::program));
+    llvm::Value* slot = may_be_on_host ? call_named(builder, primitive::slot, number, view.root)
+                                       : builder.CreateLShr(view.root, slot_shift);
+    llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
+
+    const bool sized = is_variable && !is(Variable::Kind::dynamic_local) && !is(Variable::Kind::local_argument);
+    view.base = is_variable ? view.root : load_fixed(builder, number, region, offsetof(Region, base));
+    view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);
+    view.size = sized ? builder.getInt64(variable->size) : load_fixed(builder, number, region, offsetof(Region, size));
+    view.first = builder.getInt64(0);
+    view.skew = is_variable ? builder.getInt64(0) : view.base;
+    if (const auto parameter = parameter_of(unit_, root)) {
+      llvm::Value* reaches = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, reaches));
+      const std::size_t reach = *parameter * sizeof(Reach);
+      view.first = builder.CreateSub(load_fixed(builder, number, reaches, reach + offsetof(Reach, start)), view.base);
+      view.size = load_fixed(builder, number, reaches, reach + offsetof(Reach, size));
+      view.parameter = *parameter + 1;
+    }
+    view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
+    if (unit_.checks.follows_values())
+      view.shadow_offset = load_fixed(builder, number, region, offsetof(Region, shadow_offset));
+    if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
+      view.watch = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, watch));
+    }
+    if (unit_.checks.race &&
+        (is(Variable::Kind::local) || is(Variable::Kind::dynamic_local) || is(Variable::Kind::local_argument))) {
+      view.first_stamps = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_stamps));
+      view.cell_shift = unit_.image.cell_shift(placed->second);
+    }
+
+    const bool may_be_private = is_variable ? is(Variable::Kind::private_) : view.parameter == 0;
+    if (may_be_private && unit_.image.suspends && unit_.image.private_bytes != 0) {
+      llvm::Value* stride = load_fixed(builder, number, region, offsetof(Region, item_stride));
+      view.host = builder.CreatePtrAdd(view.host, builder.CreateMul(item_of(builder), stride));
+    }
+    return view;
+  }
+
+  /// Takes the address arithmetic off `pointer`, and returns the bytes that it added.
+  llvm::Value* strip_offsets(Builder& builder, llvm::Value*& pointer) const {
+    llvm::Value* sum = builder.getInt64(0);
+    while (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(pointer)) {
+      auto* step = llvm::cast<llvm::Instruction>(pointer);
+      if (llvm::isa<llvm::GetElementPtrInst>(step))
+        sum = builder.CreateAdd(llvm::emitGEPOffset(&builder, layout_, step, true), sum);
+      pointer = step->getOperand(0);
+    }
+    return sum;
+  }
+
+  /// One comparison serves for both ends, and for the alignment too when only the root could be wrong.
+  llvm::Value* is_wrong(Builder& builder, const Mark& mark, const View& view, llvm::Value* start_offset,
+                        llvm::Value* added, llvm::Value* offset) const {
+    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
+                                                       builder.CreateSub(mark.size(), builder.getInt64(1)));
+    const auto is_misaligned = [&](llvm::Value* bytes) {
+      return builder.CreateIsNotNull(builder.CreateAnd(builder.CreateAdd(bytes, view.skew), mark.alignment() - 1));
+    };
+    llvm::Value* inside = builder.CreateAdd(added, builder.CreateSub(start_offset, view.first));
+    if (llvm::computeKnownBits(added, layout_).countMinTrailingZeros() >= llvm::Log2_32(mark.alignment())) {
+      return builder.CreateICmpUGE(inside,
+                                   builder.CreateSelect(is_misaligned(start_offset), builder.getInt64(0), limit));
+    }
+    return builder.CreateOr(builder.CreateICmpUGE(inside, limit), is_misaligned(offset));
+  }
+
+  /// Most accesses to local memory join a `Stamp::Crowd`, which one comparison tells.
+  llvm::Value* needs_watching(Builder& builder, const Mark& mark, const View& view, llvm::Value* offset) const {
+    Stamp::Crowd crowd = Stamp::no_crowd;
+    if (mark.kind() == AccessKind::read && (mark.traits() & (is_atomic | is_asynchronous)) == 0)
+      crowd = Stamp::of_readers;
+    if (mark.kind() == AccessKind::update && (mark.traits() & compares) == 0 && !has_fences_)
+      crowd = Stamp::of_updaters;
+    if (view.first_stamps == nullptr || crowd == Stamp::no_crowd ||
+        mark.size() != builder.getInt64(1U << view.cell_shift)) {
+      return builder.CreateIsNotNull(view.watch);
+    }
+    llvm::Type* number = builder.getInt64Ty();
+    llvm::Value* stamp = builder.CreateLoad(
+        number, builder.CreateGEP(number, view.first_stamps, builder.CreateLShr(offset, view.cell_shift)), true);
+    llvm::Value* earliest = load_fixed(builder, number, context_of(builder), offsetof(Context, last_barrier));
+    llvm::Value* lowest = builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{crowd} << Stamp::crowd_shift));
+    return builder.CreateICmpUGE(builder.CreateSub(stamp, lowest),
+                                 builder.CreateSub(builder.getInt64(std::uint64_t{1} << Stamp::crowd_shift), earliest));
+  }
+
+  llvm::Value* check(const Mark& mark) {
+    Builder builder(mark.call());
+    llvm::Value* start = mark.pointer();
+    llvm::Value* added = strip_offsets(builder, start);
+    llvm::Value* root = root_of(start);
+    const View view = view_of(root);
+    llvm::Value* start_offset = start == root
+                                    ? view.root_offset
+                                    : builder.CreateSub(builder.CreatePtrToInt(start, builder.getInt64Ty()), view.base);
+    llvm::Value* offset = builder.CreateAdd(added, start_offset);
+    llvm::Value* wrong = is_wrong(builder, mark, view, start_offset, added, offset);
+    llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
+    const auto traits = static_cast<std::uint8_t>(mark.traits() | (result_is_unused(mark) ? is_unused : 0));
+    const SiteId site = unit_.add_site(
+        *mark.call(),
+        {.access = mark.kind(), .traits = traits, .alignment = mark.alignment(), .parameter = view.parameter});
+    const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
+    if (size != nullptr && size->getZExtValue() <= longest_stand_in) {
+      unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());
+    }
+
+    llvm::Instruction* slow = nullptr;
+    llvm::Instruction* fast = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(wrong, mark.call(), &slow, &fast,
+                                        llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+    if (view.watch != nullptr) {
+      builder.SetInsertPoint(fast);
+      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_watching(builder, mark, view, offset), fast, false));
+      call_service(builder, "watch", builder.getVoidTy(), {view.watch, offset, mark.size()}, site);
+    }
+    builder.SetInsertPoint(slow);
+    llvm::Value* detour = call_service(builder, "access", builder.getPtrTy(),
+                                       {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
+    const auto either = [&](llvm::Value* usual, llvm::Value* otherwise) {
+      llvm::PHINode* phi = Builder(&mark.call()->getParent()->front()).CreatePHI(usual->getType(), 2);
+      phi->addIncoming(usual, fast->getParent());
+      phi->addIncoming(otherwise, slow->getParent());
+      return phi;
+    };
+    if (view.shadow_offset != nullptr) {
+      llvm::Value* place =
+          builder.CreatePtrAdd(context_of(builder), builder.getInt64(offsetof(Context, detour_shadow_offset)));
+      llvm::Value* shadow_offset = either(view.shadow_offset, builder.CreateLoad(builder.getInt64Ty(), place, true));
+      for (llvm::User* user : llvm::make_early_inc_range(mark.call()->users())) {
+        if (is_call_of(user, primitive::shadow_offset))
+          compiler::replace(llvm::cast<llvm::Instruction>(user), shadow_offset);
+      }
+    }
+    return either(direct, detour);
+  }
+
+  Unit& unit_;
+  llvm::Function& function_;
+  const llvm::DataLayout& layout_;
+  bool has_fences_;
+  llvm::DenseMap<llvm::Value*, View> views_;
+};
+
+}  // namespace
+
+void lower_accesses(Unit& unit) {
+  const bool has_fences =
+      !compiler::calls_of(unit.ir, primitive::fence).empty() || !compiler::collect<llvm::FenceInst>(unit.ir).empty();
+  for (llvm::Function* function : unit.functions()) Lowering(unit, *function, has_fences).run();
+}
+
+}  // namespace simgpu::sim

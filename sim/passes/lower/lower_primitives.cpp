@@ -1,0 +1,145 @@
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include <array>
+
+#include "abi/sync_operation.h"
+#include "compiler/ir.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+#include "abi/abi.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+/// A function that returns a member of the context, or the element of one that its argument picks.
+struct Field {
+  llvm::StringLiteral function;
+  std::size_t offset;
+};
+
+constexpr std::array fields{
+    Field{primitive::arguments, offsetof(Context, arguments)},
+    Field{"__simgpu_group_id", offsetof(Context, group_id)},
+    Field{"__simgpu_group_size", offsetof(Context, group_size)},
+    Field{"__simgpu_groups", offsetof(Context, groups)},
+    Field{"__simgpu_global_offset", offsetof(Context, offset)},
+    Field{"__simgpu_work_dimensions", offsetof(Context, dimensions)},
+    Field{"__simgpu_shared_bytes", offsetof(Context, shared_bytes)},
+};
+
+std::size_t axis_of(const llvm::CallInst& call) {
+  return call.arg_empty() ? 0 : llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue();
+}
+
+void lower_ids(const Unit& unit) {
+  llvm::Module& module = unit.ir;
+  for (const Field& field : fields) {
+    for (llvm::CallInst* call : compiler::calls_of(module, field.function)) {
+      Builder builder(call);
+      const std::size_t offset =
+          field.offset + axis_of(*call) * module.getDataLayout().getTypeAllocSize(call->getType());
+      compiler::replace(call, load_fixed(builder, call->getType(), context_of(builder), offset));
+    }
+  }
+  for (llvm::CallInst* call : compiler::calls_of(module, primitive::local_id)) {
+    if (unit.loops_over_ids() && call->getFunction() == unit.item) continue;
+    Builder builder(call);
+    llvm::Value* ids = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, local_ids));
+    llvm::Value* own =
+        builder.CreatePtrAdd(ids, builder.CreateMul(item_of(builder), builder.getInt64(sizeof(LocalId))));
+    llvm::Value* id = load_fixed(builder, builder.getInt16Ty(), own, axis_of(*call) * sizeof(LocalId::value_type));
+    compiler::replace(call, builder.CreateZExt(id, call->getType()));
+  }
+  for (llvm::CallInst* call : compiler::calls_of(module, "__simgpu_item_index")) {
+    Builder builder(call);
+    compiler::replace(call, builder.CreateTrunc(item_of(builder), call->getType()));
+  }
+}
+
+/// Only the race check needs to know of a fence.
+void lower_fences(Unit& unit) {
+  const auto lower = [&](llvm::Instruction* fence, llvm::Value* flags) {
+    Builder builder(fence);
+    if (unit.checks.race) call_service(builder, "fence", builder.getVoidTy(), {flags});
+    fence->eraseFromParent();
+  };
+  for (llvm::CallInst* fence : compiler::calls_of(unit.ir, primitive::fence)) lower(fence, fence->getArgOperand(0));
+  for (auto* fence : compiler::collect<llvm::FenceInst>(unit.ir)) {
+    const bool in_group = fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID("block");
+    lower(fence, Builder(fence).getInt32(fences_local | fences_global | (in_group ? fences_in_group : 0)));
+  }
+}
+
+/// On one thread, one work-item runs at a time, so every access is atomic and in order already.
+void lower_ordering(const Unit& unit) {
+  for (auto* instruction : compiler::collect<llvm::Instruction>(unit.ir)) {
+    if (unit.true_atomics.contains(instruction)) continue;
+    if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
+      llvm::lowerAtomicRMWInst(update);
+    } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
+      llvm::lowerAtomicCmpXchgInst(exchange);
+    } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
+      load->setAtomic(llvm::AtomicOrdering::NotAtomic);
+    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
+      store->setAtomic(llvm::AtomicOrdering::NotAtomic);
+    }
+  }
+}
+
+/// It is told of no work-item and has no effects, so that the optimiser can take it out of the loop over them.
+void lower_slot_lookups(Unit& unit) {
+  for (llvm::CallInst* call : compiler::calls_of(unit.ir, primitive::slot)) {
+    Builder builder(call);
+    llvm::Value* execution = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution));
+    llvm::CallInst* lowered =
+        call_named(builder, llvm::Twine(service_prefix) + "slot", call->getType(), {execution, call->getArgOperand(0)});
+    llvm::Function* callee = lowered->getCalledFunction();
+    callee->setDoesNotAccessMemory();
+    for (const auto trait : {llvm::Attribute::NoUnwind, llvm::Attribute::WillReturn, llvm::Attribute::Speculatable})
+      callee->addFnAttr(trait);
+    compiler::replace(call, lowered);
+  }
+}
+
+void lower_service(Unit& unit, llvm::Function& service) {
+  const std::string name = service.getName().str();
+  const auto calls = compiler::calls_of(unit.ir, name);
+  service.setName("");
+  const llvm::StringRef job = llvm::StringRef(name).substr(llvm::StringRef(service_prefix).size());
+  const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps" || job == "use_undefined" ||
+                        job == "read_undefined" || job == "non_finite" || job == "outside_view";
+  for (llvm::CallInst* call : calls) {
+    Builder builder(call);
+    const auto site = site_of_service(*call);
+    llvm::SmallVector<llvm::Value*> arguments{
+        load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution)),
+        builder.CreateTrunc(item_of(builder), builder.getInt32Ty()),
+        builder.getInt32(site ? *site : unit.add_site(*call))};
+    llvm::append_range(arguments, call->args());
+    llvm::CallInst* lowered = call_named(builder, name, call->getType(), arguments);
+    lowered->setDoesNotThrow();
+    if (is_check || job.ends_with("_undefined")) lowered->addFnAttr(llvm::Attribute::Cold);
+    if (is_check) lowered->setOnlyAccessesInaccessibleMemory();  // so that the rare call costs the usual path nothing
+    // The race check looks at what earlier accesses have stored.
+    if (job == "watch")
+      lowered->setMemoryEffects(llvm::MemoryEffects::readOnly() | llvm::MemoryEffects::inaccessibleMemOnly());
+    compiler::replace(call, lowered);
+  }
+  service.eraseFromParent();
+}
+
+}  // namespace
+
+void lower_primitives(Unit& unit) {
+  lower_ids(unit);
+  lower_fences(unit);
+  lower_ordering(unit);
+  std::vector<llvm::Function*> services;
+  for (llvm::Function& function : unit.ir) {
+    if (function.getName().starts_with(service_prefix)) services.push_back(&function);
+  }
+  for (llvm::Function* service : services) lower_service(unit, *service);
+  lower_slot_lookups(unit);
+}
+
+}  // namespace simgpu::sim

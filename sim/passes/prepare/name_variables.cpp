@@ -1,0 +1,83 @@
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DebugProgramInstruction.h>
+
+#include "compiler/debug_types.hpp"
+#include "compiler/device_library.hpp"
+#include "compiler/ir.hpp"
+#include "passes/prepare/globals.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+void name_globals(Unit& unit) {
+  std::uint32_t index = 0;
+  for (llvm::GlobalVariable& global : unit.ir.globals()) {
+    Variable variable = describe_global(global);
+    variable.index = index++;
+    if (global.getAddressSpace() == compiler::local_space) {
+      variable.kind = global.isDeclaration() ? Variable::Kind::dynamic_local : Variable::Kind::local;
+    } else if (global.isDeclaration() || compiler::is_library(global)) {
+      continue;
+    }
+    unit.declare(global, std::move(variable));
+  }
+}
+
+/// A struct parameter becomes a variable like any other, which the callee copies for itself.
+void copy_struct_parameters(llvm::Function& function) {
+  for (llvm::Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr()) continue;
+    Builder builder(&function.front().front());
+    if (llvm::DISubprogram* scope = function.getSubprogram()) {
+      builder.SetCurrentDebugLocation(llvm::DILocation::get(function.getContext(), scope->getLine(), 0, scope));
+    }
+    llvm::Type* type = parameter.getParamByValType();
+    llvm::AllocaInst* copy = builder.CreateAlloca(type);
+    copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
+    parameter.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, {}, &parameter, {}, function.getDataLayout().getTypeAllocSize(type));
+    parameter.removeAttr(llvm::Attribute::ByVal);
+  }
+}
+
+/// Left to itself, the optimiser would give the variable whatever value hides the defect.
+void unset(Unit& unit, llvm::AllocaInst& storage, llvm::DbgVariableRecord& declaration) {
+  const auto size = storage.getAllocationSize(unit.ir.getDataLayout());
+  if (!size || declaration.getVariable()->isParameter()) return;
+  Builder builder(declaration.getMarker()->MarkedInstr);
+  builder.SetCurrentDebugLocation(declaration.getDebugLoc());
+  const bool in_bytes = storage.getAllocatedType()->isAggregateType();
+  llvm::Type* type = in_bytes ? builder.getInt8Ty() : storage.getAllocatedType();
+  std::string name = primitive::uninitialized.str();
+  llvm::raw_string_ostream(name) << *type;
+  llvm::Value* value = call_named(builder, name, type, {builder.getInt32(unit.unset_variables.size())});
+  unit.unset_variables.push_back(declaration.getVariable()->getName().str());
+  if (in_bytes) {
+    builder.CreateMemSet(&storage, value, *size, {});
+  } else {
+    builder.CreateStore(value, &storage)->setAlignment(storage.getAlign());
+  }
+}
+
+}  // namespace
+
+void name_variables(Unit& unit) {
+  name_globals(unit);
+  for (llvm::Function* function : unit.functions()) {
+    copy_struct_parameters(*function);
+    for (auto* storage : compiler::collect<llvm::AllocaInst>(*function)) {
+      const auto records = llvm::findDVRDeclares(storage);
+      if (records.empty()) continue;
+      const llvm::DILocalVariable* variable = records.front()->getVariable();
+      unit.declare(*storage, {.name = variable->getName().str(),
+                              .element = compiler::describe_type(compiler::element_type(variable->getType()))});
+      if (unit.checks.uninit) unset(unit, *storage, *records.front());
+    }
+    // Only lines are needed from here on, and the rest slows every step.
+    for (llvm::Instruction& instruction : llvm::instructions(*function)) instruction.dropDbgRecords();
+  }
+}
+
+}  // namespace simgpu::sim
