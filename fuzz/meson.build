@@ -7,7 +7,7 @@ fuzz_code = {
 fuzzer = executable('fuzzer',
   files('api.cpp', 'command.cpp', 'main.cpp', 'settings.cpp', 'stored.cpp'),
   files('../lib/report/finding_json.cpp', '../lib/report/journal.cpp', '../sim/dropin/opencl/options.cpp'),
-  files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/replace_file.cpp', '../tools/command/words.cpp'),
+  files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/write_output.cpp', '../tools/command/words.cpp'),
   fingerprint,
   cpp_args: fuzz_args,
   link_args: '-fsanitize=fuzzer,address,undefined',

@@ -2,7 +2,7 @@ plain_sources += files(
   'checks/bounds.cpp',
   'checks/byte_ranges.cpp',
   'checks/hang.cpp',
-  'checks/race/knowledge.cpp',
+  'checks/race/happens_before_graph.cpp',
   'checks/missing_wait.cpp',
   'checks/race/ordering.cpp',
   'memory/pages.cpp',
@@ -24,7 +24,7 @@ plain_sources += files(
   'device/timeline.cpp',
   'memory/address_space.cpp',
   'memory/definedness.cpp',
-  'runtime/execution.cpp',
+  'runtime/worker.cpp',
   'runtime/group.cpp',
   'runtime/host_state.cpp',
   'abi/image.cpp',
@@ -36,7 +36,7 @@ plain_sources += files(
   'runtime/scheduler.cpp',
   'runtime/services.cpp',
   'runtime/warp.cpp',
-  'runtime/watch_list.cpp',
+  'runtime/prepare_allocations.cpp',
 )
 
 llvm_sources += files(
@@ -45,8 +45,8 @@ llvm_sources += files(
   'passes/prepare/call_graph.cpp',
   'passes/prepare/drop_assumptions.cpp',
   'passes/prepare/evaluate_variables.cpp',
-  'passes/instrument/follow_values.cpp',
-  'passes/instrument/free_groups.cpp',
+  'passes/instrument/propagate_shadows.cpp',
+  'passes/instrument/analyze_independence.cpp',
   'passes/prepare/globals.cpp',
   'passes/instrument/guard_operations.cpp',
   'jit/host_code.cpp',

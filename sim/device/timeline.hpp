@@ -11,7 +11,7 @@
 
 #include "checks/missing_wait.hpp"
 #include "device/downloads.hpp"
-#include "runtime/chooser.hpp"
+#include "runtime/schedule_policy.hpp"
 
 namespace simgpu::sim {
 

@@ -11,7 +11,7 @@
 #include "checks/missing_wait.hpp"
 #include "memory/pages.hpp"
 #include "checks/target.hpp"
-#include "checks/race/watch.hpp"
+#include "checks/race/race_shadow.hpp"
 #include "abi/abi.hpp"
 #include "memory/definedness.hpp"
 

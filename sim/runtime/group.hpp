@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "memory/pages.hpp"
-#include "checks/race/watch.hpp"
+#include "checks/race/race_shadow.hpp"
 #include "abi/abi.hpp"
 #include "abi/image.hpp"
 #include "runtime/warp.hpp"

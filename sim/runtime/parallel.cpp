@@ -5,7 +5,7 @@
 #include <chrono>
 #include <future>
 
-#include "runtime/execution.hpp"
+#include "runtime/worker.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/scheduler.hpp"

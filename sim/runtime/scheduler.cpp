@@ -8,8 +8,8 @@
 
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
-#include "runtime/chooser.hpp"
-#include "runtime/execution.hpp"
+#include "runtime/schedule_policy.hpp"
+#include "runtime/worker.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/progress.hpp"

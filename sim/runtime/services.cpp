@@ -6,10 +6,10 @@
 
 #include "checks/bounds.hpp"
 #include "checks/traps.hpp"
-#include "runtime/execution.hpp"
+#include "runtime/worker.hpp"
 #include "runtime/print.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/watch_list.hpp"
+#include "runtime/prepare_allocations.hpp"
 
 namespace simgpu::sim {
 namespace {

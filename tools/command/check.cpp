@@ -16,7 +16,7 @@
 #include "core/wording.hpp"
 #include "installation.hpp"
 #include "module/workspace.hpp"
-#include "replace_file.hpp"
+#include "write_output.hpp"
 #include "report/finding_json.hpp"
 #include "report/journal.hpp"
 #include "report/tally.hpp"
@@ -135,7 +135,7 @@ class Listener {
 
 void write_reports(const CheckOptions& options, const Listener& listener, std::uint64_t seed, const Ending& ending) {
   const auto write = [](const std::string& name, const report::Json& json) {
-    replace_file(with_process_id(name), {report::json_text(json, 2), "\n"});
+    write_output(with_process_id(name), {report::json_text(json, 2), "\n"});
   };
   if (options.json) {
     auto findings = report::Json::array();

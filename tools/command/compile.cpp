@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 #include "make_rules.hpp"
-#include "replace_file.hpp"
+#include "write_output.hpp"
 #include "usage_error.hpp"
 
 namespace simgpu::command {
@@ -59,10 +59,10 @@ void compile(const CompileOptions& options) {
         throw UsageError(fmt::format("{} is an input; choose another output", output));
     }
   }
-  if (options.depfile) replace_file(*options.depfile, {rule, "\n"});
-  replace_file(options.output, {options.embed ? as_header(*options.embed, module.bytes) : module.bytes});
+  if (options.depfile) write_output(*options.depfile, {rule, "\n"});
+  write_output(options.output, {options.embed ? as_header(*options.embed, module.bytes) : module.bytes});
 }
 
-void compile_algorithms(const std::string& output) { replace_file(output, {detail::precompile_algorithms()}); }
+void compile_algorithms(const std::string& output) { write_output(output, {detail::precompile_algorithms()}); }
 
 }  // namespace simgpu::command

@@ -9,7 +9,7 @@ command_sources = files(
   'npy.cpp',
   'origins.cpp',
   'output.cpp',
-  'replace_file.cpp',
+  'write_output.cpp',
   'run.cpp',
   'sarif.cpp',
   'simulator_flags.cpp',

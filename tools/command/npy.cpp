@@ -11,7 +11,7 @@
 #include <span>
 
 #include "support/files.hpp"
-#include "replace_file.hpp"
+#include "write_output.hpp"
 #include "usage_error.hpp"
 
 namespace simgpu::command {
@@ -151,7 +151,7 @@ std::string header_of(const Array& array) {
 Array read_npy(const fs::path& file) { return Reader(file).read(); }
 
 void write_npy(const fs::path& file, const Array& array) {
-  replace_file(file, {header_of(array), {reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()}});
+  write_output(file, {header_of(array), {reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()}});
 }
 
 }  // namespace simgpu::command

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "checks/race/knowledge.hpp"
-#include "abi/stamp.hpp"
+#include "checks/race/happens_before_graph.hpp"
+#include "abi/shadow_cell.hpp"
 
 namespace simgpu::sim {
 

@@ -6,7 +6,7 @@
 
 #include "checks/race/ordering.hpp"
 #include "checks/scene.hpp"
-#include "checks/race/watch.hpp"
+#include "checks/race/race_shadow.hpp"
 
 namespace simgpu::sim {
 

@@ -5,7 +5,7 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "abi/stamp.hpp"
+#include "abi/shadow_cell.hpp"
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"

@@ -8,7 +8,7 @@
 #include "../child.hpp"
 #include "../installation.hpp"
 #include "../make_rules.hpp"
-#include "../replace_file.hpp"
+#include "../write_output.hpp"
 #include "../usage_error.hpp"
 #include "compiler/clang/clang.hpp"
 #include "compiler/compiler.hpp"
@@ -120,7 +120,7 @@ void add_device_dependencies(const CcFlags& flags, const std::string& file, cons
     rules.insert(rules.find(": ") + 1, ' ' + escaped_for_make(path));
     if (std::ranges::count(flags.dependencies, "-MP") != 0) rules += escaped_for_make(path) + ":\n";
   }
-  replace_file(depfile, {rules});
+  write_output(depfile, {rules});
 }
 
 void compile_cuda(const CcFlags& flags, const std::string& file, const std::string& output) {

@@ -1,4 +1,4 @@
-#include "dropin/common/handles.hpp"
+#include "dropin/common/handle_table.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 
 namespace simgpu::cudart {

@@ -1,7 +1,7 @@
 /// The device code that a program's objects register as it starts. It is linked and loaded on first use.
 #pragma once
 
-#include "dropin/cuda/objects/blocks.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
 
 namespace simgpu::cudart {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "dropin/common/handles.hpp"
-#include "dropin/cuda/runtime/process.hpp"
+#include "dropin/common/handle_table.hpp"
+#include "dropin/cuda/objects/process.hpp"
 
 namespace simgpu::cudart {
 namespace {

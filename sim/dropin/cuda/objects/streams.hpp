@@ -1,7 +1,7 @@
 /// Streams over the simulator's queues, with the default stream's rules. Used under the runtime's lock.
 #pragma once
 
-#include "dropin/cuda/runtime/api.hpp"
+#include "dropin/cuda/objects/api.hpp"
 
 namespace simgpu::cudart {
 

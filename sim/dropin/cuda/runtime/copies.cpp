@@ -1,5 +1,5 @@
 // Copies and memsets.
-#include "dropin/cuda/objects/blocks.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"

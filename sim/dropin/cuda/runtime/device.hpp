@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dropin/cuda/runtime/api.hpp"
+#include "dropin/cuda/objects/api.hpp"
 
 namespace simgpu::cudart {
 

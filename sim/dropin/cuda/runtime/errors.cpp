@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "dropin/cuda/runtime/api.hpp"
+#include "dropin/cuda/objects/api.hpp"
 
 namespace simgpu::cudart {
 namespace {

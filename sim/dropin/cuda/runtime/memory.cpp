@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "support/arithmetic.hpp"
-#include "dropin/cuda/objects/blocks.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"

@@ -1,4 +1,4 @@
-#include "dropin/cuda/runtime/process.hpp"
+#include "dropin/cuda/objects/process.hpp"
 
 #include <unistd.h>
 
@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include "dropin/cuda/objects/blocks.hpp"
-#include "dropin/cuda/runtime/host_faults.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
+#include "dropin/cuda/objects/host_faults.hpp"
 
 namespace simgpu::cudart {
 namespace {

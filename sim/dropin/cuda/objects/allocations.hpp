@@ -1,7 +1,7 @@
 /// The memory that the program has pointers to, by address. Everything here is used under the runtime's lock.
 #pragma once
 
-#include "dropin/common/trail.hpp"
+#include "dropin/common/stack_trace.hpp"
 
 namespace simgpu::cudart {
 

@@ -1,4 +1,4 @@
-#include "runtime/execution.hpp"
+#include "runtime/worker.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
-#include "runtime/watch_list.hpp"
+#include "runtime/prepare_allocations.hpp"
 
 namespace simgpu::sim {
 namespace {

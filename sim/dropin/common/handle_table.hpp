@@ -3,7 +3,7 @@
 #include <bit>
 #include <map>
 
-#include "dropin/common/trail.hpp"
+#include "dropin/common/stack_trace.hpp"
 
 namespace simgpu::cudart {
 

@@ -1,4 +1,4 @@
-#include "checks/race/knowledge.hpp"
+#include "checks/race/happens_before_graph.hpp"
 
 #include <algorithm>
 

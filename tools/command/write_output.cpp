@@ -1,4 +1,4 @@
-#include "replace_file.hpp"
+#include "write_output.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 
 namespace simgpu::command {
 
-void replace_file(const std::filesystem::path& file, std::initializer_list<std::string_view> parts) {
+void write_output(const std::filesystem::path& file, std::initializer_list<std::string_view> parts) {
   // Renaming would put a plain file in the place of a device or a pipe.
   std::error_code absent;
   const bool in_place = std::filesystem::is_other(file, absent);

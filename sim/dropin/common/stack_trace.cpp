@@ -1,4 +1,4 @@
-#include "dropin/common/trail.hpp"
+#include "dropin/common/stack_trace.hpp"
 
 #include <dlfcn.h>
 #include <execinfo.h>

@@ -1,12 +1,12 @@
-#include "dropin/cuda/runtime/host_faults.hpp"
+#include "dropin/cuda/objects/host_faults.hpp"
 
 #include <ucontext.h>
 
 #include <csignal>
 #include <set>
 
-#include "dropin/cuda/objects/blocks.hpp"
-#include "dropin/cuda/runtime/process.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
+#include "dropin/cuda/objects/process.hpp"
 
 namespace simgpu::cudart {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/watch_list.hpp"
+#include "runtime/prepare_allocations.hpp"
 
 #include <algorithm>
 #include <map>

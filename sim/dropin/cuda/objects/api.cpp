@@ -1,6 +1,6 @@
-#include "dropin/cuda/runtime/api.hpp"
+#include "dropin/cuda/objects/api.hpp"
 
-#include "dropin/cuda/runtime/process.hpp"
+#include "dropin/cuda/objects/process.hpp"
 
 namespace simgpu::cudart {
 namespace {

@@ -7,6 +7,6 @@
 namespace simgpu::command {
 
 /// Replaces the file with `parts` in one step, or throws `UsageError` and leaves it as it was.
-void replace_file(const std::filesystem::path& file, std::initializer_list<std::string_view> parts);
+void write_output(const std::filesystem::path& file, std::initializer_list<std::string_view> parts);
 
 }  // namespace simgpu::command

@@ -1,4 +1,4 @@
-#include "dropin/cuda/objects/blocks.hpp"
+#include "dropin/cuda/objects/allocations.hpp"
 
 #include <sys/mman.h>
 
@@ -7,7 +7,7 @@
 #include <map>
 
 #include "support/arithmetic.hpp"
-#include "dropin/cuda/runtime/process.hpp"
+#include "dropin/cuda/objects/process.hpp"
 
 namespace simgpu::cudart {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "dropin/cuda/runtime/api.hpp"
+#include "dropin/cuda/objects/api.hpp"
 
 namespace simgpu::cudart {
 
