@@ -15,7 +15,7 @@ namespace simgpu::sim {
 inline constexpr unsigned slot_shift = 44;
 inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
 
-struct Watch;
+struct RaceShadow;
 
 /// One entry of the table of slots. An empty slot has size 0.
 struct Region {
@@ -25,12 +25,12 @@ struct Region {
   /// A private array has one address for all work-items, and their copies lie this far apart on the host.
   std::uint64_t item_stride = 0;
   std::int64_t shadow_offset = 0;      ///< From a byte on the host to the one that tells its uninitialised bits.
-  Watch* watch = nullptr;              ///< Null unless the runtime must see each access.
-  const void* first_stamps = nullptr;  ///< Of a local array's cells, as `Watch` has them.
+  RaceShadow* race_shadow = nullptr;              ///< Null unless the runtime must see each access.
+  const void* first_cells = nullptr;  ///< Of a local array's cells, as `RaceShadow` has them.
 };
 
 /// The addresses that a pointer parameter may lead to.
-struct Reach {
+struct Bounds {
   std::uint64_t start = 0, size = 0;
 };
 
@@ -46,7 +46,7 @@ struct Context {
   const Region* regions = nullptr;
   const std::byte* arguments = nullptr;
   const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.
-  const Reach* reaches = nullptr;            ///< Of each parameter.
+  const Bounds* bounds = nullptr;            ///< Of each parameter.
   const LocalId* local_ids = nullptr;
   Mailbox* mailboxes = nullptr;
   std::int64_t steps = 0;  ///< How many are left.
@@ -54,9 +54,9 @@ struct Context {
   std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
-  std::uint64_t last_barrier = 0;  ///< The earliest `Stamp` since one fenced local memory.
+  std::uint64_t last_barrier = 0;  ///< The earliest `ShadowCell` since one fenced local memory.
   std::array<std::uint64_t, 3> offset{};
-  std::int64_t detour_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
+  std::int64_t slow_path_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };
 

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, object, sites, variables, argument_offsets, parameter_usage,
                                    other_usage, argument_bytes, local_bytes, private_bytes, frame_bytes, widest_access,
-                                   suspends, recursive, is_order_free)
+                                   suspends, recursive, has_independent_groups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariable, symbol, name, element, constant, size, bytes, relocations)
 

@@ -10,32 +10,32 @@ namespace simgpu::sim {
 using Time = std::uint64_t;
 
 /// An access, in the 64 bits that the race check keeps of it. 0 is older than any launch.
-class Stamp {
+class ShadowCell {
  public:
-  static constexpr unsigned site_bits = 17, item_bits = 12, time_shift = site_bits + 1 + item_bits, crowd_shift = 62;
-  static constexpr Time max_time = (Time{1} << (crowd_shift - time_shift)) - 1;
+  static constexpr unsigned site_bits = 17, item_bits = 12, time_shift = site_bits + 1 + item_bits, saturation_shift = 62;
+  static constexpr Time max_time = (Time{1} << (saturation_shift - time_shift)) - 1;
 
   /// So many work-items have made this kind of access since the last barrier that one more tells nothing new.
   /// Compiled code looks for this, and then spares itself the call.
-  enum Crowd : std::uint8_t { no_crowd, of_readers, of_updaters };
+  enum Saturation : std::uint8_t { unsaturated, read_shared, update_shared };
 
-  Stamp() = default;
-  Stamp(Time time, std::uint32_t item, SiteId site)
+  ShadowCell() = default;
+  ShadowCell(Time time, std::uint32_t item, SiteId site)
       : bits_(time << time_shift | std::uint64_t{item} << (site_bits + 1) | site) {}
 
   [[nodiscard]] Time time() const { return bits_ >> time_shift & max_time; }
   [[nodiscard]] std::uint32_t item() const { return bits_ >> (site_bits + 1) & ((1U << item_bits) - 1); }
   [[nodiscard]] SiteId site() const { return bits_ & ((1U << site_bits) - 1); }
   /// Whether other work-items have done likewise.
-  [[nodiscard]] bool has_company() const { return (bits_ & company) != 0; }
-  [[nodiscard]] Stamp with_company(bool any = true, Crowd crowd = no_crowd) const {
-    Stamp stamp(time(), item(), site());
-    stamp.bits_ |= (any ? company : 0) | std::uint64_t{crowd} << crowd_shift;
-    return stamp;
+  [[nodiscard]] bool is_shared() const { return (bits_ & shared_bit) != 0; }
+  [[nodiscard]] ShadowCell as_shared(bool any = true, Saturation saturation = unsaturated) const {
+    ShadowCell cell(time(), item(), site());
+    cell.bits_ |= (any ? shared_bit : 0) | std::uint64_t{saturation} << saturation_shift;
+    return cell;
   }
 
  private:
-  static constexpr std::uint64_t company = std::uint64_t{1} << site_bits;
+  static constexpr std::uint64_t shared_bit = std::uint64_t{1} << site_bits;
   std::uint64_t bits_ = 0;
 };
 

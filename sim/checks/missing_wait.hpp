@@ -17,13 +17,13 @@
 namespace simgpu::sim {
 
 /// How many commands of each queue are known to have ended.
-class QueueClock {
+class VectorClock {
  public:
   void learn(std::uint64_t queue, std::uint64_t count);
   /// Leaves out what `other` knows of `own`.
-  void learn(const QueueClock& other, std::uint64_t own = UINT64_MAX);
+  void learn(const VectorClock& other, std::uint64_t own = UINT64_MAX);
   [[nodiscard]] bool knows(std::uint64_t queue, std::uint64_t count) const;
-  [[nodiscard]] bool knows(const QueueClock& other, std::uint64_t own = UINT64_MAX) const;
+  [[nodiscard]] bool knows(const VectorClock& other, std::uint64_t own = UINT64_MAX) const;
 
  private:
   std::map<std::uint64_t, std::uint64_t> counts_;
@@ -36,10 +36,10 @@ struct MappedBytes {
 };
 
 /// One command, as it was queued.
-struct Actor {
+struct CommandInfo {
   std::uint64_t queue = 0;
   std::uint64_t number = 0;  ///< In its queue, from 1.
-  QueueClock clock{};        ///< Of the other queues.
+  VectorClock clock{};        ///< Of the other queues.
   std::vector<std::shared_ptr<const MappedBytes>> mapped{};
   std::string name{};  ///< A kernel's, or such as "an upload".
   std::optional<backend::CallSite> launched_at{};
@@ -54,11 +54,11 @@ class Visits {
  public:
   /// Notes the command, and gives a finding if it is not ordered after one that it conflicts with. Commands of an
   /// earlier `epoch` are before all to come.
-  std::optional<Finding> add(const Actor& actor, Touched touched, std::uint64_t epoch, const Target& buffer);
+  std::optional<Finding> add(const CommandInfo& command, Touched touched, std::uint64_t epoch, const Target& buffer);
 
  private:
   struct Visit {
-    Actor actor;
+    CommandInfo command;
     Touched touched;
   };
   std::vector<Visit> visits_;

@@ -18,7 +18,7 @@ struct Checks {
   /// With any check, memory is guarded and no kernel can crash or hang the host.
   [[nodiscard]] bool any() const { return *this != Checks{}; }
   /// A shuffle from an absent lane is followed like an uninitialised value.
-  [[nodiscard]] bool follows_values() const { return uninit || sync; }
+  [[nodiscard]] bool propagates_shadows() const { return uninit || sync; }
   [[nodiscard]] bool reports(Finding::Kind kind) const;
   /// The names of those that are on.
   [[nodiscard]] std::string names() const;

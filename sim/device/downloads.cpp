@@ -19,15 +19,15 @@ void poison(const backend::HostPlace& place, const backend::Box& box) {
 
 }  // namespace
 
-std::shared_ptr<Downloads::Download> Downloads::begin(const Actor& actor, const backend::HostPlace& target,
+std::shared_ptr<Downloads::Download> Downloads::begin(const CommandInfo& command, const backend::HostPlace& target,
                                                       const backend::Box& box) {
   pending_.push_back(std::make_shared<Download>(
-      Download{actor.queue, actor.number, target, box, std::vector<std::byte>(box.bytes())}));
+      Download{command.queue, command.number, target, box, std::vector<std::byte>(box.bytes())}));
   poison(target, box);
   return pending_.back();
 }
 
-void Downloads::deliver(const QueueClock& host) {
+void Downloads::deliver(const VectorClock& host) {
   std::erase_if(pending_, [&](const std::shared_ptr<Download>& download) {
     const auto& [queue, number, target, box, data] = *download;
     if (!host.knows(queue, number)) return false;
@@ -51,9 +51,9 @@ Snapshot::Snapshot(const backend::HostPlace& source, const backend::Box& box, Do
   copy_box(bytes_.data(), source.pitches, source.data, source.pitches, box);
 }
 
-const std::byte* Snapshot::data_for(const Actor& actor) {
+const std::byte* Snapshot::data_for(const CommandInfo& command) {
   for (const auto& download : earlier_) {
-    if (!actor.follows(download->queue, download->number)) continue;
+    if (!command.follows(download->queue, download->number)) continue;
     const backend::Box& box = download->box;
     for_each_row(box, [&](std::size_t y, std::size_t z) {
       const std::uintptr_t row = number_of(download->target.data) + download->target.pitches.at(y, z);

@@ -20,9 +20,9 @@ class Downloads {
   using List = std::vector<std::shared_ptr<Download>>;
 
   /// Poisons the target.
-  std::shared_ptr<Download> begin(const Actor& actor, const backend::HostPlace& target, const backend::Box& box);
+  std::shared_ptr<Download> begin(const CommandInfo& command, const backend::HostPlace& target, const backend::Box& box);
   /// Hands over the data of those that the host knows to have ended.
-  void deliver(const QueueClock& host);
+  void deliver(const VectorClock& host);
   /// Those whose targets may have a byte in the box.
   [[nodiscard]] List around(const backend::HostPlace& place, const backend::Box& box) const;
 
@@ -36,7 +36,7 @@ class Snapshot {
   Snapshot(const backend::HostPlace& source, const backend::Box& box, Downloads::List earlier);
 
   /// With the source's pitches.
-  const std::byte* data_for(const Actor& actor);
+  const std::byte* data_for(const CommandInfo& command);
 
  private:
   std::uintptr_t start_;

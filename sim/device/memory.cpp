@@ -66,7 +66,7 @@ BufferRecord Memory::record() const {
 
 void Memory::set_defined(std::size_t offset, backend::Pitches pitches, const backend::Box& box, bool defined) {
   is_committed_ |= defined;
-  if (machine_.settings.report.checks.follows_values())
+  if (machine_.settings.report.checks.propagates_shadows())
     allocation_.definedness.set(allocation_.pages.size(), {offset, pitches}, box, defined);
 }
 
@@ -81,7 +81,7 @@ void Memory::copy(const backend::Place& place, const backend::Place& source, con
   Memory& from = of(source);
   copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
   is_committed_ |= from.is_committed_ || from.allocation_.kind != Target::Kind::buffer;
-  if (!machine_.settings.report.checks.follows_values() || allocation_.is_on_host) return;
+  if (!machine_.settings.report.checks.propagates_shadows() || allocation_.is_on_host) return;
   if (from.allocation_.is_on_host) return set_defined(place.offset, place.pitches, box, true);
   allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,
                                {source.offset, source.pitches}, box);

@@ -22,19 +22,19 @@ struct Lane {
   std::shared_ptr<Stream> stream;
 
   /// Whether what the command touches must be noted.
-  [[nodiscard]] bool watches(const Actor& actor) const {
-    return machine.settings.report.checks.reports(Finding::Kind::missing_wait) && !timeline.is_alone(actor);
+  [[nodiscard]] bool watches(const CommandInfo& command) const {
+    return machine.settings.report.checks.reports(Finding::Kind::missing_wait) && !timeline.is_alone(command);
   }
 
-  void visit(const Actor& actor, Allocation& allocation, Touched touched) const {
-    auto finding = allocation.visits.add(actor, std::move(touched), timeline.epoch(), allocation.target());
+  void visit(const CommandInfo& command, Allocation& allocation, Touched touched) const {
+    auto finding = allocation.visits.add(command, std::move(touched), timeline.epoch(), allocation.target());
     if (!finding || machine.settings.report.hides(*finding)) return;
     finding->seed = machine.settings.seed;
     timeline.keep({std::move(*finding)});
   }
 
-  void visit(const Actor& actor, AccessKind kind, const Place& place, const Box& box) const {
-    if (watches(actor)) visit(actor, Memory::of(place).allocation(), touching(kind, place, box));
+  void visit(const CommandInfo& command, AccessKind kind, const Place& place, const Box& box) const {
+    if (watches(command)) visit(command, Memory::of(place).allocation(), touching(kind, place, box));
   }
 
   static Touched touching(AccessKind kind, const Place& place, const Box& box) {
@@ -78,7 +78,7 @@ struct Event : backend::Event {
 
   Lane lane;
   std::uint64_t count;
-  QueueClock clock;
+  VectorClock clock;
   std::shared_ptr<const std::uint64_t> nanoseconds;
 };
 
@@ -95,11 +95,11 @@ class Queue : public backend::Queue {
 
   void write(const Place& target, const HostPlace& source, const Box& box) override {
     const std::scoped_lock lock(lane_.machine.mutex);
-    Actor actor = accept_transfer(Command::Kind::upload, "an upload", target, box);
+    CommandInfo command = accept_transfer(Command::Kind::upload, "an upload", target, box);
     Downloads::List earlier = lane_.timeline.downloads.around(source, box);
     const auto snapshot =
         is_deferred(source, earlier) ? std::make_shared<Snapshot>(source, box, std::move(earlier)) : nullptr;
-    submit(std::move(actor), box.bytes(), [lane = lane_, target, source, box, snapshot](const Actor& own) {
+    submit(std::move(command), box.bytes(), [lane = lane_, target, source, box, snapshot](const CommandInfo& own) {
       lane.visit(own, AccessKind::write, target, box);
       Memory::of(target).write(target, snapshot ? snapshot->data_for(own) : source.data, source.pitches, box);
     });
@@ -107,14 +107,14 @@ class Queue : public backend::Queue {
 
   void read(const HostPlace& target, const Place& source, const Box& box) override {
     const std::scoped_lock lock(lane_.machine.mutex);
-    Actor actor = accept_transfer(Command::Kind::download, "a download", source, box);
+    CommandInfo command = accept_transfer(Command::Kind::download, "a download", source, box);
     Downloads& downloads = lane_.timeline.downloads;
     HostPlace into = target;
     if (is_deferred(target, downloads.around(target, box))) {
-      const auto download = downloads.begin(actor, target, box);
+      const auto download = downloads.begin(command, target, box);
       into = {download->data.data(), backend::Pitches::of(box), download};
     }
-    submit(std::move(actor), box.bytes(), [lane = lane_, into, source, box](const Actor& own) {
+    submit(std::move(command), box.bytes(), [lane = lane_, into, source, box](const CommandInfo& own) {
       lane.visit(own, AccessKind::read, source, box);
       copy_box(into.data, into.pitches, Memory::of(source).data() + source.offset, source.pitches, box);
     });
@@ -122,9 +122,9 @@ class Queue : public backend::Queue {
 
   void copy(const Place& target, const Place& source, const Box& box) override {
     const std::scoped_lock lock(lane_.machine.mutex);
-    Actor actor = accept_transfer(Command::Kind::copy, "a copy", target, box);
+    CommandInfo command = accept_transfer(Command::Kind::copy, "a copy", target, box);
     lane_.machine.ledger.trace.back().source_buffer_id = Memory::of(source).allocation().buffer_id;
-    submit(std::move(actor), box.bytes(), [lane = lane_, target, source, box](const Actor& own) {
+    submit(std::move(command), box.bytes(), [lane = lane_, target, source, box](const CommandInfo& own) {
       lane.visit(own, AccessKind::read, source, box);
       lane.visit(own, AccessKind::write, target, box);
       Memory::of(target).copy(target, source, box);
@@ -134,7 +134,7 @@ class Queue : public backend::Queue {
   void fill(const Place& target, std::span<const std::byte> pattern, const Box& box) override {
     const std::scoped_lock lock(lane_.machine.mutex);
     submit(accept_transfer(Command::Kind::fill, "a fill", target, box), box.bytes(),
-           [lane = lane_, target, bytes = std::vector(pattern.begin(), pattern.end()), box](const Actor& own) {
+           [lane = lane_, target, bytes = std::vector(pattern.begin(), pattern.end()), box](const CommandInfo& own) {
              lane.visit(own, AccessKind::write, target, box);
              Memory::of(target).fill(target, bytes, box);
            });
@@ -148,7 +148,7 @@ class Queue : public backend::Queue {
     if (memory.mirror() == nullptr) mapping->own = allocate_on_host(place.pitches.span(box));
     std::byte* data = mapping->data = mapping->own ? mapping->own.get() : memory.mirror() + place.offset;
     const AccessKind kind = writes ? AccessKind::write : AccessKind::read;
-    submit(accept_transfer(Command::Kind::map, "a mapping", place, box), box.bytes(), [&](const Actor& own) {
+    submit(accept_transfer(Command::Kind::map, "a mapping", place, box), box.bytes(), [&](const CommandInfo& own) {
       lane_.visit(own, kind, place, box);
       copy_box(data, place.pitches, memory.data() + place.offset, place.pitches, box);
     });
@@ -157,7 +157,7 @@ class Queue : public backend::Queue {
       const std::scoped_lock again(lane_.machine.mutex);
       mark.reset();
       submit(accept({Command::Kind::unmap, Memory::of(place).allocation().buffer_id, box.bytes()}, "a mapping"),
-             box.bytes(), [&](const Actor& /*own*/) {
+             box.bytes(), [&](const CommandInfo& /*own*/) {
                if (writes) Memory::of(place).write(place, data, place.pitches, box);
              });
       finish();
@@ -178,10 +178,10 @@ class Queue : public backend::Queue {
                                     limit::work_items.description()));
     }
     lane_.machine.injector.pass(Injector::Call::launch, "a launch");
-    Actor actor = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
-    actor.launched_at = launch.where;
-    submit(std::move(actor), items,
-           [lane = lane_, &kernel, queued = kernel.prepare(lane_.machine, launch)](const Actor& own) {
+    CommandInfo command = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
+    command.launched_at = launch.where;
+    submit(std::move(command), items,
+           [lane = lane_, &kernel, queued = kernel.prepare(lane_.machine, launch)](const CommandInfo& own) {
              Footprints footprints;
              lane.timeline.keep(kernel.run(lane.machine, queued, lane.watches(own) ? &footprints : nullptr));
              for (const auto& [address, entry] : footprints) lane.visit(own, *entry.first, entry.second.ranges());
@@ -191,7 +191,7 @@ class Queue : public backend::Queue {
   std::shared_ptr<backend::Event> record() override {
     const std::scoped_lock lock(lane_.machine.mutex);
     const auto time = std::make_shared<std::uint64_t>(lane_.timeline.nanoseconds());
-    if (!lane_.stream->pending.empty()) lane_.stream->pending.back().stamps.push_back(time);
+    if (!lane_.stream->pending.empty()) lane_.stream->pending.back().end_times.push_back(time);
     return std::make_shared<Event>(lane_, time);
   }
 
@@ -199,7 +199,7 @@ class Queue : public backend::Queue {
     const std::scoped_lock lock(lane_.machine.mutex);
     const auto& awaited = static_cast<const Event&>(event);
     Stream& stream = *lane_.stream;
-    submit(lane_.timeline.next_actor(stream), 0, [lane = awaited.lane, count = awaited.count](const Actor& /*own*/) {
+    submit(lane_.timeline.next_command(stream), 0, [lane = awaited.lane, count = awaited.count](const CommandInfo& /*own*/) {
       lane.timeline.run_until(*lane.stream, count);
     });
     stream.pending.back().is_ready = [other = awaited.lane.stream, count = awaited.count] {
@@ -218,8 +218,8 @@ class Queue : public backend::Queue {
 
   void call(std::function<void()> function) {
     const std::scoped_lock lock(lane_.machine.mutex);
-    submit(lane_.timeline.next_actor(*lane_.stream), 0,
-           [lane = lane_, function = std::move(function)](const Actor& own) {
+    submit(lane_.timeline.next_command(*lane_.stream), 0,
+           [lane = lane_, function = std::move(function)](const CommandInfo& own) {
              lane.timeline.tell_host(own);
              function();
            });
@@ -228,9 +228,9 @@ class Queue : public backend::Queue {
 
   void retire(const Place& place) {
     const std::scoped_lock lock(lane_.machine.mutex);
-    Actor actor = lane_.timeline.next_actor(*lane_.stream);
-    actor.name = "the freeing";
-    submit(std::move(actor), 0, [lane = lane_, place](const Actor& own) {
+    CommandInfo command = lane_.timeline.next_command(*lane_.stream);
+    command.name = "the freeing";
+    submit(std::move(command), 0, [lane = lane_, place](const CommandInfo& own) {
       lane.visit(own, AccessKind::write, place, {Memory::of(place).allocation().size});
     });
   }
@@ -243,26 +243,26 @@ class Queue : public backend::Queue {
     return lane_.machine.addresses.checked() && (!host.is_awaited || !earlier.empty());
   }
 
-  [[nodiscard]] Actor accept(Command command, std::string name) const {
+  [[nodiscard]] CommandInfo accept(Command command, std::string name) const {
     command.queue_id = lane_.stream->id;
     lane_.machine.ledger.note(std::move(command));
-    Actor actor = lane_.timeline.next_actor(*lane_.stream);
-    actor.mapped = lane_.machine.mapped;
-    actor.name = std::move(name);
-    return actor;
+    CommandInfo command = lane_.timeline.next_command(*lane_.stream);
+    command.mapped = lane_.machine.mapped;
+    command.name = std::move(name);
+    return command;
   }
 
-  [[nodiscard]] Actor accept_transfer(Command::Kind kind, const char* name, const Place& place, const Box& box) const {
+  [[nodiscard]] CommandInfo accept_transfer(Command::Kind kind, const char* name, const Place& place, const Box& box) const {
     lane_.machine.injector.pass(Injector::Call::transfer, name);
     return accept({kind, Memory::of(place).allocation().buffer_id, box.bytes()}, name);
   }
 
   /// `size` is in bytes or work-items.
-  void submit(Actor actor, std::size_t size, std::function<void(const Actor&)> work) const {
+  void submit(CommandInfo command, std::size_t size, std::function<void(const CommandInfo&)> work) const {
     constexpr std::uint64_t nanoseconds_to_start = 4000;
     constexpr std::uint64_t size_in_a_nanosecond = 32;
     lane_.timeline.submit(lane_.stream,
-                          {std::move(actor), std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
+                          {std::move(command), std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
   }
 
   Lane lane_;

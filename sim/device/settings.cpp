@@ -74,7 +74,7 @@ Profile settle_profile(const Options& options) {
           "architecture must be empty, or such as sm_90");
   // Beyond these the simulator cannot follow a device, and it reports the limits that it keeps.
   const auto lower = [](std::size_t& limit, unsigned bits) { limit = std::min(limit, std::size_t{1} << bits); };
-  lower(profile.max_group_size, Stamp::item_bits);
+  lower(profile.max_group_size, ShadowCell::item_bits);
   lower(profile.max_allocation_bytes, slot_shift - 3);
   for (std::size_t* limit : {&profile.private_memory_bytes, &profile.local_memory_bytes, &profile.shared_memory_bytes})
     lower(*limit, 30);

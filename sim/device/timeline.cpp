@@ -26,7 +26,7 @@ std::shared_ptr<Stream> Timeline::make_stream(std::uint64_t id) {
   return std::make_shared<Stream>(Stream{id});
 }
 
-Actor Timeline::next_actor(Stream& stream) {
+CommandInfo Timeline::next_command(Stream& stream) {
   if (std::exchange(stream.epoch, epoch_) != epoch_) stream.clock = {};
   stream.clock.learn(host_, stream.id);
   return {stream.id, stream.submitted() + 1, stream.clock};
@@ -49,12 +49,12 @@ void Timeline::run_until(Stream& stream, std::uint64_t count) {
 void Timeline::run_next(Stream& stream) {
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   try {
-    stream.pending.front().work(stream.pending.front().actor);
+    stream.pending.front().work(stream.pending.front().command);
   } catch (...) {
     if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
   }
   nanoseconds_ += stream.pending.front().nanoseconds;
-  for (const auto& stamp : stream.pending.front().stamps) *stamp = nanoseconds_;
+  for (const auto& time : stream.pending.front().end_times) *time = nanoseconds_;
   stream.pending.pop_front();
   ran_.learn(stream.id, ++stream.completed);
   if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
@@ -73,9 +73,9 @@ void Timeline::run_earlier(std::uint64_t sequence) {
   }
 }
 
-void Timeline::tell_host(const Actor& actor) {
-  host_.learn(actor.clock);
-  host_.learn(actor.queue, actor.number);
+void Timeline::tell_host(const CommandInfo& command) {
+  host_.learn(command.clock);
+  host_.learn(command.queue, command.number);
 }
 
 void Timeline::run_all() {
@@ -85,7 +85,7 @@ void Timeline::run_all() {
   }
 }
 
-void Timeline::wait_until(Stream& stream, std::uint64_t count, const QueueClock& clock) {
+void Timeline::wait_until(Stream& stream, std::uint64_t count, const VectorClock& clock) {
   host_waits_ = true;
   run_until(stream, count);
   host_.learn(clock);
@@ -108,9 +108,9 @@ void Timeline::end_wait() {
   ++epoch_;
 }
 
-bool Timeline::is_alone(const Actor& actor) const {
-  if (!actor.mapped.empty()) return false;
-  return streams_made_ == 1 || (host_waits_ && busy_.size() == 1 && actor.clock.knows(ran_, actor.queue));
+bool Timeline::is_alone(const CommandInfo& command) const {
+  if (!command.mapped.empty()) return false;
+  return streams_made_ == 1 || (host_waits_ && busy_.size() == 1 && command.clock.knows(ran_, command.queue));
 }
 
 void Timeline::keep(std::vector<Finding> findings) {

@@ -16,11 +16,11 @@
 namespace simgpu::sim {
 
 struct Task {
-  Actor actor;
-  std::function<void(const Actor&)> work;
+  CommandInfo command;
+  std::function<void(const CommandInfo&)> work;
   std::uint64_t nanoseconds = 0;
   /// Each gets the time at which the command ends.
-  std::vector<std::shared_ptr<std::uint64_t>> stamps{};
+  std::vector<std::shared_ptr<std::uint64_t>> end_times{};
   /// Set if running it early might block, on another queue or in a program's callback.
   std::function<bool()> is_ready{};
   std::uint64_t sequence = 0;  ///< Among all streams' commands.
@@ -31,7 +31,7 @@ struct Stream {
   std::uint64_t id = 0;
   std::deque<Task> pending{};
   std::uint64_t completed = 0;
-  QueueClock clock{};  ///< What its next command follows.
+  VectorClock clock{};  ///< What its next command follows.
   std::uint64_t epoch = 0;
 
   [[nodiscard]] std::uint64_t submitted() const { return completed + pending.size(); }
@@ -44,19 +44,19 @@ class Timeline {
 
   std::shared_ptr<Stream> make_stream(std::uint64_t id);
   /// The stream's next command, which follows all that the host has waited for.
-  Actor next_actor(Stream& stream);
+  CommandInfo next_command(Stream& stream);
   void submit(const std::shared_ptr<Stream>& stream, Task task);
 
   /// Runs the stream until `count` of its commands have completed. That orders nothing.
   void run_until(Stream& stream, std::uint64_t count);
   /// The same as the host's wait. `clock` is what the last of those commands follows.
-  void wait_until(Stream& stream, std::uint64_t count, const QueueClock& clock);
+  void wait_until(Stream& stream, std::uint64_t count, const VectorClock& clock);
   /// Runs every stream to its end, interleaved as the seed picks.
   void run_all();
   void wait_for_all();
 
   /// Whether the command that is running can have no missing wait, with one before or after it.
-  [[nodiscard]] bool is_alone(const Actor& actor) const;
+  [[nodiscard]] bool is_alone(const CommandInfo& command) const;
   /// It moves on whenever the host has waited for everything.
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   /// The time of the commands that have run, one after another.
@@ -70,7 +70,7 @@ class Timeline {
   void print_unraised() noexcept;
 
   /// For a command that runs the host's own code, after which the host may know that it and those before it ended.
-  void tell_host(const Actor& actor);
+  void tell_host(const CommandInfo& command);
 
   Downloads downloads;
   /// Whether a command first lets those run that were queued before it elsewhere. A missing wait then has its finding,
@@ -88,7 +88,7 @@ class Timeline {
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Finding> findings_;
   std::deque<std::exception_ptr> errors_;
-  QueueClock host_, ran_;  // in this epoch
+  VectorClock host_, ran_;  // in this epoch
   std::uint64_t epoch_ = 0;
   std::size_t streams_made_ = 0;
   bool host_waits_ = false;

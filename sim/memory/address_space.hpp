@@ -27,7 +27,7 @@ struct Allocation {
   std::uint64_t address = 0;  ///< As kernels see it.
   MemoryFlags flags = MemoryFlags::read_write;
   Definedness definedness{};
-  Watch watch{};
+  RaceShadow race_shadow{};
   std::size_t size = 0;  ///< Without the spare capacity that `pages` has.
   Visits visits{};
   bool is_on_host = false;  ///< Whether the host reads and writes it unseen, at the address that kernels have.

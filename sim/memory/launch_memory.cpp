@@ -28,7 +28,7 @@ LaunchMemory::LaunchMemory(const Job& job)
       scratch_(job.image.widest_access),
       placements_(job.image.variables.size()),
       addresses_(job.image.variables.size()),
-      reaches_(job.buffers.size()) {
+      bounds_(job.buffers.size()) {
   place_variables();
   pack_arguments();
 }
@@ -66,13 +66,13 @@ void LaunchMemory::pack_arguments() {
     std::memcpy(target, argument.value.data(), argument.value.size());
     const Allocation* buffer = job_.buffers[i];
     if (buffer == nullptr) continue;
-    reaches_[i] = {buffer->address + argument.offset, argument.memory ? argument.bytes : buffer->size};
-    if (argument.memory) std::memcpy(target, &reaches_[i].start, sizeof(std::uint64_t));
+    bounds_[i] = {buffer->address + argument.offset, argument.memory ? argument.bytes : buffer->size};
+    if (argument.memory) std::memcpy(target, &bounds_[i].start, sizeof(std::uint64_t));
   }
 }
 
 void LaunchMemory::switch_to(Group& group) {
-  group.watches.resize(placements_.size());
+  group.race_shadows.resize(placements_.size());
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable::Kind kind = job_.image.variables[i].kind;
     if (kind != Variable::Kind::private_ && !is_local(kind)) continue;
@@ -83,12 +83,12 @@ void LaunchMemory::switch_to(Group& group) {
       const std::size_t shadow_offset = is_local(kind) ? group.local_shadow_offset() : group.private_shadow_offset();
       region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(shadow_offset)};
       if (!is_local(kind) || !job_.settings.report.checks.race) continue;
-      region.watch = &group.watches[i];
-      if (region.watch->region == nullptr) {
-        *region.watch = {.region = &region, .space = local_space, .finds_races = true};
-        region.watch->prepare(region.size, job_.image.cell_shift(i));
+      region.race_shadow = &group.race_shadows[i];
+      if (region.race_shadow->region == nullptr) {
+        *region.race_shadow = {.region = &region, .space = local_space, .finds_races = true};
+        region.race_shadow->prepare(region.size, job_.image.cell_shift(i));
       }
-      region.first_stamps = region.watch->stamps.as<Stamp>() + region.watch->cells;
+      region.first_cells = region.race_shadow->cells.as<ShadowCell>() + region.race_shadow->count;
     } else {
       addresses_[i] = std::bit_cast<std::uint64_t>(host);
     }
@@ -172,7 +172,7 @@ Target LaunchMemory::passed_as(std::size_t parameter) const {
 
 std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint32_t parameter) const {
   if (parameter == 0 || job_.buffers[parameter - 1] == nullptr) return std::nullopt;
-  const auto [start, size] = reaches_[parameter - 1];
+  const auto [start, size] = bounds_[parameter - 1];
   const std::uint64_t offset = access.address - start;
   if (job_.memory.slot_of(access.address) != job_.memory.slot_of(start) ||
       (offset < size && access.size <= size - offset))

@@ -19,7 +19,7 @@ class LaunchMemory {
 
   [[nodiscard]] const std::byte* arguments() const { return arguments_.data(); }
   [[nodiscard]] const std::uint64_t* addresses() const { return addresses_.data(); }
-  [[nodiscard]] const Reach* reaches() const { return reaches_.data(); }
+  [[nodiscard]] const Bounds* bounds() const { return bounds_.data(); }
   /// What one group needs on the host.
   [[nodiscard]] std::size_t local_bytes() const { return local_bytes_; }
 
@@ -66,7 +66,7 @@ class LaunchMemory {
   Pages arguments_, zeros_, scratch_, stack_;
   std::vector<Placement> placements_;  // of each variable
   std::vector<std::uint64_t> addresses_;
-  std::vector<Reach> reaches_;
+  std::vector<Bounds> bounds_;
   std::size_t local_bytes_ = 0;
   std::vector<Call> calls_;
   std::vector<std::uint32_t> stacked_;  // the variables on the stack, oldest first

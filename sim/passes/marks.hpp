@@ -10,8 +10,8 @@
 
 namespace simgpu::sim {
 
-/// A failed copy of up to this many bytes goes to a stand-in. A longer one is skipped.
-inline constexpr std::uint64_t longest_stand_in = 1 << 20;
+/// A failed copy of up to this many bytes goes to a sink. A longer one is skipped.
+inline constexpr std::uint64_t longest_sink = 1 << 20;
 
 class Mark {
  public:

@@ -43,9 +43,9 @@ void place_variables(Unit& unit);
 /// Records which memory the kernel may write, and in how small pieces.
 void survey_accesses(Unit& unit);
 /// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
-void free_groups(Unit& unit);
+void analyze_independence(Unit& unit);
 /// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
-void follow_values(Unit& unit);
+void propagate_shadows(Unit& unit);
 /// Turns each mark into a check and a host address.
 void lower_accesses(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.

@@ -35,7 +35,7 @@ class Group {
   [[nodiscard]] std::size_t private_shadow_offset() const { return private_.size() / 2; }
 
   GroupOrder order;
-  std::vector<Watch> watches;  ///< Of each of the image's variables, if it is local.
+  std::vector<RaceShadow> race_shadows;  ///< Of each of the image's variables, if it is local.
 
  private:
   [[nodiscard]] std::uint32_t operation_of(std::size_t item) const;

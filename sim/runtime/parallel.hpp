@@ -8,7 +8,7 @@
 
 namespace simgpu::sim {
 
-/// Runs a launch whose image `is_order_free`, on as many threads as pay.
+/// Runs a launch whose image `has_independent_groups`, on as many threads as pay.
 std::vector<Finding> run_in_parallel(const Job& job);
 
 }  // namespace simgpu::sim

@@ -12,33 +12,33 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
   if (allocation.is_on_host) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
-  if (checks.follows_values())
+  if (checks.propagates_shadows())
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;
-  Watch& watch = allocation.watch;
-  watch.region = &region;
-  watch.may_read = !has(allocation.flags, MemoryFlags::write_only);
-  watch.may_write = !has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant;
-  watch.finds_races = checks.race && usage.is_written;
-  if (watch.finds_races) watch.prepare(allocation.pages.size(), usage.shift);
-  watch.footprint = nullptr;
+  RaceShadow& race_shadow = allocation.race_shadow;
+  race_shadow.region = &region;
+  race_shadow.may_read = !has(allocation.flags, MemoryFlags::write_only);
+  race_shadow.may_write = !has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant;
+  race_shadow.finds_races = checks.race && usage.is_written;
+  if (race_shadow.finds_races) race_shadow.prepare(allocation.pages.size(), usage.shift);
+  race_shadow.footprint = nullptr;
   if (job.footprints != nullptr)
-    watch.footprint = &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
-  watch.is_plain = watch.may_read && watch.may_write && watch.footprint == nullptr;
+    race_shadow.footprint = &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
+  race_shadow.is_plain = race_shadow.may_read && race_shadow.may_write && race_shadow.footprint == nullptr;
   const bool is_watched =
-      watch.finds_races || watch.footprint != nullptr || !watch.may_read || (!watch.may_write && usage.is_written);
-  region.watch = is_watched ? &watch : nullptr;
+      race_shadow.finds_races || race_shadow.footprint != nullptr || !race_shadow.may_read || (!race_shadow.may_write && usage.is_written);
+  region.race_shadow = is_watched ? &race_shadow : nullptr;
 }
 
 }  // namespace
 
 void prepare_allocations(const Job& job) {
   if (!job.memory.checked()) return;
-  if (job.settings.report.checks.race && job.image.sites.size() >> Stamp::site_bits != 0) {
+  if (job.settings.report.checks.race && job.image.sites.size() >> ShadowCell::site_bits != 0) {
     fail(Errc::unsupported, "kernel {} has too many accesses for the race check; use the checks all,-race",
          job.signature.name);
   }
-  if (job.memory.clock > Stamp::max_time / 2) {
-    for (Allocation* allocation : job.memory.allocations()) allocation->watch = {};
+  if (job.memory.clock > ShadowCell::max_time / 2) {
+    for (Allocation* allocation : job.memory.allocations()) allocation->race_shadow = {};
     job.memory.clock = 0;
   }
   std::map<Allocation*, Usage> reached;
@@ -52,7 +52,7 @@ void prepare_allocations(const Job& job) {
 }
 
 void prepare_stray(const Job& job, Allocation& allocation) {
-  if (job.settings.report.checks.follows_values()) {
+  if (job.settings.report.checks.propagates_shadows()) {
     Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), true) - region.host;
   }

@@ -86,7 +86,7 @@ class Scheduler {
   Group& started_group() {
     if (!spare_)
       spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes(),
-                                       execution_.job.settings.report.checks.follows_values());
+                                       execution_.job.settings.report.checks.propagates_shadows());
     spare_->start();
     return *spare_;
   }
@@ -149,7 +149,7 @@ std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Execution& execut
 }
 
 std::vector<Finding> run_job(const Job& job) {
-  if (job.image.is_order_free) return run_in_parallel(job);
+  if (job.image.has_independent_groups) return run_in_parallel(job);
   Execution execution(job);
   with_kernel_host_state(job.image.recursive, [&] { Scheduler(execution).run(); });
   if (execution.error) std::rethrow_exception(execution.error);

@@ -69,8 +69,8 @@ std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   return nullptr;
 }
 
-/// An access that is in bounds, to memory that has a `Watch`.
-void watch_fully(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t size) {
+/// An access that is in bounds, to memory that has a `RaceShadow`.
+void watch_fully(Call& call, RaceShadow* watch, std::uint64_t offset, std::uint64_t size) {
   const Region& region = *watch->region;
   const std::uint64_t address = region.base + offset;
   if (!watch->may_read || !watch->may_write) [[unlikely]] {
@@ -91,7 +91,7 @@ void watch_fully(Call& call, Watch* watch, std::uint64_t offset, std::uint64_t s
 }
 
 /// The one service that a correct kernel calls all the time.
-void watch(Execution* execution, std::uint32_t item, SiteId site, Watch* watch, std::uint64_t offset,
+void watch(Execution* execution, std::uint32_t item, SiteId site, RaceShadow* watch, std::uint64_t offset,
            std::uint64_t size) {
   if (watch->space == local_space
           ? execution->races.access_quickly<local_space>(*watch, offset, size, item, site)
@@ -103,10 +103,10 @@ void watch(Execution* execution, std::uint32_t item, SiteId site, Watch* watch, 
 
 std::uint64_t slot(Execution* execution, std::uint64_t address) { return execution->job.memory.slot_of(address); }
 
-/// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a stand-in.
+/// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a sink.
 std::byte* access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size) {
-  std::int64_t& shadow_offset = call.execution.context().detour_shadow_offset;
-  shadow_offset = 0;  // a stand-in is its own shadow, so its zeros count as initialised
+  std::int64_t& shadow_offset = call.execution.context().slow_path_shadow_offset;
+  shadow_offset = 0;  // a sink is its own shadow, so its zeros count as initialised
   if (size == 0) return nullptr;
   const Site& site = call.report().site(call.site);
   const LaunchMemory& memory = call.execution.memory;

@@ -8,7 +8,7 @@
 
 namespace simgpu::sim {
 
-/// Hears of each synchronisation just before its work-items go on.
+/// Is told of each synchronisation just before its work-items go on.
 class SyncListener {
  public:
   /// `states` has every work-item's. With `uniform`, they are all the same.

@@ -39,7 +39,7 @@ Execution::Execution(const Job& launch)
   context_.regions = job.memory.regions();
   context_.arguments = memory.arguments();
   context_.addresses = memory.addresses();
-  context_.reaches = memory.reaches();
+  context_.bounds = memory.bounds();
   context_.local_ids = local_ids_.data();
   context_.max_steps = context_.steps = static_cast<std::int64_t>(
       std::min<std::uint64_t>(job.settings.max_steps, std::numeric_limits<std::int64_t>::max()));
@@ -66,7 +66,7 @@ void Execution::switch_to(Group& group, std::uint64_t index, bool starts) {
 
 // Compiled kernels have no unwind tables, so an exception could not leave them.
 bool Execution::run(Group& group) {
-  context_.last_barrier = group.order.barrier[local_space] << Stamp::time_shift;
+  context_.last_barrier = group.order.barrier[local_space] << ShadowCell::time_shift;
   if (setjmp(exit_) != 0) return false;
   job.entry(&context_, group.frames(), group.states().data(), group.runnable().data(),
             static_cast<std::uint32_t>(group.runnable().size()));

@@ -6,7 +6,7 @@
 
 namespace simgpu::sim {
 
-std::uint32_t Knowledge::add(Record record) {
+std::uint32_t HappensBeforeGraph::add(Record record) {
   constexpr std::size_t max_records = std::size_t{1} << 28;
   if (records_.size() == max_records) {
     fail(Errc::out_of_memory,
@@ -18,29 +18,29 @@ std::uint32_t Knowledge::add(Record record) {
   return static_cast<std::uint32_t>(records_.size() - 1);
 }
 
-bool Knowledge::share_location(Node a, Node b) const {
+bool HappensBeforeGraph::share_location(Node a, Node b) const {
   return records_[a.record].location != 0 && records_[a.record].location == records_[b.record].location;
 }
 
-Knowledge::Node Knowledge::join(Node a, Node b) {
+HappensBeforeGraph::Node HappensBeforeGraph::join(Node a, Node b) {
   if (b.record == 0 || a == b || records_[a.record].second == b) return a;
   if (share_location(a, b)) return a.time > b.time ? a : b;
   return a.record == 0 ? b : Node{add({a, b})};
 }
 
-bool Knowledge::covers(Node last, Node heard) const {
-  return heard.record == 0 || share_location(last, heard) || records_[last.record].first == heard;
+bool HappensBeforeGraph::covers(Node last, Node acquired) const {
+  return acquired.record == 0 || share_location(last, acquired) || records_[last.record].first == acquired;
 }
 
-Knowledge::Node Knowledge::publish(Node last, Node heard, std::uint32_t time) {
+HappensBeforeGraph::Node HappensBeforeGraph::release(Node last, Node acquired, std::uint32_t time) {
   if (last.record != 0) {
-    return {covers(last, heard) ? last.record : add({heard, last, records_[last.record].location}), time};
+    return {covers(last, acquired) ? last.record : add({acquired, last, records_[last.record].location}), time};
   }
   latest_reached_.push_back(0);
-  return {add({heard, {}, static_cast<std::uint32_t>(latest_reached_.size() - 1)}), time};
+  return {add({acquired, {}, static_cast<std::uint32_t>(latest_reached_.size() - 1)}), time};
 }
 
-void Knowledge::search_from(Node a, Node b) {
+void HappensBeforeGraph::search_from(Node a, Node b) {
   if (roots_ == std::pair(a, b)) return;
   roots_ = {a, b};
   for (const std::uint32_t record : reached_) {
@@ -53,7 +53,7 @@ void Knowledge::search_from(Node a, Node b) {
   reach(b);
 }
 
-void Knowledge::reach(Node node) {
+void HappensBeforeGraph::reach(Node node) {
   if (node.record == 0) return;
   std::uint32_t& latest = latest_reached_[records_[node.record].location];
   latest = std::max(latest, node.time);
@@ -62,12 +62,12 @@ void Knowledge::reach(Node node) {
   reached_.push_back(node.record);
 }
 
-bool Knowledge::has_reached(Node publication) const {
-  return latest_reached_[records_[publication.record].location] >= publication.time;
+bool HappensBeforeGraph::has_reached(Node release) const {
+  return latest_reached_[records_[release.record].location] >= release.time;
 }
 
-// Breadth first, since what a work-item needs was nearly always published where it has just looked.
-bool Knowledge::search_further() {
+// Breadth first, since what a work-item needs was nearly always released where it has just looked.
+bool HappensBeforeGraph::search_further() {
   if (expanded_ == reached_.size()) return false;
   for (const std::size_t goal = 2 * expanded_ + 1; expanded_ < std::min(goal, reached_.size()); ++expanded_) {
     const Record record = records_[reached_[expanded_]];

@@ -7,39 +7,39 @@
 
 namespace simgpu::sim {
 
-/// Who has heard of whom through atomics, as a graph that only grows.
+/// Who has acquired of whom through atomics, as a graph that only grows.
 ///
 /// Vector clocks would be copied at every atomic, at a cost that grows with the square of the grid. Here hearing is at
 /// most one new record, and the graph is searched only when two accesses conflict.
-class Knowledge {
+class HappensBeforeGraph {
  public:
-  /// All that its record and those that it reaches have heard. The publications at one location share a record for as
+  /// All that its record and those that it reaches have acquired. The releases at one location share a record for as
   /// long as they bring nothing from elsewhere, so that a lock costs no memory here.
   struct Node {
-    std::uint32_t record = 0;  ///< 0 has heard nothing.
-    std::uint32_t time = 0;    ///< Of the last publication that it has heard at the record's location.
+    std::uint32_t record = 0;  ///< 0 has acquired nothing.
+    std::uint32_t time = 0;    ///< Of the last release that it has acquired at the record's location.
 
     bool operator==(const Node&) const = default;
   };
 
-  /// A node that has heard both.
+  /// A node that has acquired both.
   Node join(Node a, Node b);
-  /// Whether `last`, the latest node at one atomic location, plainly has all that `heard` has.
-  [[nodiscard]] bool covers(Node last, Node heard) const;
-  /// The node that follows `last` when a work-item that has `heard` publishes there, at a later time.
-  Node publish(Node last, Node heard, std::uint32_t time);
+  /// Whether `last`, the latest node at one atomic location, plainly has all that `acquired` has.
+  [[nodiscard]] bool covers(Node last, Node acquired) const;
+  /// The node that follows `last` when a work-item that has `acquired` releases there, at a later time.
+  Node release(Node last, Node acquired, std::uint32_t time);
 
   /// Begins to search from two nodes, or goes on if they are those of the last search.
   void search_from(Node a, Node b);
-  /// Whether the search has reached that publication, or a later one at its location.
-  [[nodiscard]] bool has_reached(Node publication) const;
+  /// Whether the search has reached that release, or a later one at its location.
+  [[nodiscard]] bool has_reached(Node release) const;
   /// Widens the search. Returns false once there is nothing more to reach.
   bool search_further();
 
  private:
   struct Record {
     Node first, second;
-    std::uint32_t location = 0;  ///< For publications, their location's number, from 1.
+    std::uint32_t location = 0;  ///< For releases, their location's number, from 1.
   };
 
   std::uint32_t add(Record record);

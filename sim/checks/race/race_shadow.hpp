@@ -12,19 +12,19 @@ struct Region;
 
 /// What is kept for memory whose accesses must each be looked at.
 ///
-/// Each cell of `1 << shift` bytes has its last write and two other accesses. Stamps of earlier launches count for
-/// nothing, so the cells need no clearing, and `shift` can change between launches.
-struct Watch {
+/// Each cell of `1 << shift` bytes has its last write and two other accesses. Accesses of earlier launches count for
+/// nothing, so the count need no clearing, and `shift` can change between launches.
+struct RaceShadow {
   /// Makes room for memory of `bytes`, which costs nothing until it is touched.
   void prepare(std::size_t bytes, unsigned cell_shift) {
     shift = cell_shift;
-    cells = (bytes >> shift) + 1;
-    if (stamps.size() < 3 * cells * sizeof(Stamp)) stamps = Pages(3 * cells * sizeof(Stamp));
+    count = (bytes >> shift) + 1;
+    if (cells.size() < 3 * count * sizeof(ShadowCell)) cells = Pages(3 * count * sizeof(ShadowCell));
   }
 
   const Region* region = nullptr;
-  Pages stamps{};  ///< All writes, then all first accesses, then all second ones, which most kernels never touch.
-  std::size_t cells = 0;
+  Pages cells{};  ///< All writes, then all first accesses, then all second ones, which most kernels never touch.
+  std::size_t count = 0;
   unsigned shift = 0;
   Space space = global_space;
   bool finds_races = false;

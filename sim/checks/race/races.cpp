@@ -10,50 +10,50 @@ namespace simgpu::sim {
 
 Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, const Scene& scene)
     : ordering_(ordering), report_(report), scene_(scene) {
-  manners_.reserve(sites.size());
+  descriptors_.reserve(sites.size());
   for (const Site& site : sites) {
-    if (site.operation == sync_warp) crowd_distance_ = std::bit_width(32U);
+    if (site.operation == sync_warp) saturating_distance_ = std::bit_width(32U);
     const bool reads = site.access == AccessKind::read;
     const Kind plain = reads ? Kind::read : Kind::write;
     Kind atomic = reads ? Kind::atomic_read : Kind::atomic_write;
     if ((site.traits & compares) != 0) atomic = Kind::compare_and_swap;
     // A volatile flag in global memory counts as an atomic. In local memory it only hides a trust in lockstep.
-    manners_.push_back({{(site.traits & is_atomic) != 0 ? atomic : plain,
+    descriptors_.push_back({{(site.traits & is_atomic) != 0 ? atomic : plain,
                          (site.traits & (is_atomic | is_volatile)) != 0 ? atomic : plain},
                         site.traits,
                         site.access != AccessKind::write && (site.traits & is_unused) == 0});
   }
 }
 
-inline bool Races::is_plainly_before(Stamp earlier, Stamp own, Space space) const {
+inline bool Races::is_plainly_before(ShadowCell earlier, ShadowCell own, Space space) const {
   return !ordering_.group().copying && ordering_.is_plainly_before(earlier, own.item(), space);
 }
 
-bool Races::conflict(Stamp earlier, Stamp own, Space space) const {
+bool Races::conflict(ShadowCell earlier, ShadowCell own, Space space) const {
   const Kind a = kind_of(earlier, space);
   const Kind b = kind_of(own, space);
   if (a == Kind::write || b == Kind::write) return true;
   if (a == Kind::read || b == Kind::read) return a == Kind::atomic_write || b == Kind::atomic_write;
-  const bool scoped = ((manners_[earlier.site()].traits | manners_[own.site()].traits) & in_group_only) != 0;
+  const bool scoped = ((descriptors_[earlier.site()].traits | descriptors_[own.site()].traits) & in_group_only) != 0;
   return scoped && (a != Kind::atomic_read || b != Kind::atomic_read) && space == global_space &&
          ordering_.group_of(earlier) != ordering_.group().index;
 }
 
-bool Races::judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell, bool is_last_write) {
-  const Space space = event.watch.space;
+bool Races::judge(const Event& event, ShadowCell earlier, ShadowCell own, std::size_t cell, bool is_last_write) {
+  const Space space = event.shadow.space;
   const GroupOrder& group = ordering_.group();
   const bool both_write = kind_of(earlier, space) == Kind::write && kind_of(own, space) == Kind::write;
   if (kind_of(earlier, space) == Kind::write && !both_write) {
     // Several have stored one value, and this work-item may be among them.
-    if (!is_last_write || (earlier.has_company() && (group.interleaved || group.barrier[space] != group.any_barrier)))
+    if (!is_last_write || (earlier.is_shared() && (group.interleaved || group.barrier[space] != group.any_barrier)))
       return false;
   }
   if (!conflict(earlier, own, space)) return false;
 
   const bool in_group = space == local_space || ordering_.group_of(earlier) == group.index;
-  if (in_group && (manners_[earlier.site()].traits & is_asynchronous) != 0) {
+  if (in_group && (descriptors_[earlier.site()].traits & is_asynchronous) != 0) {
     if (earlier.time() < group.copies_awaited) return false;
-  } else if (in_group && (manners_[own.site()].traits & is_asynchronous) != 0) {
+  } else if (in_group && (descriptors_[own.site()].traits & is_asynchronous) != 0) {
     if (earlier.time() < group.barrier[space]) return false;  // any work-item may be the one that copies
   } else if (ordering_.is_before(earlier, own.item(), space)) {
     return false;
@@ -62,7 +62,7 @@ bool Races::judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell
     report(earlier, own, {event.address, event.size}, space);
     return false;
   }
-  const std::size_t bytes = std::size_t{1} << event.watch.shift;
+  const std::size_t bytes = std::size_t{1} << event.shadow.shift;
   Undecided& pair = undecided_.emplace_back(Undecided{earlier,
                                                       own,
                                                       {event.address, event.size},
@@ -70,79 +70,79 @@ bool Races::judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell
                                                       event.host + (cell * bytes - event.offset),
                                                       {},
                                                       bytes,
-                                                      event.watch.stamps.as<Stamp>() + cell});
+                                                      event.shadow.cells.as<ShadowCell>() + cell});
   std::memcpy(pair.before.data(), pair.host, bytes);
   return true;
 }
 
-inline void Races::write_cell(const Event& event, Stamp own, std::size_t cell) {
-  const Watch& watch = event.watch;
-  const Time horizon = ordering_.horizon(watch.space);
-  Stamp* stamps = watch.stamps.as<Stamp>() + cell;
-  const auto is_undecided = [&](Stamp earlier, bool is_last_write) {
-    return earlier.time() >= horizon && !is_plainly_before(earlier, own, watch.space) &&
+inline void Races::write_cell(const Event& event, ShadowCell own, std::size_t cell) {
+  const RaceShadow& shadow = event.shadow;
+  const Time horizon = ordering_.horizon(shadow.space);
+  ShadowCell* cells = shadow.cells.as<ShadowCell>() + cell;
+  const auto is_undecided = [&](ShadowCell earlier, bool is_last_write) {
+    return earlier.time() >= horizon && !is_plainly_before(earlier, own, shadow.space) &&
            judge(event, earlier, own, cell, is_last_write);
   };
-  const Stamp last = std::exchange(stamps[0], own);
-  const Stamp first = stamps[watch.cells];
+  const ShadowCell last = std::exchange(cells[0], own);
+  const ShadowCell first = cells[shadow.count];
   // A writer of the same value stays, for a later one of another value to race with.
-  Stamp kept = is_undecided(last, true) ? last : Stamp();
-  if (first.time() >= horizon || first.has_company()) {
+  ShadowCell kept = is_undecided(last, true) ? last : ShadowCell();
+  if (first.time() >= horizon || first.is_shared()) {
     if (is_undecided(first, false)) kept = first;
-    if (first.has_company()) is_undecided(stamps[2 * watch.cells], false);
+    if (first.is_shared()) is_undecided(cells[2 * shadow.count], false);
   } else if (kept.time() == 0) {
     return;
   }
-  stamps[watch.cells] = kept.with_company(false);
+  cells[shadow.count] = kept.as_shared(false);
 }
 
-inline void Races::share_cell(const Event& event, Stamp own, std::size_t cell) {
-  const Watch& watch = event.watch;
-  const Space space = watch.space;
+inline void Races::share_cell(const Event& event, ShadowCell own, std::size_t cell) {
+  const RaceShadow& shadow = event.shadow;
+  const Space space = shadow.space;
   const Time horizon = ordering_.horizon(space);
-  Stamp* stamps = watch.stamps.as<Stamp>() + cell;
-  if (stamps[0].time() >= horizon && !is_plainly_before(stamps[0], own, space))
-    judge(event, stamps[0], own, cell, true);
+  ShadowCell* cells = shadow.cells.as<ShadowCell>() + cell;
+  if (cells[0].time() >= horizon && !is_plainly_before(cells[0], own, space))
+    judge(event, cells[0], own, cell, true);
 
-  Stamp& first = stamps[watch.cells];
-  Stamp& second = stamps[2 * watch.cells];
-  const bool has_second = first.has_company() && second.time() >= horizon;
+  ShadowCell& first = cells[shadow.count];
+  ShadowCell& second = cells[2 * shadow.count];
+  const bool has_second = first.is_shared() && second.time() >= horizon;
   if (first.time() < horizon) {
-    first = (has_second ? second : own).with_company(false);
+    first = (has_second ? second : own).as_shared(false);
     if (!has_second) return;
   }
-  first = first.with_company(first.has_company());  // it may be a crowd no longer
+  first = first.as_shared(first.is_shared());  // it may be saturated no longer
   const Kind kind = kind_of(own, space);
   // An access that is ordered before a like one can race with nothing that the later one does not.
-  const auto is_outdone = [&](Stamp earlier) {
+  const auto is_outdone = [&](ShadowCell earlier) {
     const bool before = is_plainly_before(earlier, own, space);
     const bool alike = kind_of(earlier, space) == kind;
     if (!before && (!alike || kind != Kind::read)) judge(event, earlier, own, cell, false);
     return before && alike;
   };
   const bool first_is_outdone = is_outdone(first);
-  const bool second_is_free = !first.has_company() || second.time() < horizon || is_outdone(second);
+  const bool second_is_free = !first.is_shared() || second.time() < horizon || is_outdone(second);
   if (first_is_outdone) {
-    first = own.with_company(!second_is_free);
+    first = own.as_shared(!second_is_free);
   } else if (second_is_free) {
     second = own;
-    first = first.with_company();
+    first = first.as_shared();
   } else {
-    make_room(stamps[0], first, second, own, space);
+    make_room(cells[0], first, second, own, space);
   }
 }
 
 /// Both places are taken. This keeps the kinds of access that there are, and of one kind the two furthest apart.
-void Races::make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Space space) const {
-  const auto kind = [&](Stamp access) { return kind_of(access, space); };
+void Races::make_room(ShadowCell& write, ShadowCell& first, ShadowCell& second, ShadowCell own, Space space) const {
+  const auto kind = [&](ShadowCell access) { return kind_of(access, space); };
   if (kind(first) == kind(own) && kind(second) == kind(own)) {
     if (distance(first, own) >= distance(first, second)) second = own;
     return;
   }
-  for (Stamp* place : {&first, &second}) {  // with no plain write to keep, an atomic one can have its place
+  for (ShadowCell* place : {&first, &second}) {  // with no plain write to keep, an atomic one can have its place
     if (kind(*place) != Kind::atomic_write || kind(own) != Kind::read || write.time() >= ordering_.horizon(space))
       continue;
-    write = std::exchange(*place, own.with_company(place == &first)).with_company(false);
+    write = std::exchange(*place, own.as_shared(place == &first)).as_shared(false);
     return;
   }
   if (kind(second) == kind(own) || kind(second) == kind(first)) second = own;
@@ -151,19 +151,19 @@ void Races::make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Spac
 void Races::access(const Event& event) {
   settle();
   reported_ = false;
-  const Watch& watch = event.watch;
-  const Manner& manner = manners_[event.site];
-  const Kind kind = manner.kind[watch.space];
-  if (watch.space == global_space) ordering_.keep_time();
-  const Stamp own(ordering_.now(), event.item, event.site);
-  if ((manner.traits & is_asynchronous) != 0) {
+  const RaceShadow& shadow = event.shadow;
+  const AccessDescriptor& descriptor = descriptors_[event.site];
+  const Kind kind = descriptor.kind[shadow.space];
+  if (shadow.space == global_space) ordering_.keep_time();
+  const ShadowCell own(ordering_.now(), event.item, event.site);
+  if ((descriptor.traits & is_asynchronous) != 0) {
     ordering_.group().copying = true;
     ordering_.group().last_copy = own;
   }
-  if (kind >= Kind::atomic_read && manner.hears) ordering_.hear(event.item, event.address, watch.space);
+  if (kind >= Kind::atomic_read && descriptor.acquires) ordering_.acquire(event.item, event.address, shadow.space);
 
-  const std::size_t end = (event.offset + event.size) >> watch.shift;
-  for (std::size_t cell = event.offset >> watch.shift; cell < end; ++cell) {
+  const std::size_t end = (event.offset + event.size) >> shadow.shift;
+  for (std::size_t cell = event.offset >> shadow.shift; cell < end; ++cell) {
     if (kind == Kind::write) {
       write_cell(event, own, cell);
     } else {
@@ -171,7 +171,7 @@ void Races::access(const Event& event) {
     }
   }
   if (kind >= Kind::atomic_write)
-    ordering_.publish(event.item, event.address, watch.space, (manner.traits & in_group_only) != 0);
+    ordering_.release(event.item, event.address, shadow.space, (descriptor.traits & in_group_only) != 0);
 }
 
 void Races::end_group() {
@@ -185,7 +185,7 @@ void Races::end_group() {
 void Races::decide() {
   for (const Undecided& pair : undecided_) {
     if (std::memcmp(pair.before.data(), pair.host, pair.bytes) == 0) {
-      *pair.last_write = pair.later.with_company();
+      *pair.last_write = pair.later.as_shared();
     } else {
       report(pair.earlier, pair.later, pair.access, pair.space);
     }
@@ -193,7 +193,7 @@ void Races::decide() {
   undecided_.clear();
 }
 
-void Races::report(Stamp earlier, Stamp later, const Access& access, Space space) {
+void Races::report(ShadowCell earlier, ShadowCell later, const Access& access, Space space) {
   if (std::exchange(reported_, true)) return;
   const std::uint64_t group = ordering_.group().index;
   const Occurrence at{later.site(), scene_.work_item(group, later.item()), earlier.site()};

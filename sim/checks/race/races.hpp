@@ -15,7 +15,7 @@ class Races {
  public:
   /// One access, which is about to happen.
   struct Event {
-    Watch& watch;
+    RaceShadow& shadow;
     std::uint64_t address, offset, size;
     const std::byte* host;
     std::uint32_t item;
@@ -26,7 +26,7 @@ class Races {
 
   /// Records the usual access, of one cell and plainly with no race. Returns false, having done nothing, for any other.
   template <Space space>
-  bool access_quickly(Watch& watch, std::uint64_t offset, std::uint64_t size, std::uint32_t item, SiteId site);
+  bool access_quickly(RaceShadow& shadow, std::uint64_t offset, std::uint64_t size, std::uint32_t item, SiteId site);
   void access(const Event& event);
   /// Judges the last write, if that had to wait to see what it stored. Call it before another work-item's turn.
   void settle() {
@@ -37,82 +37,82 @@ class Races {
 
  private:
   enum class Kind : std::uint8_t { read, write, atomic_read, atomic_write, compare_and_swap };
-  struct Manner {
+  struct AccessDescriptor {
     std::array<Kind, 2> kind{};  ///< In each space.
     std::uint8_t traits = 0;
-    bool hears = false;
+    bool acquires = false;
   };
   /// Two writes of one cell with no order, which race only if their values differ.
   struct Undecided {
-    Stamp earlier, later;
+    ShadowCell earlier, later;
     Access access;
     Space space;
     const std::byte* host;
     std::array<std::byte, 16> before;
     std::size_t bytes;
-    Stamp* last_write;
+    ShadowCell* last_write;
   };
 
   /// Of two accesses in one group: the further apart, the more it takes to order both before a third.
-  static int distance(Stamp a, Stamp b) { return std::bit_width(a.item() ^ b.item()); }
-  [[nodiscard]] Kind kind_of(Stamp access, Space space) const { return manners_[access.site()].kind[space]; }
-  [[nodiscard]] bool is_plainly_before(Stamp earlier, Stamp own, Space space) const;
+  static int distance(ShadowCell a, ShadowCell b) { return std::bit_width(a.item() ^ b.item()); }
+  [[nodiscard]] Kind kind_of(ShadowCell access, Space space) const { return descriptors_[access.site()].kind[space]; }
+  [[nodiscard]] bool is_plainly_before(ShadowCell earlier, ShadowCell own, Space space) const;
   /// `first` and `second` are like accesses to local memory by two work-items.
-  void note_crowd(Stamp write, Stamp& first, Stamp second, Time horizon) const {
-    if (write.time() >= horizon || distance(first, second) < crowd_distance_) return;
+  void note_saturation(ShadowCell write, ShadowCell& first, ShadowCell second, Time horizon) const {
+    if (write.time() >= horizon || distance(first, second) < saturating_distance_) return;
     const Kind kind = kind_of(first, local_space);
-    if (kind == Kind::read) first = first.with_company(true, Stamp::of_readers);
-    if (kind == Kind::atomic_write) first = first.with_company(true, Stamp::of_updaters);
+    if (kind == Kind::read) first = first.as_shared(true, ShadowCell::read_shared);
+    if (kind == Kind::atomic_write) first = first.as_shared(true, ShadowCell::update_shared);
   }
-  void write_cell(const Event& event, Stamp own, std::size_t cell);
-  void share_cell(const Event& event, Stamp own, std::size_t cell);
-  void make_room(Stamp& write, Stamp& first, Stamp& second, Stamp own, Space space) const;
+  void write_cell(const Event& event, ShadowCell own, std::size_t cell);
+  void share_cell(const Event& event, ShadowCell own, std::size_t cell);
+  void make_room(ShadowCell& write, ShadowCell& first, ShadowCell& second, ShadowCell own, Space space) const;
   /// Returns whether the two are writes whose values will decide.
-  bool judge(const Event& event, Stamp earlier, Stamp own, std::size_t cell, bool is_last_write);
-  [[nodiscard]] bool conflict(Stamp earlier, Stamp own, Space space) const;
+  bool judge(const Event& event, ShadowCell earlier, ShadowCell own, std::size_t cell, bool is_last_write);
+  [[nodiscard]] bool conflict(ShadowCell earlier, ShadowCell own, Space space) const;
   void decide();
-  void report(Stamp earlier, Stamp later, const Access& access, Space space);
+  void report(ShadowCell earlier, ShadowCell later, const Access& access, Space space);
 
-  std::vector<Manner> manners_;
+  std::vector<AccessDescriptor> descriptors_;
   Ordering& ordering_;
   Report& report_;
   const Scene& scene_;
   std::vector<Undecided> undecided_;
-  int crowd_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
+  int saturating_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
   bool reported_ = false;   // for the access at hand
 };
 
 template <Space space>
-[[gnu::always_inline]] inline bool Races::access_quickly(Watch& watch, std::uint64_t offset, std::uint64_t size,
+[[gnu::always_inline]] inline bool Races::access_quickly(RaceShadow& shadow, std::uint64_t offset, std::uint64_t size,
                                                          std::uint32_t item, SiteId site) {
-  const Manner manner = manners_[site];
-  const Kind kind = manner.kind[space];
+  const AccessDescriptor descriptor = descriptors_[site];
+  const Kind kind = descriptor.kind[space];
   const GroupOrder& group = ordering_.group();
-  if (size >> watch.shift != 1 || !undecided_.empty() || group.copying ||
-      (manner.traits & (is_asynchronous | in_group_only)) != 0 ||
+  if (size >> shadow.shift != 1 || !undecided_.empty() || group.copying ||
+      (descriptor.traits & (is_asynchronous | in_group_only)) != 0 ||
       (kind >= Kind::atomic_read && ordering_.has_fences())) {
     return false;
   }
   const Time horizon = ordering_.horizon(space);
-  Stamp* stamps = watch.stamps.as<Stamp>() + (offset >> watch.shift);
-  const auto is_harmless = [&](Stamp earlier) {
+  ShadowCell* cells = shadow.cells.as<ShadowCell>() + (offset >> shadow.shift);
+  const auto is_harmless = [&](ShadowCell earlier) {
     return earlier.time() < horizon || ordering_.is_plainly_before(earlier, item, space);
   };
-  if (!is_harmless(stamps[0])) return false;
+  if (!is_harmless(cells[0])) return false;
   if (space == global_space) ordering_.keep_time();
 
-  const Stamp own(ordering_.now(), item, site);
-  Stamp& first = stamps[watch.cells];
-  Stamp& second = stamps[2 * watch.cells];
-  const bool has_second = first.has_company() && second.time() >= horizon;
+  const ShadowCell own(ordering_.now(), item, site);
+  ShadowCell& first = cells[shadow.count];
+  ShadowCell& second = cells[2 * shadow.count];
+  const bool has_second = first.is_shared() && second.time() >= horizon;
   if (kind == Kind::write) {
     if (has_second || !is_harmless(first)) return false;
-    stamps[0] = own;
+    cells[0] = own;
     if (first.time() >= horizon) first = {};
   } else if (first.time() < horizon) {
     if (has_second) return false;
     first = own;
-  } else if (kind_of(first, space) != kind || (manners_[first.site()].traits & in_group_only) != 0) {
+  } else if (kind_of(first, space) != kind || (descriptors_[first.site()].traits & in_group_only) != 0) {
     return false;
   } else if (has_second) {
     if (kind_of(second, space) != kind || group.last_warp_sync != 0 || first.item() == item ||
@@ -120,13 +120,13 @@ template <Space space>
       return false;
     }
     if (distance(first, own) >= distance(first, second)) second = own;
-    if (space == local_space) note_crowd(stamps[0], first, second, horizon);
+    if (space == local_space) note_saturation(cells[0], first, second, horizon);
   } else if (ordering_.is_plainly_before(first, item, space)) {
     first = own;
   } else {
     second = own;
-    first = first.with_company();
-    if (space == local_space) note_crowd(stamps[0], first, second, horizon);
+    first = first.as_shared();
+    if (space == local_space) note_saturation(cells[0], first, second, horizon);
   }
   return true;
 }

@@ -24,13 +24,13 @@ const void* signal_return() {
 
 }  // namespace
 
-Trail Trail::here() {
-  Trail trail;
-  ::backtrace(trail.returns_.data(), static_cast<int>(trail.returns_.size()));
-  return trail;
+StackTrace StackTrace::here() {
+  StackTrace trace;
+  ::backtrace(trace.returns_.data(), static_cast<int>(trace.returns_.size()));
+  return trace;
 }
 
-std::vector<SourceLocation> Trail::lines() const {
+std::vector<SourceLocation> StackTrace::lines() const {
   const void* own = library_of(reinterpret_cast<const void*>(&library_of));
   std::vector<SourceLocation> all;
   bool is_interrupted = false;
@@ -44,7 +44,7 @@ std::vector<SourceLocation> Trail::lines() const {
   return all;
 }
 
-void Trail::place(Finding& finding) const {
+void StackTrace::place(Finding& finding) const {
   constexpr std::ptrdiff_t most_callers = 3;
   const auto all = lines();
   if (all.empty()) return;
@@ -52,14 +52,14 @@ void Trail::place(Finding& finding) const {
   finding.callers.assign(all.begin() + 1, all.begin() + std::min(std::ssize(all), 1 + most_callers));
 }
 
-std::optional<SourceLocation> Trail::line() const {
+std::optional<SourceLocation> StackTrace::line() const {
   const auto all = lines();
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
 void report_mistake(Finding finding) {
   finding.message = fmt::format("{} {}", current_call(), finding.message);
-  Trail::here().place(finding);
+  StackTrace::here().place(finding);
   simulation().report(std::move(finding));
 }
 

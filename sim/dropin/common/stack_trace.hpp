@@ -9,9 +9,9 @@
 namespace simgpu::cudart {
 
 /// The calls that are under way. Taking it is cheap, and finding their lines is not.
-class Trail {
+class StackTrace {
  public:
-  static Trail here();
+  static StackTrace here();
 
   /// Sets the finding's `where` to the innermost line that is the user's, and its `callers` to the next few.
   void place(Finding& finding) const;

@@ -13,7 +13,7 @@ std::list<Command>& held_commands() {
 }
 
 /// A device with one queue is spared the search for missing waits, so the default queue is used when it is free.
-std::shared_ptr<backend::Queue> new_lane() {
+std::shared_ptr<backend::Queue> new_stream() {
   const auto& usual = simulation().state()->default_queue;
   return usual.use_count() == 1 ? usual : simulation().make_queue();
 }
@@ -33,14 +33,14 @@ void issue(const Command& command) {
   if (has_failed(command)) return;
   Steps after = command.awaited;
   after.insert(after.end(), command.earlier.begin(), command.earlier.end());
-  step.lane = command.lanes->choose(command.step, after);
-  backend::Queue& lane = *step.lane;
+  step.stream = command.streams->choose(command.step, after);
+  backend::Queue& stream = *step.stream;
   for (const auto& other : after) {
-    if (other->status == CL_SUBMITTED && other->lane != step.lane) lane.wait_for(*other->end);
+    if (other->status == CL_SUBMITTED && other->stream != step.stream) stream.wait_for(*other->end);
   }
-  if (command.is_timed) step.start = lane.record();
-  if (command.work) command.work(lane);
-  step.end = lane.record();
+  if (command.is_timed) step.start = stream.record();
+  if (command.work) command.work(stream);
+  step.end = stream.record();
   step.status = CL_SUBMITTED;
 }
 
@@ -57,21 +57,21 @@ void Step::wait() {
   status = CL_COMPLETE;
 }
 
-std::shared_ptr<backend::Queue> Lanes::choose(const std::shared_ptr<Step>& step, const Steps& after) {
-  auto lane = std::ranges::find_if(lanes_, [&](const Lane& each) {
+std::shared_ptr<backend::Queue> StreamPool::choose(const std::shared_ptr<Step>& step, const Steps& after) {
+  auto stream = std::ranges::find_if(streams_, [&](const Stream& each) {
     return each.tail->status == CL_COMPLETE || std::ranges::count(after, each.tail) != 0;
   });
-  if (lane == lanes_.end()) {
-    lane = lanes_.size() < most_ ? lanes_.insert(lane, {new_lane(), {}})
-                                 : lanes_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
+  if (stream == streams_.end()) {
+    stream = streams_.size() < most_ ? streams_.insert(stream, {new_stream(), {}})
+                                 : streams_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
   }
-  lane->tail = step;
-  return lane->queue;
+  stream->tail = step;
+  return stream->queue;
 }
 
-Steps Lanes::tails() const {
-  Steps steps(lanes_.size());
-  std::ranges::transform(lanes_, steps.begin(), &Lane::tail);
+Steps StreamPool::tails() const {
+  Steps steps(streams_.size());
+  std::ranges::transform(streams_, steps.begin(), &Stream::tail);
   return steps;
 }
 
@@ -80,10 +80,10 @@ void submit(Command command) {
   held_commands().push_back(std::move(command));
 }
 
-Steps held_steps(const Lanes& lanes) {
+Steps held_steps(const StreamPool& streams) {
   Steps steps;
   for (const Command& command : held_commands()) {
-    if (command.lanes.get() == &lanes) steps.push_back(command.step);
+    if (command.streams.get() == &streams) steps.push_back(command.step);
   }
   return steps;
 }

@@ -13,7 +13,7 @@ namespace simgpu::icd {
 struct Step {
   /// `CL_QUEUED` while a user event holds it back, and `CL_COMPLETE` only once the host has seen it end.
   cl_int status = CL_QUEUED;
-  std::shared_ptr<backend::Queue> lane{};  ///< The simulator's queue that it went to.
+  std::shared_ptr<backend::Queue> stream{};  ///< The simulator's queue that it went to.
   std::shared_ptr<backend::Event> start{}, end{};
 
   /// Whether no user event stands between it and its end.
@@ -27,31 +27,31 @@ using Steps = std::vector<std::shared_ptr<Step>>;
 
 /// The simulator's queues behind one of the program's: one if that is in order, and otherwise several, so that
 /// commands with no event between them are not ordered.
-class Lanes {
+class StreamPool {
  public:
-  explicit Lanes(std::size_t most) : most_(most) {}
-  Lanes(const Lanes&) = delete;
-  Lanes& operator=(const Lanes&) = delete;
+  explicit StreamPool(std::size_t most) : most_(most) {}
+  StreamPool(const StreamPool&) = delete;
+  StreamPool& operator=(const StreamPool&) = delete;
 
-  /// The lane for a step that follows `after`.
+  /// The stream for a step that follows `after`.
   std::shared_ptr<backend::Queue> choose(const std::shared_ptr<Step>& step, const Steps& after);
   /// The last step of each.
   [[nodiscard]] Steps tails() const;
 
  private:
-  struct Lane {
+  struct Stream {
     std::shared_ptr<backend::Queue> queue;
     std::shared_ptr<Step> tail;
   };
 
   std::size_t most_, turn_ = 0;
-  std::vector<Lane> lanes_;
+  std::vector<Stream> streams_;
 };
 
 using Work = std::function<void(backend::Queue&)>;
 
 struct Command {
-  std::shared_ptr<Lanes> lanes;
+  std::shared_ptr<StreamPool> streams;
   std::shared_ptr<Step> step;
   Steps awaited;  ///< It fails if one of these does.
   Steps earlier;  ///< These only come first.
@@ -62,7 +62,7 @@ struct Command {
 /// Hands the command to the simulator now, or when no user event holds it back any more.
 void submit(Command command);
 /// The steps of the commands that are held back.
-Steps held_steps(const Lanes& lanes);
+Steps held_steps(const StreamPool& streams);
 /// For when a user event has been set.
 void release_held_commands();
 

@@ -58,7 +58,7 @@ void enqueue_launch(cl_command_type type, Queue& queue, const Kernel& kernel, co
           "a kernel with reqd_work_group_size needs its local size");
   prepared->geometry = settle_geometry(state, shape);
   check_local_memory(state, prepared->launch());
-  queue.enqueue(type, events, [prepared](backend::Queue& lane) { lane.launch(prepared->launch()); });
+  queue.enqueue(type, events, [prepared](backend::Queue& stream) { stream.launch(prepared->launch()); });
 } catch (const LaunchError& error) {
   throw Refusal(code_of(error.cause()), error.what());
 }

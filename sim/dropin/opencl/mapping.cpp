@@ -24,7 +24,7 @@ std::byte* host_side(Buffer& buffer) {
 void note_host_user(Buffer& root, std::shared_ptr<Step> step) {
   if (root.host == nullptr) return;
   std::erase_if(root.host_users, [&](const auto& earlier) {
-    return earlier->status <= CL_COMPLETE || (step->lane != nullptr && earlier->lane == step->lane);
+    return earlier->status <= CL_COMPLETE || (step->stream != nullptr && earlier->stream == step->stream);
   });
   root.host_users.push_back(std::move(step));
 }
@@ -44,8 +44,8 @@ void* map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocking,
   const auto mapping = std::make_shared<Mapping>(Mapping{host_side(*buffer) + offset, offset, bytes, writes});
   // A read that is not awaited spoils its target for now, which another mapping may be showing.
   const backend::HostPlace target{mapping->data, {}, root.staging, blocking != CL_FALSE || root.mapping_count != 0};
-  const auto work = [buffer, mapping, place, target, discards](backend::Queue& lane) {
-    if (!discards) lane.read(target, place, {mapping->bytes});
+  const auto work = [buffer, mapping, place, target, discards](backend::Queue& stream) {
+    if (!discards) stream.read(target, place, {mapping->bytes});
     mapping->mark = simulation().device().mark_mapped(place, mapping->bytes, mapping->writes);
   };
   note_host_user(root, queue->enqueue(CL_COMMAND_MAP_BUFFER, {count, awaited, event}, work, blocking != CL_FALSE));
@@ -60,10 +60,10 @@ void unmap_buffer(cl_command_queue queue_handle, cl_mem handle, void* data, cl_u
   const auto buffer = Buffer::on(*queue, handle);
   const auto found = std::ranges::find(buffer->mappings, data, &Mapping::data);
   require(found != buffer->mappings.end(), CL_INVALID_VALUE, "the pointer is not from a mapping of this buffer");
-  const auto work = [buffer, mapping = *found](backend::Queue& lane) {
+  const auto work = [buffer, mapping = *found](backend::Queue& stream) {
     mapping->mark.reset();
     if (mapping->writes)
-      lane.write(buffer->place(mapping->offset, mapping->bytes), {mapping->data, {}, buffer->root().staging, false},
+      stream.write(buffer->place(mapping->offset, mapping->bytes), {mapping->data, {}, buffer->root().staging, false},
                  {mapping->bytes});
   };
   note_host_user(buffer->root(), queue->enqueue(CL_COMMAND_UNMAP_MEM_OBJECT, {count, awaited, event}, work));

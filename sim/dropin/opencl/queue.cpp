@@ -8,7 +8,7 @@ namespace simgpu::icd {
 namespace {
 
 /// Beyond this many commands at once, an out-of-order queue orders some, and a missing wait between them goes unseen.
-constexpr std::size_t most_lanes = 64;
+constexpr std::size_t most_streams = 64;
 
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties) {
   auto owner = Context::from(context);
@@ -84,12 +84,12 @@ Steps steps_of(const Events& events, const Context& context) {
 }  // namespace
 
 Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties given)
-    : context(std::move(owner)), properties(given), lanes(std::make_shared<Lanes>(is_in_order() ? 1 : most_lanes)) {}
+    : context(std::move(owner)), properties(given), streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
 
 std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks) {
   auto step = std::make_shared<Step>();
   Command command{
-      lanes, step, steps_of(events, *context), {}, std::move(work), (properties & CL_QUEUE_PROFILING_ENABLE) != 0};
+      streams, step, steps_of(events, *context), {}, std::move(work), (properties & CL_QUEUE_PROFILING_ENABLE) != 0};
   const bool follows_all = events.count == 0 && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER);
   if (follows_all && !is_in_order()) command.earlier = outstanding();
   if (gate) command.earlier.push_back(gate);
@@ -105,8 +105,8 @@ std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events,
 }
 
 Steps Queue::outstanding() const {
-  Steps steps = lanes->tails();
-  std::ranges::move(held_steps(*lanes), std::back_inserter(steps));
+  Steps steps = streams->tails();
+  std::ranges::move(held_steps(*streams), std::back_inserter(steps));
   return steps;
 }
 

@@ -24,7 +24,7 @@ struct Queue : ObjectOf<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
 
   std::shared_ptr<Context> context;
   cl_command_queue_properties properties;
-  std::shared_ptr<Lanes> lanes;
+  std::shared_ptr<StreamPool> streams;
   std::shared_ptr<Step> gate;  ///< What every new command follows: the last one, or out of order the last barrier.
 };
 

@@ -57,7 +57,7 @@ void transfer(cl_command_type type, cl_command_queue queue_handle, cl_mem handle
   buffer->check_host_access(reads, !reads);
   const backend::HostPlace host{
       static_cast<std::byte*>(const_cast<void*>(data)) + host_side.offset, host_side.pitches, {}, blocking != CL_FALSE};
-  const auto work = [=](backend::Queue& lane) { reads ? lane.read(host, place, box) : lane.write(place, host, box); };
+  const auto work = [=](backend::Queue& stream) { reads ? stream.read(host, place, box) : stream.write(place, host, box); };
   queue->enqueue(type, events, work, host.is_awaited);
 }
 
@@ -96,7 +96,7 @@ bool overlap(const Place& a, const Place& b, const Box& box) {
 void copy(cl_command_type type, Queue& queue, const Place& target, const Place& source, const Box& box,
           const Events& events) {
   require(!overlap(target, source, box), CL_MEM_COPY_OVERLAP, "the source and the target overlap");
-  queue.enqueue(type, events, [=](backend::Queue& lane) { lane.copy(target, source, box); });
+  queue.enqueue(type, events, [=](backend::Queue& stream) { stream.copy(target, source, box); });
 }
 
 void copy_range(cl_command_queue handle, cl_mem source, cl_mem target, std::size_t from, std::size_t to,
@@ -132,7 +132,7 @@ void fill_buffer(cl_command_queue handle, cl_mem buffer, const void* pattern, st
   Work work;
   if (bytes != 0 || offset > target->size) {
     work = [place = target->place(offset, bytes), own = std::vector(first, first + pattern_bytes),
-            bytes](backend::Queue& lane) { lane.fill(place, own, {bytes}); };
+            bytes](backend::Queue& stream) { stream.fill(place, own, {bytes}); };
   }
   queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(work));
 }

@@ -31,7 +31,7 @@ std::optional<std::pair<Update::BinOp, llvm::Type*>> commuting_key(const Update*
 
 }  // namespace
 
-void free_groups(Unit& unit) {
+void analyze_independence(Unit& unit) {
   if (unit.checked) return;
   bool is_free = true;
   std::vector<Update*> updates;
@@ -48,7 +48,7 @@ void free_groups(Unit& unit) {
     const llvm::Function* function = unit.ir.getFunction(std::string(service_prefix) + service);
     is_free &= function == nullptr || function->use_empty();
   }
-  unit.image.is_order_free = is_free;
+  unit.image.has_independent_groups = is_free;
   if (!is_free) return;
   for (Update* update : updates) {
     update->setAlignment(llvm::Align(update->getType()->getScalarSizeInBits() / 8));

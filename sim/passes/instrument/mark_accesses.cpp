@@ -114,7 +114,7 @@ class Marker {
       block->setAttributes(block->getAttributes().removeParamAttributes(block->getContext(), operand));
       if (marked == nullptr) return;
       block->setArgOperand(operand, builder_.CreateAddrSpaceCast(marked, pointer->getType()));
-      if (fixed != nullptr && fixed->getZExtValue() <= longest_stand_in) return;
+      if (fixed != nullptr && fixed->getZExtValue() <= longest_sink) return;
       llvm::Value* nothing = llvm::Constant::getNullValue(block->getLength()->getType());
       block->setLength(builder_.CreateSelect(builder_.CreateIsNull(marked), nothing, block->getLength()));
     };

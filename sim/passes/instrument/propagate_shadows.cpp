@@ -21,9 +21,9 @@ bool exchanges_values(const Value* value) {
   return is_wait(value) && operation_of(*llvm::cast<llvm::CallInst>(value)) > sync_barrier;
 }
 
-class Follower {
+class Propagator {
  public:
-  Follower(Unit& unit, llvm::Function& function) : unit_(unit), function_(function) {}
+  Propagator(Unit& unit, llvm::Function& function) : unit_(unit), function_(function) {}
 
   void run() {
     std::vector<Instruction*> order;
@@ -289,9 +289,9 @@ class Follower {
 
 }  // namespace
 
-void follow_values(Unit& unit) {
-  if (!unit.checks.follows_values()) return;
-  for (llvm::Function* function : unit.functions()) Follower(unit, *function).run();
+void propagate_shadows(Unit& unit) {
+  if (!unit.checks.propagates_shadows()) return;
+  for (llvm::Function* function : unit.functions()) Propagator(unit, *function).run();
 }
 
 }  // namespace simgpu::sim

@@ -26,8 +26,8 @@ struct View {
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
-  llvm::Value* watch = nullptr;         ///< Null for memory that is never watched.
-  llvm::Value* first_stamps = nullptr;  ///< Set for a local array under the race check.
+  llvm::Value* race_shadow = nullptr;         ///< Null for memory that is never watched.
+  llvm::Value* first_cells = nullptr;  ///< Set for a local array under the race check.
   unsigned cell_shift = 0;
 };
 
@@ -79,21 +79,21 @@ class Lowering {
     view.first = builder.getInt64(0);
     view.skew = is_variable ? builder.getInt64(0) : view.base;
     if (const auto parameter = parameter_of(unit_, root)) {
-      llvm::Value* reaches = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, reaches));
-      const std::size_t reach = *parameter * sizeof(Reach);
-      view.first = builder.CreateSub(load_fixed(builder, number, reaches, reach + offsetof(Reach, start)), view.base);
-      view.size = load_fixed(builder, number, reaches, reach + offsetof(Reach, size));
+      llvm::Value* bounds = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, bounds));
+      const std::size_t own = *parameter * sizeof(Bounds);
+      view.first = builder.CreateSub(load_fixed(builder, number, bounds, own + offsetof(Bounds, start)), view.base);
+      view.size = load_fixed(builder, number, bounds, own + offsetof(Bounds, size));
       view.parameter = *parameter + 1;
     }
     view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
-    if (unit_.checks.follows_values())
+    if (unit_.checks.propagates_shadows())
       view.shadow_offset = load_fixed(builder, number, region, offsetof(Region, shadow_offset));
     if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
-      view.watch = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, watch));
+      view.race_shadow = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, race_shadow));
     }
     if (unit_.checks.race &&
         (is(Variable::Kind::local) || is(Variable::Kind::dynamic_local) || is(Variable::Kind::local_argument))) {
-      view.first_stamps = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_stamps));
+      view.first_cells = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_cells));
       view.cell_shift = unit_.image.cell_shift(placed->second);
     }
 
@@ -133,24 +133,24 @@ class Lowering {
     return builder.CreateOr(builder.CreateICmpUGE(inside, limit), is_misaligned(offset));
   }
 
-  /// Most accesses to local memory join a `Stamp::Crowd`, which one comparison tells.
-  llvm::Value* needs_watching(Builder& builder, const Mark& mark, const View& view, llvm::Value* offset) const {
-    Stamp::Crowd crowd = Stamp::no_crowd;
+  /// Most accesses to local memory join a `ShadowCell::Saturation`, which one comparison tells.
+  llvm::Value* needs_runtime(Builder& builder, const Mark& mark, const View& view, llvm::Value* offset) const {
+    ShadowCell::Saturation saturation = ShadowCell::unsaturated;
     if (mark.kind() == AccessKind::read && (mark.traits() & (is_atomic | is_asynchronous)) == 0)
-      crowd = Stamp::of_readers;
+      saturation = ShadowCell::read_shared;
     if (mark.kind() == AccessKind::update && (mark.traits() & compares) == 0 && !has_fences_)
-      crowd = Stamp::of_updaters;
-    if (view.first_stamps == nullptr || crowd == Stamp::no_crowd ||
+      saturation = ShadowCell::update_shared;
+    if (view.first_cells == nullptr || saturation == ShadowCell::unsaturated ||
         mark.size() != builder.getInt64(1U << view.cell_shift)) {
-      return builder.CreateIsNotNull(view.watch);
+      return builder.CreateIsNotNull(view.race_shadow);
     }
     llvm::Type* number = builder.getInt64Ty();
-    llvm::Value* stamp = builder.CreateLoad(
-        number, builder.CreateGEP(number, view.first_stamps, builder.CreateLShr(offset, view.cell_shift)), true);
+    llvm::Value* cell = builder.CreateLoad(
+        number, builder.CreateGEP(number, view.first_cells, builder.CreateLShr(offset, view.cell_shift)), true);
     llvm::Value* earliest = load_fixed(builder, number, context_of(builder), offsetof(Context, last_barrier));
-    llvm::Value* lowest = builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{crowd} << Stamp::crowd_shift));
-    return builder.CreateICmpUGE(builder.CreateSub(stamp, lowest),
-                                 builder.CreateSub(builder.getInt64(std::uint64_t{1} << Stamp::crowd_shift), earliest));
+    llvm::Value* lowest = builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{saturation} << ShadowCell::saturation_shift));
+    return builder.CreateICmpUGE(builder.CreateSub(cell, lowest),
+                                 builder.CreateSub(builder.getInt64(std::uint64_t{1} << ShadowCell::saturation_shift), earliest));
   }
 
   llvm::Value* check(const Mark& mark) {
@@ -170,7 +170,7 @@ class Lowering {
         *mark.call(),
         {.access = mark.kind(), .traits = traits, .alignment = mark.alignment(), .parameter = view.parameter});
     const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
-    if (size != nullptr && size->getZExtValue() <= longest_stand_in) {
+    if (size != nullptr && size->getZExtValue() <= longest_sink) {
       unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());
     }
 
@@ -178,13 +178,13 @@ class Lowering {
     llvm::Instruction* fast = nullptr;
     llvm::SplitBlockAndInsertIfThenElse(wrong, mark.call(), &slow, &fast,
                                         llvm::MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
-    if (view.watch != nullptr) {
+    if (view.race_shadow != nullptr) {
       builder.SetInsertPoint(fast);
-      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_watching(builder, mark, view, offset), fast, false));
-      call_service(builder, "watch", builder.getVoidTy(), {view.watch, offset, mark.size()}, site);
+      builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_runtime(builder, mark, view, offset), fast, false));
+      call_service(builder, "race_shadow", builder.getVoidTy(), {view.race_shadow, offset, mark.size()}, site);
     }
     builder.SetInsertPoint(slow);
-    llvm::Value* detour = call_service(builder, "access", builder.getPtrTy(),
+    llvm::Value* from_slow_path = call_service(builder, "access", builder.getPtrTy(),
                                        {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
     const auto either = [&](llvm::Value* usual, llvm::Value* otherwise) {
       llvm::PHINode* phi = Builder(&mark.call()->getParent()->front()).CreatePHI(usual->getType(), 2);
@@ -194,14 +194,14 @@ class Lowering {
     };
     if (view.shadow_offset != nullptr) {
       llvm::Value* place =
-          builder.CreatePtrAdd(context_of(builder), builder.getInt64(offsetof(Context, detour_shadow_offset)));
+          builder.CreatePtrAdd(context_of(builder), builder.getInt64(offsetof(Context, slow_path_shadow_offset)));
       llvm::Value* shadow_offset = either(view.shadow_offset, builder.CreateLoad(builder.getInt64Ty(), place, true));
       for (llvm::User* user : llvm::make_early_inc_range(mark.call()->users())) {
         if (is_call_of(user, primitive::shadow_offset))
           compiler::replace(llvm::cast<llvm::Instruction>(user), shadow_offset);
       }
     }
-    return either(direct, detour);
+    return either(direct, from_slow_path);
   }
 
   Unit& unit_;

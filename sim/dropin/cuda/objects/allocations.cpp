@@ -12,23 +12,23 @@
 namespace simgpu::cudart {
 namespace {
 
-/// A freed block is known for what it was until this many more have been freed.
+/// A freed allocation is known for what it was until this many more have been freed.
 constexpr std::size_t quarantine_length = 4096;
 /// Unused bytes on each side of the host's memory, for overruns to land in.
 constexpr std::size_t guard_bytes = 16 << 10;
 
 struct Blocks {
-  std::map<std::uintptr_t, Block> by_address;
+  std::map<std::uintptr_t, Allocation> by_address;
   std::deque<std::pair<std::uintptr_t, std::uint64_t>> quarantine;  // each one's address and id
 };
 
 /// With checks on, the device's addresses are none that the host can have.
-bool is_virtual(const Block& block) { return block.address >> 56 != 0; }
+bool is_virtual(const Allocation& allocation) { return allocation.address >> 56 != 0; }
 
-/// How far outside a block an address may be and still belong to it.
-std::uintptr_t margin_of(const Block& block) {
-  if (is_virtual(block)) return std::uintptr_t{1} << 41;
-  return block.pages ? guard_bytes : 0;
+/// How far outside an allocation an address may be and still belong to it.
+std::uintptr_t margin_of(const Allocation& allocation) {
+  if (is_virtual(allocation)) return std::uintptr_t{1} << 41;
+  return allocation.pages ? guard_bytes : 0;
 }
 
 std::size_t mapped_bytes(std::size_t size) { return round_up(size, guard_bytes) + 2 * guard_bytes; }
@@ -40,80 +40,80 @@ std::shared_ptr<void> map_pages(std::size_t size) {
   return {pages, [size](void* own) { ::munmap(own, mapped_bytes(size)); }};
 }
 
-const Block& add(Block block) {
-  block.address = block.memory->address();
-  if (block.is_on_host) keep_work_moving();
-  return lasting<Blocks>().by_address.insert_or_assign(block.address, std::move(block)).first->second;
+const Allocation& add(Allocation allocation) {
+  allocation.address = allocation.memory->address();
+  if (allocation.is_on_host) keep_work_moving();
+  return lasting<Blocks>().by_address.insert_or_assign(allocation.address, std::move(allocation)).first->second;
 }
 
 }  // namespace
 
-std::string Block::description() const {
+std::string Allocation::description() const {
   if (kind == Kind::variable) return fmt::format("`{}` ({} bytes)", name, size);
   constexpr std::array kinds{"device", "managed", "pinned", "registered"};
   return fmt::format("buffer {} ({} bytes of {} memory)", id, size, kinds.at(static_cast<std::size_t>(kind)));
 }
 
-Finding Block::finding(Finding::Kind finding_kind, std::uintptr_t at, std::string message) const {
+Finding Allocation::finding(Finding::Kind finding_kind, std::uintptr_t at, std::string message) const {
   return {.kind = finding_kind,
           .message = std::move(message),
-          .other = finding_kind == Finding::Kind::use_after_free ? trail.line() : std::nullopt,
+          .other = finding_kind == Finding::Kind::use_after_free ? trace.line() : std::nullopt,
           .memory = Finding::Memory{id, name, {}, size, static_cast<std::int64_t>(at - address)}};
 }
 
-const Block* block_near(std::uintptr_t address) {
+const Allocation* allocation_near(std::uintptr_t address) {
   const auto& all = lasting<Blocks>().by_address;
   const auto next = all.upper_bound(address);
   if (next != all.begin()) {
-    const Block& before = std::prev(next)->second;
+    const Allocation& before = std::prev(next)->second;
     if (address - before.address < before.size + margin_of(before)) return &before;
   }
   return next != all.end() && next->first - address <= margin_of(next->second) ? &next->second : nullptr;
 }
 
-const Block* block_in(std::uintptr_t address, std::size_t size) {
+const Allocation* allocation_in(std::uintptr_t address, std::size_t size) {
   const auto& all = lasting<Blocks>().by_address;
   const auto next = all.lower_bound(address + size);
   if (next == all.begin()) return nullptr;
-  const Block& last = std::prev(next)->second;
+  const Allocation& last = std::prev(next)->second;
   return last.address + last.size > address ? &last : nullptr;
 }
 
-const Block& make_block(Block::Kind kind, std::size_t size, unsigned flags, void* host) {
+const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags, void* host) {
   if (size > limits().max_allocation_bytes)
     refuse(cudaErrorMemoryAllocation, "{} bytes exceed the device's largest allocation, {}", size,
            limits().max_allocation_bytes);
-  Block block{
-      .kind = kind, .size = size, .is_on_host = kind != Block::Kind::device, .flags = flags, .trail = Trail::here()};
+  Allocation allocation{
+      .kind = kind, .size = size, .is_on_host = kind != Allocation::Kind::device, .flags = flags, .trace = StackTrace::here()};
   backend::MemoryRequest request{.bytes = size, .host = static_cast<std::byte*>(host)};
-  if (block.is_on_host && host == nullptr) {
-    block.pages = map_pages(size);
-    request.host = static_cast<std::byte*>(block.pages.get()) + guard_bytes;
+  if (allocation.is_on_host && host == nullptr) {
+    allocation.pages = map_pages(size);
+    request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes;
   }
-  block.memory = simulation().allocate(request);
-  block.id = request.id;
-  return add(std::move(block));
+  allocation.memory = simulation().allocate(request);
+  allocation.id = request.id;
+  return add(std::move(allocation));
 }
 
-const Block& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
+const Allocation& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
                           bool is_on_host) {
-  return add({.kind = Block::Kind::variable,
+  return add({.kind = Allocation::Kind::variable,
               .size = size,
               .memory = std::move(memory),
               .name = name,
               .is_on_host = is_on_host});
 }
 
-void free_block(const Block& block) {
+void free_allocation(const Allocation& allocation) {
   auto& [all, quarantine] = lasting<Blocks>();
-  Block& own = all.at(block.address);
+  Allocation& own = all.at(allocation.address);
   own.memory->release();
   own.memory = nullptr;
   if (margin_of(own) == 0) {  // the host may use its addresses again at once
     all.erase(std::uintptr_t{own.address});
     return;
   }
-  own.trail = Trail::here();
+  own.trace = StackTrace::here();
   // The pages go, and their addresses stay, so that the host faults there.
   if (own.pages) {
     ::mprotect(own.pages.get(), mapped_bytes(own.size), PROT_NONE);
@@ -127,25 +127,25 @@ void free_block(const Block& block) {
   quarantine.pop_front();
 }
 
-void free_all_blocks() {
+void free_all_allocations() {
   std::vector<std::uintptr_t> live;
-  for (const auto& [address, block] : lasting<Blocks>().by_address) {
-    if (block.memory) live.push_back(address);
+  for (const auto& [address, allocation] : lasting<Blocks>().by_address) {
+    if (allocation.memory) live.push_back(address);
   }
-  for (const std::uintptr_t address : live) free_block(lasting<Blocks>().by_address.at(address));
+  for (const std::uintptr_t address : live) free_allocation(lasting<Blocks>().by_address.at(address));
 }
 
 void report_leaks() {
   // After a crash nothing can be freed.
   if (!simulation().device().wants_leaks() || sticky_error() != cudaSuccess) return;
-  std::vector<const Block*> left;
-  for (const auto& [address, block] : lasting<Blocks>().by_address) {
-    if (block.memory && block.kind != Block::Kind::variable) left.push_back(&block);
+  std::vector<const Allocation*> left;
+  for (const auto& [address, allocation] : lasting<Blocks>().by_address) {
+    if (allocation.memory && allocation.kind != Allocation::Kind::variable) left.push_back(&allocation);
   }
-  std::ranges::sort(left, {}, &Block::id);
-  for (const Block* block : left) {
-    Finding leak = block->finding(Finding::Kind::leak, block->address, block->description() + " was never freed");
-    block->trail.place(leak);
+  std::ranges::sort(left, {}, &Allocation::id);
+  for (const Allocation* allocation : left) {
+    Finding leak = allocation->finding(Finding::Kind::leak, allocation->address, allocation->description() + " was never freed");
+    allocation->trace.place(leak);
     simulation().report(std::move(leak));
   }
 }

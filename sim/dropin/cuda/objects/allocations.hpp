@@ -5,7 +5,7 @@
 
 namespace simgpu::cudart {
 
-struct Block {
+struct Allocation {
   enum class Kind : std::uint8_t { device, managed, pinned, registered, variable };
 
   Kind kind = Kind::device;
@@ -16,7 +16,7 @@ struct Block {
   std::string name{};  ///< A variable's.
   bool is_on_host = false;
   unsigned flags = 0;
-  Trail trail{};                  ///< Of the call that made it, or that freed it.
+  StackTrace trace{};                  ///< Of the call that made it, or that freed it.
   std::shared_ptr<void> pages{};  ///< The host's, if the runtime mapped them.
 
   /// Such as "buffer 3 (1024 bytes of managed memory)".
@@ -27,17 +27,17 @@ struct Block {
 
 inline std::uintptr_t number_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
-/// The block, live or freed, that the address is in or has strayed from. Null for the host's ordinary memory.
-const Block* block_near(std::uintptr_t address);
-/// A block that has one of these bytes, or null.
-const Block* block_in(std::uintptr_t address, std::size_t size);
+/// The allocation, live or freed, that the address is in or has strayed from. Null for the host's ordinary memory.
+const Allocation* allocation_near(std::uintptr_t address);
+/// An allocation that has one of these bytes, or null.
+const Allocation* allocation_in(std::uintptr_t address, std::size_t size);
 
 /// Makes memory of any kind but a variable. `host` is the array to register.
-const Block& make_block(Block::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);
-const Block& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
+const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);
+const Allocation& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
                           bool is_on_host);
-void free_block(const Block& block);
-void free_all_blocks();
+void free_allocation(const Allocation& allocation);
+void free_all_allocations();
 
 /// If they are asked for.
 void report_leaks();

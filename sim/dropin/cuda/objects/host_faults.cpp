@@ -17,25 +17,25 @@ struct sigaction& earlier_action(int signal) { return earlier_actions.at(signal 
 
 /// The processor does not tell an address that no process can have, so the registers are searched for one.
 std::optional<Finding> device_pointer_in(const mcontext_t& machine) {
-  std::set<const Block*> suspects;
+  std::set<const Allocation*> suspects;
   for (const greg_t value : std::span(machine.gregs, REG_RSP)) {
-    const Block* block = block_near(value);
-    if (block != nullptr && !block->is_on_host) suspects.insert(block);
+    const Allocation* allocation = allocation_near(value);
+    if (allocation != nullptr && !allocation->is_on_host) suspects.insert(allocation);
   }
   if (suspects.empty()) return std::nullopt;
-  const Block& block = **suspects.begin();
+  const Allocation& allocation = **suspects.begin();
   const std::string message =
       fmt::format("the host reads or writes {}; copy it with cudaMemcpy, or use cudaMallocManaged",
-                  suspects.size() == 1 ? block.description() : "the device's memory");
+                  suspects.size() == 1 ? allocation.description() : "the device's memory");
   return Finding{.kind = Finding::Kind::address_space, .message = message};
 }
 
 std::optional<Finding> finding_of(const siginfo_t& fault, const mcontext_t& machine) {
   if (fault.si_code == SI_KERNEL) return device_pointer_in(machine);
-  const Block* block = fault.si_code > 0 ? block_near(number_of(fault.si_addr)) : nullptr;
-  if (block == nullptr || block->memory) return std::nullopt;
-  return block->finding(Finding::Kind::use_after_free, number_of(fault.si_addr),
-                        fmt::format("the host reads or writes {}, which has been freed", block->description()));
+  const Allocation* allocation = fault.si_code > 0 ? allocation_near(number_of(fault.si_addr)) : nullptr;
+  if (allocation == nullptr || allocation->memory) return std::nullopt;
+  return allocation->finding(Finding::Kind::use_after_free, number_of(fault.si_addr),
+                        fmt::format("the host reads or writes {}, which has been freed", allocation->description()));
 }
 
 // The fault comes from the program's own instruction, never from inside the allocator, so allocating here is safe.
@@ -43,7 +43,7 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
   {
     const std::scoped_lock lock(runtime_lock());
     auto finding = finding_of(*fault, static_cast<ucontext_t*>(context)->uc_mcontext);
-    if (finding) Trail::here().place(*finding);
+    if (finding) StackTrace::here().place(*finding);
     if (finding && simulation().device().admit(*finding)) {
       simulation().report(std::move(*finding));
       abandon_process();

@@ -28,7 +28,7 @@ struct VariableEntry {
   const char* symbol;
   std::size_t size;
   bool is_managed;
-  std::uintptr_t address = 0;  ///< Of its block, once it has one.
+  std::uintptr_t address = 0;  ///< Of its allocation, once it has one.
 };
 
 struct Registry {
@@ -63,15 +63,15 @@ backend::Program& load(Image& image) {
   return *image.loaded;
 }
 
-const Block& block_of(VariableEntry& entry) {
-  if (entry.address != 0) return *block_near(entry.address);
+const Allocation& allocation_of(VariableEntry& entry) {
+  if (entry.address != 0) return *allocation_near(entry.address);
   backend::Program& program = load(*entry.image);
   const auto& variables = program.interface().variables;
   const auto found = std::ranges::find(variables, entry.symbol, &DeviceVariable::symbol);
   if (found == variables.end()) refuse(cudaErrorInvalidSymbol, "the device's code has no variable {}", entry.symbol);
-  const Block& block = add_variable(found->name, program.variable(*found), found->size, entry.is_managed);
-  entry.address = block.address;
-  return block;
+  const Allocation& allocation = add_variable(found->name, program.variable(*found), found->size, entry.is_managed);
+  entry.address = allocation.address;
+  return allocation;
 }
 
 /// Any kernel may be given a pointer to one.
@@ -79,7 +79,7 @@ void load_managed_variables() {
   auto& all = lasting<Registry>();
   if (!std::exchange(all.has_unloaded_managed, false)) return;
   for (auto& [address, entry] : all.variables) {
-    if (entry.is_managed) block_of(entry);
+    if (entry.is_managed) allocation_of(entry);
   }
 }
 
@@ -104,11 +104,11 @@ Function& function_of(const void* kernel) {
   return *function;
 }
 
-const Block& variable_of(const void* symbol) {
+const Allocation& variable_of(const void* symbol) {
   auto& variables = lasting<Registry>().variables;
   const auto known = variables.find(number_of(symbol));
   require(known != variables.end(), "the symbol is no __device__ or __constant__ variable", cudaErrorInvalidSymbol);
-  return block_of(known->second);
+  return allocation_of(known->second);
 }
 
 void load_managed_variable_at(std::uintptr_t address) {
@@ -116,7 +116,7 @@ void load_managed_variable_at(std::uintptr_t address) {
   const auto next = variables.upper_bound(address);
   if (next == variables.begin()) return;
   auto& [start, entry] = *std::prev(next);
-  if (entry.is_managed && address - start < entry.size) block_of(entry);
+  if (entry.is_managed && address - start < entry.size) allocation_of(entry);
 }
 
 void unload_modules() {

@@ -14,9 +14,9 @@ struct Function {
 /// By the host's pointer to the kernel.
 Function& function_of(const void* kernel);
 /// By the host's pointer to the variable.
-const Block& variable_of(const void* symbol);
+const Allocation& variable_of(const void* symbol);
 
-/// The program has the addresses of `__managed__` variables from its start, before they have blocks.
+/// The program has the addresses of `__managed__` variables from its start, before they have allocations.
 void load_managed_variable_at(std::uintptr_t address);
 
 /// Has variables begin again from their first values.

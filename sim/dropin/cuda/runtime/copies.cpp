@@ -19,7 +19,7 @@ struct End {
 enum class Claim : std::uint8_t { host, device, either };
 
 /// A stream, or nothing for a call that is not asynchronous.
-using Lane = std::optional<cudaStream_t>;
+using OptionalStream = std::optional<cudaStream_t>;
 
 bool is_empty(const Box& box) { return box.row_bytes == 0 || box.rows == 0 || box.slices == 0; }
 
@@ -33,41 +33,41 @@ std::size_t span_of(const Pitches& pitches, const Box& box) {
   return span;
 }
 
-Finding finding_at(const End& end, const Box& box, const Block& block, std::string_view verb, Finding::Kind kind,
+Finding finding_at(const End& end, const Box& box, const Allocation& allocation, std::string_view verb, Finding::Kind kind,
                    std::string_view rest) {
   const std::uintptr_t address = number_of(end.pointer);
-  return block.finding(kind, address,
+  return allocation.finding(kind, address,
                        fmt::format("{} {} bytes at byte {} of {}{}", verb, span_of(end.pitches, box),
-                                   static_cast<std::int64_t>(address - block.address), block.description(), rest));
+                                   static_cast<std::int64_t>(address - allocation.address), allocation.description(), rest));
 }
 
-/// The block that holds the end, or null for the host's ordinary memory. `verb` is "reads" or "writes".
-const Block* locate(const End& end, const Box& box, Claim claim, std::string_view verb) {
+/// The allocation that holds the end, or null for the host's ordinary memory. `verb` is "reads" or "writes".
+const Allocation* locate(const End& end, const Box& box, Claim claim, std::string_view verb) {
   require(end.pointer != nullptr, "a pointer is null");
   const std::uintptr_t address = number_of(end.pointer);
   const std::size_t span = span_of(end.pitches, box);
   load_managed_variable_at(address);
-  const Block* block = block_near(address);
-  if (block == nullptr) {
+  const Allocation* allocation = allocation_near(address);
+  if (allocation == nullptr) {
     if (claim != Claim::device) return nullptr;
     refuse_mistake({.kind = Finding::Kind::address_space,
                     .message = fmt::format("{} the host's own memory as if it were the device's", verb)});
   }
-  if (!block->memory)
-    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::use_after_free, ", which has been freed"));
-  if (address - block->address > block->size || span > block->size - (address - block->address))
-    refuse_mistake(finding_at(end, box, *block, verb, Finding::Kind::out_of_bounds, ""));
-  return block;
+  if (!allocation->memory)
+    refuse_mistake(finding_at(end, box, *allocation, verb, Finding::Kind::use_after_free, ", which has been freed"));
+  if (address - allocation->address > allocation->size || span > allocation->size - (address - allocation->address))
+    refuse_mistake(finding_at(end, box, *allocation, verb, Finding::Kind::out_of_bounds, ""));
+  return allocation;
 }
 
 /// NVIDIA leaves such a copy undefined, and its driver carries it out.
-void report_if_not_on_host(const End& end, const Box& box, const Block* block, std::string_view verb) {
-  if (block != nullptr && !block->is_on_host)
-    report_mistake(finding_at(end, box, *block, verb, Finding::Kind::address_space, " as if it were the host's"));
+void report_if_not_on_host(const End& end, const Box& box, const Allocation* allocation, std::string_view verb) {
+  if (allocation != nullptr && !allocation->is_on_host)
+    report_mistake(finding_at(end, box, *allocation, verb, Finding::Kind::address_space, " as if it were the host's"));
 }
 
-backend::Place place_in(const Block& block, const End& end) {
-  return {block.memory, number_of(end.pointer) - block.address, end.pitches};
+backend::Place place_in(const Allocation& allocation, const End& end) {
+  return {allocation.memory, number_of(end.pointer) - allocation.address, end.pitches};
 }
 
 backend::HostPlace on_host(const End& end, bool is_awaited) {
@@ -75,8 +75,8 @@ backend::HostPlace on_host(const End& end, bool is_awaited) {
 }
 
 /// The host waits as NVIDIA's documentation says that it may count on.
-void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind kind, Lane lane) {
-  backend::Queue& queue = queue_for(lane.value_or(nullptr));
+void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind kind, OptionalStream stream) {
+  backend::Queue& queue = queue_for(stream.value_or(nullptr));
   if (is_empty(box)) return;
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, "the direction is unknown",
           cudaErrorInvalidMemcpyDirection);
@@ -84,17 +84,17 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
     if (kind == cudaMemcpyDefault) return Claim::either;
     return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Claim::device : Claim::host;
   };
-  const Block* to = locate(target, box, claim(cudaMemcpyHostToDevice), "writes");
-  const Block* from = locate(source, box, claim(cudaMemcpyDeviceToHost), "reads");
+  const Allocation* to = locate(target, box, claim(cudaMemcpyHostToDevice), "writes");
+  const Allocation* from = locate(source, box, claim(cudaMemcpyDeviceToHost), "reads");
   if (claim(cudaMemcpyHostToDevice) == Claim::host) report_if_not_on_host(target, box, to, "writes");
   if (claim(cudaMemcpyDeviceToHost) == Claim::host) report_if_not_on_host(source, box, from, "reads");
   const auto finish = [&] { await([&] { queue.wait(); }); };
   if (to != nullptr && from != nullptr) {
     queue.copy(place_in(*to, target), place_in(*from, source), box);
-    if (!lane && (to->is_on_host || from->is_on_host)) finish();
+    if (!stream && (to->is_on_host || from->is_on_host)) finish();
   } else if (to != nullptr) {
     // A driver takes pageable memory before it returns. Without checks the simulator keeps no copy, so it must wait.
-    const bool waits = !lane || !simulation().device().is_checked();
+    const bool waits = !stream || !simulation().device().is_checked();
     queue.write(place_in(*to, target), on_host(source, waits), box);
     if (waits) finish();
   } else if (from != nullptr) {
@@ -112,11 +112,11 @@ cudaError_t code_of_bad_pitch(bool is_stepped) {
 }
 
 void copy_rows(void* target, std::size_t target_pitch, const void* source, std::size_t source_pitch, const Box& box,
-               cudaMemcpyKind kind, Lane lane) {
+               cudaMemcpyKind kind, OptionalStream stream) {
   require(box.rows == 0 || box.row_bytes <= std::min(target_pitch, source_pitch), "the width exceeds a pitch",
           code_of_bad_pitch(box.rows > 1));
   copy({target, {target_pitch, target_pitch * box.rows}}, {source, {source_pitch, source_pitch * box.rows}}, box, kind,
-       lane);
+       stream);
 }
 
 /// For a single slice, a program may leave the volume's height out.
@@ -136,7 +136,7 @@ End end_in(const cudaPitchedPtr& volume, const cudaPos& at, const cudaExtent& ex
   return {std::bit_cast<const void*>(number_of(volume.ptr) + at.x + pitches.at(at.y, at.z)), pitches};
 }
 
-void copy_volume(const cudaMemcpy3DParms* how, Lane lane) {
+void copy_volume(const cudaMemcpy3DParms* how, OptionalStream stream) {
   require(how != nullptr, "the parameters are null");
   const Box box{how->extent.width, how->extent.height, how->extent.depth};
   if (is_empty(box)) return;
@@ -144,35 +144,35 @@ void copy_volume(const cudaMemcpy3DParms* how, Lane lane) {
       how->srcPtr.ptr != nullptr && how->dstPtr.ptr != nullptr && how->srcArray == nullptr && how->dstArray == nullptr,
       "each end needs a pointer, and no array");
   copy(end_in(how->dstPtr, how->dstPos, how->extent), end_in(how->srcPtr, how->srcPos, how->extent), box, how->kind,
-       lane);
+       stream);
 }
 
 /// `one_way` is the direction between the host and the symbol.
 End end_in_symbol(const void* symbol, std::size_t offset, std::size_t size, cudaMemcpyKind kind,
                   cudaMemcpyKind one_way) {
-  const Block& block = variable_of(symbol);
+  const Allocation& allocation = variable_of(symbol);
   require(kind == one_way || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           "the direction does not suit a symbol", cudaErrorInvalidMemcpyDirection);
-  if (offset > block.size || size > block.size - offset) {
-    refuse_mistake(block.finding(Finding::Kind::out_of_bounds, block.address + offset,
-                                 fmt::format("copies {} bytes at byte {} of {}", size, offset, block.description())));
+  if (offset > allocation.size || size > allocation.size - offset) {
+    refuse_mistake(allocation.finding(Finding::Kind::out_of_bounds, allocation.address + offset,
+                                 fmt::format("copies {} bytes at byte {} of {}", size, offset, allocation.description())));
   }
-  return {std::bit_cast<const void*>(block.address + offset)};
+  return {std::bit_cast<const void*>(allocation.address + offset)};
 }
 
-void set(const End& target, int value, const Box& box, Lane lane) {
-  backend::Queue& queue = queue_for(lane.value_or(nullptr));
+void set(const End& target, int value, const Box& box, OptionalStream stream) {
+  backend::Queue& queue = queue_for(stream.value_or(nullptr));
   if (is_empty(box)) return;
   require(box.is_row() || box.row_bytes <= target.pitches.row, "the width exceeds the pitch");
-  const Block& block = *locate(target, box, Claim::device, "writes");
-  queue.fill(place_in(block, target), std::array{static_cast<std::byte>(value)}, box);
-  if (!lane && block.is_on_host) await([&] { queue.wait(); });
+  const Allocation& allocation = *locate(target, box, Claim::device, "writes");
+  queue.fill(place_in(allocation, target), std::array{static_cast<std::byte>(value)}, box);
+  if (!stream && allocation.is_on_host) await([&] { queue.wait(); });
 }
 
-void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent, Lane lane) {
+void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& extent, OptionalStream stream) {
   require(!has_slices(volume, extent) || extent.height <= volume.ysize, "the rows end beyond their slice");
   set({volume.ptr, {volume.pitch, volume.pitch * std::max(volume.ysize, extent.height)}}, value,
-      {extent.width, extent.height, extent.depth}, lane);
+      {extent.width, extent.height, extent.depth}, stream);
 }
 
 }  // namespace

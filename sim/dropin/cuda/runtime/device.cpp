@@ -25,7 +25,7 @@ void reset() {
   const bool had_crashed = std::exchange(sticky_error(), cudaSuccess) != cudaSuccess;
   last_error() = cudaSuccess;
   await_device();
-  free_all_blocks();
+  free_all_allocations();
   destroy_all_events();
   destroy_all_streams();
   unload_modules();

@@ -9,7 +9,7 @@
 namespace simgpu::cudart {
 namespace {
 
-using Kind = Block::Kind;
+using Kind = Allocation::Kind;
 
 /// The device's default pool is the only one, and it keeps nothing.
 std::uint64_t pool_threshold = 0;
@@ -23,7 +23,7 @@ std::uint64_t& pool_attribute(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
 void allocate(void** pointer, Kind kind, std::size_t size, unsigned flags = 0) {
   void*& made = out(pointer);
   made = nullptr;
-  if (size != 0) made = std::bit_cast<void*>(make_block(kind, size, flags).address);
+  if (size != 0) made = std::bit_cast<void*>(make_allocation(kind, size, flags).address);
 }
 
 std::size_t allocate_rows(void** pointer, std::size_t width, std::size_t height, std::size_t depth) {
@@ -35,53 +35,53 @@ std::size_t allocate_rows(void** pointer, std::size_t width, std::size_t height,
   return pitch;
 }
 
-/// The block that begins at `pointer`, if it is live and of one of those kinds.
-const Block& block_to_free(const void* pointer, std::initializer_list<Kind> kinds) {
+/// The allocation that begins at `pointer`, if it is live and of one of those kinds.
+const Allocation& allocation_to_free(const void* pointer, std::initializer_list<Kind> kinds) {
   const std::uintptr_t address = number_of(pointer);
-  const Block* block = block_near(address);
-  if (block == nullptr)
+  const Allocation* allocation = allocation_near(address);
+  if (allocation == nullptr)
     refuse_mistake({.kind = Finding::Kind::address_space, .message = "is given a pointer that no CUDA call allocated"});
   const auto mistake = [&](Finding::Kind kind, std::string_view before, std::string_view after) {
-    refuse_mistake(block->finding(kind, address, fmt::format("is given {}{}{}", before, block->description(), after)));
+    refuse_mistake(allocation->finding(kind, address, fmt::format("is given {}{}{}", before, allocation->description(), after)));
   };
-  if (!block->memory) mistake(Finding::Kind::use_after_free, "", ", which has been freed already");
-  if (std::ranges::count(kinds, block->kind) == 0)
+  if (!allocation->memory) mistake(Finding::Kind::use_after_free, "", ", which has been freed already");
+  if (std::ranges::count(kinds, allocation->kind) == 0)
     mistake(Finding::Kind::address_space, "", ", which is not its to free");
-  if (address != block->address)
+  if (address != allocation->address)
     mistake(Finding::Kind::out_of_bounds,
-            fmt::format("byte {} of ", static_cast<std::int64_t>(address - block->address)), ", and not its start");
-  return *block;
+            fmt::format("byte {} of ", static_cast<std::int64_t>(address - allocation->address)), ", and not its start");
+  return *allocation;
 }
 
 /// Freeing waits for the whole device, as it does on a GPU.
 void free_now(const void* pointer, std::initializer_list<Kind> kinds) {
   if (pointer == nullptr) return;
-  const Block& block = block_to_free(pointer, kinds);
+  const Allocation& allocation = allocation_to_free(pointer, kinds);
   await_device();
-  free_block(block);
+  free_allocation(allocation);
 }
 
-const Block* live_block_at(const void* pointer) {
+const Allocation* live_allocation_at(const void* pointer) {
   load_managed_variable_at(number_of(pointer));
-  const Block* block = block_near(number_of(pointer));
-  return block != nullptr && block->memory && number_of(pointer) - block->address < block->size ? block : nullptr;
+  const Allocation* allocation = allocation_near(number_of(pointer));
+  return allocation != nullptr && allocation->memory && number_of(pointer) - allocation->address < allocation->size ? allocation : nullptr;
 }
 
-const Block& pinned_block_at(const void* pointer) {
-  const Block* block = live_block_at(pointer);
-  require(block != nullptr && (block->kind == Kind::pinned || block->kind == Kind::registered),
+const Allocation& pinned_allocation_at(const void* pointer) {
+  const Allocation* allocation = live_allocation_at(pointer);
+  require(allocation != nullptr && (allocation->kind == Kind::pinned || allocation->kind == Kind::registered),
           "the memory is not pinned");
-  return *block;
+  return *allocation;
 }
 
-bool is_managed(const Block& block) {
-  return block.is_on_host && (block.kind == Kind::managed || block.kind == Kind::variable);
+bool is_managed(const Allocation& allocation) {
+  return allocation.is_on_host && (allocation.kind == Kind::managed || allocation.kind == Kind::variable);
 }
 
 /// Hints change nothing here, but they must be about managed memory.
 void check_hint(const void* pointer, std::size_t size, int device) {
-  const Block* block = live_block_at(pointer);
-  require(block != nullptr && is_managed(*block) && size <= block->address + block->size - number_of(pointer),
+  const Allocation* allocation = live_allocation_at(pointer);
+  require(allocation != nullptr && is_managed(*allocation) && size <= allocation->address + allocation->size - number_of(pointer),
           "the range is not inside managed memory");
   if (device != cudaCpuDeviceId) check_device(device);
 }
@@ -152,9 +152,9 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api([&] {
     auto& queue = queue_for(stream);
     if (pointer == nullptr) return;
-    const Block& block = block_to_free(pointer, {Kind::device});
-    simulation().device().retire(queue, block.memory);
-    free_block(block);
+    const Allocation& allocation = allocation_to_free(pointer, {Kind::device});
+    simulation().device().retire(queue, allocation.memory);
+    free_allocation(allocation);
   });
 }
 
@@ -162,17 +162,17 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
   return api([&] {
     require(pointer != nullptr && size != 0 && flags < 2 * cudaHostRegisterReadOnly,
             "the range is empty, or the flags are wrong");
-    if (const Block* known = block_in(number_of(pointer), size)) {
+    if (const Allocation* known = allocation_in(number_of(pointer), size)) {
       refuse(known->kind == Kind::registered ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue,
              "the range overlaps {}", known->description());
     }
-    make_block(Kind::registered, size, flags, pointer);
+    make_allocation(Kind::registered, size, flags, pointer);
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api([&] {
-    require(block_near(number_of(pointer)) != nullptr, "the memory is not registered",
+    require(allocation_near(number_of(pointer)) != nullptr, "the memory is not registered",
             cudaErrorHostMemoryNotRegistered);
     free_now(pointer, {Kind::registered});
   });
@@ -181,23 +181,23 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned flags) {
   return api([&] {
     require(flags == 0, "the flags are not 0");
-    pinned_block_at(host);
+    pinned_allocation_at(host);
     out(pointer) = host;
   });
 }
 
 cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
-  return api([&] { out(flags) = pinned_block_at(host).flags | cudaHostAllocMapped; });
+  return api([&] { out(flags) = pinned_allocation_at(host).flags | cudaHostAllocMapped; });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   return api([&] {
     void* own = const_cast<void*>(pointer);
-    const Block* block = live_block_at(pointer);
-    if (block == nullptr) {
+    const Allocation* allocation = live_allocation_at(pointer);
+    if (allocation == nullptr) {
       out(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, own};
-    } else if (block->is_on_host) {
-      out(attributes) = {is_managed(*block) ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, own, own};
+    } else if (allocation->is_on_host) {
+      out(attributes) = {is_managed(*allocation) ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, own, own};
     } else {
       out(attributes) = {cudaMemoryTypeDevice, 0, own, nullptr};
     }
