@@ -1,14 +1,14 @@
 // What simgpu has stored. A digest guards each, so the bytes are also tried behind a right one.
 #include <cstdlib>
 
-#include "support/files.hpp"
+#include "abi/image.hpp"
 #include "module/cache.hpp"
 #include "module/embedded_code.hpp"
 #include "module/frame.hpp"
 #include "module/module_file.hpp"
 #include "module/workspace.hpp"
 #include "report/journal.hpp"
-#include "abi/image.hpp"
+#include "support/files.hpp"
 #include "target.hpp"
 
 namespace simgpu::fuzz {

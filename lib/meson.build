@@ -7,12 +7,11 @@ plain_sources += files(
   'core/controls.cpp',
   'core/device.cpp',
   'core/error.cpp',
-  'support/files.cpp',
   'core/finding.cpp',
+  'core/finding_identity.cpp',
   'core/geometry.cpp',
   'core/host.cpp',
   'core/info.cpp',
-  'support/limits.cpp',
   'core/memory_flags.cpp',
   'core/native.cpp',
   'core/profile.cpp',
@@ -34,6 +33,9 @@ plain_sources += files(
   'module/workspace.cpp',
   'ptx/interface.cpp',
   'ptx/parser.cpp',
+  'support/c_lexer.cpp',
+  'support/files.cpp',
+  'support/limits.cpp',
 )
 
 plain_sources += custom_target(

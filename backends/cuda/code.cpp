@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "compiler/compiler.hpp"
-#include "support/fail.hpp"
 #include "cuda/nvrtc.hpp"
 #include "ptx/interface.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::cuda {
 namespace {
@@ -36,7 +36,7 @@ Code with_nvrtc(const Module& module, const Source& source, unsigned gpu) {
 
 Code with_nvrtc_alone(const Source& source, unsigned gpu) {
   NvrtcOutput output = run_nvrtc(source, source.options.kernels, gpu);
-  Code code{read_ptx_interface(output.ptx), std::move(output.image)};
+  Code code{ptx::read_interface(output.ptx), std::move(output.image)};
   code.interface.log = std::move(output.log);
   for (std::size_t i = 0; i < output.symbols.size(); ++i) {
     const auto kernel = std::ranges::find(code.interface.kernels, output.symbols[i], &Signature::symbol);

@@ -1,11 +1,11 @@
 #include <array>
 #include <charconv>
 
-#include "support/fail.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/open.hpp"
 #include "cuda/program.hpp"
 #include "cuda/queue.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::cuda {
 namespace {

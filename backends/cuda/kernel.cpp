@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "support/arithmetic.hpp"
 #include "cuda/memory.hpp"
 #include "module/ptx_abi.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::cuda {
 namespace {

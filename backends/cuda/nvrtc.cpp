@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "support/environment.hpp"
-#include "support/fail.hpp"
 #include "core/shared_library.hpp"
 #include "module/bundle.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::cuda {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "support/fail.hpp"
 #include "cuda/kernel.hpp"
 #include "cuda/memory.hpp"
 #include "module/ptx_abi.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::cuda {
 

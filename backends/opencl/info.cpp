@@ -1,8 +1,8 @@
 // Native parameters. Each `clGet...Info` function has its own range of their numbers.
 #include <simgpu/opencl.hpp>
 
-#include "support/fail.hpp"
 #include "opencl/loader.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::opencl {
 namespace {

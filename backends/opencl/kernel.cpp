@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "support/fail.hpp"
 #include "opencl/offsets.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::opencl {
 Kernel::Kernel(cl_program program, cl_device_id device, Signature signature, std::shared_ptr<const Source> whole,

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "support/fail.hpp"
 #include "core/opencl_codes.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::opencl {
 namespace {

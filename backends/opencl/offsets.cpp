@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <span>
+
+#include "support/c_lexer.hpp"
 
 namespace simgpu::opencl {
 namespace {
@@ -19,56 +23,30 @@ std::string offset_parameters(const Signature& kernel) {
   return text;
 }
 
-/// The text with spaces in place of its comments, literals and the backslashes that continue lines.
-std::string code_of(std::string text) {
-  for (std::size_t at = 0, end = 0; at < text.size(); at = std::max(at + 1, end)) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    if (rest.starts_with("//")) {
-      end = text.find('\n', at);
-    } else if (rest.starts_with("/*")) {
-      end = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-    } else if (rest[0] == '"' || rest[0] == '\'') {
-      for (end = at + 1; end < text.size() && text[end] != rest[0] && text[end] != '\n'; ++end)
-        end += text[end] == '\\' ? 1 : 0;
-      ++end;
-    } else {
-      end = rest[0] == '\\' ? at + 1 : at;
-    }
-    end = std::min(end, text.size());
-    text.replace(at, end - at, end - at, ' ');
-  }
-  return text;
-}
-
-std::size_t next_token(const std::string& code, std::size_t at) {
-  return std::min(code.find_first_not_of(" \t\r\n", at), code.size());
-}
-
-/// The place of the parenthesis that closes the one at `open`, or else the end.
-std::size_t closing(const std::string& code, std::size_t open) {
+/// The index of the token after the parentheses that open at `open`. It is `open` itself if none do.
+std::size_t after_parentheses(std::span<const CToken> tokens, std::size_t open) {
   int depth = 0;
-  for (std::size_t at = open; at < code.size() && code[open] == '('; ++at) {
-    depth += static_cast<int>(code[at] == '(') - static_cast<int>(code[at] == ')');
-    if (depth == 0) return at;
+  for (std::size_t at = open; at < tokens.size() && tokens[open].text == "("; ++at) {
+    depth += static_cast<int>(tokens[at].text == "(") - static_cast<int>(tokens[at].text == ")");
+    if (depth == 0) return at + 1;
   }
-  return code.size();
+  return open;
 }
 
 /// It adds no line, so that it also works inside a macro.
 void edit(std::string& text, const std::string& name, const std::string& parameters, const std::string& statements) {
-  constexpr std::string_view attribute = "__attribute__";
-  const std::string code = code_of(text);
-  for (std::size_t at = code.rfind(name); at != std::string::npos && at != 0; at = code.rfind(name, at - 1)) {
-    const std::size_t close = closing(code, next_token(code, at + name.size()));
-    if (is_in_identifier(code[at - 1]) || close == code.size()) continue;
-    std::size_t after = next_token(code, close + 1);
-    while (code.compare(after, attribute.size(), attribute) == 0)
-      after = next_token(code, closing(code, next_token(code, after + attribute.size())) + 1);
-    const bool is_declared =
-        std::string_view(code).substr(0, code.find_last_not_of(" \t\r\n", at - 1) + 1).ends_with("void");
-    if (code[after] == '{') text.insert(after + 1, statements);
-    if (code[after] == '{' || is_declared) text.insert(close, parameters);
+  const std::vector<CToken> tokens = lex_c(text);
+  const auto is = [&](std::size_t at, std::string_view word) { return at < tokens.size() && tokens[at].text == word; };
+  std::map<std::size_t, std::string> insertions;
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    const std::size_t end = is(at, name) ? after_parentheses(tokens, at + 1) : at + 1;
+    if (end == at + 1) continue;
+    std::size_t next = end;
+    while (is(next, "__attribute__")) next = after_parentheses(tokens, next + 1);
+    if (is(next, "{")) insertions[tokens[next].text.data() + 1 - text.data()] = statements;
+    if (is(next, "{") || is(at - 1, "void")) insertions[tokens[end - 1].text.data() - text.data()] = parameters;
   }
+  for (auto each = insertions.rbegin(); each != insertions.rend(); ++each) text.insert(each->first, each->second);
 }
 
 }  // namespace

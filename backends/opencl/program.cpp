@@ -4,12 +4,12 @@
 #include <charconv>
 #include <optional>
 
-#include "support/fail.hpp"
 #include "module/bundle.hpp"
 #include "module/digest.hpp"
 #include "module/workspace.hpp"
 #include "opencl/interface.hpp"
 #include "opencl/kernel.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::opencl {
 namespace {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
-#include "support/fail.hpp"
 #include "opencl/open.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::opencl {
 namespace {

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "support/fail.hpp"
 #include "core/source.hpp"
 #include "module/embedded.hpp"
+#include "support/c_lexer.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::algorithms {
 namespace {

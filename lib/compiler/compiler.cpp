@@ -4,8 +4,8 @@
 #include <llvm/IR/LLVMContext.h>
 
 #include "compiler/clang/clang.hpp"
-#include "compiler/device_library.hpp"
 #include "compiler/clang/inputs.hpp"
+#include "compiler/device_library.hpp"
 #include "compiler/interface.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"

@@ -1,16 +1,18 @@
 #include "compiler/device_library.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <array>
 #include <set>
 
 #include "compiler/linking.hpp"
 #include "config.hpp"
+#include "module/embedded.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
-#include "module/embedded.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -19,6 +21,34 @@ constexpr llvm::StringLiteral library_mark = "simgpu.library";
 
 /// simgpu's library calls libclc's own version of a function that it replaces by this and the function's symbol.
 constexpr llvm::StringLiteral original_prefix = "__clc_original";
+
+/// Turns the notes of library.h into attributes. Their list would otherwise pull every function on it into a program.
+void take_notes(llvm::Module& library) {
+  llvm::GlobalVariable* notes = library.getNamedGlobal("llvm.global.annotations");
+  if (notes == nullptr) return;
+  for (const llvm::Value* entry : notes->getInitializer()->operands()) {
+    const auto* note = llvm::cast<llvm::ConstantStruct>(entry);
+    const auto* text = llvm::cast<llvm::GlobalVariable>(note->getOperand(1)->stripPointerCasts())->getInitializer();
+    const auto [name, value] = llvm::cast<llvm::ConstantDataArray>(text)->getAsCString().split('=');
+    llvm::cast<llvm::Function>(note->getOperand(0)->stripPointerCasts())->addFnAttr(name, value);
+  }
+  notes->eraseFromParent();
+}
+
+/// libclc's sources cannot carry notes, so those of its built-in functions stand here, for all of their overloads.
+void add_libclc_notes(llvm::Function& function) {
+  struct Note {
+    llvm::StringRef mangled_name, attribute, value;
+  };
+  static constexpr std::array notes{
+      Note{"_Z6select", moves_bits_attribute, "2"},         Note{"_Z9bitselect", moves_bits_attribute, "2"},
+      Note{"_Z7shuffle", moves_bits_attribute, "1"},        Note{"_Z8shuffle2", moves_bits_attribute, "2"},
+      Note{"_Z6rotate", moves_bits_attribute, "1"},         Note{"_Z9normalize", mixes_lanes_attribute, ""},
+      Note{"_Z14fast_normalize", mixes_lanes_attribute, ""}};
+  for (const Note& note : notes) {
+    if (function.getName().starts_with(note.mangled_name)) function.addFnAttr(note.attribute, note.value);
+  }
+}
 
 bool needs_libclc(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
@@ -43,6 +73,9 @@ void link_libclc(llvm::Module& module) {
     if (original != nullptr) original->setName(function.getName());
   }
   link_library(module, std::move(libclc));
+  for (llvm::Function& function : module) {
+    if (is_library(function)) add_libclc_notes(function);
+  }
 }
 
 }  // namespace
@@ -55,6 +88,7 @@ std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMC
     fail(Errc::unavailable, "cannot read a library of built-in functions: {}; check that libclc is version 19",
          llvm::toString(library.takeError()));
   }
+  take_notes(**library);
   return std::move(*library);
 }
 

@@ -7,6 +7,13 @@
 
 namespace simgpu::compiler {
 
+/// On a library function whose result has the bits of its first arguments, moved about. The value is their number.
+inline constexpr llvm::StringLiteral moves_bits_attribute = "simgpu-moves-bits";
+/// On one in which each lane of the result depends on every lane of the arguments.
+inline constexpr llvm::StringLiteral mixes_lanes_attribute = "simgpu-mixes-lanes";
+/// On one whose accesses are an asynchronous copy's.
+inline constexpr llvm::StringLiteral asynchronous_attribute = "simgpu-asynchronous";
+
 /// `SIMGPU_LIBCLC`, or else the file that simgpu was built with.
 std::string libclc_path();
 

@@ -12,10 +12,11 @@ namespace simgpu::compiler {
 
 std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name) {
   std::vector<llvm::CallInst*> calls;
-  const llvm::Function* callee = module.getFunction(name);
-  if (callee == nullptr || callee->use_empty()) return calls;
-  for (auto* call : collect<llvm::CallInst>(module)) {
-    if (call->getCalledOperand() == callee) calls.push_back(call);
+  llvm::Function* callee = module.getFunction(name);
+  if (callee == nullptr) return calls;
+  for (llvm::User* user : callee->users()) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    if (call != nullptr && call->getCalledOperand() == callee) calls.push_back(call);
   }
   return calls;
 }

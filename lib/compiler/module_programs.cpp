@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "compiler/compiler.hpp"
-#include "support/limits.hpp"
 #include "core/state.hpp"
 #include "module/bundle.hpp"
 #include "module/module_file.hpp"
 #include "module/ptx_abi.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu {
 namespace {

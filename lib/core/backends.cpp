@@ -6,11 +6,11 @@
 #include <array>
 
 #include "config.hpp"
-#include "support/environment.hpp"
-#include "support/fail.hpp"
 #include "core/wording.hpp"
 #include "cuda/open.hpp"
 #include "opencl/open.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "support/arithmetic.hpp"
 #include "core/buffer_state.hpp"
 #include "core/host.hpp"
 #include "core/transfer.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::detail {
 namespace {

@@ -6,8 +6,8 @@
 #include <ostream>
 #include <span>
 
-#include "support/environment.hpp"
 #include "core/wording.hpp"
+#include "support/environment.hpp"
 
 namespace simgpu {
 namespace {

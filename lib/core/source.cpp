@@ -5,6 +5,7 @@
 #include <charconv>
 #include <vector>
 
+#include "support/c_lexer.hpp"
 #include "support/fail.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -42,13 +43,6 @@ fs::path made_absolute(const fs::path& path) {
 }
 
 }  // namespace
-
-bool is_in_identifier(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-bool is_identifier(std::string_view name) {
-  return !name.empty() && std::isdigit(static_cast<unsigned char>(name.front())) == 0 &&
-         std::ranges::all_of(name, is_in_identifier);
-}
 
 unsigned architecture_number(std::string_view name) {
   if (!name.starts_with("sm_")) return 0;

@@ -44,10 +44,6 @@ SIMGPU_API Source make_source(Language language, std::string text, const BuildOp
 /// The same, for the text of a file, whose name tells the language.
 SIMGPU_API Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
 
-/// By C's rule: letters, digits and underscores, and no digit first.
-bool is_in_identifier(char c);
-bool is_identifier(std::string_view name);
-
 /// The number in a name such as "sm_80", or 0 if it is no such name.
 SIMGPU_API unsigned architecture_number(std::string_view name);
 

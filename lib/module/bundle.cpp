@@ -7,9 +7,10 @@
 #include <optional>
 #include <ranges>
 
+#include "module/embedded.hpp"
+#include "support/c_lexer.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "module/embedded.hpp"
 
 namespace simgpu {
 namespace {
@@ -89,34 +90,19 @@ class Bundler {
     return known->second;
   }
 
-  /// Serves `#include` and `__has_include`.
-  std::string rewrite_directive(std::string line, const fs::path& file) {
-    constexpr std::string_view word = "include";
-    for (std::size_t at = line.find(word); at != std::string::npos; at = line.find(word, at + 1)) {
-      const std::size_t open = line.find_first_not_of(" \t(", at + word.size());
-      if (open == std::string::npos) break;
-      if (line[open] != '"' && line[open] != '<') {
-        needs_folders_ |= at == line.find_first_not_of("# \t");  // a macro names the header
-        continue;
-      }
-      const bool quoted = line[open] == '"';
-      const std::size_t close = line.find(quoted ? '"' : '>', open + 1);
-      if (close == std::string::npos) break;
-      if (const auto name = add(std::string_view(line).substr(open + 1, close - open - 1), quoted, file)) {
-        line.replace(open, close + 1 - open, '"' + *name + '"');
-      }
-    }
-    return line;
-  }
-
   std::string rewrite(std::string_view text, const fs::path& file) {
+    text = without_byte_order_mark(text);
+    const CIncludes includes = includes_in(text);
+    needs_folders_ |= includes.has_others;
     std::string rewritten;
-    for (const std::string_view line : lines_of(text)) {
-      const std::size_t start = line.find_first_not_of(" \t");
-      const bool is_directive = start != std::string_view::npos && line[start] == '#';
-      rewritten += is_directive ? rewrite_directive(std::string(line), file) : line;
+    const char* copied = text.data();
+    for (const CToken& header : includes.names) {
+      const auto name = add(header.name(), header.text.starts_with('"'), file);
+      if (!name) continue;
+      rewritten.append(copied, header.text.data()).append('"' + *name + '"');
+      copied = header.text.data() + header.text.size();
     }
-    return rewritten;
+    return rewritten.append(copied, text.data() + text.size());
   }
 
   const Source& source_;

@@ -11,17 +11,15 @@
 #include <filesystem>
 #include <vector>
 
+#include "module/digest.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
-#include "module/digest.hpp"
 
 namespace simgpu::cache {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view draft_prefix = "draft-";
 
 std::optional<fs::path> chosen_folder() {
   if (const auto folder = environment("SIMGPU_CACHE_DIR")) return *folder;
@@ -60,7 +58,7 @@ void trim(const fs::path& folder, std::uint64_t most_bytes) {
   for (fs::directory_iterator entry(folder, error); entry != fs::end(entry); entry.increment(error)) {
     struct stat status{};
     if (::lstat(entry->path().c_str(), &status) != 0) continue;
-    if (entry->path().filename().string().starts_with(draft_prefix)) {
+    if (entry->path().extension() == draft_suffix) {
       if (status.st_mtime + longest_write < std::time(nullptr)) ::unlink(entry->path().c_str());
       continue;
     }
@@ -96,12 +94,7 @@ std::optional<std::string> load(std::string_view key) {
 void store(std::string_view key, std::string_view contents) {
   const auto folder = private_folder();
   if (!folder) return;
-  std::string draft = *folder / (std::string(draft_prefix) + "XXXXXX");
-  const int file = ::mkostemp(draft.data(), O_CLOEXEC);
-  if (file < 0) return;
-  const bool is_whole = write_all(file, checksum(key, contents).append(contents));
-  const bool stored = ::close(file) == 0 && is_whole && std::rename(draft.c_str(), (*folder / key).c_str()) == 0;
-  if (!stored) ::unlink(draft.c_str());
+  static_cast<void>(replace_file(*folder / key, {checksum(key, contents), contents}, S_IRUSR | S_IWUSR));
   const std::uint64_t most_bytes = limit::cache_bytes.value();
   if (is_time_to_trim(key, contents.size(), most_bytes)) trim(*folder, most_bytes);
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "support/fail.hpp"
 #include "module/digest.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 

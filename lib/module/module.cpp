@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "support/files.hpp"
 #include "module/digest.hpp"
 #include "module/encoding.hpp"
+#include "support/files.hpp"
 
 namespace simgpu {
 

@@ -1,9 +1,9 @@
 // A module is CBOR in a frame.
 #include "module/module_file.hpp"
 
-#include "support/fail.hpp"
 #include "module/encoding.hpp"
 #include "module/frame.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 namespace {

@@ -1,9 +1,9 @@
 // An object file is CBOR in a frame.
 #include "module/object_file.hpp"
 
-#include "support/fail.hpp"
 #include "module/encoding.hpp"
 #include "module/frame.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu {
 namespace {

@@ -4,26 +4,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <memory>
-#include <sstream>
 
-namespace simgpu::cuda {
+#include "ptx/parser.hpp"
+
+namespace simgpu::ptx {
 namespace {
-
-using Words = std::vector<std::string>;
-
-/// Up to any first value.
-Words words_of(std::string line) {
-  line.resize(std::min(line.find_first_of("=/"), line.size()));
-  std::ranges::replace_if(line, [](char c) { return std::string_view("(),;").find(c) != std::string_view::npos; }, ' ');
-  std::istringstream stream(line);
-  Words words;
-  for (std::string word; stream >> word;) {
-    if (word != ".visible" && word != ".weak") words.push_back(word);
-  }
-  return words;
-}
 
 /// The name without a function's return type and parameters.
 std::string name_of(const std::string& symbol) {
@@ -38,45 +26,46 @@ std::string name_of(const std::string& symbol) {
   return without_anonymous_namespaces(std::move(name));
 }
 
+std::size_t number_in(const std::string& text, std::size_t from = 0) {
+  return std::strtoul(text.c_str() + from, nullptr, 10);
+}
+
 /// Of a declaration such as `.param .align 8 .b8 name[24]`.
-DataType type_of(const Words& words) {
+DataType type_of(const Statement& declaration) {
   const auto is_type = [](const std::string& word) {
-    return word.size() > 2 && word[0] == '.' && std::isdigit(word[2]) != 0;
+    return word.size() > 1 && word[0] != 'v' && std::isdigit(static_cast<unsigned char>(word[1])) != 0;
   };
-  const auto type = std::ranges::find_if(words, is_type);
-  std::size_t size = type != words.end() ? std::strtoul(type->c_str() + 2, nullptr, 10) / 8 : 0;
-  const std::size_t bracket = words.back().find('[');
-  if (bracket != std::string::npos) size *= std::strtoul(words.back().c_str() + bracket + 1, nullptr, 10);
-  if (type != words.end() && (*type)[1] == 'f' && bracket == std::string::npos) {
+  const auto type = std::ranges::find_if(declaration.words, is_type);
+  if (type == declaration.words.end() || declaration.operands.empty()) return {"0 bytes", 0, {}};
+  std::size_t size = number_in(*type, 1) / 8;
+  const std::string& name = declaration.operands.front().parts.front();
+  const std::size_t bracket = name.find('[');
+  if (bracket != std::string::npos) size *= number_in(name, bracket + 1);
+  if (type->front() == 'f' && bracket == std::string::npos)
     return {size == 4 ? "float" : "double", size, {ElementType::Kind::floating, size}};
-  }
   return {fmt::format("{} bytes", size), size, {}};
 }
 
 }  // namespace
 
-Interface read_ptx_interface(std::string_view ptx) {
+Interface read_interface(std::string_view ptx) {
   Interface interface;
-  std::istringstream lines{std::string(ptx)};
-  bool in_entry_head = false;
-  for (std::string line; std::getline(lines, line);) {
-    const Words words = words_of(line);
-    if (words.size() < 2) {
-      if (line.starts_with('{')) in_entry_head = false;
-    } else if (words[0] == ".entry") {
-      interface.kernels.push_back({name_of(words[1]), words[1], {}, {}});
-      in_entry_head = true;
-    } else if (in_entry_head && words[0] == ".param") {
-      interface.kernels.back().parameters.push_back({"", Parameter::Kind::untyped, type_of(words)});
-    } else if (in_entry_head && words[0] == ".maxntid") {
-      interface.kernels.back().max_group_size = std::strtoul(words[1].c_str(), nullptr, 10);
-    } else if (words[0] == ".global" || words[0] == ".const") {
-      const std::string symbol = words.back().substr(0, words.back().find('['));
+  for (const Statement& statement : parse(ptx)) {
+    if (statement.kind != Statement::Kind::directive || statement.operands.empty()) continue;
+    const std::string& first = statement.operands.front().parts.front();
+    if (statement.has("entry")) {
+      Signature& kernel = interface.kernels.emplace_back(Signature{name_of(first), first, {}, {}});
+      for (const Statement& parameter : statement.parameters)
+        kernel.parameters.push_back({"", Parameter::Kind::untyped, type_of(parameter)});
+    } else if (statement.has("maxntid") && !interface.kernels.empty()) {
+      interface.kernels.back().max_group_size = number_in(first);
+    } else if ((statement.has("global") || statement.has("const")) && !statement.has("extern")) {
+      const std::string symbol = first.substr(0, first.find('['));
       if (symbol.starts_with('$') || symbol.starts_with("__")) continue;  // the compiler's own
-      interface.variables.push_back({name_of(symbol), symbol, type_of(words).size, {"bytes", 0, {}}, true, true});
+      interface.variables.push_back({name_of(symbol), symbol, type_of(statement).size, {"bytes", 0, {}}, true, true});
     }
   }
   return interface;
 }
 
-}  // namespace simgpu::cuda
+}  // namespace simgpu::ptx

@@ -4,9 +4,9 @@
 
 #include "core/signature.hpp"
 
-namespace simgpu::cuda {
+namespace simgpu::ptx {
 
-/// The kernels and variables that NVRTC's PTX declares. It gives their sizes, but not their types.
-Interface read_ptx_interface(std::string_view ptx);
+/// The kernels and variables that a module declares. It gives their sizes, but not their types.
+Interface read_interface(std::string_view ptx);
 
-}  // namespace simgpu::cuda
+}  // namespace simgpu::ptx

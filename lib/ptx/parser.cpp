@@ -1,97 +1,203 @@
 #include "ptx/parser.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 namespace {
 
-constexpr llvm::StringLiteral blanks = " \t\r\n";
+using Kind = Statement::Kind;
+constexpr std::string_view blanks = " \t\r\n";
+constexpr std::size_t nowhere = std::string_view::npos;
 
-/// The text without comments, and with each operand in its short form.
-std::string simplified(llvm::StringRef text) {
+/// These end with their line, and have no semicolon.
+constexpr std::array<std::string_view, 14> line_directives{
+    "version", "target",       "address_size", "file",     "loc",     "maxntid",         "reqntid",
+    "maxnreg", "minnctapersm", "maxnctapersm", "noreturn", "section", "explicitcluster", "reqnctapercluster"};
+
+std::string without_comments(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
-    if (text.consume_front("//")) {
-      text = text.split('\n').second;
+    const auto through = [&](std::string_view end, std::size_t from) {
+      return std::min(text.find(end, from), text.size() - end.size()) + end.size();
+    };
+    std::size_t length = 1;
+    if (text.starts_with("//") || text.starts_with("/*")) {
+      length = text[1] == '/' ? std::min(text.find('\n'), text.size()) : through("*/", 2);
       plain += ' ';
-    } else if (text.consume_front("/*")) {
-      text = text.split("*/").second;
-      plain += ' ';
-    } else if (text.consume_front("${")) {
-      const auto [inside, rest] = text.split('}');
-      plain += '$' + inside.split(':').first.str();
-      text = rest;
     } else {
-      plain += text.front();
-      text = text.drop_front();
+      if (text[0] == '"') length = through("\"", 1);
+      plain += text.substr(0, length);
     }
+    text.remove_prefix(length);
   }
   return plain;
 }
 
-std::vector<std::string> split_trimmed(llvm::StringRef text, char separator) {
-  llvm::SmallVector<llvm::StringRef> pieces;
-  text.split(pieces, separator);
+std::string_view stripped(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// The place of the first of `ends` that is inside no brackets, or else the text's length.
+std::size_t find_outside_brackets(std::string_view text, std::string_view ends) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (depth == 0 && ends.find(text[at]) != nowhere) return at;
+    if (std::string_view("([{").find(text[at]) != nowhere) ++depth;
+    if (std::string_view(")]}").find(text[at]) != nowhere && depth > 0) --depth;
+  }
+  return text.size();
+}
+
+std::vector<std::string> parts_of(std::string_view text, std::string_view separators) {
   std::vector<std::string> parts;
-  for (const llvm::StringRef piece : pieces) parts.push_back(piece.trim().str());
-  return parts;
-}
-
-llvm::StringRef take_word(llvm::StringRef& text) {
-  const llvm::StringRef word = text.substr(0, text.find_first_of(" \t\r\n{[$%"));
-  text = text.drop_front(word.size()).ltrim();
-  return word;
-}
-
-Operand take_operand(llvm::StringRef& text) {
-  Operand operand;
-  const bool is_vector = text.consume_front("{");
-  if (is_vector || text.consume_front("[")) {
-    const auto [inside, rest] = text.split(is_vector ? '}' : ']');
-    operand = {is_vector ? Operand::Kind::vector : Operand::Kind::address,
-               split_trimmed(inside, is_vector ? ',' : '+')};
-    text = rest.split(',').second.ltrim();
-    return operand;
+  while (true) {
+    const std::size_t end = find_outside_brackets(text, separators);
+    parts.emplace_back(stripped(text.substr(0, end)));
+    if (end == text.size()) return parts;
+    text.remove_prefix(end + 1);
   }
-  const auto [inside, rest] = text.split(',');
-  operand.parts = split_trimmed(inside, '|');
-  if (operand.parts.size() > 1) operand.kind = Operand::Kind::pair;
-  text = rest.ltrim();
-  return operand;
 }
 
-Statement parse_statement(llvm::StringRef text) {
-  Statement statement;
-  if (text.consume_front("@")) {
-    statement.guard = text.substr(0, text.find_first_of(blanks)).str();
-    text = text.drop_front(statement.guard.size()).ltrim();
-  }
-  std::string name = take_word(text).str();
-  if (name.ends_with(':')) throw Unsupported(fmt::format("the label `{}` in inline PTX", name));
-  while (text.starts_with(".")) name += take_word(text);
-  statement.words = split_trimmed(name, '.');
-  while (!text.empty()) statement.operands.push_back(take_operand(text));
-  return statement;
+Operand parse_operand(std::string_view text) {
+  const std::string_view inside = text.size() >= 2 ? text.substr(1, text.size() - 2) : "";
+  if (text.starts_with('{')) return {Operand::Kind::vector, parts_of(inside, ",")};
+  if (text.starts_with('[')) return {Operand::Kind::address, parts_of(inside, "+")};
+  if (text.starts_with('(')) return {Operand::Kind::list, parts_of(inside, ",")};
+  std::vector<std::string> parts = parts_of(text, "|");
+  return {parts.size() > 1 ? Operand::Kind::pair : Operand::Kind::single, std::move(parts)};
 }
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(stripped(text)) {}
+
+  std::vector<Statement> statements() {
+    std::vector<Statement> all;
+    while (!text_.empty()) {
+      if (take(';')) continue;
+      if (take('{')) {
+        all.push_back({.kind = Kind::open_scope});
+      } else if (take('}')) {
+        all.push_back({.kind = Kind::close_scope});
+      } else {
+        all.push_back(text_.starts_with('.') ? directive() : label_or_instruction());
+      }
+    }
+    return all;
+  }
+
+ private:
+  std::string_view advance(std::size_t length) {
+    const std::string_view taken = text_.substr(0, length);
+    text_ = stripped(text_.substr(taken.size()));
+    return taken;
+  }
+
+  bool take(char c) { return text_.starts_with(c) && !advance(1).empty(); }
+
+  /// `$` and `%` may only begin one, since an `asm` statement may have no space before an operand.
+  std::string take_word() {
+    std::size_t end = text_.starts_with('$') || text_.starts_with('%') ? 1 : 0;
+    const bool is_name = end != 0;
+    while (end < text_.size()) {
+      const char c = text_[end];
+      const bool is_qualifier = text_.substr(end, 2) == "::";
+      if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '_' && !is_qualifier && !(is_name && c == '$'))
+        break;
+      end += is_qualifier ? 2 : 1;
+    }
+    return std::string(advance(end));
+  }
+
+  std::string_view take_until(std::string_view ends) { return advance(find_outside_brackets(text_, ends)); }
+
+  void take_modifiers(Statement& statement) {
+    while (take('.')) {
+      statement.words.push_back(take_word());
+      if (statement.kind != Kind::directive) continue;
+      if (statement.words.back() == "align") take_word();
+      if (statement.words.back() == "attribute" && take('(')) take_until(")"), take(')');
+    }
+  }
+
+  void take_operands(Statement& statement, std::string_view ends) {
+    const std::string_view all = stripped(take_until(ends));
+    if (all.empty()) return;
+    for (const std::string& part : parts_of(all, ",")) {
+      const std::size_t end = statement.kind == Kind::directive ? part.find('=') : nowhere;
+      statement.operands.push_back(parse_operand(stripped(std::string_view(part).substr(0, end))));
+    }
+  }
+
+  std::vector<Statement> take_parameters() {
+    std::vector<Statement> parameters;
+    if (!take('(')) return parameters;
+    for (const std::string& part : parts_of(take_until(")"), ",")) {
+      if (part.empty()) continue;
+      Parser inner(part);
+      inner.take_modifiers(parameters.emplace_back(Statement{.kind = Kind::directive}));
+      inner.take_operands(parameters.back(), "");
+    }
+    take(')');
+    return parameters;
+  }
+
+  Statement directive() {
+    Statement statement{.kind = Kind::directive};
+    const std::string_view line = text_.substr(0, text_.find_first_of("\r\n{"));
+    Parser ahead(line.substr(1));
+    if (const std::string first = ahead.take_word(); std::ranges::count(line_directives, first) != 0) {
+      statement.words = {first};
+      ahead.take_operands(statement, "");
+      advance(line.size());
+      if (first == "section" && take('{')) take_until("}"), take('}');
+      return statement;
+    }
+    take_modifiers(statement);
+    if (statement.has("entry") || statement.has("func")) {
+      take_parameters();  // what a function returns
+      statement.operands.push_back(parse_operand(stripped(advance(text_.find_first_of("(;{ \t\r\n")))));
+      statement.parameters = take_parameters();
+    } else {
+      take_operands(statement, ";}");
+    }
+    return statement;
+  }
+
+  Statement label_or_instruction() {
+    const std::string_view first = text_.substr(0, text_.find_first_of(":;.,{[ \t\r\n"));
+    const std::string_view after = stripped(text_.substr(first.size()));
+    if (after.starts_with(':') && !after.starts_with("::")) {
+      text_ = stripped(after.substr(1));
+      return {.kind = Kind::label, .words = {std::string(first)}};
+    }
+    Statement statement;
+    if (take('@')) {
+      statement.guard = take('!') ? "!" : "";
+      statement.guard += take_word();
+    }
+    statement.words = {take_word()};
+    take_modifiers(statement);
+    take_operands(statement, ";}");
+    return statement;
+  }
+
+  std::string_view text_;
+};
 
 }  // namespace
 
-bool Statement::has(std::string_view modifier) const { return std::ranges::find(words, modifier) != words.end(); }
+bool Statement::has(std::string_view word) const { return std::ranges::find(words, word) != words.end(); }
 
-std::string Statement::name() const { return fmt::to_string(fmt::join(words, ".")); }
-
-std::vector<Statement> parse(std::string_view text) {
-  std::vector<Statement> statements;
-  for (const std::string& piece : split_trimmed(simplified(text), ';')) {
-    // Braces around statements only scope names, and a declaration makes its names anew.
-    const llvm::StringRef bare = llvm::StringRef(piece).ltrim("{} \t\r\n");
-    if (!bare.empty()) statements.push_back(parse_statement(bare));
-  }
-  return statements;
+std::string Statement::name() const {
+  return fmt::format("{}{}", kind == Kind::directive ? "." : "", fmt::join(words, "."));
 }
 
-}  // namespace simgpu::sim::ptx
+std::vector<Statement> parse(std::string_view text) { return Parser(without_comments(text)).statements(); }
+
+}  // namespace simgpu::ptx

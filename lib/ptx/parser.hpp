@@ -1,40 +1,46 @@
+/// The syntax of PTX, for whole modules and for the text of an `asm` statement. It gives no word a meaning.
 #pragma once
 
-#include <stdexcept>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace simgpu::sim::ptx {
-
-/// Inline PTX that the simulator cannot run. The message completes "it has ...".
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+namespace simgpu::ptx {
 
 struct Operand {
   enum class Kind : std::uint8_t {
-    single,   ///< A register or a number, perhaps after `!`.
+    single,   ///< A name or a number, perhaps after `!`. A declared name keeps its `[24]` or `<3>`.
     vector,   ///< `{a, b}`
     address,  ///< `[a + b]`
     pair,     ///< `a|b`
+    list,     ///< `(a, b)`
   };
   Kind kind = Kind::single;
-  std::vector<std::string> parts;
+  std::vector<std::string> parts{};
 };
 
-/// An instruction, or a `.reg` declaration, whose first word is empty.
 struct Statement {
-  std::string guard;               ///< The predicate after `@`, if any.
-  std::vector<std::string> words;  ///< The opcode and its modifiers.
-  std::vector<Operand> operands;
+  enum class Kind : std::uint8_t {
+    instruction,
+    directive,  ///< Such as `.reg .b32 a, b;`. It keeps neither an alignment nor a first value.
+    label,      ///< Its name is its only word.
+    open_scope,
+    close_scope,
+  };
 
-  [[nodiscard]] bool has(std::string_view modifier) const;
+  Kind kind = Kind::instruction;
+  std::string guard{};               ///< The predicate after `@`, if any.
+  std::vector<std::string> words{};  ///< The opcode or the directive, and its modifiers, without their dots.
+  std::vector<Operand> operands{};
+  std::vector<Statement> parameters{};  ///< Of an `.entry` or a `.func`, whose name is its operand.
+
+  [[nodiscard]] bool has(std::string_view word) const;
   /// The words, joined by dots.
   [[nodiscard]] std::string name() const;
 };
 
-/// Reads the text of an `asm` statement as LLVM holds it, where operand N is `$N`.
+/// Takes any text. What is malformed gives statements that mean nothing, for the caller to refuse.
 std::vector<Statement> parse(std::string_view text);
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

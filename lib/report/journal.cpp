@@ -15,6 +15,7 @@ Json entry_to_json(const Entry& entry) {
   const auto& finding = std::get<Finding>(entry);
   return {{"finding", finding_to_json(finding)},
           {"seed", finding.seed},
+          {"subject", finding.subject},
           {"launch_file", finding.launched_at.file},
           {"launch_line", finding.launched_at.line}};
 }
@@ -24,6 +25,7 @@ Entry entry_from_line(const std::string& line) try {
   if (!json.contains("finding")) return Message{json.at("kind"), json.at("text")};
   Finding finding = finding_from_json(json["finding"]);
   finding.seed = json.at("seed");
+  finding.subject = json.at("subject");
   finding.launched_at = {.file = json.at("launch_file"), .line = json.at("launch_line")};
   return finding;
 } catch (const Json::exception&) {

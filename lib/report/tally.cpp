@@ -2,30 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
+#include "core/finding_identity.hpp"
 
 namespace simgpu::report {
-namespace {
-
-std::string identity_of(const SourceLocation& at) { return fmt::format("{}:{}:{}", at.file, at.line, at.column); }
-
-std::string identity_of(const Finding& finding) {
-  std::string first = identity_of(finding.where);
-  std::string second = finding.other ? identity_of(*finding.other) : "";
-  if (finding.kind == Finding::Kind::data_race && second < first) std::swap(first, second);
-  // With no place, only the words can tell two defects apart. Their numbers are ids and sizes.
-  std::string words = finding.where.line == 0 ? finding.message : "";
-  std::erase_if(words, [](unsigned char c) { return std::isdigit(c) != 0; });
-  std::string memory;
-  if (const auto& target = finding.memory) memory = target->buffer_id != 0 ? target->parameter : target->label;
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", to_string(finding.kind), first, second, finding.kernel, memory, words);
-}
-
-}  // namespace
 
 bool Tally::add(const Finding& finding) {
-  const auto [known, is_new] = by_identity_.try_emplace(identity_of(finding), findings_.size());
+  const auto [known, is_new] = by_identity_.try_emplace(identity_of(finding, Among::one_run), findings_.size());
   if (is_new) {
     findings_.push_back(finding);
   } else {

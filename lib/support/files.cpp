@@ -1,10 +1,13 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
 
 namespace simgpu {
@@ -46,6 +49,25 @@ bool write_file(const std::filesystem::path& path, std::string_view contents) {
   if (file < 0) return false;
   if (write_all(file, contents)) return ::close(file) == 0;
   close_keeping_errno(file);
+  return false;
+}
+
+bool replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts, unsigned mode) {
+  const std::string draft = fmt::format("{}.{}{}", path.string(), ::gettid(), draft_suffix);
+  // Where the file system allows, the draft has no name until it is whole, so that a killed process leaves nothing.
+  const int nameless = ::open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  const int file = nameless >= 0 ? nameless : ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+  if (file < 0) return false;
+  bool is_whole = std::ranges::all_of(parts, [&](std::string_view part) { return write_all(file, part); });
+  if (is_whole && nameless >= 0) {
+    ::unlink(draft.c_str());
+    const std::string source = fmt::format("/proc/self/fd/{}", nameless);
+    is_whole = ::linkat(AT_FDCWD, source.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  }
+  if (::close(file) == 0 && is_whole && std::rename(draft.c_str(), path.c_str()) == 0) return true;
+  const int cause = errno;
+  ::unlink(draft.c_str());
+  errno = cause;
   return false;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,14 @@ SIMGPU_API std::optional<std::string> read_file(const std::filesystem::path& pat
 
 /// Writes a new file that only its owner can read. Returns false with the cause in `errno`.
 [[nodiscard]] SIMGPU_API bool write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// How the name of a file ends while `replace_file` has not finished it.
+inline constexpr std::string_view draft_suffix = ".part";
+
+/// Puts a new file with `parts` and the permissions `mode` at `path`, in one step. Returns false with the cause in
+/// `errno`, and then what was there is as it was.
+[[nodiscard]] SIMGPU_API bool replace_file(const std::filesystem::path& path,
+                                           std::initializer_list<std::string_view> parts, unsigned mode);
 
 /// `errno` in words.
 SIMGPU_API std::string last_system_error();

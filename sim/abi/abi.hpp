@@ -24,8 +24,8 @@ struct Region {
   std::byte* host = nullptr;
   /// A private array has one address for all work-items, and their copies lie this far apart on the host.
   std::uint64_t item_stride = 0;
-  std::int64_t shadow_offset = 0;      ///< From a byte on the host to the one that tells its uninitialised bits.
-  RaceShadow* race_shadow = nullptr;              ///< Null unless the runtime must see each access.
+  std::int64_t shadow_offset = 0;     ///< From a byte on the host to the one that tells its uninitialised bits.
+  RaceShadow* race_shadow = nullptr;  ///< Null unless the runtime must see each access.
   const void* first_cells = nullptr;  ///< Of a local array's cells, as `RaceShadow` has them.
 };
 
@@ -38,11 +38,11 @@ struct Bounds {
 using ItemIndex = std::uint16_t;
 using LocalId = std::array<std::uint16_t, 4>;
 
-class Execution;
+class Worker;
 
 /// Only `steps` and what follows `offset` change while compiled code runs.
 struct Context {
-  Execution* execution = nullptr;
+  Worker* worker = nullptr;
   const Region* regions = nullptr;
   const std::byte* arguments = nullptr;
   const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.
@@ -56,7 +56,7 @@ struct Context {
   std::uint32_t shared_bytes = 0;
   std::uint64_t last_barrier = 0;  ///< The earliest `ShadowCell` since one fenced local memory.
   std::array<std::uint64_t, 3> offset{};
-  std::int64_t slow_path_shadow_offset = 0;         ///< For the memory that the `access` service has just returned.
+  std::int64_t slow_path_shadow_offset = 0;      ///< For the memory that the `access` service has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };
 
@@ -64,8 +64,5 @@ struct Context {
 using Entry = void(Context* context, std::byte* frames, std::uint32_t* states, const ItemIndex* items,
                    std::uint32_t count);
 inline constexpr const char* entry_symbol = "simgpu_entry";
-
-/// A call of a function with this prefix goes to the runtime, with the execution, work-item and site put first.
-inline constexpr const char* service_prefix = "__simgpu_runtime_";
 
 }  // namespace simgpu::sim

@@ -58,7 +58,8 @@ struct KernelImage {
   std::uint64_t widest_access = 0;
   bool suspends = false;
   bool recursive = false;
-  bool has_independent_groups = false;  ///< Whether it has no checks, and its groups may run at once with the same results.
+  bool has_independent_groups =
+      false;  ///< Whether it has no checks, and its groups may run at once with the same results.
 
   /// The size of the race check's cells in a variable, as a power of two.
   [[nodiscard]] unsigned cell_shift(std::size_t variable) const {

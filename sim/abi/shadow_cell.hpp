@@ -12,7 +12,8 @@ using Time = std::uint64_t;
 /// An access, in the 64 bits that the race check keeps of it. 0 is older than any launch.
 class ShadowCell {
  public:
-  static constexpr unsigned site_bits = 17, item_bits = 12, time_shift = site_bits + 1 + item_bits, saturation_shift = 62;
+  static constexpr unsigned site_bits = 17, item_bits = 12, time_shift = site_bits + 1 + item_bits,
+                            saturation_shift = 62;
   static constexpr Time max_time = (Time{1} << (saturation_shift - time_shift)) - 1;
 
   /// So many work-items have made this kind of access since the last barrier that one more tells nothing new.

@@ -35,13 +35,15 @@ std::optional<SourceLocation> line_of_command(const CommandInfo& command) {
   return SourceLocation{.file = command.launched_at->file, .line = command.launched_at->line};
 }
 
-Finding missing_wait(const CommandInfo& command, const Clash& clash, const Target& buffer, const std::string& rest) {
+Finding missing_wait(const CommandInfo& command, const Clash& clash, const Target& buffer, std::string_view other,
+                     const std::string& rest) {
   Finding finding{.kind = Finding::Kind::missing_wait,
                   .message = fmt::format("{} {} bytes {} to {} of {}, {}", name_of_command(command),
                                          clash.own_writes ? "writes" : "reads", clash.bytes.begin, clash.bytes.end - 1,
                                          name_of(buffer), rest),
                   .kernel = command.launched_at ? command.name : "",
-                  .where = line_of_command(command).value_or(SourceLocation{})};
+                  .where = line_of_command(command).value_or(SourceLocation{}),
+                  .subject = fmt::format("{}, {}", command.name, other)};
   finding.launched_at = finding.where;
   attach_target(finding, {buffer.base + clash.bytes.begin, 0}, buffer);
   return finding;
@@ -67,7 +69,8 @@ bool VectorClock::knows(const VectorClock& other, std::uint64_t own) const {
                              [&](const auto& entry) { return entry.first == own || knows(entry.first, entry.second); });
 }
 
-std::optional<Finding> Visits::add(const CommandInfo& command, Touched touched, std::uint64_t epoch, const Target& buffer) {
+std::optional<Finding> Visits::add(const CommandInfo& command, Touched touched, std::uint64_t epoch,
+                                   const Target& buffer) {
   constexpr std::size_t most_kept = 256;
   if (std::exchange(epoch_, epoch) != epoch) visits_.clear();
   if (std::ranges::all_of(touched, &ByteRanges::empty)) return std::nullopt;
@@ -75,16 +78,16 @@ std::optional<Finding> Visits::add(const CommandInfo& command, Touched touched, 
   for (const auto& mapped : command.mapped) {
     const auto clash = !finding && mapped->base == buffer.base ? find_clash(touched, mapped->touched) : std::nullopt;
     if (clash)
-      finding =
-          missing_wait(command, *clash, buffer, "which the host had mapped when it was queued; end the mapping first");
+      finding = missing_wait(command, *clash, buffer, "a mapping",
+                             "which the host had mapped when it was queued; end the mapping first");
   }
   const auto is_before = [&](const Visit& visit) { return command.follows(visit.command.queue, visit.command.number); };
   for (const Visit& visit : visits_) {
     const auto clash = finding || is_before(visit) ? std::nullopt : find_clash(touched, visit.touched);
     if (!clash) continue;
-    finding = missing_wait(command, *clash, buffer,
-                           fmt::format("which {} {}, with no event or wait between the two", name_of_command(visit.command),
-                                       clash->other_writes ? "writes" : "reads"));
+    finding = missing_wait(command, *clash, buffer, visit.command.name,
+                           fmt::format("which {} {}, with no event or wait between the two",
+                                       name_of_command(visit.command), clash->other_writes ? "writes" : "reads"));
     finding->other = line_of_command(visit.command);
     if (!command.launched_at && finding->other) {  // only a launch has a line
       finding->kernel = visit.command.name;

@@ -39,7 +39,7 @@ struct MappedBytes {
 struct CommandInfo {
   std::uint64_t queue = 0;
   std::uint64_t number = 0;  ///< In its queue, from 1.
-  VectorClock clock{};        ///< Of the other queues.
+  VectorClock clock{};       ///< Of the other queues.
   std::vector<std::shared_ptr<const MappedBytes>> mapped{};
   std::string name{};  ///< A kernel's, or such as "an upload".
   std::optional<backend::CallSite> launched_at{};

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "core/finding_identity.hpp"
 #include "core/wording.hpp"
 
 namespace simgpu::sim {
@@ -19,14 +20,6 @@ constexpr std::size_t max_tainted = 1 << 16;
 
 bool on_one_line(const SourceLocation& a, const SourceLocation& b) { return a.line == b.line && a.file == b.file; }
 
-/// Several sites share a place: the read and the write of `+=`, or the copies of an inlined function.
-bool is_same_defect(const Finding& known, const SourceLocation& where, const SourceLocation* other) {
-  if (!known.other || other == nullptr) return known.where == where;
-  if (known.kind == Kind::uninitialized || known.kind == Kind::warp_sync) return on_one_line(*known.other, *other);
-  return (on_one_line(known.where, where) && on_one_line(*known.other, *other)) ||
-         (on_one_line(known.where, *other) && on_one_line(*known.other, where));
-}
-
 }  // namespace
 
 bool ReportSettings::hides(const Finding& finding) const {
@@ -38,26 +31,27 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   count_in_a_row(at);
   // A large launch may have these in every work-item and still end.
   if (kind != Kind::data_race && kind != Kind::uninitialized && kind != Kind::non_finite) ++occurrences_;
-  const auto& frames = site(at.site).frames;
-  const SourceLocation* other = at.other != 0 ? &site(at.other).frames.front() : nullptr;
-  const auto [known, is_new] = known_.try_emplace({kind, at.site, at.other, object}, 0);
-  std::size_t& index = known->second;
-  const auto is_same = [&](const Entry& entry) {
-    return entry.finding.kind == kind && entry.object == object && is_same_defect(entry.finding, frames.front(), other);
-  };
-  if (is_new) index = std::ranges::find_if(entries_, is_same) - entries_.begin();
-  if (index < entries_.size()) {
-    ++entries_[index].finding.count;
+  const auto [known, is_new] = by_sites_.try_emplace({kind, at.site, at.other, object}, 0);
+  if (!is_new) {
+    ++entries_[known->second].finding.count;
     return;
   }
-  Entry& entry = entries_.emplace_back(Entry{common_, object});
+  Finding placed = common_;
+  const auto& frames = site(at.site).frames;
+  placed.kind = kind;
+  placed.where = frames.front();
+  placed.callers.assign(frames.begin() + 1, frames.end());
+  if (at.other != 0) placed.other = site(at.other).frames.front();
+  placed.work_item = at.item.id;
+  placed.group = at.item.group;
+  known->second =
+      by_identity_.try_emplace({identity_of(placed, Among::one_launch), object}, entries_.size()).first->second;
+  if (known->second < entries_.size()) {
+    ++entries_[known->second].finding.count;
+    return;
+  }
+  Entry& entry = entries_.emplace_back(Entry{std::move(placed), object});
   Finding& finding = entry.finding;
-  finding.kind = kind;
-  finding.where = frames.front();
-  finding.callers.assign(frames.begin() + 1, frames.end());
-  if (other != nullptr) finding.other = *other;
-  finding.work_item = at.item.id;
-  finding.group = at.item.group;
   describe(finding);
 
   // Once work-items have parted at a barrier, their order and what they read mean nothing.

@@ -11,8 +11,8 @@
 #include <tuple>
 #include <vector>
 
-#include "checks/selection.hpp"
 #include "abi/site.hpp"
+#include "checks/selection.hpp"
 #include "checks/suppression.hpp"
 
 namespace simgpu::sim {
@@ -82,7 +82,8 @@ class Report {
   Finding common_;
   const ReportSettings& settings_;
   std::vector<Entry> entries_;
-  std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> known_;
+  std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> by_sites_;
+  std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;
   std::set<std::array<std::uint64_t, 3>> tainted_;
   bool has_wanted_ = false;
   bool is_out_of_step_ = false;

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "core/wording.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
-#include "core/wording.hpp"
 
 namespace simgpu::sim {
 namespace {

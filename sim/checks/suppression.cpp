@@ -6,9 +6,9 @@
 #include <charconv>
 
 #include "checks/selection.hpp"
+#include "core/wording.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
-#include "core/wording.hpp"
 
 namespace simgpu::sim {
 namespace {

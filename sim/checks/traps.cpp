@@ -5,12 +5,13 @@
 namespace simgpu::sim {
 namespace {
 
-void add_unless_tainted(Report& report, Finding::Kind kind, const Occurrence& at, const std::string& message) {
-  if (report.is_tainted(at.item)) {
-    report.pass_over(at);
-  } else {
-    report.add(kind, at, message);
-  }
+void add_unless_tainted(Report& report, Finding::Kind kind, const Occurrence& at, const std::string& message,
+                        std::string_view condition = {}) {
+  if (report.is_tainted(at.item)) return report.pass_over(at);
+  report.add(kind, at, 0, [&](Finding& finding) {
+    finding.message = message;
+    finding.condition = condition;
+  });
 }
 
 }  // namespace
@@ -20,7 +21,7 @@ void report_division_by_zero(Report& report, const Occurrence& at) {
 }
 
 void report_failed_assertion(Report& report, const Occurrence& at, std::string_view condition) {
-  add_unless_tainted(report, Finding::Kind::assertion, at, fmt::format("`{}` is false", condition));
+  add_unless_tainted(report, Finding::Kind::assertion, at, fmt::format("`{}` is false", condition), condition);
 }
 
 void report_non_finite(Report& report, const Occurrence& at, bool is_nan) {

@@ -13,7 +13,7 @@ namespace {
 class SimulatedDevice : public LowLevel {
  public:
   SimulatedDevice(const Settings& settings, const Profile& profile)
-      : machine_(settings, profile), timeline_(settings.seed, settings.max_findings) {}
+      : machine_(settings, profile), timeline_(machine_) {}
 
   ~SimulatedDevice() override {
     timeline_.run_all();
@@ -55,8 +55,8 @@ class SimulatedDevice : public LowLevel {
   std::vector<BufferRecord> buffers(std::optional<std::uint64_t> id) override {
     const std::scoped_lock lock(machine_.mutex);
     std::vector<BufferRecord> records;
-    for (const auto& [own, memory] : machine_.ledger.buffers) {
-      if (own == id.value_or(own)) records.push_back(memory->record());
+    for (const Allocation* buffer : machine_.addresses.buffers()) {
+      if (!id || buffer->buffer_id == id) records.push_back(Memory::of(*buffer->memory).record());
     }
     return records;
   }
@@ -96,13 +96,14 @@ class SimulatedDevice : public LowLevel {
     const std::scoped_lock lock(machine_.mutex);
     timeline_.downloads = {};
     timeline_.wait_for_all();
-    for (const auto& [id, memory] : machine_.ledger.buffers) {
-      const Target buffer = memory->allocation().target();
+    for (const Allocation* allocation : machine_.addresses.buffers()) {
+      const Target buffer = allocation->target();
       Finding leak{.kind = Finding::Kind::leak,
                    .message = name_of(buffer) + " was never destroyed",
                    .seed = machine_.settings.seed};
       attach_target(leak, {buffer.base, 0}, buffer);
-      if (!memory->is_attachment() && !machine_.settings.report.hides(leak)) timeline_.keep({leak});
+      if (!Memory::of(*allocation->memory).is_attachment() && !machine_.settings.report.hides(leak))
+        timeline_.keep({leak});
     }
     timeline_.raise();
   }
@@ -124,6 +125,28 @@ class SimulatedDevice : public LowLevel {
 
   std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) override {
     return std::make_shared<Memory>(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
+  }
+
+  void annotate(std::uintptr_t address, std::shared_ptr<void> data, std::size_t margin) override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.addresses.annotate(address, std::move(data), margin);
+  }
+
+  std::shared_ptr<void> annotation_near(std::uintptr_t address) override {
+    const std::scoped_lock lock(machine_.mutex);
+    return machine_.addresses.annotation_near(address);
+  }
+
+  std::shared_ptr<void> annotation_in(std::uintptr_t address, std::size_t size) override {
+    const std::scoped_lock lock(machine_.mutex);
+    return machine_.addresses.annotation_in(address, size);
+  }
+
+  std::vector<std::uintptr_t> living_addresses() override {
+    const std::scoped_lock lock(machine_.mutex);
+    std::vector<std::uintptr_t> all;
+    for (const Allocation* allocation : machine_.addresses.allocations()) all.push_back(allocation->address);
+    return all;
   }
 
   [[nodiscard]] bool admit(Finding& finding) const override {

@@ -20,7 +20,8 @@ class Downloads {
   using List = std::vector<std::shared_ptr<Download>>;
 
   /// Poisons the target.
-  std::shared_ptr<Download> begin(const CommandInfo& command, const backend::HostPlace& target, const backend::Box& box);
+  std::shared_ptr<Download> begin(const CommandInfo& command, const backend::HostPlace& target,
+                                  const backend::Box& box);
   /// Hands over the data of those that the host knows to have ended.
   void deliver(const VectorClock& host);
   /// Those whose targets may have a byte in the box.

@@ -3,11 +3,8 @@
 #include <simgpu/controls.hpp>
 
 #include <deque>
-#include <map>
 
 namespace simgpu::sim {
-
-class Memory;
 
 /// What a test can inspect. Its user locks it.
 struct Ledger {
@@ -18,8 +15,6 @@ struct Ledger {
   }
 
   std::deque<Command> trace;
-  /// Those that the user has, by id. One is there twice while it is reallocated.
-  std::multimap<std::uint64_t, Memory*> buffers;
   std::size_t bytes_in_use = 0, peak_bytes = 0, limit_bytes = SIZE_MAX;
 };
 

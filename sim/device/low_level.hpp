@@ -20,6 +20,13 @@ struct LowLevel : backend::Simulator {
   /// Memory that is the host's array at `request.host`, and has that address. It always counts as initialised.
   virtual std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) = 0;
 
+  // The device's registry of allocations is the only one. `AddressSpace` describes these three.
+  virtual void annotate(std::uintptr_t address, std::shared_ptr<void> data, std::size_t margin) = 0;
+  virtual std::shared_ptr<void> annotation_near(std::uintptr_t address) = 0;
+  virtual std::shared_ptr<void> annotation_in(std::uintptr_t address, std::size_t size) = 0;
+  /// Of every allocation that has not been freed.
+  virtual std::vector<std::uintptr_t> living_addresses() = 0;
+
   /// Gives a finding of the caller's own the seed. Returns false if its check is off or a suppression hides it.
   [[nodiscard]] virtual bool admit(Finding& finding) const = 0;
   /// Whether any check is on.

@@ -21,29 +21,26 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   }
   allocation_.pages = allocation_.is_on_host ? Pages::borrowed(request.host, request.bytes) : Pages(request.bytes);
   allocation_.size = request.bytes;
+  allocation_.memory = this;
   machine_.addresses.add(allocation_);
   ledger.bytes_in_use += counted_bytes_;
   ledger.peak_bytes = std::max(ledger.peak_bytes, ledger.bytes_in_use);
   if (allocation_.kind != Target::Kind::buffer) return;
-  if (request.id != 0) ledger.buffers.emplace(request.id, this);
   ledger.note({Command::Kind::allocate, request.id, request.bytes});
 }
 
 Memory::~Memory() {
   const std::scoped_lock lock(machine_.mutex);
   Memory::release();
-  if (!is_released_) machine_.ledger.bytes_in_use -= counted_bytes_;
+  if (!allocation_.is_released) machine_.ledger.bytes_in_use -= counted_bytes_;
   machine_.addresses.remove(allocation_);
 }
 
 // Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
 void Memory::release() {
   const std::scoped_lock lock(machine_.mutex);
-  if (allocation_.kind != Target::Kind::buffer || std::exchange(is_released_, true)) return;
+  if (allocation_.kind != Target::Kind::buffer || std::exchange(allocation_.is_released, true)) return;
   Ledger& ledger = machine_.ledger;
-  const auto [first, end] = ledger.buffers.equal_range(allocation_.buffer_id);
-  const auto own = std::find_if(first, end, [&](const auto& entry) { return entry.second == this; });
-  if (own != end) ledger.buffers.erase(own);
   ledger.bytes_in_use -= counted_bytes_;
   ledger.note({Command::Kind::release, allocation_.buffer_id, allocation_.pages.size()});
 }

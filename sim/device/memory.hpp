@@ -44,7 +44,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   std::byte* mirror_;
   std::size_t counted_bytes_;  // of the device's
   bool is_attachment_;
-  bool is_committed_ = false, is_released_ = false;
+  bool is_committed_ = false;
 };
 
 }  // namespace simgpu::sim

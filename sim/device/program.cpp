@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/fail.hpp"
 #include "jit/build.hpp"
 #include "runtime/scheduler.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -85,8 +85,8 @@ QueuedLaunch Kernel::prepare(const Machine& machine, const backend::Launch& laun
   for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
   // On a GPU, freeing memory waits for the kernels that may have its address.
   if (!may_wander) return queued;
-  for (const auto& [id, memory] : machine.ledger.buffers) {
-    if (auto alive = memory->weak_from_this().lock()) queued.reachable.push_back(std::move(alive));
+  for (const Allocation* buffer : machine.addresses.buffers()) {
+    if (auto alive = Memory::of(*buffer->memory).weak_from_this().lock()) queued.reachable.push_back(std::move(alive));
   }
   return queued;
 }

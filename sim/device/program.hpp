@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "abi/image.hpp"
 #include "core/backend.hpp"
 #include "device/memory.hpp"
-#include "module/module.hpp"
 #include "jit/jit.hpp"
-#include "abi/image.hpp"
+#include "module/module.hpp"
 
 namespace simgpu::sim {
 

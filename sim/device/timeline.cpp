@@ -3,21 +3,15 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "support/limits.hpp"
+#include "core/finding_identity.hpp"
 #include "core/wording.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::sim {
 namespace {
 
 constexpr std::size_t queue_capacity = 1024;
 constexpr std::size_t max_errors_kept = 16;
-
-bool is_repeat(const Finding& a, const Finding& b) {
-  const auto buffer = [](const Finding& finding) { return finding.memory ? finding.memory->buffer_id : 0; };
-  const auto label = [](const Finding& finding) { return finding.memory ? finding.memory->label : std::string(); };
-  return a.kind == b.kind && a.where == b.where && a.other == b.other && a.kernel == b.kernel &&
-         a.launched_at == b.launched_at && buffer(a) == buffer(b) && label(a) == label(b);
-}
 
 }  // namespace
 
@@ -49,7 +43,7 @@ void Timeline::run_until(Stream& stream, std::uint64_t count) {
 void Timeline::run_next(Stream& stream) {
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   try {
-    stream.pending.front().work(stream.pending.front().command);
+    run_command(stream.pending.front().work, stream.pending.front().command, machine_, *this);
   } catch (...) {
     if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
   }
@@ -65,7 +59,7 @@ void Timeline::run_earlier(std::uint64_t sequence) {
     std::shared_ptr<Stream> oldest;
     for (const auto& stream : busy_) {
       const Task& next = stream->pending.front();
-      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && (!next.is_ready || next.is_ready()))
+      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && !may_block(next.work))
         oldest = stream;
     }
     if (!oldest) return;
@@ -80,7 +74,7 @@ void Timeline::tell_host(const CommandInfo& command) {
 
 void Timeline::run_all() {
   while (!busy_.empty()) {
-    const std::shared_ptr<Stream> stream = busy_[chooser_.pick(busy_.size())];
+    const std::shared_ptr<Stream> stream = busy_[policy_.next_stream(busy_.size())];
     run_until(*stream, stream->completed + 1);
   }
 }
@@ -115,10 +109,11 @@ bool Timeline::is_alone(const CommandInfo& command) const {
 
 void Timeline::keep(std::vector<Finding> findings) {
   for (Finding& finding : findings) {
-    const auto first = std::ranges::find_if(findings_, [&](const Finding& kept) { return is_repeat(kept, finding); });
-    if (first != findings_.end()) {
-      first->count += finding.count;
-    } else if (findings_.size() < max_findings_) {
+    std::string identity = identity_of(finding, Among::one_wait);
+    if (const auto first = kept_.find(identity); first != kept_.end()) {
+      findings_[first->second].count += finding.count;
+    } else if (findings_.size() < machine_.settings.max_findings) {
+      kept_.emplace(std::move(identity), findings_.size());
       findings_.push_back(std::move(finding));
     } else {
       ++findings_dropped_;
@@ -131,6 +126,7 @@ void Timeline::raise() {
     std::fprintf(stderr, "simgpu: after %zu findings with no wait, %zu more were not kept (%s)\n", findings_.size(),
                  dropped, limit::findings.variable);
   }
+  kept_.clear();
   if (!findings_.empty()) throw Fault(std::exchange(findings_, {}));
   if (errors_.empty()) return;
   const std::exception_ptr error = errors_.front();

@@ -5,24 +5,22 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "checks/missing_wait.hpp"
-#include "device/downloads.hpp"
+#include "device/commands.hpp"
+#include "device/machine.hpp"
 #include "runtime/schedule_policy.hpp"
 
 namespace simgpu::sim {
 
 struct Task {
   CommandInfo command;
-  std::function<void(const CommandInfo&)> work;
+  Work work;
   std::uint64_t nanoseconds = 0;
   /// Each gets the time at which the command ends.
   std::vector<std::shared_ptr<std::uint64_t>> end_times{};
-  /// Set if running it early might block, on another queue or in a program's callback.
-  std::function<bool()> is_ready{};
   std::uint64_t sequence = 0;  ///< Among all streams' commands.
 };
 
@@ -40,7 +38,7 @@ struct Stream {
 /// Runs a device's commands as late as it can, so that a missing wait shows every time. Its user locks it.
 class Timeline {
  public:
-  Timeline(std::uint64_t seed, std::uint64_t max_findings) : chooser_(seed), max_findings_(max_findings) {}
+  explicit Timeline(Machine& machine) : machine_(machine), policy_(machine.settings.seed) {}
 
   std::shared_ptr<Stream> make_stream(std::uint64_t id);
   /// The stream's next command, which follows all that the host has waited for.
@@ -82,11 +80,13 @@ class Timeline {
   void run_earlier(std::uint64_t sequence);
   void end_wait();
 
-  Chooser chooser_;
-  std::uint64_t max_findings_, findings_dropped_ = 0;
+  Machine& machine_;
+  SchedulePolicy policy_;
+  std::uint64_t findings_dropped_ = 0;
   std::uint64_t nanoseconds_ = 0, submitted_ = 0;
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Finding> findings_;
+  std::map<std::string, std::size_t> kept_;  // their places, by identity
   std::deque<std::exception_ptr> errors_;
   VectorClock host_, ran_;  // in this epoch
   std::uint64_t epoch_ = 0;

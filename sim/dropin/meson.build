@@ -4,7 +4,7 @@ dropin_part = {
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': own_options,
 }
-simulation = static_library('simgpu_simulation', 'common/simulation.cpp', pic: true, kwargs: dropin_part)
+simulation = static_library('simgpu_dropin', 'common/simulation.cpp', 'common/stack_trace.cpp', pic: true, kwargs: dropin_part)
 
 icd_sources = files(
   'opencl/absent.cpp',
@@ -25,6 +25,7 @@ icd_sources = files(
   'opencl/program.cpp',
   'opencl/queue.cpp',
   'opencl/transfer.cpp',
+  'opencl/work.cpp',
 )
 # A loader that closed the driver would take its exit handlers away.
 dropins = [shared_library('simgpu_opencl', icd_sources,
@@ -38,22 +39,24 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
 )]
 
 cudart_sources = files(
-  'cuda/runtime/memory.cpp',
-  'cuda/objects/api.cpp',
   'cuda/objects/allocations.cpp',
+  'cuda/objects/api.cpp',
+  'cuda/objects/events.cpp',
+  'cuda/objects/host_faults.cpp',
+  'cuda/objects/mistakes.cpp',
+  'cuda/objects/modules.cpp',
+  'cuda/objects/process.cpp',
+  'cuda/objects/streams.cpp',
   'cuda/runtime/copies.cpp',
   'cuda/runtime/device.cpp',
   'cuda/runtime/errors.cpp',
-  'cuda/objects/events.cpp',
+  'cuda/runtime/events.cpp',
   'cuda/runtime/functions.cpp',
-  'cuda/objects/host_faults.cpp',
   'cuda/runtime/host_math.cpp',
   'cuda/runtime/launch.cpp',
-  'cuda/objects/modules.cpp',
-  'cuda/objects/process.cpp',
+  'cuda/runtime/memory.cpp',
   'cuda/runtime/properties.cpp',
-  'cuda/objects/streams.cpp',
-  'common/stack_trace.cpp',
+  'cuda/runtime/streams.cpp',
 )
 dropins += shared_library('simgpu_cudart', cudart_sources,
   include_directories: include_directories('../../lib/compiler/cuda_headers'),

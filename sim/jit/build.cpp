@@ -7,14 +7,14 @@
 #include <array>
 
 #include "compiler/ir.hpp"
+#include "jit/host_code.hpp"
+#include "module/cache.hpp"
+#include "module/digest.hpp"
+#include "passes/passes.hpp"
+#include "passes/unit.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
-#include "module/cache.hpp"
-#include "module/digest.hpp"
-#include "jit/host_code.hpp"
-#include "passes/passes.hpp"
-#include "passes/unit.hpp"
 
 namespace simgpu::sim {
 namespace {

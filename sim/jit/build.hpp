@@ -1,9 +1,9 @@
 /// From a module to what the simulator runs. Both results go through the disk cache.
 #pragma once
 
+#include "abi/image.hpp"
 #include "checks/selection.hpp"
 #include "module/module.hpp"
-#include "abi/image.hpp"
 
 namespace simgpu::sim {
 

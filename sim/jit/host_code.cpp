@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "support/fail.hpp"
-#include "passes/analyses.hpp"
 #include "jit/expect.hpp"
+#include "passes/analyses.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {

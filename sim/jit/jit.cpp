@@ -7,7 +7,7 @@
 
 #include "jit/expect.hpp"
 #include "jit/host_code.hpp"
-#include "runtime/services.hpp"
+#include "runtime/service_addresses.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -19,9 +19,10 @@ struct Jit {
     initialize_host_target();
     engine = expect(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create());
     orc::SymbolMap symbols;
-    for (const auto& [name, address] : services()) {
-      symbols[engine->mangleAndIntern(std::string(service_prefix).append(name))] = {
-          orc::ExecutorAddr(address), llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
+    for (std::size_t i = 0; i < service_table.size(); ++i) {
+      symbols[engine->mangleAndIntern(service_table.at(i).symbol)] = {
+          orc::ExecutorAddr(address_of(static_cast<Service>(i))),
+          llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
     }
     expect(engine->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))));
   }

@@ -1,5 +1,6 @@
 #include "memory/address_space.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "support/fail.hpp"
@@ -14,84 +15,112 @@ constexpr std::size_t max_allocations = slot_count - 1 - AddressSpace::first_all
 
 }  // namespace
 
-void AddressSpace::add(Allocation& allocation) {
-  if (!checked_) {
-    allocation.address = std::bit_cast<std::uint64_t>(allocation.pages.data());
-    return;
-  }
-  const bool full = allocations_.size() == max_allocations;
+std::size_t AddressSpace::take_slot() {
+  const bool full = checked_ && records_.size() == max_allocations;
   if (full && quarantine_.empty()) {
     fail(Errc::out_of_memory, "a simulated device holds at most {} buffers at once", max_allocations);
   }
-  std::size_t slot = first_allocation_slot + allocations_.size();
-  if (full || quarantine_.size() > quarantine_length) {
-    slot = quarantine_.front();
-    quarantine_.pop_front();
-    reuse(slot);
-  } else {
-    allocations_.emplace_back();
+  if (!full && quarantine_.size() <= quarantine_length) {
+    records_.emplace_back();
+    return first_allocation_slot + records_.size() - 1;
   }
-  allocations_[slot - first_allocation_slot] = &allocation;
-  allocation.address = base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : 0);
-  if (allocation.is_on_host) {
-    allocation.address = std::bit_cast<std::uint64_t>(allocation.pages.data());
-    place_on_host(allocation, slot);
-  }
-  regions()[slot] = {allocation.address, allocation.size, allocation.pages.data()};
+  const std::size_t slot = quarantine_.front();
+  quarantine_.pop_front();
+  const auto range = on_host_.find(record(slot).address);
+  if (range != on_host_.end() && range->second == slot) on_host_.erase(range);
+  return slot;
 }
 
-void AddressSpace::reuse(std::size_t slot) {
-  const auto range = on_host_.find(freed_.at(slot).address);
-  if (range != on_host_.end() && range->second.slot == slot) on_host_.erase(range);
-  freed_.erase(slot);
+void AddressSpace::add(Allocation& allocation) {
+  const std::size_t slot = allocation.slot = take_slot();
+  const bool is_virtual = checked_ && !allocation.is_on_host;
+  allocation.address = is_virtual ? base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : 0)
+                                  : std::bit_cast<std::uint64_t>(allocation.pages.data());
+  record(slot) = {&allocation, allocation.address, allocation.size, allocation.buffer_id, allocation.name};
+  living_.insert(slot);
+  if (!is_virtual) place_on_host(slot);
+  if (checked_) regions()[slot] = {allocation.address, allocation.size, allocation.pages.data()};
 }
 
 // What it overlaps has been freed.
-void AddressSpace::place_on_host(const Allocation& allocation, std::size_t slot) {
-  auto first = on_host_.lower_bound(allocation.address);
-  if (first != on_host_.begin() && std::prev(first)->first + std::prev(first)->second.size > allocation.address)
+void AddressSpace::place_on_host(std::size_t slot) {
+  const Record& placed = record(slot);
+  auto first = on_host_.lower_bound(placed.address);
+  if (first != on_host_.begin() && std::prev(first)->first + record(std::prev(first)->second).size > placed.address)
     --first;
-  on_host_.erase(first, on_host_.lower_bound(allocation.address + allocation.size));
-  on_host_[allocation.address] = {allocation.size, slot};
+  on_host_.erase(first, on_host_.lower_bound(placed.address + placed.size));
+  on_host_[placed.address] = slot;
 }
 
-std::size_t AddressSpace::slot_on_host(std::uint64_t address) const {
-  constexpr std::uint64_t margin = 4096;
+std::size_t AddressSpace::slot_on_host(std::uint64_t address, std::size_t least_margin) const {
+  const auto margin_of = [&](std::size_t slot) { return std::max(record(slot).margin, least_margin); };
   const auto next = on_host_.upper_bound(address);
   if (next != on_host_.begin()) {
-    const auto& [start, range] = *std::prev(next);
-    if (address - start < range.size + margin) return range.slot;
+    const auto& [start, slot] = *std::prev(next);
+    if (address - start < record(slot).size + margin_of(slot)) return slot;
   }
-  return next != on_host_.end() && next->first - address <= margin ? next->second.slot : 0;
+  return next != on_host_.end() && next->first - address <= margin_of(next->second) ? next->second : 0;
+}
+
+std::size_t AddressSpace::owner_of(std::uint64_t address) const {
+  const std::size_t slot = address >> slot_shift;
+  return checked_ && was_used(slot) ? slot : slot_on_host(address, 0);
 }
 
 void AddressSpace::resize(Allocation& allocation, std::size_t size) {
   allocation.size = size;
-  if (checked_) regions()[slot_of(allocation.address)].size = size;
+  if (checked_) regions()[allocation.slot].size = size;
 }
 
 void AddressSpace::remove(const Allocation& allocation) {
-  if (!checked_) return;
-  const std::size_t slot = slot_of(allocation.address);
-  allocations_[slot - first_allocation_slot] = nullptr;
-  regions()[slot] = {};
-  quarantine_.push_back(slot);
-  freed_[slot] = {allocation.address, allocation.buffer_id, allocation.name};
+  record(allocation.slot).allocation = nullptr;
+  if (checked_) regions()[allocation.slot] = {};
+  living_.erase(allocation.slot);
+  quarantine_.push_back(allocation.slot);
+}
+
+void AddressSpace::annotate(std::uint64_t address, std::shared_ptr<void> data, std::size_t margin) {
+  Record& own = record(owner_of(address));
+  own.margin = margin;
+  own.annotation.swap(data);
+}
+
+std::shared_ptr<void> AddressSpace::annotation_near(std::uint64_t address) const {
+  const std::size_t slot = owner_of(address);
+  return slot != 0 ? record(slot).annotation : nullptr;
+}
+
+std::shared_ptr<void> AddressSpace::annotation_in(std::uint64_t address, std::size_t size) const {
+  if (checked_ && was_used(address >> slot_shift)) return annotation_near(address);
+  for (auto each = std::reverse_iterator(on_host_.lower_bound(address + size)); each != on_host_.rend(); ++each) {
+    const Record& known = record(each->second);
+    if (known.address + known.size <= address) break;
+    if (known.annotation) return known.annotation;
+  }
+  return nullptr;
 }
 
 Target AddressSpace::freed_in(std::size_t slot) const {
-  const auto& [address, id, name] = freed_.at(slot);
-  return {.kind = Target::Kind::freed, .base = address, .buffer_id = id, .name = name};
+  const Record& freed = record(slot);
+  return {.kind = Target::Kind::freed, .base = freed.address, .buffer_id = freed.buffer_id, .name = freed.name};
 }
 
 std::vector<Allocation*> AddressSpace::allocations() const {
-  std::vector<Allocation*> live = allocations_;
-  std::erase(live, nullptr);
-  return live;
+  std::vector<Allocation*> all;
+  all.reserve(living_.size());
+  for (const std::size_t slot : living_) all.push_back(record(slot).allocation);
+  return all;
+}
+
+std::vector<Allocation*> AddressSpace::buffers() const {
+  std::vector<Allocation*> held = allocations();
+  std::erase_if(held, [](const Allocation* each) { return each->buffer_id == 0 || each->is_released; });
+  std::ranges::stable_sort(held, {}, &Allocation::buffer_id);
+  return held;
 }
 
 Allocation* AddressSpace::allocation_in(std::size_t slot) const {
-  return was_used(slot) ? allocations_[slot - first_allocation_slot] : nullptr;
+  return was_used(slot) ? record(slot).allocation : nullptr;
 }
 
 bool AddressSpace::leaves_host_allocation(std::uint64_t root, std::uint64_t address) const {

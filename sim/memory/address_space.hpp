@@ -5,15 +5,17 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "checks/missing_wait.hpp"
-#include "memory/pages.hpp"
-#include "checks/target.hpp"
-#include "checks/race/race_shadow.hpp"
 #include "abi/abi.hpp"
+#include "checks/missing_wait.hpp"
+#include "checks/race/race_shadow.hpp"
+#include "checks/target.hpp"
+#include "core/backend.hpp"
 #include "memory/definedness.hpp"
+#include "memory/pages.hpp"
 
 namespace simgpu::sim {
 
@@ -30,12 +32,16 @@ struct Allocation {
   RaceShadow race_shadow{};
   std::size_t size = 0;  ///< Without the spare capacity that `pages` has.
   Visits visits{};
-  bool is_on_host = false;  ///< Whether the host reads and writes it unseen, at the address that kernels have.
+  backend::Memory* memory = nullptr;  ///< What core knows it as.
+  std::size_t slot = 0;
+  bool is_released = false;  ///< Whether the user has let go of it, and only queued commands still hold it.
+  bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
 
   [[nodiscard]] Target target() const { return {kind, address, size, buffer_id, name, {}, &element}; }
 };
 
-/// One device's table of slots. Its user locks it.
+/// The registry of one device's allocations, living and lately freed, and the table of slots by which kernels find
+/// them. Its user locks it.
 class AddressSpace {
  public:
   /// The slots below this stay empty: they hold null, small integers and the host's own pointers.
@@ -61,7 +67,7 @@ class AddressSpace {
   /// An address in or just beside an allocation on the host has that allocation's slot.
   [[nodiscard]] std::size_t slot_of(std::uint64_t address) const {
     const std::size_t slot = address >> slot_shift;
-    return slot < reported_slot && !on_host_.empty() ? slot_on_host(address) : slot;
+    return slot < reported_slot && !on_host_.empty() ? slot_on_host(address, kernel_margin) : slot;
   }
 
   /// Gives the allocation its address. It must stay where it is until `remove`.
@@ -69,11 +75,21 @@ class AddressSpace {
   void resize(Allocation& allocation, std::size_t size);
   void remove(const Allocation& allocation);
 
+  /// Keeps a drop-in's own data with the allocation, until that leaves the quarantine. Addresses up to `margin` outside
+  /// it then belong to it. Null data takes that back.
+  void annotate(std::uint64_t address, std::shared_ptr<void> data, std::size_t margin);
+  /// The data of the allocation, living or freed, that the address is in or has strayed from, or null.
+  [[nodiscard]] std::shared_ptr<void> annotation_near(std::uint64_t address) const;
+  /// Of an allocation that has one of these bytes of the host's, or null.
+  [[nodiscard]] std::shared_ptr<void> annotation_in(std::uint64_t address, std::size_t size) const;
+
   /// Null unless an allocation is in the slot now.
   [[nodiscard]] Allocation* allocation_in(std::size_t slot) const;
   [[nodiscard]] std::vector<Allocation*> allocations() const;
+  /// The buffers that the user still has, by id. One is there twice while it is reallocated.
+  [[nodiscard]] std::vector<Allocation*> buffers() const;
   /// Whether an allocation has ever been in the slot.
-  [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < allocations_.size(); }
+  [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < records_.size(); }
 
   /// What was last in a slot that was used and is empty now.
   [[nodiscard]] Target freed_in(std::size_t slot) const;
@@ -88,25 +104,34 @@ class AddressSpace {
   Time clock = 0;
 
  private:
-  struct Former {
-    std::uint64_t address, buffer_id;
-    std::string name;
-  };
-  struct HostRange {
-    std::size_t size, slot;
+  /// How far from an allocation on the host a kernel's access still counts as an overrun of it.
+  static constexpr std::size_t kernel_margin = 4096;
+
+  /// What is known of a slot's last allocation.
+  struct Record {
+    Allocation* allocation = nullptr;  ///< Null once it is freed.
+    std::uint64_t address = 0, size = 0, buffer_id = 0;
+    std::string name{};
+    std::shared_ptr<void> annotation{};
+    std::size_t margin = 0;
   };
 
-  [[nodiscard]] std::size_t slot_on_host(std::uint64_t address) const;
-  void reuse(std::size_t slot);
-  void place_on_host(const Allocation& allocation, std::size_t slot);
+  [[nodiscard]] Record& record(std::size_t slot) { return records_[slot - first_allocation_slot]; }
+  [[nodiscard]] const Record& record(std::size_t slot) const { return records_[slot - first_allocation_slot]; }
+  /// Of the allocation whose margin, or else `least_margin`, the host's address is within. 0 if there is none.
+  [[nodiscard]] std::size_t slot_on_host(std::uint64_t address, std::size_t least_margin) const;
+  /// As `slot_of`, but also without checks, and with no more margin than was asked for.
+  [[nodiscard]] std::size_t owner_of(std::uint64_t address) const;
+  std::size_t take_slot();
+  void place_on_host(std::size_t slot);
 
   bool checked_;
   std::size_t alignment_;
   Pages table_;
-  std::vector<Allocation*> allocations_;  // by slot, from the first
+  std::deque<Record> records_;  // by slot, from the first
+  std::set<std::size_t> living_;
   std::deque<std::size_t> quarantine_;
-  std::map<std::size_t, Former> freed_;         // by slot
-  std::map<std::uint64_t, HostRange> on_host_;  // by address, with those that are in quarantine
+  std::map<std::uint64_t, std::size_t> on_host_;  // the slots of those that have the host's addresses, by address
 };
 
 }  // namespace simgpu::sim

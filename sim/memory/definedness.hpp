@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "memory/pages.hpp"
 #include "core/box.hpp"
+#include "memory/pages.hpp"
 
 namespace simgpu::sim {
 

@@ -1,42 +1,16 @@
 #include "memory/launch_memory.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cstring>
 
 namespace simgpu::sim {
-namespace {
-
-/// What a call costs beside its variables.
-constexpr std::size_t call_bytes = 32;
-constexpr std::size_t stack_alignment = 16;
-/// A shared offset is a variable's index above this many bits, with the variable in the middle of their range.
-constexpr unsigned shared_shift = 20;
-constexpr std::uint64_t shared_middle = std::uint64_t{1} << (shared_shift - 1);
-
-bool is_local(Variable::Kind kind) {
-  return kind == Variable::Kind::local || kind == Variable::Kind::dynamic_local ||
-         kind == Variable::Kind::local_argument;
-}
-
-}  // namespace
 
 LaunchMemory::LaunchMemory(const Job& job)
     : job_(job),
       arguments_(job.image.argument_bytes),
-      zeros_(job.image.widest_access),
-      scratch_(job.image.widest_access),
       placements_(job.image.variables.size()),
-      addresses_(job.image.variables.size()),
       bounds_(job.buffers.size()) {
   place_variables();
   pack_arguments();
-}
-
-LaunchMemory::~LaunchMemory() {
-  if (!job_.memory.checked()) return;
-  std::fill(job_.memory.regions() + AddressSpace::first_launch_slot,
-            job_.memory.regions() + stack_slot(stacked_.size()), Region{});
 }
 
 void LaunchMemory::place_variables() {
@@ -44,12 +18,7 @@ void LaunchMemory::place_variables() {
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable& variable = job_.image.variables[i];
     placements_[i] = {variable.offset, variable.size};
-    addresses_[i] = AddressSpace::base_of(AddressSpace::first_launch_slot + i);
-    if (variable.kind == Variable::Kind::program) {
-      addresses_[i] = job_.variables[i]->address;
-    } else if (variable.kind == Variable::Kind::stack && stack_.size() == 0) {
-      stack_ = Pages(2 * job_.device.private_memory_bytes);  // its shadow is the second half
-    } else if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) {
+    if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) {
       const std::size_t size = variable.kind == Variable::Kind::dynamic_local
                                    ? job_.launch.geometry.shared_bytes
                                    : job_.launch.arguments[variable.index].local_bytes;
@@ -71,97 +40,6 @@ void LaunchMemory::pack_arguments() {
   }
 }
 
-void LaunchMemory::switch_to(Group& group) {
-  group.race_shadows.resize(placements_.size());
-  for (std::size_t i = 0; i < placements_.size(); ++i) {
-    const Variable::Kind kind = job_.image.variables[i].kind;
-    if (kind != Variable::Kind::private_ && !is_local(kind)) continue;
-    std::byte* host = (is_local(kind) ? group.local_memory() : group.private_memory()) + placements_[i].offset;
-    const std::uint64_t stride = kind == Variable::Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
-    if (job_.memory.checked()) {
-      Region& region = job_.memory.regions()[AddressSpace::first_launch_slot + i];
-      const std::size_t shadow_offset = is_local(kind) ? group.local_shadow_offset() : group.private_shadow_offset();
-      region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(shadow_offset)};
-      if (!is_local(kind) || !job_.settings.report.checks.race) continue;
-      region.race_shadow = &group.race_shadows[i];
-      if (region.race_shadow->region == nullptr) {
-        *region.race_shadow = {.region = &region, .space = local_space, .finds_races = true};
-        region.race_shadow->prepare(region.size, job_.image.cell_shift(i));
-      }
-      region.first_cells = region.race_shadow->cells.as<ShadowCell>() + region.race_shadow->count;
-    } else {
-      addresses_[i] = std::bit_cast<std::uint64_t>(host);
-    }
-  }
-}
-
-std::size_t LaunchMemory::stack_slot(std::size_t depth) const {
-  return AddressSpace::first_launch_slot + placements_.size() + depth;
-}
-
-bool LaunchMemory::enter_call() {
-  calls_.push_back({stacked_.size(), stack_bytes_});
-  stack_bytes_ += call_bytes;
-  return stack_bytes_ <= job_.device.private_memory_bytes;
-}
-
-std::optional<std::uint64_t> LaunchMemory::push(std::uint32_t variable) {
-  const std::size_t size = placements_[variable].size;
-  const std::size_t offset = round_up(stack_bytes_, stack_alignment);
-  const std::size_t slot = stack_slot(stacked_.size());
-  if (offset + size > stack_.size() / 2 || slot >= AddressSpace::first_allocation_slot) return std::nullopt;
-  stack_bytes_ = offset + size;
-  stacked_.push_back(variable);
-  std::byte* host = stack_.data() + offset;
-  if (!job_.memory.checked()) return std::bit_cast<std::uint64_t>(host);
-  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot), size, host, 0,
-                                         static_cast<std::int64_t>(stack_.size() / 2)})
-      .base;
-}
-
-void LaunchMemory::leave_call() {
-  for (; stacked_.size() > calls_.back().variables; stacked_.pop_back()) {
-    if (job_.memory.checked()) job_.memory.regions()[stack_slot(stacked_.size() - 1)] = {};
-  }
-  stack_bytes_ = calls_.back().bytes;
-  calls_.pop_back();
-}
-
-std::optional<std::size_t> LaunchMemory::variable_at(std::uint64_t address) const {
-  if (job_.memory.checked()) {
-    const std::size_t index = job_.memory.slot_of(address) - AddressSpace::first_launch_slot;
-    if (index < placements_.size()) return index;
-    if (index - placements_.size() < stacked_.size()) return stacked_[index - placements_.size()];
-    return std::nullopt;
-  }
-  for (std::size_t i = 0; i < placements_.size(); ++i) {
-    if (is_local(job_.image.variables[i].kind) && address - addresses_[i] < placements_[i].size) return i;
-  }
-  return std::nullopt;
-}
-
-Target LaunchMemory::target_at(std::uint64_t address) const {
-  const std::size_t slot = job_.memory.slot_of(address);
-  const std::uint64_t base = AddressSpace::base_of(slot);
-  if (const auto index = variable_at(address)) {
-    const Variable& variable = job_.image.variables[*index];
-    return {.kind = is_local(variable.kind) ? Target::Kind::local : Target::Kind::private_,
-            .base = base,
-            .size = placements_[*index].size,
-            .name = variable.name,
-            .parameter = variable.kind == Variable::Kind::local_argument ? variable.name : std::string_view(),
-            .element = &variable.element};
-  }
-  const Allocation* allocation = job_.memory.allocation_in(slot);
-  if (allocation == nullptr) {
-    if (job_.memory.was_used(slot)) return job_.memory.freed_in(slot);
-    constexpr std::uint64_t near_null = std::uint64_t{1} << 32;
-    return {.kind = address + near_null < 2 * near_null ? Target::Kind::null : Target::Kind::wild};
-  }
-  const auto passed = std::ranges::find(job_.buffers, allocation);
-  return passed != job_.buffers.end() ? passed_as(passed - job_.buffers.begin()) : allocation->target();
-}
-
 Target LaunchMemory::passed_as(std::size_t parameter) const {
   const Parameter& declared = job_.signature.parameters[parameter];
   Target target = job_.buffers[parameter]->target();
@@ -180,34 +58,6 @@ std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint
   Target target = passed_as(parameter - 1);
   if (start != target.base || size != target.size) target.view = {start - target.base, size};
   return target;
-}
-
-std::uint64_t LaunchMemory::to_shared(std::uint64_t address) const {
-  const auto index = variable_at(address);
-  if (!index || *index >= addresses_.size()) return 0;
-  return ((*index + 1) << shared_shift) + shared_middle + (address - addresses_[*index]);
-}
-
-std::uint64_t LaunchMemory::from_shared(std::uint64_t offset) const {
-  const std::uint64_t index = (offset >> shared_shift) - 1;
-  if (index >= addresses_.size()) return offset;  // it is a whole address already
-  return addresses_[index] + offset % (2 * shared_middle) - shared_middle;
-}
-
-Target::Kind LaunchMemory::space_of(std::uint64_t address) const {
-  if (job_.memory.checked()) return target_at(address).kind;
-  if (variable_at(address)) return Target::Kind::local;
-  if (address - std::bit_cast<std::uint64_t>(stack_.data()) < stack_.size()) return Target::Kind::private_;
-  for (std::size_t i = 0; i < placements_.size(); ++i) {
-    const Variable& variable = job_.image.variables[i];
-    if (variable.kind == Variable::Kind::program && address - addresses_[i] < variable.size)
-      return job_.variables[i]->kind;
-    const std::uint64_t copies = job_.image.suspends ? job_.group_items() : 1;
-    const std::uint64_t from_start = address - (addresses_[i] - variable.offset);
-    if (variable.kind == Variable::Kind::private_ && from_start < copies * job_.image.private_bytes)
-      return Target::Kind::private_;
-  }
-  return Target::Kind::buffer;
 }
 
 }  // namespace simgpu::sim

@@ -4,15 +4,10 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "abi/sync_operation.h"
 #include "abi/abi.hpp"
+#include "abi/sync_operation.h"
 
 namespace simgpu::sim {
-namespace {
-
-constexpr llvm::StringLiteral site_tag = "simgpu.site";
-
-}  // namespace
 
 llvm::MDNode* to_tag(llvm::LLVMContext& context, std::size_t number) {
   return llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(Builder(context).getInt64(number)));
@@ -59,19 +54,6 @@ bool calls_untrusted_code(const llvm::Instruction& instruction) {
 bool observes_others(const llvm::Instruction& instruction) {
   if (is_call_of(&instruction, primitive::fence) || llvm::isa<llvm::FenceInst>(instruction)) return true;
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
-}
-
-llvm::CallInst* call_service(Builder& builder, llvm::StringRef name, llvm::Type* result,
-                             llvm::ArrayRef<llvm::Value*> arguments, std::optional<SiteId> site) {
-  llvm::CallInst* call = call_named(builder, service_prefix + name, result, arguments);
-  if (site) call->setMetadata(site_tag, to_tag(builder.getContext(), *site));
-  return call;
-}
-
-std::optional<SiteId> site_of_service(const llvm::CallInst& call) {
-  const llvm::MDNode* tag = call.getMetadata(site_tag);
-  if (tag == nullptr) return std::nullopt;
-  return static_cast<SiteId>(from_tag(*tag));
 }
 
 llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before) {

@@ -19,8 +19,6 @@ inline constexpr llvm::StringLiteral access = "__simgpu_access";
 inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
 /// The start of the name of `T (i32 variable)`, which gives a variable's value at its declaration.
 inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
-/// `i64 (i64 address)`: its slot, where that takes more than a shift.
-inline constexpr llvm::StringLiteral slot = "__simgpu_slot";
 /// `ptr ()`: the launch's packed arguments, on the host.
 inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
 /// `i32 (i32 axis)`.
@@ -55,11 +53,6 @@ std::uint32_t operation_of(const llvm::CallInst& wait);
 bool calls_untrusted_code(const llvm::Instruction& instruction);
 /// Whether the instruction is a way to see what another work-item has done, with no barrier between.
 bool observes_others(const llvm::Instruction& instruction);
-
-/// Calls the runtime. Without a `site`, the call gets a plain one at its own line.
-llvm::CallInst* call_service(Builder& builder, llvm::StringRef name, llvm::Type* result,
-                             llvm::ArrayRef<llvm::Value*> arguments = {}, std::optional<SiteId> site = {});
-std::optional<SiteId> site_of_service(const llvm::CallInst& call);
 
 /// Splits the block at `before`, and returns the end of a new one that runs in the rare case that `condition` holds.
 llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before);

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "abi/abi.hpp"
 #include "compiler/clang/inputs.hpp"
 #include "support/text.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "module/module.hpp"
 #include "jit/build.hpp"
+#include "module/module.hpp"
 #include "passes/primitives.hpp"
 
 namespace simgpu::sim {

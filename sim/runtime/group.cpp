@@ -10,19 +10,19 @@
 namespace simgpu::sim {
 
 Group::Group(const KernelImage& image, std::span<const ItemIndex> turns, std::size_t local_bytes, bool with_shadows)
-    : image_(image),
+    : memory(local_bytes, image.private_bytes * (image.suspends ? turns.size() : 1), with_shadows),
+      image_(image),
       order_(turns),
-      with_shadows_(with_shadows),
-      local_(local_bytes * (with_shadows ? 2 : 1)),
-      private_(image.private_bytes * (image.suspends ? turns.size() : 1) * (with_shadows ? 2 : 1)),
       frames_(image.frame_bytes * turns.size()),
+      work_items_(turns.size()),
       states_(image.suspends ? turns.size() : 0),
       mailboxes_(states_.size()),
       runnable_(turns.begin(), turns.end()),
       released_(states_.size()) {}
 
 void Group::start() {
-  if (with_shadows_) std::memset(local_.data() + local_shadow_offset(), 0xff, local_shadow_offset());
+  const std::size_t half = memory.local.size() / 2;
+  if (memory.has_shadows) std::memset(memory.local.data() + half, 0xff, half);
   if (!image_.suspends) return;
   std::ranges::fill(states_, state_start);
   runnable_.assign(order_.begin(), order_.end());

@@ -4,13 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "memory/pages.hpp"
-#include "checks/race/race_shadow.hpp"
 #include "abi/abi.hpp"
 #include "abi/image.hpp"
+#include "memory/group_memory.hpp"
 #include "runtime/warp.hpp"
 
 namespace simgpu::sim {
+
+/// What the runtime keeps for one work-item. Its own code keeps the rest in its frame and its `Mailbox`.
+struct WorkItemState {
+  std::uint8_t carry = 0;  ///< PTX's carry flag.
+};
 
 /// The memory of one resident group, and which of its work-items may run. It serves one group after another.
 class Group {
@@ -28,14 +32,10 @@ class Group {
   [[nodiscard]] std::span<std::uint32_t> states() { return states_; }
   [[nodiscard]] Mailbox* mailboxes() { return mailboxes_.data(); }
   [[nodiscard]] std::byte* frames() const { return frames_.data(); }
-  [[nodiscard]] std::byte* local_memory() const { return local_.data(); }
-  [[nodiscard]] std::byte* private_memory() const { return private_.data(); }
-  /// How far each one's shadow is from it.
-  [[nodiscard]] std::size_t local_shadow_offset() const { return local_.size() / 2; }
-  [[nodiscard]] std::size_t private_shadow_offset() const { return private_.size() / 2; }
+  [[nodiscard]] WorkItemState& work_item(ItemIndex item) { return work_items_[item]; }
 
+  GroupMemory memory;
   GroupOrder order;
-  std::vector<RaceShadow> race_shadows;  ///< Of each of the image's variables, if it is local.
 
  private:
   [[nodiscard]] std::uint32_t operation_of(std::size_t item) const;
@@ -45,8 +45,8 @@ class Group {
 
   const KernelImage& image_;
   std::span<const ItemIndex> order_;
-  bool with_shadows_;
-  Pages local_, private_, frames_;
+  Pages frames_;
+  std::vector<WorkItemState> work_items_;
   std::vector<std::uint32_t> states_;
   std::vector<Mailbox> mailboxes_;
   std::vector<ItemIndex> runnable_;

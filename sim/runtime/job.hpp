@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "abi/image.hpp"
 #include "checks/report.hpp"
 #include "core/backend.hpp"
 #include "memory/address_space.hpp"
-#include "abi/image.hpp"
 
 namespace simgpu::sim {
 

@@ -5,10 +5,10 @@
 #include <chrono>
 #include <future>
 
-#include "runtime/worker.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/worker.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -16,8 +16,9 @@ namespace {
 /// Threads take ranges of groups in ascending order, so the first finding is the same for any number of them.
 class Team {
  public:
-  explicit Team(const Job& job)
+  Team(const Job& job, LaunchState& launch)
       : job_(job),
+        launch_(launch),
         groups_(job.launch.geometry.groups[0] * job.launch.geometry.groups[1] * job.launch.geometry.groups[2]),
         threads_(std::min({job.settings.threads, groups_, most_threads})),
         share_(std::clamp<std::uint64_t>(groups_ / (16 * threads_), 1, items_in_a_share / job.group_items() + 1)),
@@ -47,10 +48,10 @@ class Team {
   };
 
   Outcome work(const std::function<void()>& between_shares) {
-    Execution execution(job_);
+    Worker worker(launch_);
     Outcome outcome;
     with_kernel_host_state(job_.image.recursive, [&] {
-      const auto run_groups = group_runner(execution);
+      const auto run_groups = group_runner(worker);
       for (std::uint64_t first = 0; !stopped_ && (first = next_.fetch_add(share_)) < groups_; between_shares()) {
         progress_.set_done(first);
         if (run_groups(first, std::min(first + share_, groups_))) continue;
@@ -58,12 +59,13 @@ class Team {
         stopped_ = true;
       }
     });
-    if (execution.error) std::rethrow_exception(execution.error);
-    outcome.findings = execution.report.take();
+    if (worker.error) std::rethrow_exception(worker.error);
+    outcome.findings = worker.report.take();
     return outcome;
   }
 
   const Job& job_;
+  LaunchState& launch_;
   std::uint64_t groups_, threads_, share_;
   Progress progress_;
   std::atomic<std::uint64_t> next_ = 0;
@@ -72,6 +74,6 @@ class Team {
 
 }  // namespace
 
-std::vector<Finding> run_in_parallel(const Job& job) { return Team(job).run(); }
+std::vector<Finding> run_in_parallel(LaunchState& launch) { return Team(launch.job, launch).run(); }
 
 }  // namespace simgpu::sim

@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "runtime/job.hpp"
+#include "runtime/launch_state.hpp"
 
 namespace simgpu::sim {
 
 /// Runs a launch whose image `has_independent_groups`, on as many threads as pay.
-std::vector<Finding> run_in_parallel(const Job& job);
+std::vector<Finding> run_in_parallel(LaunchState& launch);
 
 }  // namespace simgpu::sim

@@ -22,10 +22,11 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   if (race_shadow.finds_races) race_shadow.prepare(allocation.pages.size(), usage.shift);
   race_shadow.footprint = nullptr;
   if (job.footprints != nullptr)
-    race_shadow.footprint = &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
+    race_shadow.footprint =
+        &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
   race_shadow.is_plain = race_shadow.may_read && race_shadow.may_write && race_shadow.footprint == nullptr;
-  const bool is_watched =
-      race_shadow.finds_races || race_shadow.footprint != nullptr || !race_shadow.may_read || (!race_shadow.may_write && usage.is_written);
+  const bool is_watched = race_shadow.finds_races || race_shadow.footprint != nullptr || !race_shadow.may_read ||
+                          (!race_shadow.may_write && usage.is_written);
   region.race_shadow = is_watched ? &race_shadow : nullptr;
 }
 

@@ -5,14 +5,27 @@
 #include <span>
 #include <utility>
 
+#include "abi/abi.hpp"
+
 namespace simgpu::sim {
 
-/// The choices that a seed makes. Seed 0 always takes the first. The standard library's distributions are not used,
-/// since they differ between implementations.
-class Chooser {
+/// Makes every choice of what runs next, from a seed. Seed 0 always takes the first.
+///
+/// The standard library's distributions are not used, since they differ between implementations.
+class SchedulePolicy {
  public:
-  explicit Chooser(std::uint64_t seed) : state_(seed), seeded_(seed != 0) {}
+  explicit SchedulePolicy(std::uint64_t seed) : state_(seed), seeded_(seed != 0) {}
 
+  /// Which of the streams that have commands runs its next.
+  std::size_t next_stream(std::size_t busy) { return pick(busy); }
+  /// The order in which a window of groups starts.
+  void order_groups(std::span<std::uint32_t> window) { permute(window); }
+  /// The order in which a group's work-items take their turns.
+  void order_work_items(std::span<ItemIndex> items) { permute(items); }
+  /// Whether a group lets another run, after so many turns in which it has polled.
+  static bool makes_way(unsigned polls) { return polls >= 4; }
+
+ private:
   /// A number below `count`, by SplitMix64.
   std::size_t pick(std::size_t count) {
     if (!seeded_) return 0;
@@ -30,7 +43,6 @@ class Chooser {
       std::swap(order[i], order[i + pick(order.size() - i)]);
   }
 
- private:
   std::uint64_t state_;
   bool seeded_;
 };

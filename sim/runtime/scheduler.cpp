@@ -8,18 +8,15 @@
 
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
-#include "runtime/schedule_policy.hpp"
-#include "runtime/worker.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/progress.hpp"
+#include "runtime/schedule_policy.hpp"
 #include "runtime/warp.hpp"
+#include "runtime/worker.hpp"
 
 namespace simgpu::sim {
 namespace {
-
-/// After this many turns with polling, a group makes way.
-constexpr unsigned polls_in_a_slice = 4;
 
 std::size_t max_resident_groups(const Job& job, std::size_t local_bytes) {
   const DeviceProperties& device = job.device;
@@ -31,14 +28,14 @@ std::size_t max_resident_groups(const Job& job, std::size_t local_bytes) {
 
 class Scheduler {
  public:
-  explicit Scheduler(Execution& execution)
-      : execution_(execution),
-        chooser_(execution.job.settings.seed),
-        items_(execution.job.group_items()),
-        max_resident_(max_resident_groups(execution.job, execution.memory.local_bytes())) {
-    const auto& groups = execution.job.launch.geometry.groups;
+  explicit Scheduler(Worker& worker)
+      : worker_(worker),
+        policy_(worker.job.settings.seed),
+        items_(worker.job.group_items()),
+        max_resident_(max_resident_groups(worker.job, worker.launch.memory.local_bytes())) {
+    const auto& groups = worker.job.launch.geometry.groups;
     groups_ = groups[0] * groups[1] * groups[2];
-    chooser_.permute(std::span(items_));
+    policy_.order_work_items(items_);
   }
 
   /// Runs each group to its end, where none can wait for another. Returns false if the launch was abandoned.
@@ -52,7 +49,7 @@ class Scheduler {
 
   void run() {
     std::uint64_t cursor = 0;
-    Progress progress(execution_.job.signature.name, groups_);
+    Progress progress(worker_.job.signature.name, groups_);
     while (!abandoned_) {
       progress.set_done(started_ - polling_.size());
       if (started_ < groups_ && polling_.size() < max_resident_) {
@@ -78,41 +75,40 @@ class Scheduler {
     const std::size_t place = started_ % max_resident_;
     if (place == 0) {
       window_.resize(std::min<std::uint64_t>(max_resident_, groups_ - started_));
-      chooser_.permute(std::span(window_));
+      policy_.order_groups(window_);
     }
     return started_++ - place + window_[place];
   }
 
   Group& started_group() {
     if (!spare_)
-      spare_ = std::make_unique<Group>(execution_.job.image, items_, execution_.memory.local_bytes(),
-                                       execution_.job.settings.report.checks.propagates_shadows());
+      spare_ = std::make_unique<Group>(worker_.job.image, items_, worker_.launch.memory.local_bytes(),
+                                       worker_.job.settings.report.checks.propagates_shadows());
     spare_->start();
     return *spare_;
   }
 
   /// Returns false if the group has more to do.
   bool run_slice(Group& group, std::uint64_t index, bool starts) {
-    execution_.switch_to(group, index, starts);
-    for (unsigned polls = 0; polls < polls_in_a_slice;) {
-      abandoned_ = !execution_.run(group);
+    worker_.switch_to(group, index, starts);
+    for (unsigned polls = 0; !SchedulePolicy::makes_way(polls);) {
+      abandoned_ = !worker_.run(group);
       if (abandoned_) return true;
-      const Group::Status status = group.advance(execution_);
+      const Group::Status status = group.advance(worker_);
       if (status == Group::Status::finished) {
-        if (execution_.job.settings.report.checks.race) execution_.races.end_group();
+        if (worker_.job.settings.report.checks.race) worker_.races.end_group();
         return true;
       }
       if (status == Group::Status::deadlocked) {
-        const bool has_wrong_mask =
-            execution_.job.settings.report.checks.sync &&
-            check_masks(execution_.report, execution_, index, group.states(), group.mailboxes());
+        const bool has_wrong_mask = worker_.job.settings.report.checks.sync &&
+                                    check_masks(worker_.report, worker_, index, group.states(), group.mailboxes());
         if (!has_wrong_mask) report_stuck(group.states());
         return abandoned_ = true;
       }
       if (status == Group::Status::polling) ++polls;
       constexpr std::size_t steps_for_a_turn = 200;
       constexpr std::size_t steps_for_each_item = 16;
-      execution_.spend(steps_for_a_turn + steps_for_each_item * items_.size());
+      worker_.spend(steps_for_a_turn + steps_for_each_item * items_.size());
     }
     return false;
   }
@@ -120,16 +116,16 @@ class Scheduler {
   /// Blames a warp operation if one is stuck: those at a barrier only wait for its lanes.
   void report_stuck(std::span<const std::uint32_t> states) {
     const auto rank = [&](std::uint32_t state) {
-      return state == state_done ? std::uint32_t{sync_none} : execution_.report.site(state).operation;
+      return state == state_done ? std::uint32_t{sync_none} : worker_.report.site(state).operation;
     };
     const auto stuck = std::ranges::max_element(states, {}, rank);
     const auto other = std::ranges::find_if(states, [&](auto state) { return state != state_done && state != *stuck; });
-    report_deadlock(execution_.report, execution_.occurrence(static_cast<ItemIndex>(stuck - states.begin()), *stuck),
+    report_deadlock(worker_.report, worker_.occurrence(static_cast<ItemIndex>(stuck - states.begin()), *stuck),
                     other != states.end() ? *other : *stuck);
   }
 
-  Execution& execution_;
-  Chooser chooser_;
+  Worker& worker_;
+  SchedulePolicy policy_;
   std::vector<ItemIndex> items_;
   std::size_t max_resident_;
   std::uint64_t groups_ = 0;
@@ -142,18 +138,19 @@ class Scheduler {
 
 }  // namespace
 
-std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Execution& execution) {
-  return [scheduler = std::make_shared<Scheduler>(execution)](std::uint64_t first, std::uint64_t end) {
+std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Worker& worker) {
+  return [scheduler = std::make_shared<Scheduler>(worker)](std::uint64_t first, std::uint64_t end) {
     return scheduler->run_range(first, end);
   };
 }
 
 std::vector<Finding> run_job(const Job& job) {
-  if (job.image.has_independent_groups) return run_in_parallel(job);
-  Execution execution(job);
-  with_kernel_host_state(job.image.recursive, [&] { Scheduler(execution).run(); });
-  if (execution.error) std::rethrow_exception(execution.error);
-  return execution.report.take();
+  LaunchState launch(job);
+  if (job.image.has_independent_groups) return run_in_parallel(launch);
+  Worker worker(launch);
+  with_kernel_host_state(job.image.recursive, [&] { Scheduler(worker).run(); });
+  if (worker.error) std::rethrow_exception(worker.error);
+  return worker.report.take();
 }
 
 }  // namespace simgpu::sim

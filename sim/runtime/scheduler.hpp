@@ -13,6 +13,6 @@ namespace simgpu::sim {
 std::vector<Finding> run_job(const Job& job);
 
 /// A function that runs the groups from one index up to another, and returns false if the launch was abandoned.
-std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Execution& execution);
+std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Worker& worker);
 
 }  // namespace simgpu::sim

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "abi/site.hpp"
 #include "abi/abi.hpp"
+#include "abi/site.hpp"
 
 namespace simgpu::sim {
 

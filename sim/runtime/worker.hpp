@@ -9,17 +9,16 @@
 #include "checks/race/races.hpp"
 #include "checks/report.hpp"
 #include "checks/uninitialized.hpp"
+#include "memory/worker_memory.hpp"
 #include "runtime/group.hpp"
-#include "runtime/job.hpp"
-#include "memory/launch_memory.hpp"
-#include "runtime/print.hpp"
+#include "runtime/launch_state.hpp"
 
 namespace simgpu::sim {
 
-/// One launch while it runs: the way into its compiled code, and the state that the code's calls back work on.
-class Execution final : public Scene, public SyncListener {
+/// One host thread's part in a launch: the way into the compiled code, and what that code's calls back work on.
+class Worker final : public Scene, public SyncListener {
  public:
-  explicit Execution(const Job& launch);
+  explicit Worker(LaunchState& state);
 
   /// Makes `group` the one that runs, as the group of that index in the grid. With `starts`, it is its first turn.
   void switch_to(Group& group, std::uint64_t index, bool starts);
@@ -42,23 +41,22 @@ class Execution final : public Scene, public SyncListener {
 
   [[nodiscard]] Context& context() { return context_; }
 
+  [[nodiscard]] Group& group() const { return *group_; }
+
+  LaunchState& launch;
   const Job& job;
-  LaunchMemory memory;
+  WorkerMemory memory;
   Report report;
   HangWatch hang_watch;
-  Ordering ordering;
   Races races;
   Uninitialized uninitialized;
-  PrintOutput output{job.settings.max_print_bytes};
-  std::uint64_t clock = 0;  ///< What the GPU's clocks show. Each look moves them on.
-  std::uint32_t carry = 0;  ///< PTX's carry flag, which no work-item keeps while it waits.
   bool has_left_a_viewer = false;
   std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.
 
  private:
   [[nodiscard]] WorkItem work_item_in(const std::array<std::uint64_t, 3>& group, std::uint32_t item) const;
 
-  std::vector<LocalId> local_ids_;
+  Group* group_ = nullptr;
   Context context_;
   std::jmp_buf exit_{};
 };

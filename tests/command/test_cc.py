@@ -147,9 +147,13 @@ def test_plain_cxx_and_a_shared_library_use_the_runtime(cc, tmp_path):
 def test_rules_for_make_have_the_headers_of_both_sides(cc, tmp_path):
     source = '#include "both.h"\n#ifdef __CUDA_ARCH__\n#include "device.h"\n#endif\n'
     succeeds(cc("-c -MMD -MP -MF rules -MT target a.cu", a_cu=source, both_h="", device_h=""))
-    target, *words = (tmp_path / "rules").read_text().replace("\\\n", "").splitlines()[0].split()
-    assert (target, {word.rpartition("/")[2] for word in words} >= {"a.cu", "both.h", "device.h"}) == ("target:", True)
-    assert cc("-MM a.cu").stdout.startswith("a.o: a.cu")
+    (tmp_path / "Makefile").write_text("include rules\ntarget:\n\t@touch target; echo made")
+    for changed in ("a.cu", "both.h", "device.h"):
+        assert output("make", "-s", "-W", changed, "target", cwd=tmp_path) == "made\n"
+        assert output("make", "-s", "target", cwd=tmp_path) == ""
+    listed = cc("-MM a.cu").stdout
+    assert listed.startswith("a.o: a.cu")
+    assert "device.h" in listed
 
 
 def test_a_toolkit_on_the_include_path_is_passed_over(cc, tmp_path):

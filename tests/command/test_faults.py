@@ -56,7 +56,10 @@ def test_a_folder_that_others_can_write_is_not_trusted(launch, tmp_path):
 
 def test_a_process_that_dies_while_it_writes_the_cache_harms_no_other(launch, tmp_path):
     assert launch(**failing_disk(tmp_path / "cache", kills=True)).returncode == -signal.SIGKILL
-    (draft,) = (tmp_path / "cache").glob("*/*")
+    (folder,) = (tmp_path / "cache").iterdir()
+    assert not list(folder.iterdir())
+    draft = folder / "entry.1.part"  # as it would have left on a file system whose files all have names
+    draft.touch()
     os.utime(draft, (0, 0))
     assert launch(SIMGPU_MAX_CACHE_BYTES=100_000).returncode == 0
     assert is_right(tmp_path / "out")

@@ -104,8 +104,7 @@ BOOST_AUTO_TEST_CASE(the_race_check_agrees_with_a_plain_one) {
       const bool expected = pattern.has_race(shared);
       const std::vector<Finding> findings = findings_of(device);
       for (const Finding& finding : findings) BOOST_TEST(finding.kind == data_race, finding);
-      BOOST_TEST(findings.empty() != expected,
-                 "variant " << variant << ", pattern " << i << ", racy " << expected);
+      BOOST_TEST(findings.empty() != expected, "variant " << variant << ", pattern " << i << ", racy " << expected);
       racy += expected ? 1 : 0;
     }
     BOOST_TEST((racy > patterns / 10 && racy < patterns / 10 * 9), racy << " patterns race");

@@ -10,19 +10,19 @@
 #include <set>
 
 #include "child.hpp"
-#include "support/environment.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
 #include "core/wording.hpp"
 #include "installation.hpp"
 #include "module/workspace.hpp"
-#include "write_output.hpp"
 #include "report/finding_json.hpp"
 #include "report/journal.hpp"
 #include "report/tally.hpp"
 #include "sarif.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 #include "usage_error.hpp"
 #include "words.hpp"
+#include "write_output.hpp"
 
 namespace simgpu::command {
 namespace {

@@ -1,6 +1,7 @@
 #include "compare.hpp"
 
 #include <fmt/format.h>
+#include <simgpu/compare.hpp>
 
 #include <bit>
 #include <cmath>
@@ -23,11 +24,8 @@ struct Element {
 
   [[nodiscard]] bool is_nan() const { return type.kind == 'f' && std::isnan(real()); }
 
-  /// Its place among the type's values, in ascending order.
-  [[nodiscard]] std::uint64_t rank() const {
-    if (type.kind == 'f' && (bits & sign_bit()) != 0) return ~bits & (sign_bit() - 1);
-    return type.kind == 'f' || type.kind == 'i' ? bits ^ sign_bit() : bits;
-  }
+  /// An integer's place among its type's values, in ascending order.
+  [[nodiscard]] std::uint64_t rank() const { return type.kind == 'i' ? bits ^ sign_bit() : bits; }
 
   [[nodiscard]] std::string text() const {
     if (type.kind == 'f') return type.size == 8 ? fmt::to_string(real()) : fmt::to_string(static_cast<float>(real()));
@@ -40,7 +38,9 @@ struct Element {
 
 std::uint64_t distance(const Element& a, const Element& b) {
   if (a.is_nan() || b.is_nan()) return a.is_nan() == b.is_nan() ? 0 : UINT64_MAX;
-  return std::max(a.rank(), b.rank()) - std::min(a.rank(), b.rank());
+  if (a.type.kind != 'f') return detail::steps_between(a.rank(), b.rank());
+  // The two zeros are no step apart, but a device that gives the other one does differ.
+  return std::max<std::uint64_t>(detail::ulp_distance(a.bits, b.bits, a.type.size), a.bits != b.bits ? 1 : 0);
 }
 
 }  // namespace

@@ -6,12 +6,21 @@
 #include <cctype>
 
 #include "support/text.hpp"
-#include "make_rules.hpp"
-#include "write_output.hpp"
 #include "usage_error.hpp"
+#include "write_output.hpp"
 
 namespace simgpu::command {
 namespace {
+
+std::string escaped_for_make(const std::filesystem::path& path) {
+  std::string text;
+  for (const char c : path.string()) {
+    if (c == ' ' || c == '#') text += '\\';
+    if (c == '$') text += '$';
+    text += c;
+  }
+  return text;
+}
 
 namespace fs = std::filesystem;
 

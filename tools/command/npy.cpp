@@ -11,8 +11,8 @@
 #include <span>
 
 #include "support/files.hpp"
-#include "write_output.hpp"
 #include "usage_error.hpp"
+#include "write_output.hpp"
 
 namespace simgpu::command {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <system_error>
 
-#include "support/files.hpp"
 #include "core/wording.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::command {
 namespace {

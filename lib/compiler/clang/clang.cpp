@@ -3,20 +3,21 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/YAMLParser.h>
 #include <sys/resource.h>
 
 #include <array>
 #include <set>
 
 #include "config.hpp"
-#include "support/environment.hpp"
-#include "support/fail.hpp"
-#include "support/limits.hpp"
 #include "module/bundle.hpp"
 #include "module/embedded.hpp"
 #include "module/workspace.hpp"
+#include "support/environment.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -42,6 +43,11 @@ std::string main_path(const Workspace& workspace, const Source& source) {
   return std::filesystem::exists(source.file, absent) ? source.file.string() : workspace.path("text/main");
 }
 
+llvm::json::Value overlay_entry(llvm::StringRef type, const std::string& name, const std::string& real) {
+  const auto text = [](const std::string& path) { return llvm::json::isUTF8(path) ? path : llvm::json::fixUTF8(path); };
+  return llvm::json::Object{{"type", type}, {"name", text(name)}, {"external-contents", text(real)}};
+}
+
 void write_inputs(const Workspace& workspace, const Source& source) {
   workspace.write("text/main", main_text(source));
   workspace.write(fmt::format("virtual/headers/{}", kernel_header_name), embedded::kernel_header().front().contents);
@@ -50,13 +56,11 @@ void write_inputs(const Workspace& workspace, const Source& source) {
     for (const auto& [name, text] : embedded::cuda_headers())
       workspace.write(fmt::format("virtual/cuda/{}", name), text);
   }
-  const auto entry = [&](std::string_view type, std::string_view name, std::string_view real) {
-    return fmt::format(R"({{"type": "{}", "name": "{}", "external-contents": "{}"}})", type,
-                       llvm::yaml::escape(name, false), llvm::yaml::escape(workspace.path(real), false));
-  };
-  std::string roots = entry("directory-remap", virtual_folder, "virtual");
-  if (!source.file.empty()) roots += ", " + entry("file", source.file.string(), "text/main");
-  workspace.write("overlay", fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})", roots));
+  llvm::json::Array roots{overlay_entry("directory-remap", std::string(virtual_folder), workspace.path("virtual"))};
+  if (!source.file.empty()) roots.push_back(overlay_entry("file", source.file, workspace.path("text/main")));
+  const llvm::json::Value overlay =
+      llvm::json::Object{{"version", 0}, {"use-external-names", false}, {"roots", std::move(roots)}};
+  workspace.write("overlay", llvm::formatv("{0}", overlay).str());
 }
 
 constexpr const char* opencl_extensions =

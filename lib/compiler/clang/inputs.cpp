@@ -5,32 +5,20 @@
 #include <set>
 
 #include "compiler/clang/clang.hpp"
-#include "support/files.hpp"
 #include "module/bundle.hpp"
+#include "support/c_lexer.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::compiler {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The names that follow `#include` or `__has_include`. One in a comment is a harmless extra.
-std::vector<std::string> mentioned_headers(std::string_view text) {
-  constexpr std::string_view word = "include";
-  std::vector<std::string> names;
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t open = text.find_first_not_of(" \t(", at + word.size());
-    if (open == std::string_view::npos || (text[open] != '"' && text[open] != '<')) continue;
-    const std::size_t close = text.find_first_of("\">\n", open + 1);
-    if (close != std::string_view::npos) names.emplace_back(text.substr(open + 1, close - open - 1));
-  }
-  return names;
-}
-
 /// Adds each place where a new file would change what `text` includes.
 void add_candidates(std::set<std::string>& paths, std::string_view text, const fs::path& file, const Source& source) {
-  for (const std::string& name : mentioned_headers(text)) {
-    if (!file.empty()) paths.insert(file.parent_path() / name);
-    for (const fs::path& folder : source.options.include_paths) paths.insert(folder / name);
+  for (const CToken& header : includes_in(text).names) {
+    if (!file.empty()) paths.insert(file.parent_path() / header.name());
+    for (const fs::path& folder : source.options.include_paths) paths.insert(folder / header.name());
   }
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringSwitch.h>
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 namespace {
 
 [[noreturn]] void refuse(const Statement& statement) {
@@ -151,4 +151,4 @@ bool emit_memory_access(Builder& builder, Registers& registers, const Statement&
   return true;
 }
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

@@ -2,7 +2,7 @@
 
 #include "compiler/from_ptx/registers.hpp"
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 
 /// A PTX type such as `s32`.
 struct ValueType {
@@ -16,4 +16,4 @@ struct ValueType {
 /// Emits `ld`, `ldu`, `st`, `atom` or `red`. Returns false for any other statement.
 bool emit_memory_access(Builder& builder, Registers& registers, const Statement& statement);
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

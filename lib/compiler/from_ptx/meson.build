@@ -1,4 +1,4 @@
-llvm_sources += files('memory.cpp', 'registers.cpp', 'table.cpp')
+llvm_sources += files('inline_asm.cpp', 'memory.cpp', 'registers.cpp', 'table.cpp')
 
 table_sources = files(
   'table/conversions.cl',

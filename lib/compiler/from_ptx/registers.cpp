@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 
 void Registers::declare(const std::string& name) {
   Builder at_start(&builder_.GetInsertBlock()->getParent()->front().front());
@@ -97,4 +97,4 @@ void Registers::write(const Operand& operand, llvm::Value* value) {
   }
 }
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

@@ -1,12 +1,21 @@
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/IR/IRBuilder.h>
 
-#include "passes/primitives.hpp"
-#include "ptx/parser.hpp"
 #include "compiler/from_ptx/table.hpp"
+#include "ptx/parser.hpp"
 
-namespace simgpu::sim::ptx {
+#include <stdexcept>
+
+namespace simgpu::ptx {
+
+using Builder = llvm::IRBuilder<>;
+
+/// PTX that cannot be translated. The message completes "it has ...".
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// The registers of one `asm` statement. Each is 64 bits of no type.
 class Registers {
@@ -33,4 +42,4 @@ class Registers {
   llvm::StringMap<llvm::Value*> cells_;
 };
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

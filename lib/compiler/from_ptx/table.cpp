@@ -6,7 +6,7 @@
 #include "compiler/passes/passes.hpp"
 #include "module/embedded.hpp"
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 
 Table::Table(llvm::Module& module)
     : module_(module), entries_(compiler::open_library(embedded::ptx_table().front().contents, module.getContext())) {}
@@ -37,4 +37,4 @@ void Table::link() {
   compiler::pin_floating_point(module_);
 }
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-namespace simgpu::sim::ptx {
+namespace simgpu::ptx {
 
 /// The instructions and special registers that are defined as functions, by the OpenCL C in `table/`.
 class Table {
@@ -25,4 +25,4 @@ class Table {
   std::unique_ptr<llvm::Module> entries_;
 };
 
-}  // namespace simgpu::sim::ptx
+}  // namespace simgpu::ptx

@@ -39,9 +39,9 @@ float __nv_int_as_float(int x) { return as_float(x); }
 float __nv_uint_as_float(uint x) { return as_float(x); }
 long __nv_double_as_longlong(double x) { return as_long(x); }
 double __nv_longlong_as_double(long x) { return as_double(x); }
-int __nv_double2hiint(double x) { return as_int2(x).y; }
-int __nv_double2loint(double x) { return as_int2(x).x; }
-double __nv_hiloint2double(int high, int low) { return as_double((int2)(low, high)); }
+MOVES_BITS(1) int __nv_double2hiint(double x) { return as_int2(x).y; }
+MOVES_BITS(1) int __nv_double2loint(double x) { return as_int2(x).x; }
+MOVES_BITS(2) double __nv_hiloint2double(int high, int low) { return as_double((int2)(low, high)); }
 double __nv_int2double_rn(int x) { return x; }
 double __nv_uint2double_rn(uint x) { return x; }
 float __nv_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }

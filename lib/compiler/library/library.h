@@ -9,6 +9,10 @@
 // For a long function, so that its vector forms stay small.
 #define OUTLINED __attribute__((overloadable, noinline))
 
+// Notes for the simulator, which become attributes of the function. See device_library.hpp.
+#define MOVES_BITS(count) __attribute__((annotate("simgpu-moves-bits=" #count)))
+#define ASYNCHRONOUS __attribute__((annotate("simgpu-asynchronous")))
+
 // Each target supplies these.
 uint __simgpu_work_dimensions(void);
 size_t __simgpu_global_offset(uint axis);

@@ -19,14 +19,14 @@ static size_t rank_in_group(void) {
 
 // Each work-item copies a share, and the wait is a barrier.
 #define COPY(T, to, from, target_index, source_index)                                                                \
-  BUILTIN event_t async_work_group_strided_copy(to T* target, const from T* source, size_t count, size_t stride,     \
+  ASYNCHRONOUS BUILTIN event_t async_work_group_strided_copy(to T* target, const from T* source, size_t count, size_t stride,     \
                                                 event_t event) {                                                     \
     _Pragma("nounroll") for (size_t i = rank_in_group(); i < count; i += group_items()) {                            \
       target[target_index] = source[source_index];                                                                   \
     }                                                                                                                \
     return event;                                                                                                    \
   }                                                                                                                  \
-  BUILTIN event_t async_work_group_copy(to T* target, const from T* source, size_t count, event_t event) {           \
+  ASYNCHRONOUS BUILTIN event_t async_work_group_copy(to T* target, const from T* source, size_t count, event_t event) {           \
     return async_work_group_strided_copy(target, source, count, 1, event);                                           \
   }
 

@@ -37,12 +37,18 @@ inline std::ostream& operator<<(std::ostream& out, const Comparison& comparison)
 
 namespace detail {
 
+/// The steps between two reals of `size` bytes, given as their bits. Neither is a NaN.
+constexpr std::uint64_t ulp_distance(std::uint64_t a, std::uint64_t b, std::size_t size) {
+  const std::uint64_t sign = std::uint64_t{1} << (8 * size - 1);
+  const auto [low, high] = std::minmax({a & ~sign, b & ~sign});
+  return ((a ^ b) & sign) != 0 ? high + low : high - low;
+}
+
 template <class T>
 std::uint64_t steps_between(T a, T b) {
   if constexpr (std::is_floating_point_v<T>) {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
-    const auto rank = [](T x) { return (x < 0 ? -1 : 1) * std::bit_cast<Bits>(std::abs(x)); };
-    return steps_between(rank(a), rank(b));
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    return ulp_distance(std::bit_cast<Bits>(a), std::bit_cast<Bits>(b), sizeof(T));
   } else {
     return static_cast<std::uint64_t>(std::max(a, b)) - static_cast<std::uint64_t>(std::min(a, b));
   }

@@ -71,6 +71,8 @@ struct Finding {
   SourceLocation launched_at{};              ///< The host line that launched the kernel.
   std::uint64_t seed = 0;                    ///< Replays the run.
   std::uint64_t count = 1;
+  std::string condition{};  ///< The expression of a failed `assert`, as its source has it.
+  std::string subject{};    ///< For a mistake of the host's, the calls, commands or kind of object that it concerns.
 
   bool operator==(const Finding&) const = default;
 };

@@ -9,8 +9,8 @@ namespace simgpu::sim {
 
 /// Who has acquired of whom through atomics, as a graph that only grows.
 ///
-/// Vector clocks would be copied at every atomic, at a cost that grows with the square of the grid. Here hearing is at
-/// most one new record, and the graph is searched only when two accesses conflict.
+/// Vector clocks would be copied at every atomic, at a cost that grows with the square of the grid. Here acquiring is
+/// at most one new record, and the graph is searched only when two accesses conflict.
 class HappensBeforeGraph {
  public:
   /// All that its record and those that it reaches have acquired. The releases at one location share a record for as

@@ -92,7 +92,8 @@ Ordering::ReleaseEvent& Ordering::add_event(History& history, std::uint32_t item
     history.snapshots.push_back(snapshot);
   // Doubling would leave half of a group's room unused for one event more than it has work-items.
   if (history.events.size() == history.events.capacity()) history.events.reserve(history.events.size() * 9 / 8 + 8);
-  return history.events.emplace_back(ReleaseEvent{static_cast<std::uint32_t>(now_), 0, static_cast<std::uint16_t>(item)});
+  return history.events.emplace_back(
+      ReleaseEvent{static_cast<std::uint32_t>(now_), 0, static_cast<std::uint16_t>(item)});
 }
 
 void Ordering::fence(std::uint32_t item, std::uint32_t flags) {
@@ -161,7 +162,8 @@ bool Ordering::precedes(Time time, std::uint32_t item, const History& history, c
 bool Ordering::is_released(ShadowCell access, const History& history, Space space, bool same_group) const {
   const auto end = history.events.end();
   bool own_is_found = false;  // later fences of the same work-item add nothing
-  for (auto fence = std::ranges::upper_bound(history.events, access.time(), {}, &ReleaseEvent::time); fence != end; ++fence) {
+  for (auto fence = std::ranges::upper_bound(history.events, access.time(), {}, &ReleaseEvent::time); fence != end;
+       ++fence) {
     const bool suffices =
         (fence->fence_flags & fence_flags[space]) != 0 && (same_group || (fence->fence_flags & fences_in_group) == 0);
     if (!suffices || !precedes(access.time(), access.item(), history, *fence, space)) continue;

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "checks/race/happens_before_graph.hpp"
 #include "abi/shadow_cell.hpp"
+#include "checks/race/happens_before_graph.hpp"
 
 namespace simgpu::sim {
 
@@ -59,7 +59,8 @@ class Ordering {
   void pass_barrier(std::uint32_t flags);
   void synchronize_warp(std::uint32_t first_item, std::uint32_t lanes);
   void fence(std::uint32_t item, std::uint32_t flags);
-  /// An atomic read acquires of what was released at its address, and an atomic write releases what fences have covered.
+  /// An atomic read acquires of what was released at its address, and an atomic write releases what fences have
+  /// covered.
   void acquire(std::uint32_t item, std::uint64_t address, Space space);
   void release(std::uint32_t item, std::uint64_t address, Space space, bool in_group_only);
 

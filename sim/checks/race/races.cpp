@@ -19,9 +19,9 @@ Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, co
     if ((site.traits & compares) != 0) atomic = Kind::compare_and_swap;
     // A volatile flag in global memory counts as an atomic. In local memory it only hides a trust in lockstep.
     descriptors_.push_back({{(site.traits & is_atomic) != 0 ? atomic : plain,
-                         (site.traits & (is_atomic | is_volatile)) != 0 ? atomic : plain},
-                        site.traits,
-                        site.access != AccessKind::write && (site.traits & is_unused) == 0});
+                             (site.traits & (is_atomic | is_volatile)) != 0 ? atomic : plain},
+                            site.traits,
+                            site.access != AccessKind::write && (site.traits & is_unused) == 0});
   }
 }
 
@@ -101,8 +101,7 @@ inline void Races::share_cell(const Event& event, ShadowCell own, std::size_t ce
   const Space space = shadow.space;
   const Time horizon = ordering_.horizon(space);
   ShadowCell* cells = shadow.cells.as<ShadowCell>() + cell;
-  if (cells[0].time() >= horizon && !is_plainly_before(cells[0], own, space))
-    judge(event, cells[0], own, cell, true);
+  if (cells[0].time() >= horizon && !is_plainly_before(cells[0], own, space)) judge(event, cells[0], own, cell, true);
 
   ShadowCell& first = cells[shadow.count];
   ShadowCell& second = cells[2 * shadow.count];

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "checks/race/ordering.hpp"
-#include "checks/scene.hpp"
 #include "checks/race/race_shadow.hpp"
+#include "checks/scene.hpp"
 
 namespace simgpu::sim {
 
@@ -79,7 +79,7 @@ class Races {
   const Scene& scene_;
   std::vector<Undecided> undecided_;
   int saturating_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
-  bool reported_ = false;   // for the access at hand
+  bool reported_ = false;        // for the access at hand
 };
 
 template <Space space>

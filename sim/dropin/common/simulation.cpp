@@ -5,8 +5,8 @@
 
 #include <cstdio>
 
-#include "support/environment.hpp"
 #include "core/wording.hpp"
+#include "support/environment.hpp"
 
 namespace simgpu::dropin {
 namespace {

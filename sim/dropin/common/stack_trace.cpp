@@ -3,11 +3,12 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "compiler/host_lines.hpp"
 
-namespace simgpu::cudart {
+namespace simgpu::dropin {
 namespace {
 
 const void* library_of(const void* code) {
@@ -57,16 +58,4 @@ std::optional<SourceLocation> StackTrace::line() const {
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
-void report_mistake(Finding finding) {
-  finding.message = fmt::format("{} {}", current_call(), finding.message);
-  StackTrace::here().place(finding);
-  simulation().report(std::move(finding));
-}
-
-void refuse_mistake(Finding finding, cudaError_t code) {
-  const std::string cause = "it " + finding.message;
-  report_mistake(std::move(finding));
-  throw Failure(code, cause);
-}
-
-}  // namespace simgpu::cudart
+}  // namespace simgpu::dropin

@@ -1,12 +1,13 @@
-/// The host's own mistakes, and the lines that they are on.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
+#include <vector>
 
-#include "dropin/cuda/objects/api.hpp"
+#include <simgpu/finding.hpp>
 
-namespace simgpu::cudart {
+namespace simgpu::dropin {
 
 /// The calls that are under way. Taking it is cheap, and finding their lines is not.
 class StackTrace {
@@ -24,9 +25,4 @@ class StackTrace {
   std::array<void*, 16> returns_{};
 };
 
-/// Reports the finding at the program's line, with the running call's name before its message.
-void report_mistake(Finding finding);
-/// The same, and refuses the call.
-[[noreturn]] void refuse_mistake(Finding finding, cudaError_t code = cudaErrorInvalidValue);
-
-}  // namespace simgpu::cudart
+}  // namespace simgpu::dropin

@@ -20,6 +20,7 @@ struct Buffer : ObjectOf<Buffer, cl_mem, CL_INVALID_MEM_OBJECT> {
   explicit Buffer(std::shared_ptr<Context> owner) : context(std::move(owner)) {}
   ~Buffer() override;
   [[nodiscard]] std::string description() const override;
+  [[nodiscard]] std::string sort() const override { return parent ? "a sub-buffer" : "a buffer"; }
 
   /// The buffer, if it is of the queue's context.
   static std::shared_ptr<Buffer> on(const Queue& queue, cl_mem handle);

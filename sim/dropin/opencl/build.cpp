@@ -1,11 +1,11 @@
 // Compiling and linking. Each has ended when its call returns, even if there is a callback.
 #include "compiler/compiler.hpp"
-#include "support/environment.hpp"
 #include "dropin/opencl/callbacks.hpp"
 #include "dropin/opencl/options.hpp"
 #include "dropin/opencl/platform.hpp"
 #include "dropin/opencl/program.hpp"
 #include "module/digest.hpp"
+#include "support/environment.hpp"
 
 namespace simgpu::icd {
 namespace {

@@ -39,7 +39,7 @@ void issue(const Command& command) {
     if (other->status == CL_SUBMITTED && other->stream != step.stream) stream.wait_for(*other->end);
   }
   if (command.is_timed) step.start = stream.record();
-  if (command.work) command.work(stream);
+  queue_work(command.work, stream);
   step.end = stream.record();
   step.status = CL_SUBMITTED;
 }
@@ -63,7 +63,7 @@ std::shared_ptr<backend::Queue> StreamPool::choose(const std::shared_ptr<Step>& 
   });
   if (stream == streams_.end()) {
     stream = streams_.size() < most_ ? streams_.insert(stream, {new_stream(), {}})
-                                 : streams_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
+                                     : streams_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
   }
   stream->tail = step;
   return stream->queue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dropin/opencl/entry.hpp"
+#include "dropin/opencl/work.hpp"
 
 namespace simgpu::icd {
 
@@ -48,14 +49,12 @@ class StreamPool {
   std::vector<Stream> streams_;
 };
 
-using Work = std::function<void(backend::Queue&)>;
-
 struct Command {
   std::shared_ptr<StreamPool> streams;
   std::shared_ptr<Step> step;
   Steps awaited;  ///< It fails if one of these does.
   Steps earlier;  ///< These only come first.
-  Work work;      ///< May be empty.
+  Work work;
   bool is_timed = false;
 };
 

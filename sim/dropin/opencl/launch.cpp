@@ -6,18 +6,6 @@
 namespace simgpu::icd {
 namespace {
 
-/// A launch with the arguments that the kernel had when it was queued.
-struct PreparedLaunch {
-  [[nodiscard]] backend::Launch launch() { return {kernel, geometry, arguments, {}}; }
-
-  std::shared_ptr<backend::Kernel> kernel;
-  backend::Geometry geometry;
-  std::vector<backend::Argument> arguments;
-  // What `arguments` point into.
-  std::vector<Kernel::Argument> given;
-  std::vector<std::shared_ptr<Buffer>> buffers;
-};
-
 cl_int code_of(LaunchError::Cause cause) {
   switch (cause) {
     case LaunchError::Cause::group_size: return CL_INVALID_WORK_GROUP_SIZE;
@@ -29,36 +17,37 @@ cl_int code_of(LaunchError::Cause cause) {
   return CL_OUT_OF_RESOURCES;
 }
 
-backend::Argument bind(PreparedLaunch& prepared, const detail::KernelState& kernel, std::size_t index) {
-  const Kernel::Argument& argument = prepared.given[index];
+work::Launch::Argument bind(const Kernel::Argument& argument, const detail::KernelState& kernel, std::size_t index) {
   const Parameter& parameter = kernel.signature.parameters[index];
   const auto name = [&] {
     return fmt::format("argument {} of kernel {} (`{}`)", index, kernel.signature.name, parameter.name);
   };
   if (!argument.is_set) refuse(CL_INVALID_KERNEL_ARGS, "{} has not been set", name());
   if (argument.buffer_id == 0) return {.value = argument.value, .local_bytes = argument.local_bytes};
-  const auto& buffer = prepared.buffers.emplace_back(argument.buffer.lock());
+  auto buffer = argument.buffer.lock();
   if (!buffer) {
     const auto cause = fmt::format("{} is buffer {}, which was released before the launch", name(), argument.buffer_id);
-    simulation().report({.kind = Finding::Kind::use_after_free, .message = cause});
+    simulation().report({.kind = Finding::Kind::use_after_free, .message = cause, .subject = name()});
     throw Refusal(CL_INVALID_KERNEL_ARGS, cause);
   }
   if (const auto excess = excess_constant_memory(kernel, parameter, buffer->size))
     refuse(CL_OUT_OF_RESOURCES, "{} is a buffer {}", name(), *excess);
-  return {{}, &buffer->memory, buffer->origin, buffer->size};
+  return {.buffer = std::move(buffer)};
 }
 
 void enqueue_launch(cl_command_type type, Queue& queue, const Kernel& kernel, const Launch& shape,
                     const Events& events) try {
   queue.context->require_same(kernel.program->context);
   const detail::KernelState& state = kernel.state();
-  const auto prepared = std::make_shared<PreparedLaunch>(PreparedLaunch{state.backend, {}, {}, kernel.arguments, {}});
-  for (std::size_t i = 0; i < kernel.arguments.size(); ++i) prepared->arguments.push_back(bind(*prepared, state, i));
+  work::Launch launch{state.backend};
+  for (std::size_t i = 0; i < kernel.arguments.size(); ++i)
+    launch.arguments.push_back(bind(kernel.arguments[i], state, i));
   require(shape.local.dimensions() != 0 || kernel.signature.required_group[0] == 0, CL_INVALID_WORK_GROUP_SIZE,
           "a kernel with reqd_work_group_size needs its local size");
-  prepared->geometry = settle_geometry(state, shape);
-  check_local_memory(state, prepared->launch());
-  queue.enqueue(type, events, [prepared](backend::Queue& stream) { stream.launch(prepared->launch()); });
+  launch.geometry = settle_geometry(state, shape);
+  auto arguments = launch.backend_arguments();
+  check_local_memory(state, {launch.kernel, launch.geometry, arguments, {}});
+  queue.enqueue(type, events, std::move(launch));
 } catch (const LaunchError& error) {
   throw Refusal(code_of(error.cause()), error.what());
 }

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "support/arithmetic.hpp"
 #include "dropin/opencl/buffer.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::icd {
 namespace {
@@ -33,7 +33,7 @@ void* map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocking,
                  std::size_t bytes, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(queue_handle);
   const auto buffer = Buffer::on(*queue, handle);
-  const backend::Place place = buffer->place(offset, bytes);
+  static_cast<void>(buffer->place(offset, bytes));  // it checks the range
   const bool discards = flags == CL_MAP_WRITE_INVALIDATE_REGION;
   if (!discards && (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) != 0)
     refuse(CL_INVALID_VALUE, "{:#x} are no flags of a mapping", flags);
@@ -44,10 +44,7 @@ void* map_buffer(cl_command_queue queue_handle, cl_mem handle, cl_bool blocking,
   const auto mapping = std::make_shared<Mapping>(Mapping{host_side(*buffer) + offset, offset, bytes, writes});
   // A read that is not awaited spoils its target for now, which another mapping may be showing.
   const backend::HostPlace target{mapping->data, {}, root.staging, blocking != CL_FALSE || root.mapping_count != 0};
-  const auto work = [buffer, mapping, place, target, discards](backend::Queue& stream) {
-    if (!discards) stream.read(target, place, {mapping->bytes});
-    mapping->mark = simulation().device().mark_mapped(place, mapping->bytes, mapping->writes);
-  };
+  const work::Map work{buffer, mapping, target, discards};
   note_host_user(root, queue->enqueue(CL_COMMAND_MAP_BUFFER, {count, awaited, event}, work, blocking != CL_FALSE));
   buffer->mappings.push_back(mapping);
   ++root.mapping_count;
@@ -60,12 +57,7 @@ void unmap_buffer(cl_command_queue queue_handle, cl_mem handle, void* data, cl_u
   const auto buffer = Buffer::on(*queue, handle);
   const auto found = std::ranges::find(buffer->mappings, data, &Mapping::data);
   require(found != buffer->mappings.end(), CL_INVALID_VALUE, "the pointer is not from a mapping of this buffer");
-  const auto work = [buffer, mapping = *found](backend::Queue& stream) {
-    mapping->mark.reset();
-    if (mapping->writes)
-      stream.write(buffer->place(mapping->offset, mapping->bytes), {mapping->data, {}, buffer->root().staging, false},
-                 {mapping->bytes});
-  };
+  const work::Unmap work{buffer, *found};
   note_host_user(buffer->root(), queue->enqueue(CL_COMMAND_UNMAP_MEM_OBJECT, {count, awaited, event}, work));
   buffer->mappings.erase(found);
   --buffer->root().mapping_count;

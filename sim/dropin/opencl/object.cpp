@@ -1,20 +1,12 @@
 #include "dropin/opencl/object.hpp"
 
-#include <algorithm>
-#include <deque>
-#include <unordered_map>
+#include "dropin/common/handle_table.hpp"
 
 namespace simgpu::icd {
 namespace {
 
-/// A stale handle is refused until this many more objects have gone.
-constexpr std::size_t quarantine_length = 1 << 16;
-
 struct Registry {
-  std::unordered_map<const void*, Object*> objects;
-  std::deque<Cell> cells;
-  std::deque<Cell*> quarantine;
-  std::uint64_t made = 0;
+  dropin::HandleTable<Object*, Cell> objects;
   bool is_exiting = false;
 };
 
@@ -23,36 +15,25 @@ Registry& registry() {
   return all;
 }
 
-Cell* take_cell() {
-  Registry& all = registry();
-  if (all.quarantine.size() <= quarantine_length) return &all.cells.emplace_back();
-  Cell* cell = all.quarantine.front();
-  all.quarantine.pop_front();
-  return cell;
-}
-
 }  // namespace
 
-Object::Object() : cell_(take_cell()), number_(++registry().made) { registry().objects.emplace(cell_, this); }
+Object::Object() : handle_(registry().objects.add(this)) {}
 
-Object::~Object() {
-  registry().objects.erase(cell_);
-  registry().quarantine.push_back(cell_);
-}
+Object::~Object() { registry().objects.erase(handle_); }
 
 Object* Object::behind(const void* handle) {
-  const auto found = registry().objects.find(handle);
-  return found != registry().objects.end() ? found->second : nullptr;
+  Object** found = registry().objects.find(std::bit_cast<std::uintptr_t>(handle));
+  return found != nullptr ? *found : nullptr;
 }
 
 void Object::report_leaks() {
-  std::vector<const Object*> left;
-  for (const auto& [handle, object] : registry().objects) {
-    if (object->references_ != 0) left.push_back(object);
+  for (const std::uintptr_t handle : registry().objects.handles()) {
+    const Object& object = **registry().objects.find(handle);
+    if (object.references_ == 0) continue;
+    simulation().report({.kind = Finding::Kind::leak,
+                         .message = object.description() + " was never released",
+                         .subject = object.sort()});
   }
-  std::ranges::sort(left, {}, &Object::number_);
-  for (const Object* object : left)
-    simulation().report({.kind = Finding::Kind::leak, .message = object->description() + " was never released"});
 }
 
 void Object::begin_exit() { registry().is_exiting = true; }

@@ -1,6 +1,7 @@
 /// Handles and reference counts. Everything here is used under the driver's lock.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <string>
 
@@ -33,13 +34,14 @@ class Object : public std::enable_shared_from_this<Object> {
   [[nodiscard]] cl_uint references() const { return references_; }
 
  protected:
-  [[nodiscard]] void* cell() const { return cell_; }
+  [[nodiscard]] void* cell() const { return std::bit_cast<void*>(handle_); }
   /// Such as "a command queue".
   [[nodiscard]] virtual std::string description() const = 0;
+  /// The same, without what tells it from others like it.
+  [[nodiscard]] virtual std::string sort() const { return description(); }
 
  private:
-  Cell* cell_;
-  std::uint64_t number_;
+  std::uintptr_t handle_;
   cl_uint references_ = 0;
   std::shared_ptr<Object> self_;
 };

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
-#include "support/fail.hpp"
+#include "compiler/command_line.hpp"
 #include "core/source.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::icd {
 namespace {
@@ -24,32 +24,6 @@ constexpr std::array<std::string_view, 9> idle_options{"-cl-opt-disable",
                                                        "-O1",
                                                        "-O2",
                                                        "-O3"};
-
-/// As a shell would, but a backslash is special only before a quote or a space.
-std::vector<std::string> split_words(std::string_view text) {
-  const auto is_space = [](unsigned char c) { return std::isspace(c) != 0; };
-  const auto is_quote = [](char c) { return c == '"' || c == '\''; };
-  std::vector<std::string> words;
-  char open = 0;
-  bool is_between = true;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (open == 0 && is_space(c)) {
-      is_between = true;
-      continue;
-    }
-    if (std::exchange(is_between, false)) words.emplace_back();
-    if (c == '\\' && i + 1 < text.size() && (is_quote(text[i + 1]) || text[i + 1] == ' ')) {
-      words.back() += text[++i];
-    } else if (open != 0 ? c == open : is_quote(c)) {
-      open = open != 0 ? '\0' : c;
-    } else {
-      words.back() += c;
-    }
-  }
-  if (open != 0) fail(Errc::invalid_argument, "a quote is not closed in the options: {}", text);
-  return words;
-}
 
 void take_valued(CompilerOptions& options, char letter, const std::string& value) {
   if (letter == 'I') options.build.include_paths.emplace_back(value);
@@ -77,7 +51,7 @@ void take_plain(CompilerOptions& options, const std::string& word) {
 
 CompilerOptions parse_compiler_options(std::string_view text) {
   CompilerOptions options;
-  const auto words = split_words(text);
+  const auto words = compiler::split_command_line(text);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (!word.starts_with("-D") && !word.starts_with("-I") && !word.starts_with("-U")) {
@@ -91,7 +65,7 @@ CompilerOptions parse_compiler_options(std::string_view text) {
 }
 
 bool parse_linker_options(std::string_view text) {
-  const auto words = split_words(text);
+  const auto words = compiler::split_command_line(text);
   const bool makes_library = std::ranges::count(words, "-create-library") != 0;
   for (const std::string& word : words) {
     if (word == "-create-library" || std::ranges::count(math_options, word) != 0) continue;

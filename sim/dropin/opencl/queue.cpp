@@ -84,7 +84,9 @@ Steps steps_of(const Events& events, const Context& context) {
 }  // namespace
 
 Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties given)
-    : context(std::move(owner)), properties(given), streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
+    : context(std::move(owner)),
+      properties(given),
+      streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
 
 std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks) {
   auto step = std::make_shared<Step>();

@@ -57,8 +57,8 @@ void transfer(cl_command_type type, cl_command_queue queue_handle, cl_mem handle
   buffer->check_host_access(reads, !reads);
   const backend::HostPlace host{
       static_cast<std::byte*>(const_cast<void*>(data)) + host_side.offset, host_side.pitches, {}, blocking != CL_FALSE};
-  const auto work = [=](backend::Queue& stream) { reads ? stream.read(host, place, box) : stream.write(place, host, box); };
-  queue->enqueue(type, events, work, host.is_awaited);
+  queue->enqueue(type, events, reads ? Work(work::Read{host, place, box}) : work::Write{place, host, box},
+                 host.is_awaited);
 }
 
 template <cl_command_type type, class Data>
@@ -96,7 +96,7 @@ bool overlap(const Place& a, const Place& b, const Box& box) {
 void copy(cl_command_type type, Queue& queue, const Place& target, const Place& source, const Box& box,
           const Events& events) {
   require(!overlap(target, source, box), CL_MEM_COPY_OVERLAP, "the source and the target overlap");
-  queue.enqueue(type, events, [=](backend::Queue& stream) { stream.copy(target, source, box); });
+  queue.enqueue(type, events, work::Copy{target, source, box});
 }
 
 void copy_range(cl_command_queue handle, cl_mem source, cl_mem target, std::size_t from, std::size_t to,
@@ -129,12 +129,10 @@ void fill_buffer(cl_command_queue handle, cl_mem buffer, const void* pattern, st
   require(offset % pattern_bytes == 0 && bytes % pattern_bytes == 0, CL_INVALID_VALUE,
           "the offset and the size must be multiples of the pattern's size");
   const auto* first = static_cast<const std::byte*>(pattern);
-  Work work;
-  if (bytes != 0 || offset > target->size) {
-    work = [place = target->place(offset, bytes), own = std::vector(first, first + pattern_bytes),
-            bytes](backend::Queue& stream) { stream.fill(place, own, {bytes}); };
-  }
-  queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(work));
+  Work fill;
+  if (bytes != 0 || offset > target->size)
+    fill = work::Fill{target->place(offset, bytes), {first, first + pattern_bytes}, bytes};
+  queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(fill));
 }
 
 /// There is one device, so nothing moves.

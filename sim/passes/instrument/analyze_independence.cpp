@@ -1,9 +1,10 @@
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "abi/abi.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -33,7 +34,7 @@ std::optional<std::pair<Update::BinOp, llvm::Type*>> commuting_key(const Update*
 
 void analyze_independence(Unit& unit) {
   if (unit.checked) return;
-  bool is_free = true;
+  bool is_independent = true;
   std::vector<Update*> updates;
   for (llvm::Function* function : unit.functions()) {
     for (const Mark mark : marks_in(*function)) {
@@ -41,15 +42,17 @@ void analyze_independence(Unit& unit) {
       unit.has_atomics = true;
       if (stays_in_group(unit, mark)) continue;
       updates.push_back(llvm::dyn_cast<Update>(mark.call()->user_back()));
-      is_free &= commuting_key(updates.back()) && commuting_key(updates.back()) == commuting_key(updates.front());
+      is_independent &=
+          commuting_key(updates.back()) && commuting_key(updates.back()) == commuting_key(updates.front());
     }
   }
-  for (const char* service : {"print", "clock"}) {
-    const llvm::Function* function = unit.ir.getFunction(std::string(service_prefix) + service);
-    is_free &= function == nullptr || function->use_empty();
+  for (const llvm::Function& function : unit.ir) {
+    const auto service = service_of(function);
+    if (service && !function.use_empty() && (info_of(*service).attributes & depends_on_order) != 0)
+      is_independent = false;
   }
-  unit.image.has_independent_groups = is_free;
-  if (!is_free) return;
+  unit.image.has_independent_groups = is_independent;
+  if (!is_independent) return;
   for (Update* update : updates) {
     update->setAlignment(llvm::Align(update->getType()->getScalarSizeInBits() / 8));
     update->setSyncScopeID(llvm::SyncScope::System);

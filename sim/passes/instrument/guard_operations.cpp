@@ -1,5 +1,6 @@
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {
@@ -24,7 +25,7 @@ void guard_division(Unit& unit, llvm::BinaryOperator* division) {
   division->setOperand(1, builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
   if (!unit.checked) return;
   builder.SetInsertPoint(rarely(type->isVectorTy() ? builder.CreateOrReduce(is_zero) : is_zero, division));
-  call_service(builder, "divide_by_zero", builder.getVoidTy());
+  call_service<Service::divide_by_zero>(builder);
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ void guard_operations(Unit& unit) {
     }
     for (auto* end : compiler::collect<llvm::UnreachableInst>(*function)) {
       Builder builder(end);
-      call_service(builder, "unreachable", builder.getVoidTy());
+      call_service<Service::unreachable>(builder);
     }
   }
 }

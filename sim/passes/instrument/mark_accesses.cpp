@@ -2,12 +2,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/abi.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -45,8 +45,7 @@ std::uint8_t traits_of(llvm::Instruction& access) {
   if (llvm::getAtomicSyncScopeID(&access) == access.getContext().getOrInsertSyncScopeID("block"))
     traits |= in_group_only;
   if (llvm::isa<llvm::MemTransferInst>(access)) traits |= copies;
-  if (access.getFunction()->getName().contains("async_work_group") && compiler::is_library(*access.getFunction()))
-    traits |= copies | is_asynchronous;
+  if (access.getFunction()->hasFnAttribute(compiler::asynchronous_attribute)) traits |= copies | is_asynchronous;
   if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
     if (is_struct_copy(store->getValueOperand())) traits |= copies;
     if (is_merge(*store)) traits |= merges;

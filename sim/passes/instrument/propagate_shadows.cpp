@@ -3,13 +3,14 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/abi.hpp"
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
+#include "passes/instrument/shadows.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
-#include "passes/instrument/shadows.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -42,7 +43,7 @@ class Propagator {
     for (const Call& call : calls_) unit_.image.sites[call.site].sources = sources_of(call.used);
     for (const Call& call : calls_) {
       Builder builder(rarely(call.condition, call.before));
-      call_service(builder, call.service, builder.getVoidTy(), call.arguments(builder), call.site);
+      call_service(builder, call.service, call.arguments(builder), call.site);
     }
     for (Instruction* instruction : order) {
       if (is_declaration(instruction))
@@ -55,7 +56,7 @@ class Propagator {
   struct Call {
     Value* condition;
     Instruction* before;
-    llvm::StringRef service;
+    Service service;
     SiteId site;
     Value* used;
     std::function<llvm::SmallVector<Value*>(Builder&)> arguments = [](Builder&) { return llvm::SmallVector<Value*>(); };
@@ -111,7 +112,7 @@ class Propagator {
   void check(Builder& builder, Value* shadow, Value* used, Use use, Instruction& at) {
     Value* condition = any_bit(builder, shadow);
     if (!llvm::isa<llvm::Constant>(condition))
-      calls_.push_back({condition, &at, "use_undefined", unit_.add_site(at, {.use = use}), used});
+      calls_.push_back({condition, &at, Service::use_undefined, unit_.add_site(at, {.use = use}), used});
   }
 
   void check(Builder& builder, Value* used, Use use, Instruction& at) {
@@ -124,8 +125,8 @@ class Propagator {
   }
 
   /// Tells the runtime that uninitialised bits have passed through memory.
-  SiteId note(Builder& builder, llvm::StringRef service, Instruction& access, Value* pointer, Value* shadow,
-              Value* used, const Mark& mark) {
+  SiteId note(Builder& builder, Service service, Instruction& access, Value* pointer, Value* shadow, Value* used,
+              const Mark& mark) {
     const SiteId site = unit_.add_site(access, {.traits = mark.traits(), .use = Use::store});
     Value* condition = any_bit(builder, shadow);
     if (llvm::isa<llvm::Constant>(condition)) return site;
@@ -143,7 +144,7 @@ class Propagator {
     Value* pointer = access.getOperand(0);
     Value* shadow =
         builder.CreateAlignedLoad(shadow_type(type), shadow_address(builder, pointer, mark), llvm::Align(1));
-    sources_[&access] = note(builder, "read_undefined", access, pointer, shadow, nullptr, mark);
+    sources_[&access] = note(builder, Service::read_undefined, access, pointer, shadow, nullptr, mark);
     return shadow;
   }
 
@@ -154,7 +155,7 @@ class Propagator {
                                llvm::Align(1));
     Value* added = value;
     if ((mark.traits() & merges) != 0 && !match(value, m_Or(m_Value(), m_Value(added)))) return;
-    note(builder, "store_undefined", store, store.getPointerOperand(), shadow_of(added), added, mark);
+    note(builder, Service::store_undefined, store, store.getPointerOperand(), shadow_of(added), added, mark);
   }
 
   void visit_atomic(Builder& builder, Instruction& atomic, const Mark& mark) {
@@ -193,7 +194,7 @@ class Propagator {
     shadows_[&wait] = builder.CreateOr(received, picked);
     if (operation_of(wait) != sync_shuffle) return;
     sources_[&wait] = unit_.add_site(wait);
-    calls_.push_back({any_bit(builder, received), next, "shuffle_undefined", sources_[&wait], nullptr});
+    calls_.push_back({any_bit(builder, received), next, Service::shuffle_undefined, sources_[&wait], nullptr});
   }
 
   /// Shadows go to and from a function that is not inlined through the context, as far as they fit.

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/device_library.hpp"
+
 namespace simgpu::sim {
 namespace {
 
@@ -134,19 +136,18 @@ class Rules {
   }
 
   Value* called(llvm::CallInst& call) {
-    const llvm::StringRef name = call.getCalledFunction()->getName();
-    const auto is_one_of = [&](std::initializer_list<llvm::StringRef> stems) {
-      return llvm::any_of(stems, [&](llvm::StringRef stem) { return name.starts_with(stem); });
-    };
-    if (is_one_of({"_Z6select", "_Z9bitselect", "_Z8shuffle2", "__ptx_selp", "__ptx_slct", "llvm.fsh", "__ptx_shf_",
-                   "__nv_hiloint2double"})) {
-      return moved_by(call, 2);
+    switch (call.getIntrinsicID()) {
+      case llvm::Intrinsic::fshl:
+      case llvm::Intrinsic::fshr: return moved_by(call, 2);
+      case llvm::Intrinsic::bswap:
+      case llvm::Intrinsic::bitreverse: return moved_by(call, 1);
+      case llvm::Intrinsic::fma: return either(either(shadow(0), shadow(1)), shadow(2));
+      default: break;
     }
-    if (is_one_of(
-            {"_Z7shuffle", "_Z6rotate", "llvm.bswap", "llvm.bitreverse", "__nv_double2hiint", "__nv_double2loint"}))
-      return moved_by(call, 1);
-    if (is_one_of({"llvm.fma."})) return either(either(shadow(0), shadow(1)), shadow(2));
-    return from_all(call.args(), !is_one_of({"_Z9normalize", "_Z14fast_normalize"}));
+    const llvm::Function& callee = *call.getCalledFunction();
+    if (const auto moved = callee.getFnAttributeAsParsedInteger(compiler::moves_bits_attribute))
+      return moved_by(call, static_cast<unsigned>(moved));
+    return from_all(call.args(), !callee.hasFnAttribute(compiler::mixes_lanes_attribute));
   }
 
   Builder& builder_;

@@ -4,12 +4,13 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "abi/abi.hpp"
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "passes/analyses.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -36,7 +37,7 @@ std::uint64_t steps_in(const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    if (callee != nullptr && callee->getName().starts_with(service_prefix)) {
+    if (callee != nullptr && service_of(*callee)) {
       steps += 200;
     } else if (callee != nullptr && callee->hasFnAttribute(trusted_attribute)) {
       steps += callee->hasFnAttribute(llvm::Attribute::NoInline) ? 100 : std::min(100U, callee->getInstructionCount());
@@ -127,7 +128,7 @@ void count_steps(Unit& unit, llvm::Instruction* before, std::uint64_t steps, std
   llvm::Value* left = builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(steps));
   builder.CreateStore(left, counter);
   builder.SetInsertPoint(rarely(builder.CreateIsNeg(left), before));
-  call_service(builder, "out_of_steps", builder.getVoidTy(), {}, unit.add_site(*before, {.loop_depth = depth}));
+  call_service<Service::out_of_steps>(builder, unit.add_site(*before, {.loop_depth = depth}));
 }
 
 void yield(Builder& builder) {

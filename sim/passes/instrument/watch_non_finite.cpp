@@ -1,5 +1,6 @@
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {
@@ -35,8 +36,8 @@ void watch_non_finite(Unit& unit) {
       }
       llvm::Value* is_nan = reduced(builder.CreateAnd(made, builder.createIsFPClass(instruction, llvm::fcNan)));
       builder.SetInsertPoint(rarely(reduced(made), next));
-      call_service(builder, "non_finite", builder.getVoidTy(), {builder.CreateZExt(is_nan, builder.getInt32Ty())},
-                   unit.add_site(*instruction));
+      call_service<Service::non_finite>(builder, unit.add_site(*instruction),
+                                        builder.CreateZExt(is_nan, builder.getInt32Ty()));
     }
   }
 }

@@ -2,10 +2,10 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "abi/abi.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -5,12 +5,13 @@
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "abi/abi.hpp"
 #include "abi/shadow_cell.hpp"
 #include "compiler/ir.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -26,7 +27,7 @@ struct View {
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
-  llvm::Value* race_shadow = nullptr;         ///< Null for memory that is never watched.
+  llvm::Value* race_shadow = nullptr;  ///< Null for memory that is never watched.
   llvm::Value* first_cells = nullptr;  ///< Set for a local array under the race check.
   unsigned cell_shift = 0;
 };
@@ -68,7 +69,7 @@ class Lowering {
     const bool is_variable = variable != nullptr;
     const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
     const bool may_be_on_host = unit_.shares_host_memory && (!is_variable || is(Variable::Kind::program));
-    llvm::Value* slot = may_be_on_host ? call_named(builder, primitive::slot, number, view.root)
+    llvm::Value* slot = may_be_on_host ? call_service<Service::slot>(builder, {}, view.root)
                                        : builder.CreateLShr(view.root, slot_shift);
     llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
 
@@ -148,9 +149,11 @@ class Lowering {
     llvm::Value* cell = builder.CreateLoad(
         number, builder.CreateGEP(number, view.first_cells, builder.CreateLShr(offset, view.cell_shift)), true);
     llvm::Value* earliest = load_fixed(builder, number, context_of(builder), offsetof(Context, last_barrier));
-    llvm::Value* lowest = builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{saturation} << ShadowCell::saturation_shift));
-    return builder.CreateICmpUGE(builder.CreateSub(cell, lowest),
-                                 builder.CreateSub(builder.getInt64(std::uint64_t{1} << ShadowCell::saturation_shift), earliest));
+    llvm::Value* lowest =
+        builder.CreateAdd(earliest, builder.getInt64(std::uint64_t{saturation} << ShadowCell::saturation_shift));
+    return builder.CreateICmpUGE(
+        builder.CreateSub(cell, lowest),
+        builder.CreateSub(builder.getInt64(std::uint64_t{1} << ShadowCell::saturation_shift), earliest));
   }
 
   llvm::Value* check(const Mark& mark) {
@@ -181,11 +184,11 @@ class Lowering {
     if (view.race_shadow != nullptr) {
       builder.SetInsertPoint(fast);
       builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_runtime(builder, mark, view, offset), fast, false));
-      call_service(builder, "race_shadow", builder.getVoidTy(), {view.race_shadow, offset, mark.size()}, site);
+      call_service<Service::record_access>(builder, site, view.race_shadow, offset, mark.size());
     }
     builder.SetInsertPoint(slow);
-    llvm::Value* from_slow_path = call_service(builder, "access", builder.getPtrTy(),
-                                       {builder.CreateAdd(view.base, offset), view.root, mark.size()}, site);
+    llvm::Value* from_slow_path =
+        call_service<Service::slow_access>(builder, site, builder.CreateAdd(view.base, offset), view.root, mark.size());
     const auto either = [&](llvm::Value* usual, llvm::Value* otherwise) {
       llvm::PHINode* phi = Builder(&mark.call()->getParent()->front()).CreatePHI(usual->getType(), 2);
       phi->addIncoming(usual, fast->getParent());

@@ -2,11 +2,12 @@
 
 #include <array>
 
+#include "abi/abi.hpp"
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -60,7 +61,7 @@ void lower_ids(const Unit& unit) {
 void lower_fences(Unit& unit) {
   const auto lower = [&](llvm::Instruction* fence, llvm::Value* flags) {
     Builder builder(fence);
-    if (unit.checks.race) call_service(builder, "fence", builder.getVoidTy(), {flags});
+    if (unit.checks.race) call_service<Service::fence>(builder, {}, flags);
     fence->eraseFromParent();
   };
   for (llvm::CallInst* fence : compiler::calls_of(unit.ir, primitive::fence)) lower(fence, fence->getArgOperand(0));
@@ -86,46 +87,39 @@ void lower_ordering(const Unit& unit) {
   }
 }
 
-/// It is told of no work-item and has no effects, so that the optimiser can take it out of the loop over them.
-void lower_slot_lookups(Unit& unit) {
-  for (llvm::CallInst* call : compiler::calls_of(unit.ir, primitive::slot)) {
-    Builder builder(call);
-    llvm::Value* execution = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution));
-    llvm::CallInst* lowered =
-        call_named(builder, llvm::Twine(service_prefix) + "slot", call->getType(), {execution, call->getArgOperand(0)});
-    llvm::Function* callee = lowered->getCalledFunction();
-    callee->setDoesNotAccessMemory();
-    for (const auto trait : {llvm::Attribute::NoUnwind, llvm::Attribute::WillReturn, llvm::Attribute::Speculatable})
-      callee->addFnAttr(trait);
-    compiler::replace(call, lowered);
-  }
+void give_attributes(llvm::Function& function, unsigned attributes) {
+  function.setDoesNotThrow();
+  if ((attributes & is_rare) != 0) function.addFnAttr(llvm::Attribute::Cold);
+  if ((attributes & leaves_memory) != 0) function.setOnlyAccessesInaccessibleMemory();
+  if ((attributes & only_reads_memory) != 0)
+    function.setMemoryEffects(llvm::MemoryEffects::readOnly() | llvm::MemoryEffects::inaccessibleMemOnly());
+  if ((attributes & is_pure) == 0) return;
+  function.setDoesNotAccessMemory();
+  function.setWillReturn();
+  function.setSpeculatable();
 }
 
-void lower_service(Unit& unit, llvm::Function& service) {
-  const std::string name = service.getName().str();
-  const auto calls = compiler::calls_of(unit.ir, name);
-  service.setName("");
-  const llvm::StringRef job = llvm::StringRef(name).substr(llvm::StringRef(service_prefix).size());
-  const bool is_check = job == "access" || job == "divide_by_zero" || job == "out_of_steps" || job == "use_undefined" ||
-                        job == "read_undefined" || job == "non_finite" || job == "outside_view";
+void lower_service(Unit& unit, const ServiceInfo& service) {
+  llvm::Function* declared = unit.ir.getFunction(service.symbol);
+  if (declared == nullptr) return;
+  const auto calls = compiler::calls_of(unit.ir, service.symbol);
+  declared->setName("");
   for (llvm::CallInst* call : calls) {
     Builder builder(call);
-    const auto site = site_of_service(*call);
     llvm::SmallVector<llvm::Value*> arguments{
-        load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, execution)),
-        builder.CreateTrunc(item_of(builder), builder.getInt32Ty()),
-        builder.getInt32(site ? *site : unit.add_site(*call))};
+        load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, worker)), builder.getInt32(0),
+        builder.getInt32(0)};
+    if ((service.attributes & is_pure) == 0) {
+      const auto site = site_of_service(*call);
+      arguments[1] = builder.CreateTrunc(item_of(builder), builder.getInt32Ty());
+      arguments[2] = builder.getInt32(site ? *site : unit.add_site(*call));
+    }
     llvm::append_range(arguments, call->args());
-    llvm::CallInst* lowered = call_named(builder, name, call->getType(), arguments);
-    lowered->setDoesNotThrow();
-    if (is_check || job.ends_with("_undefined")) lowered->addFnAttr(llvm::Attribute::Cold);
-    if (is_check) lowered->setOnlyAccessesInaccessibleMemory();  // so that the rare call costs the usual path nothing
-    // The race check looks at what earlier accesses have stored.
-    if (job == "watch")
-      lowered->setMemoryEffects(llvm::MemoryEffects::readOnly() | llvm::MemoryEffects::inaccessibleMemOnly());
+    llvm::CallInst* lowered = call_named(builder, service.symbol, call->getType(), arguments);
+    give_attributes(*lowered->getCalledFunction(), service.attributes);
     compiler::replace(call, lowered);
   }
-  service.eraseFromParent();
+  declared->eraseFromParent();
 }
 
 }  // namespace
@@ -134,12 +128,7 @@ void lower_primitives(Unit& unit) {
   lower_ids(unit);
   lower_fences(unit);
   lower_ordering(unit);
-  std::vector<llvm::Function*> services;
-  for (llvm::Function& function : unit.ir) {
-    if (function.getName().starts_with(service_prefix)) services.push_back(&function);
-  }
-  for (llvm::Function* service : services) lower_service(unit, *service);
-  lower_slot_lookups(unit);
+  for (const ServiceInfo& service : service_table) lower_service(unit, service);
 }
 
 }  // namespace simgpu::sim

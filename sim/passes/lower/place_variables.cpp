@@ -1,11 +1,12 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/ir.hpp"
-#include "support/arithmetic.hpp"
-#include "passes/passes.hpp"
-#include "passes/unit.hpp"
 #include "abi/abi.hpp"
+#include "compiler/ir.hpp"
+#include "passes/passes.hpp"
+#include "passes/service_calls.hpp"
+#include "passes/unit.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -89,17 +90,17 @@ class Placer {
     if (llvm::DISubprogram* scope = function.getSubprogram()) {
       builder.SetCurrentDebugLocation(llvm::DILocation::get(function.getContext(), scope->getLine(), 0, scope));
     }
-    call_service(builder, "enter_call", builder.getVoidTy());
+    call_service<Service::enter_call>(builder);
     for (llvm::AllocaInst* storage : storages) {
       const std::uint32_t index = add(describe(*storage, Kind::stack));
-      llvm::Value* address = call_service(builder, "push", builder.getPtrTy(), {builder.getInt32(index)});
+      llvm::Value* address = call_service<Service::push>(builder, {}, builder.getInt32(index));
       unit_.placed[address] = index;
       storage->replaceAllUsesWith(address);
     }
     for (llvm::AllocaInst* storage : storages) storage->eraseFromParent();
     for (auto* exit : compiler::collect<llvm::ReturnInst>(function)) {
       builder.SetInsertPoint(exit);
-      call_service(builder, "leave_call", builder.getVoidTy());
+      call_service<Service::leave_call>(builder);
     }
   }
 

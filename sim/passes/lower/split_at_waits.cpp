@@ -4,12 +4,12 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 
+#include "abi/abi.hpp"
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
-#include "support/arithmetic.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -1,5 +1,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
@@ -23,7 +24,8 @@ void reset(llvm::Function& function) {
   function.setCallingConv(llvm::CallingConv::C);
   function.setAttributes(calling_attributes(function.getContext(), old));
   function.setDoesNotThrow();
-  for (const llvm::StringRef name : {trusted_attribute, refusal_attribute}) {
+  for (const llvm::StringRef name : {trusted_attribute, refusal_attribute, compiler::moves_bits_attribute,
+                                     compiler::mixes_lanes_attribute, compiler::asynchronous_attribute}) {
     if (old.hasFnAttr(name)) function.addFnAttr(old.getFnAttr(name));
   }
   if (!old.hasFnAttr(trusted_attribute)) return;

@@ -5,9 +5,9 @@
 
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
-#include "support/fail.hpp"
-#include "passes/prepare/globals.hpp"
 #include "passes/passes.hpp"
+#include "passes/prepare/globals.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {

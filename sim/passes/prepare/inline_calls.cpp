@@ -3,13 +3,13 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir.hpp"
-#include "support/fail.hpp"
-#include "support/limits.hpp"
 #include "passes/analyses.hpp"
-#include "passes/prepare/call_graph.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
+#include "passes/prepare/call_graph.hpp"
 #include "passes/unit.hpp"
+#include "support/fail.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -1,8 +1,8 @@
-#include "memory/pages.hpp"
+#include "abi/abi.hpp"
 #include "compiler/ir.hpp"
+#include "memory/pages.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "abi/abi.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -4,8 +4,8 @@
 #include "compiler/debug_types.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
-#include "passes/prepare/globals.hpp"
 #include "passes/passes.hpp"
+#include "passes/prepare/globals.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {

@@ -2,9 +2,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir.hpp"
-#include "support/fail.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {

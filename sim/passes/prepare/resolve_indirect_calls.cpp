@@ -1,6 +1,7 @@
 #include "compiler/ir.hpp"
-#include "passes/prepare/globals.hpp"
 #include "passes/passes.hpp"
+#include "passes/prepare/globals.hpp"
+#include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {
@@ -23,7 +24,7 @@ void resolve_indirect_calls(Unit& unit) {
     llvm::Value* address = builder.CreatePtrToInt(call->getCalledOperand(), builder.getInt64Ty());
     llvm::SwitchInst* choice = builder.CreateSwitch(address, new_block());
     builder.SetInsertPoint(choice->getDefaultDest());
-    call_service(builder, "wild_call", builder.getVoidTy(), {address});
+    call_service<Service::wild_call>(builder, {}, address);
     builder.CreateUnreachable();
 
     for (const auto& [function, number] : candidates) {

@@ -2,8 +2,8 @@
 
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
-#include "passes/prepare/call_graph.hpp"
 #include "passes/passes.hpp"
+#include "passes/prepare/call_graph.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {

@@ -8,10 +8,10 @@
 #include "../installation.hpp"
 #include "../usage_error.hpp"
 #include "config.hpp"
-#include "support/files.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
 #include "sources.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::command {
 namespace {

@@ -7,19 +7,17 @@
 
 #include "../child.hpp"
 #include "../installation.hpp"
-#include "../make_rules.hpp"
-#include "../write_output.hpp"
 #include "../usage_error.hpp"
+#include "../write_output.hpp"
 #include "compiler/clang/clang.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/host_object.hpp"
-#include "support/environment.hpp"
-#include "support/files.hpp"
-#include "support/limits.hpp"
+#include "jit/build.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
-#include "jit/build.hpp"
+#include "support/environment.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -36,7 +34,8 @@ Words source_flags(const CcFlags& flags, const std::string& language) {
   return words + Words{"-isystem", find_cuda_headers()} + flags.macros;
 }
 
-std::string depfile_of(const CcFlags& flags, const std::string& file) {
+std::string depfile_of(const CcFlags& flags, const std::string& file, const std::string& output) {
+  if (flags.goal == Goal::dependencies && !flags.depfile) return output.empty() ? "-" : output;
   const bool is_beside_output = flags.goal == Goal::objects && flags.output;
   return flags.depfile.value_or(
       (is_beside_output ? std::filesystem::path(flags.output.value_or("")) : std::filesystem::path(file).filename())
@@ -48,10 +47,10 @@ std::string target_of(const CcFlags& flags, const std::string& file) {
   return flags.dep_target.value_or(flags.goal == Goal::dependencies ? object : flags.output.value_or(object));
 }
 
-Words dependency_flags(const CcFlags& flags, const std::string& file) {
+/// Has Clang write the rule for make to `depfile`.
+Words dependency_flags(const CcFlags& flags, const std::string& file, const std::string& depfile) {
   if (flags.dependencies.empty()) return {};
-  const Words words = flags.dependencies + Words{flags.dep_target ? "-MT" : "-MQ", target_of(flags, file)};
-  return flags.goal == Goal::dependencies && !flags.depfile ? words : words + Words{"-MF", depfile_of(flags, file)};
+  return flags.dependencies + Words{flags.dep_target ? "-MT" : "-MQ", target_of(flags, file), "-MF", depfile};
 }
 
 /// What both sides of a CUDA source must agree on. The id keeps two units' static names apart.
@@ -71,6 +70,10 @@ std::string known_to_clang(const CcFlags& flags) {
   return compiler::known_architecture(fmt::format("sm_{}", flags.architecture()));
 }
 
+Words architecture_macro(const CcFlags& flags) {
+  return {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())};
+}
+
 TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
   BuildOptions options{.include_paths = {flags.include_paths.begin(), flags.include_paths.end()},
                        .standard = flags.standard.value_or(""),
@@ -84,17 +87,16 @@ TranslationUnit compile_device_side(const CcFlags& flags, const std::string& fil
   }
   Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
-  source.clang_flags =
-      Words{"-D__SIMGPU_CC__", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())} +
-      flags.macros + shared_flags(flags, file);
+  source.clang_flags = Words{"-D__SIMGPU_CC__"} + architecture_macro(flags) + flags.macros + shared_flags(flags, file);
   return compiler::compile_unit(source);
 }
 
-Words host_side(const CcFlags& flags, const std::string& file) {
+/// `side` is "host" or "device".
+Words clang_for(std::string_view side, const CcFlags& flags, const std::string& file) {
   return Words{compiler::find_clang(),
                "-x",
                "cuda",
-               "--cuda-host-only",
+               fmt::format("--cuda-{}-only", side),
                "-nocudainc",
                "-nocudalib",
                "--cuda-path=/nonexistent",
@@ -106,21 +108,21 @@ Words host_side(const CcFlags& flags, const std::string& file) {
                "-Qunused-arguments",
                "-include",
                "simgpu/prelude.h"} +
-         source_flags(flags, "cu") + code_flags(flags) + shared_flags(flags, file) + dependency_flags(flags, file);
+         source_flags(flags, "cu") + code_flags(flags) + shared_flags(flags, file);
 }
 
-/// The host's pass does not see what is included only under `__CUDA_ARCH__`.
-void add_device_dependencies(const CcFlags& flags, const std::string& file, const TranslationUnit& unit) {
+/// Each side may include what the other does not, so each gets a rule of its own for the one target.
+void write_cuda_dependencies(const CcFlags& flags, const std::string& file, const std::string& output) {
   if (flags.dependencies.empty()) return;
-  const std::string depfile = depfile_of(flags, file);
-  std::string rules = read_file(depfile).value_or("");
-  for (const auto& [path, text] : unit.files) {
-    if (path == file || rules.find(escaped_for_make(std::filesystem::path(path).filename())) != std::string::npos)
-      continue;
-    rules.insert(rules.find(": ") + 1, ' ' + escaped_for_make(path));
-    if (std::ranges::count(flags.dependencies, "-MP") != 0) rules += escaped_for_make(path) + ":\n";
-  }
-  write_output(depfile, {rules});
+  const Workspace workspace;
+  const Words rule = dependency_flags(flags, file, workspace.path("rule")) +
+                     Words{"-w", "-E", file, "-o", workspace.path("preprocessed")};
+  run_step(flags, clang_for("host", flags, file) + rule);
+  const std::string of_host = workspace.read("rule");
+  run_step(flags, clang_for("device", flags, file) + architecture_macro(flags) + rule);
+  const std::string depfile = depfile_of(flags, file, output);
+  if (depfile == "-") return fmt::print("{}{}", of_host, workspace.read("rule"));
+  write_output(depfile, {of_host, workspace.read("rule")});
 }
 
 void compile_cuda(const CcFlags& flags, const std::string& file, const std::string& output) {
@@ -129,10 +131,9 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
   if (!flags.is_relocatable) check_device_code(device.units);
   const Workspace workspace;
   workspace.write("device", write_embedded_code(device));
-  run_step(flags, host_side(flags, file) + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                                                 workspace.path("device"), "-Xclang", "-disable-llvm-passes",
-                                                 "-emit-llvm", "-c", file, "-o", workspace.path("host")});
-  add_device_dependencies(flags, file, device.units.front());
+  run_step(flags, clang_for("host", flags, file) + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                                                         workspace.path("device"), "-Xclang", "-disable-llvm-passes",
+                                                         "-emit-llvm", "-c", file, "-o", workspace.path("host")});
   workspace.write("adapted.bc", compiler::adapt_host_code(workspace.read("host"), device.units.front()));
   run_step(flags, Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
                       Words{"-w", "-c", workspace.path("adapted.bc"), "-o", output});
@@ -164,11 +165,18 @@ Words host_compiler(const CcFlags& flags) {
 void compile_source(const CcFlags& flags, const std::string& file, const std::string& output) {
   const std::string language = language_of(flags, file).value_or("");
   const bool only_preprocesses = flags.goal == Goal::preprocessed || flags.goal == Goal::dependencies;
-  if (language == "cu" && !only_preprocesses) return compile_cuda(flags, file, output);
-  const Words start = language == "cu" ? host_side(flags, file)
-                                       : host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
-                                             code_flags(flags) + flags.preprocessor + dependency_flags(flags, file);
-  run_step(flags, start + Words{only_preprocesses ? "-E" : "-c", file, "-o", output.empty() ? "-" : output});
+  const Words step{only_preprocesses ? "-E" : "-c", file, "-o", output.empty() ? "-" : output};
+  if (language != "cu") {
+    return run_step(flags, host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
+                               code_flags(flags) + flags.preprocessor +
+                               dependency_flags(flags, file, depfile_of(flags, file, output)) + step);
+  }
+  if (flags.goal == Goal::preprocessed) {
+    run_step(flags, clang_for("host", flags, file) + step);
+  } else if (flags.goal != Goal::dependencies) {
+    compile_cuda(flags, file, output);
+  }
+  write_cuda_dependencies(flags, file, output);
 }
 
 void check_device_code(std::span<const TranslationUnit> units) {

@@ -1,8 +1,6 @@
 // Integer, bit and predicate instructions.
 #include "table.h"
 
-uint __simgpu_runtime_exchange_carry(uint carry);
-
 typedef __int128 int128;
 typedef unsigned __int128 uint128;
 
@@ -26,8 +24,8 @@ typedef unsigned __int128 uint128;
 #define COMMON(type, R, T)                                                              \
   OP_2(setp_eq, type, R, T, a == b)                                                     \
   OP_2(setp_ne, type, R, T, a != b)                                                     \
-  OP_3(selp, type, R, T, (z & 1) != 0 ? a : b)                                          \
-  R __ptx_slct_##type##_s32(R x, R y, int z) { return z >= 0 ? x : y; }                 \
+  MOVES_BITS(2) OP_3(selp, type, R, T, (z & 1) != 0 ? a : b)                                          \
+  MOVES_BITS(2) R __ptx_slct_##type##_s32(R x, R y, int z) { return z >= 0 ? x : y; }                 \
   R __ptx_shr_##type(R x, uint y) { return y < 8 * sizeof(T) ? (T)x >> y : (T)x < 0 ? -1 : 0; }
 
 #define ARITHMETIC(type, R, T, Wide)                                                   \
@@ -139,10 +137,10 @@ static ulong joined(uint low, uint high) { return (ulong)high << 32 | low; }
 
 OP_2(bmsk_clamp, b32, uint, uint, __ptx_shl_b32(low_bits_32(b), a))
 OP_2(bmsk_wrap, b32, uint, uint, low_bits_32(b & 31) << (a & 31))
-OP_3(shf_l_wrap, b32, uint, uint, joined(a, b) << (z & 31) >> 32)
-OP_3(shf_l_clamp, b32, uint, uint, joined(a, b) << (z < 32 ? z : 32) >> 32)
-OP_3(shf_r_wrap, b32, uint, uint, joined(a, b) >> (z & 31))
-OP_3(shf_r_clamp, b32, uint, uint, joined(a, b) >> (z < 32 ? z : 32))
+MOVES_BITS(2) OP_3(shf_l_wrap, b32, uint, uint, joined(a, b) << (z & 31) >> 32)
+MOVES_BITS(2) OP_3(shf_l_clamp, b32, uint, uint, joined(a, b) << (z < 32 ? z : 32) >> 32)
+MOVES_BITS(2) OP_3(shf_r_wrap, b32, uint, uint, joined(a, b) >> (z & 31))
+MOVES_BITS(2) OP_3(shf_r_clamp, b32, uint, uint, joined(a, b) >> (z < 32 ? z : 32))
 
 uint __ptx_prmt_b32(uint low, uint high, uint selector) {
   uint result = 0;

@@ -1,9 +1,6 @@
 // Floating-point instructions. The approximate ones are as accurate as OpenCL's precise functions.
 #include "table.h"
 
-float __simgpu_runtime_rounded_float(uint operation, uint mode, float a, float b, float c);
-double __simgpu_runtime_rounded_double(uint operation, uint mode, double a, double b, double c);
-
 float __ptx_flush_subnormal(float x) { return __builtin_fabsf(x) < FLT_MIN ? __builtin_copysignf(0, x) : x; }
 
 #define OP_1(name, T, value) T __ptx_##name(T a) { return value; }
@@ -39,7 +36,7 @@ float __ptx_flush_subnormal(float x) { return __builtin_fabsf(x) < FLT_MIN ? __b
   OP_2(min_##type, T, __builtin_elementwise_min(a, b))                                   \
   OP_2(max_##type, T, __builtin_elementwise_max(a, b))                                   \
   OP_2(copysign_##type, T, __builtin_elementwise_copysign(b, a))                         \
-  T __ptx_selp_##type(T a, T b, uint choice) { return (choice & 1) != 0 ? a : b; }       \
+  MOVES_BITS(2) T __ptx_selp_##type(T a, T b, uint choice) { return (choice & 1) != 0 ? a : b; }       \
   DIRECTED(rz, 'z', type, T)                                                             \
   DIRECTED(rm, 'm', type, T)                                                             \
   DIRECTED(rp, 'p', type, T)                                                             \

@@ -1,18 +1,15 @@
 // Special registers, state spaces, fences and the calls that CUDA leaves to its driver.
 #include "table.h"
 
-int __simgpu_runtime_print(const char* format, const char* values);
-void __simgpu_runtime_fail_assertion(const char* condition);
-void __simgpu_runtime_trap(void);
-ulong __simgpu_runtime_clock(void);
-ulong __simgpu_runtime_to_shared(const void* address);
-void* __simgpu_runtime_from_shared(const void* offset);
-uint __simgpu_runtime_space_of(const void* address);
+// This public header must declare a service for itself. Here the two declarations meet, and must agree.
+#define __SIMGPU_CHECKS__
+#define __OPENCL_VERSION__ 120
+#include "include/simgpu/kernel.h"
 
-int vprintf(const char* format, const char* values) { return __simgpu_runtime_print(format, values); }
+int vprintf(const char* format, const char* values) { return __simgpu_runtime_print((ulong)format, (ulong)values); }
 
 void __assertfail(const char* condition, const char* file, uint line, const char* function, size_t character_size) {
-  __simgpu_runtime_fail_assertion(condition);
+  __simgpu_runtime_fail_assertion((ulong)condition);
 }
 
 void __ptx_trap(void) { __simgpu_runtime_trap(); }
@@ -52,14 +49,14 @@ FENCE(fence_cta, fences_in_group)
 FENCE(fence_gpu, 0)
 FENCE(fence_sys, 0)
 
-ulong __ptx_cvta_to_shared_u64(const void* address) { return __simgpu_runtime_to_shared(address); }
-void* __ptx_cvta_shared_u64(const void* offset) { return __simgpu_runtime_from_shared(offset); }
-uint __ptx_isspacep_shared(const void* address) { return __simgpu_runtime_space_of(address) == 's'; }
+ulong __ptx_cvta_to_shared_u64(const void* address) { return __simgpu_runtime_to_shared((ulong)address); }
+void* __ptx_cvta_shared_u64(const void* offset) { return __simgpu_runtime_from_shared((ulong)offset); }
+uint __ptx_isspacep_shared(const void* address) { return __simgpu_runtime_space_of((ulong)address) == 's'; }
 
 #define FLAT_SPACE(name, letter)                                           \
   void* __ptx_cvta_to_##name##_u64(void* address) { return address; }      \
   void* __ptx_cvta_##name##_u64(void* address) { return address; }         \
-  uint __ptx_isspacep_##name(const void* address) { return __simgpu_runtime_space_of(address) == letter; }
+  uint __ptx_isspacep_##name(const void* address) { return __simgpu_runtime_space_of((ulong)address) == letter; }
 FLAT_SPACE(global, 'g')
 FLAT_SPACE(const, 'c')
 FLAT_SPACE(local, 'l')

@@ -8,6 +8,9 @@
 #include "abi/sync_operation.h"
 #include "compiler/library/library.h"
 
+#define SERVICE(name, result, parameters, attributes) result __simgpu_runtime_##name parameters;
+#include "abi/services.def"
+
 uint __simgpu_local_id(uint axis);
 uint __simgpu_group_id(uint axis);
 uint __simgpu_group_size(uint axis);

@@ -3,33 +3,15 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <deque>
-#include <map>
 
-#include "support/arithmetic.hpp"
 #include "dropin/cuda/objects/process.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
-/// A freed allocation is known for what it was until this many more have been freed.
-constexpr std::size_t quarantine_length = 4096;
 /// Unused bytes on each side of the host's memory, for overruns to land in.
 constexpr std::size_t guard_bytes = 16 << 10;
-
-struct Blocks {
-  std::map<std::uintptr_t, Allocation> by_address;
-  std::deque<std::pair<std::uintptr_t, std::uint64_t>> quarantine;  // each one's address and id
-};
-
-/// With checks on, the device's addresses are none that the host can have.
-bool is_virtual(const Allocation& allocation) { return allocation.address >> 56 != 0; }
-
-/// How far outside an allocation an address may be and still belong to it.
-std::uintptr_t margin_of(const Allocation& allocation) {
-  if (is_virtual(allocation)) return std::uintptr_t{1} << 41;
-  return allocation.pages ? guard_bytes : 0;
-}
 
 std::size_t mapped_bytes(std::size_t size) { return round_up(size, guard_bytes) + 2 * guard_bytes; }
 
@@ -40,51 +22,66 @@ std::shared_ptr<void> map_pages(std::size_t size) {
   return {pages, [size](void* own) { ::munmap(own, mapped_bytes(size)); }};
 }
 
-const Allocation& add(Allocation allocation) {
-  allocation.address = allocation.memory->address();
-  if (allocation.is_on_host) keep_work_moving();
-  return lasting<Blocks>().by_address.insert_or_assign(allocation.address, std::move(allocation)).first->second;
+const char* name_of(Allocation::Kind kind) {
+  constexpr std::array names{"device", "managed", "pinned", "registered", "variable"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+Allocation* annotation(const std::shared_ptr<void>& data) { return static_cast<Allocation*>(data.get()); }
+
+const Allocation& add(Allocation made) {
+  made.address = made.memory->address();
+  if (made.is_on_host) keep_work_moving();
+  const auto allocation = std::make_shared<Allocation>(std::move(made));
+  simulation().device().annotate(allocation->address, allocation, allocation->pages ? guard_bytes : 0);
+  return *allocation;
+}
+
+/// Oldest first.
+std::vector<const Allocation*> living_allocations() {
+  std::vector<const Allocation*> living;
+  for (const std::uintptr_t address : simulation().device().living_addresses()) {
+    const Allocation* allocation = allocation_near(address);
+    if (allocation != nullptr && allocation->memory && allocation->address == address) living.push_back(allocation);
+  }
+  std::ranges::sort(living, {}, [](const Allocation* each) { return std::pair(each->id, each->address); });
+  living.erase(std::ranges::unique(living).begin(), living.end());
+  return living;
 }
 
 }  // namespace
 
 std::string Allocation::description() const {
   if (kind == Kind::variable) return fmt::format("`{}` ({} bytes)", name, size);
-  constexpr std::array kinds{"device", "managed", "pinned", "registered"};
-  return fmt::format("buffer {} ({} bytes of {} memory)", id, size, kinds.at(static_cast<std::size_t>(kind)));
+  return fmt::format("buffer {} ({} bytes of {} memory)", id, size, name_of(kind));
 }
 
-Finding Allocation::finding(Finding::Kind finding_kind, std::uintptr_t at, std::string message) const {
+Finding Allocation::finding(Finding::Kind finding_kind, std::uintptr_t at, std::string_view verb,
+                            std::string message) const {
   return {.kind = finding_kind,
           .message = std::move(message),
           .other = finding_kind == Finding::Kind::use_after_free ? trace.line() : std::nullopt,
-          .memory = Finding::Memory{id, name, {}, size, static_cast<std::int64_t>(at - address)}};
+          .memory = Finding::Memory{id, name, {}, size, static_cast<std::int64_t>(at - address)},
+          .subject = fmt::format("{} {} memory", verb, name_of(kind))};
 }
 
 const Allocation* allocation_near(std::uintptr_t address) {
-  const auto& all = lasting<Blocks>().by_address;
-  const auto next = all.upper_bound(address);
-  if (next != all.begin()) {
-    const Allocation& before = std::prev(next)->second;
-    if (address - before.address < before.size + margin_of(before)) return &before;
-  }
-  return next != all.end() && next->first - address <= margin_of(next->second) ? &next->second : nullptr;
+  return annotation(simulation().device().annotation_near(address));
 }
 
 const Allocation* allocation_in(std::uintptr_t address, std::size_t size) {
-  const auto& all = lasting<Blocks>().by_address;
-  const auto next = all.lower_bound(address + size);
-  if (next == all.begin()) return nullptr;
-  const Allocation& last = std::prev(next)->second;
-  return last.address + last.size > address ? &last : nullptr;
+  return annotation(simulation().device().annotation_in(address, size));
 }
 
 const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags, void* host) {
   if (size > limits().max_allocation_bytes)
     refuse(cudaErrorMemoryAllocation, "{} bytes exceed the device's largest allocation, {}", size,
            limits().max_allocation_bytes);
-  Allocation allocation{
-      .kind = kind, .size = size, .is_on_host = kind != Allocation::Kind::device, .flags = flags, .trace = StackTrace::here()};
+  Allocation allocation{.kind = kind,
+                        .size = size,
+                        .is_on_host = kind != Allocation::Kind::device,
+                        .flags = flags,
+                        .trace = StackTrace::here()};
   backend::MemoryRequest request{.bytes = size, .host = static_cast<std::byte*>(host)};
   if (allocation.is_on_host && host == nullptr) {
     allocation.pages = map_pages(size);
@@ -96,7 +93,7 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
 }
 
 const Allocation& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
-                          bool is_on_host) {
+                               bool is_on_host) {
   return add({.kind = Allocation::Kind::variable,
               .size = size,
               .memory = std::move(memory),
@@ -105,46 +102,29 @@ const Allocation& add_variable(const std::string& name, std::shared_ptr<backend:
 }
 
 void free_allocation(const Allocation& allocation) {
-  auto& [all, quarantine] = lasting<Blocks>();
-  Allocation& own = all.at(allocation.address);
-  own.memory->release();
-  own.memory = nullptr;
-  if (margin_of(own) == 0) {  // the host may use its addresses again at once
-    all.erase(std::uintptr_t{own.address});
-    return;
-  }
+  const std::shared_ptr<void> held = simulation().device().annotation_near(allocation.address);
+  Allocation& own = *annotation(held);
   own.trace = StackTrace::here();
-  // The pages go, and their addresses stay, so that the host faults there.
-  if (own.pages) {
+  if (own.pages) {  // the pages go, and their addresses stay, so that the host faults there
     ::mprotect(own.pages.get(), mapped_bytes(own.size), PROT_NONE);
     ::madvise(own.pages.get(), mapped_bytes(own.size), MADV_DONTNEED);
+  } else if (own.is_on_host || !simulation().device().is_checked()) {  // the host may use its addresses again at once
+    simulation().device().annotate(own.address, nullptr, 0);
   }
-  quarantine.emplace_back(own.address, own.id);
-  if (quarantine.size() <= quarantine_length) return;
-  const auto oldest = all.find(quarantine.front().first);
-  if (oldest != all.end() && oldest->second.id == quarantine.front().second && !oldest->second.memory)
-    all.erase(oldest);
-  quarantine.pop_front();
+  std::exchange(own.memory, nullptr)->release();
 }
 
 void free_all_allocations() {
-  std::vector<std::uintptr_t> live;
-  for (const auto& [address, allocation] : lasting<Blocks>().by_address) {
-    if (allocation.memory) live.push_back(address);
-  }
-  for (const std::uintptr_t address : live) free_allocation(lasting<Blocks>().by_address.at(address));
+  for (const Allocation* allocation : living_allocations()) free_allocation(*allocation);
 }
 
 void report_leaks() {
   // After a crash nothing can be freed.
   if (!simulation().device().wants_leaks() || sticky_error() != cudaSuccess) return;
-  std::vector<const Allocation*> left;
-  for (const auto& [address, allocation] : lasting<Blocks>().by_address) {
-    if (allocation.memory && allocation.kind != Allocation::Kind::variable) left.push_back(&allocation);
-  }
-  std::ranges::sort(left, {}, &Allocation::id);
-  for (const Allocation* allocation : left) {
-    Finding leak = allocation->finding(Finding::Kind::leak, allocation->address, allocation->description() + " was never freed");
+  for (const Allocation* allocation : living_allocations()) {
+    if (allocation->kind == Allocation::Kind::variable) continue;
+    Finding leak = allocation->finding(Finding::Kind::leak, allocation->address, "leaves",
+                                       allocation->description() + " was never freed");
     allocation->trace.place(leak);
     simulation().report(std::move(leak));
   }

@@ -1,7 +1,7 @@
-/// The memory that the program has pointers to, by address. Everything here is used under the runtime's lock.
+/// What CUDA knows of an allocation, which the device's registry keeps with it. Used under the runtime's lock.
 #pragma once
 
-#include "dropin/common/stack_trace.hpp"
+#include "dropin/cuda/objects/mistakes.hpp"
 
 namespace simgpu::cudart {
 
@@ -16,13 +16,14 @@ struct Allocation {
   std::string name{};  ///< A variable's.
   bool is_on_host = false;
   unsigned flags = 0;
-  StackTrace trace{};                  ///< Of the call that made it, or that freed it.
+  StackTrace trace{};             ///< Of the call that made it, or that freed it.
   std::shared_ptr<void> pages{};  ///< The host's, if the runtime mapped them.
 
   /// Such as "buffer 3 (1024 bytes of managed memory)".
   [[nodiscard]] std::string description() const;
-  /// A finding about the byte at `at`.
-  [[nodiscard]] Finding finding(Finding::Kind finding_kind, std::uintptr_t at, std::string message) const;
+  /// A finding about the byte at `at`, which the host "reads", "frees" or the like.
+  [[nodiscard]] Finding finding(Finding::Kind finding_kind, std::uintptr_t at, std::string_view verb,
+                                std::string message) const;
 };
 
 inline std::uintptr_t number_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -35,7 +36,7 @@ const Allocation* allocation_in(std::uintptr_t address, std::size_t size);
 /// Makes memory of any kind but a variable. `host` is the array to register.
 const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);
 const Allocation& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
-                          bool is_on_host);
+                               bool is_on_host);
 void free_allocation(const Allocation& allocation);
 void free_all_allocations();
 

@@ -26,8 +26,7 @@ cudaError_t crash_of(const Finding& finding) {
     case Finding::Kind::out_of_bounds: return is_far_outside(finding) ? cudaErrorIllegalAddress : cudaSuccess;
     case Finding::Kind::misaligned: return cudaErrorMisalignedAddress;
     case Finding::Kind::hang: return cudaErrorLaunchTimeout;
-    case Finding::Kind::assertion:
-      return finding.message.ends_with("is false") ? cudaErrorAssert : cudaErrorLaunchFailure;
+    case Finding::Kind::assertion: return finding.condition.empty() ? cudaErrorLaunchFailure : cudaErrorAssert;
     default: return cudaSuccess;
   }
 }

@@ -34,8 +34,9 @@ std::optional<Finding> finding_of(const siginfo_t& fault, const mcontext_t& mach
   if (fault.si_code == SI_KERNEL) return device_pointer_in(machine);
   const Allocation* allocation = fault.si_code > 0 ? allocation_near(number_of(fault.si_addr)) : nullptr;
   if (allocation == nullptr || allocation->memory) return std::nullopt;
-  return allocation->finding(Finding::Kind::use_after_free, number_of(fault.si_addr),
-                        fmt::format("the host reads or writes {}, which has been freed", allocation->description()));
+  return allocation->finding(
+      Finding::Kind::use_after_free, number_of(fault.si_addr), "reads or writes",
+      fmt::format("the host reads or writes {}, which has been freed", allocation->description()));
 }
 
 // The fault comes from the program's own instruction, never from inside the allocator, so allocating here is safe.

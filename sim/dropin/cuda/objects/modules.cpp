@@ -163,11 +163,3 @@ SIMGPU_API void __cudaRegisterVar(void** image, const void* variable, const char
   all.has_unloaded_managed |= is_managed != 0;
 }
 }
-
-cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return api([&] { out(pointer) = std::bit_cast<void*>(variable_of(symbol).address); });
-}
-
-cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
-  return api([&] { out(size) = variable_of(symbol).size; });
-}

@@ -5,6 +5,22 @@
 
 namespace simgpu::cudart {
 
+struct Stream {
+  std::shared_ptr<backend::Queue> queue;
+  unsigned flags = cudaStreamDefault;
+  int priority = 0;
+  std::uint64_t default_commands_seen = 0;
+};
+
+inline bool is_default(cudaStream_t handle) { return handle == nullptr || handle == cudaStreamLegacy; }
+
+cudaStream_t make_stream(unsigned flags, int priority);
+void destroy_stream(cudaStream_t handle);
+/// Not for the default stream.
+Stream& stream_of(cudaStream_t handle);
+/// Waiting for the default stream is waiting for the blocking ones too, but not the other way round.
+backend::Queue& queue_to_await(cudaStream_t handle);
+
 /// The stream's queue, ready for a command: it waits for what the rules put before that.
 backend::Queue& queue_for(cudaStream_t handle);
 
@@ -15,6 +31,5 @@ void await_device();
 void poll(backend::Event& event);
 
 void destroy_all_streams();
-void destroy_all_events();
 
 }  // namespace simgpu::cudart

@@ -1,8 +1,8 @@
 // Copies and memsets.
 #include "dropin/cuda/objects/allocations.hpp"
-#include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/runtime/device.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -33,12 +33,13 @@ std::size_t span_of(const Pitches& pitches, const Box& box) {
   return span;
 }
 
-Finding finding_at(const End& end, const Box& box, const Allocation& allocation, std::string_view verb, Finding::Kind kind,
-                   std::string_view rest) {
+Finding finding_at(const End& end, const Box& box, const Allocation& allocation, std::string_view verb,
+                   Finding::Kind kind, std::string_view rest) {
   const std::uintptr_t address = number_of(end.pointer);
-  return allocation.finding(kind, address,
-                       fmt::format("{} {} bytes at byte {} of {}{}", verb, span_of(end.pitches, box),
-                                   static_cast<std::int64_t>(address - allocation.address), allocation.description(), rest));
+  return allocation.finding(
+      kind, address, verb,
+      fmt::format("{} {} bytes at byte {} of {}{}", verb, span_of(end.pitches, box),
+                  static_cast<std::int64_t>(address - allocation.address), allocation.description(), rest));
 }
 
 /// The allocation that holds the end, or null for the host's ordinary memory. `verb` is "reads" or "writes".
@@ -51,7 +52,8 @@ const Allocation* locate(const End& end, const Box& box, Claim claim, std::strin
   if (allocation == nullptr) {
     if (claim != Claim::device) return nullptr;
     refuse_mistake({.kind = Finding::Kind::address_space,
-                    .message = fmt::format("{} the host's own memory as if it were the device's", verb)});
+                    .message = fmt::format("{} the host's own memory as if it were the device's", verb),
+                    .subject = std::string(verb)});
   }
   if (!allocation->memory)
     refuse_mistake(finding_at(end, box, *allocation, verb, Finding::Kind::use_after_free, ", which has been freed"));
@@ -154,8 +156,9 @@ End end_in_symbol(const void* symbol, std::size_t offset, std::size_t size, cuda
   require(kind == one_way || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           "the direction does not suit a symbol", cudaErrorInvalidMemcpyDirection);
   if (offset > allocation.size || size > allocation.size - offset) {
-    refuse_mistake(allocation.finding(Finding::Kind::out_of_bounds, allocation.address + offset,
-                                 fmt::format("copies {} bytes at byte {} of {}", size, offset, allocation.description())));
+    refuse_mistake(
+        allocation.finding(Finding::Kind::out_of_bounds, allocation.address + offset, "copies",
+                           fmt::format("copies {} bytes at byte {} of {}", size, offset, allocation.description())));
   }
   return {std::bit_cast<const void*>(allocation.address + offset)};
 }

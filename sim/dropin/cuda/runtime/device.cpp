@@ -1,6 +1,7 @@
 // Choosing the device, its settings, and resetting it.
 #include "dropin/cuda/runtime/device.hpp"
 
+#include "dropin/cuda/objects/events.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 

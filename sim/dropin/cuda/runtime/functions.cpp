@@ -1,9 +1,9 @@
 // Kernels' attributes and occupancy.
 #include <algorithm>
 
-#include "support/arithmetic.hpp"
-#include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/objects/modules.hpp"
+#include "dropin/cuda/runtime/device.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
 namespace {

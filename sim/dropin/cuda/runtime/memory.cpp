@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "support/arithmetic.hpp"
 #include "dropin/cuda/objects/allocations.hpp"
-#include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/runtime/device.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -42,14 +42,16 @@ const Allocation& allocation_to_free(const void* pointer, std::initializer_list<
   if (allocation == nullptr)
     refuse_mistake({.kind = Finding::Kind::address_space, .message = "is given a pointer that no CUDA call allocated"});
   const auto mistake = [&](Finding::Kind kind, std::string_view before, std::string_view after) {
-    refuse_mistake(allocation->finding(kind, address, fmt::format("is given {}{}{}", before, allocation->description(), after)));
+    refuse_mistake(allocation->finding(kind, address, "frees",
+                                       fmt::format("is given {}{}{}", before, allocation->description(), after)));
   };
   if (!allocation->memory) mistake(Finding::Kind::use_after_free, "", ", which has been freed already");
   if (std::ranges::count(kinds, allocation->kind) == 0)
     mistake(Finding::Kind::address_space, "", ", which is not its to free");
   if (address != allocation->address)
     mistake(Finding::Kind::out_of_bounds,
-            fmt::format("byte {} of ", static_cast<std::int64_t>(address - allocation->address)), ", and not its start");
+            fmt::format("byte {} of ", static_cast<std::int64_t>(address - allocation->address)),
+            ", and not its start");
   return *allocation;
 }
 
@@ -64,7 +66,9 @@ void free_now(const void* pointer, std::initializer_list<Kind> kinds) {
 const Allocation* live_allocation_at(const void* pointer) {
   load_managed_variable_at(number_of(pointer));
   const Allocation* allocation = allocation_near(number_of(pointer));
-  return allocation != nullptr && allocation->memory && number_of(pointer) - allocation->address < allocation->size ? allocation : nullptr;
+  return allocation != nullptr && allocation->memory && number_of(pointer) - allocation->address < allocation->size
+             ? allocation
+             : nullptr;
 }
 
 const Allocation& pinned_allocation_at(const void* pointer) {
@@ -81,7 +85,8 @@ bool is_managed(const Allocation& allocation) {
 /// Hints change nothing here, but they must be about managed memory.
 void check_hint(const void* pointer, std::size_t size, int device) {
   const Allocation* allocation = live_allocation_at(pointer);
-  require(allocation != nullptr && is_managed(*allocation) && size <= allocation->address + allocation->size - number_of(pointer),
+  require(allocation != nullptr && is_managed(*allocation) &&
+              size <= allocation->address + allocation->size - number_of(pointer),
           "the range is not inside managed memory");
   if (device != cudaCpuDeviceId) check_device(device);
 }
@@ -251,4 +256,12 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*size*/) {
   return api([&] { pool_attribute(pool, cudaMemPoolAttrReleaseThreshold); });
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  return api([&] { out(pointer) = std::bit_cast<void*>(variable_of(symbol).address); });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
+  return api([&] { out(size) = variable_of(symbol).size; });
 }

@@ -1,0 +1,103 @@
+// The services for accesses that compiled code cannot judge by itself.
+#include "checks/bounds.hpp"
+#include "runtime/prepare_allocations.hpp"
+#include "runtime/services/call.hpp"
+
+namespace simgpu::sim {
+
+std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
+  const WorkerMemory& memory = call.worker.memory;
+  const auto left_view = call.launch().memory.view_left_by(access, call.report().site(call.site).parameter);
+  const AddressSpace& addresses = call.job().memory;
+  const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address);
+  if (std::byte* host = has_strayed ? nullptr : addresses.translate(access, call.item)) return host;
+  if (call.worker.has_left_a_viewer && addresses.slot_of(access.address) == AddressSpace::reported_slot) return nullptr;
+  const Target meant = left_view ? *left_view : memory.target_at(root);
+  const bool named = meant.kind != Target::Kind::wild;
+  report_out_of_bounds(call.report(), call.at(), access, named ? meant : memory.target_at(access.address));
+  call.ends_launch = call.report().is_flooded();
+  return nullptr;
+}
+
+std::string read_text(Call& call, std::uint64_t address, std::size_t limit) {
+  std::string text;
+  while (text.size() < limit) {
+    const std::byte* next = find_on_host(call, {address + text.size(), 1}, address);
+    if (next == nullptr || *next == std::byte{0}) break;
+    text += static_cast<char>(*next);
+  }
+  return text;
+}
+
+/// An access that is in bounds, to memory that has a `RaceShadow`.
+void service::record_access(Call& call, void* race_shadow, std::uint64_t offset, std::uint64_t size) {
+  auto* shadow = static_cast<RaceShadow*>(race_shadow);
+  const Region& region = *shadow->region;
+  const std::uint64_t address = region.base + offset;
+  if (!shadow->may_read || !shadow->may_write) [[unlikely]] {
+    const AccessKind kind = call.report().site(call.site).access;
+    if (kind != (shadow->may_read ? AccessKind::read : AccessKind::write)) {
+      return report_forbidden_access(call.report(), call.at(), {address, size}, call.worker.target_at(address),
+                                     shadow->may_read);
+    }
+  }
+  if (shadow->footprint != nullptr) {
+    const Site& site = call.report().site(call.site);
+    shadow->footprint->add((site.traits & (is_atomic | is_volatile)) != 0 ? AccessKind::update : site.access, offset,
+                           size);
+  }
+  if (shadow->finds_races)
+    call.worker.races.access({*shadow, address, offset, size, region.host + offset, call.item, call.site});
+  call.ends_launch = call.report().is_flooded();
+}
+
+void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void* race_shadow, std::uint64_t offset,
+                           std::uint64_t size) {
+  auto& shadow = *static_cast<RaceShadow*>(race_shadow);
+  if (shadow.space == local_space
+          ? worker->races.access_quickly<local_space>(shadow, offset, size, item, site)
+          : shadow.is_plain && worker->races.access_quickly<global_space>(shadow, offset, size, item, site)) {
+    return;
+  }
+  Adapter<service::record_access>::call(worker, item, site, race_shadow, offset, size);
+}
+
+std::uint64_t service::slot(Call& call, std::uint64_t address) { return call.job().memory.slot_of(address); }
+
+/// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a sink.
+void* service::slow_access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size) {
+  std::int64_t& shadow_offset = call.worker.context().slow_path_shadow_offset;
+  shadow_offset = 0;  // a sink is its own shadow, so its zeros count as initialised
+  if (size == 0) return nullptr;
+  const Site& site = call.report().site(call.site);
+  const WorkerMemory& memory = call.worker.memory;
+  std::byte* host = find_on_host(call, {address, size}, root);
+  if (host == nullptr) return size <= call.job().image.widest_access ? memory.sink(site.access) : nullptr;
+  const Job& job = call.job();
+  if (Allocation* allocation = job.memory.allocation_in(job.memory.slot_of(address))) prepare_stray(job, *allocation);
+  shadow_offset = job.memory.regions()[job.memory.slot_of(address)].shadow_offset;
+  if (address % site.alignment != 0) {
+    report_misaligned(call.report(), call.at(), {address, size}, memory.target_at(address));
+    call.ends_launch = call.report().is_flooded();
+  }
+  return host;
+}
+
+/// For <simgpu/kernel.h>. Returns an index that leads from `start` to nothing.
+std::int64_t service::outside_view(Call& call, std::uint64_t start, std::uint64_t cell_bytes, std::int32_t rank,
+                                   std::int64_t slice, std::int64_t row, std::int64_t column, std::uint64_t depth,
+                                   std::uint64_t height, std::uint64_t width) {
+  report_outside_viewer(call.report(), call.at(), {rank, {slice, row, column}, {depth, height, width}}, start,
+                        call.worker.memory.target_at(start));
+  call.worker.has_left_a_viewer = true;
+  call.ends_launch = call.report().is_flooded();
+  return static_cast<std::int64_t>(AddressSpace::base_of(AddressSpace::reported_slot) - start) /
+         static_cast<std::int64_t>(cell_bytes);
+}
+
+void service::fence(Call& call, std::uint32_t flags) {
+  call.worker.races.settle();
+  call.launch().ordering.fence(call.item, flags);
+}
+
+}  // namespace simgpu::sim
