@@ -7,47 +7,46 @@ import pytest
 
 from harness.command import ROOT
 
-# Core's headers that know nothing of devices and handles.
+# The utilities, and core's headers that know nothing of devices and handles.
 VALUES = [
-    f"core/{name}.hpp"
-    for name in (
-        "arithmetic",
-        "box",
-        "call_site",
-        "environment",
-        "fail",
-        "files",
-        "limits",
-        "signature",
-        "source",
-        "text",
-        "wording",
-    )
+    "support/*",
+    *(f"core/{name}.hpp" for name in ("box", "call_site", "finding_identity", "signature", "source", "wording")),
 ]
+CORE = ["support/*", "core/*"]
 MAY_USE = {
     "lib/include": [],
-    "lib/core": ["core/*"],
-    "lib/core/backends.cpp": ["core/*", "*/open.hpp"],
+    "lib/support": ["support/*"],
+    "lib/core": CORE,
+    "lib/core/backends.cpp": [*CORE, "*/open.hpp"],
+    "lib/ptx": [*VALUES, "ptx/*"],
     "lib/module": [*VALUES, "module/*"],
-    "lib/compiler": [*VALUES, "module/*", "compiler/*"],
-    "lib/compiler/module_programs.cpp": ["core/*", "module/*", "compiler/compiler.hpp"],
+    "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*"],
+    "lib/compiler/module_programs.cpp": [*CORE, "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
-    "lib/report": ["core/wording.hpp", "report/*"],
-    "sim/checks": [*VALUES, "checks/*"],
-    "sim/runtime": [*VALUES, "core/backend.hpp", "module/encoding.hpp", "checks/*", "runtime/*"],
-    # The code that they make must agree with the runtime and the checks on these.
-    "sim/passes": [
+    "lib/report": [*VALUES, "report/*"],
+    "sim/abi": [*VALUES, "module/encoding.hpp", "abi/*", "memory/pages.hpp"],
+    "sim/checks": [*VALUES, "abi/*", "checks/*", "memory/pages.hpp"],
+    "sim/memory": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "memory/*", "runtime/job.hpp"],
+    "sim/runtime": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "memory/*", "runtime/*"],
+    "sim/passes": [*VALUES, "module/*", "compiler/*", "abi/*", "passes/*", "jit/build.hpp", "memory/pages.hpp"],
+    "sim/jit": [
         *VALUES,
-        *("module/*", "compiler/*", "passes/*", "runtime/abi.hpp", "runtime/image.hpp", "runtime/services.hpp"),
-        *("checks/pages.hpp", "checks/selection.hpp", "checks/site.hpp", "checks/stamp.hpp", "checks/sync_operation.h"),
+        *("module/*", "compiler/*", "abi/*", "passes/*", "jit/*"),
+        *("checks/selection.hpp", "runtime/service_addresses.hpp"),
     ],
-    "sim/device": ["core/*", "module/*", "compiler/compiler.hpp", "checks/*", "device/*", "passes/*", "runtime/*"],
-    "sim/dropin": ["core/*", "module/*", "compiler/*", "report/*", "device/low_level.hpp", "dropin/*"],
-    "backends/cuda": ["core/*", "module/*", "compiler/compiler.hpp", "cuda/*"],
-    "backends/opencl": ["core/*", "module/*", "compiler/compiler.hpp", "opencl/*"],
+    "sim/device": [
+        *CORE,
+        *("module/*", "compiler/compiler.hpp", "abi/*", "checks/*", "device/*", "jit/*", "memory/*", "runtime/*"),
+    ],
+    "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "dropin/common/*"],
+    "backends/cuda": [*CORE, "module/*", "ptx/*", "compiler/compiler.hpp", "cuda/*"],
+    "backends/opencl": [*CORE, "module/*", "compiler/compiler.hpp", "opencl/*"],
     "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp"],
-    "tools/command/cc": [*VALUES, "module/*", "compiler/*", "passes/build.hpp", "../*"],
+    "tools/command/cc": [*VALUES, "module/*", "compiler/*", "jit/build.hpp", "../*"],
 }
+MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*"]
+MAY_USE["sim/dropin/cuda"] = [*MAY_USE["sim/dropin"], "dropin/cuda/*"]
+MAY_USE["sim/dropin/cuda/objects"] = [*MAY_USE["sim/dropin"], "dropin/cuda/objects/*"]
 SOURCES = {
     str(path.relative_to(ROOT)): path.read_text()
     for folder in ("lib", "sim", "backends", "tools/command")
@@ -71,7 +70,7 @@ def test_each_file_includes_only_what_its_folder_may_use():
 @pytest.mark.parametrize(
     ("library", "places"),
     [
-        ("llvm", ("lib/compiler/", "sim/passes/")),
+        ("llvm", ("lib/compiler/", "sim/passes/", "sim/jit/")),
         ("CL", ("backends/opencl/", "sim/dropin/opencl/", "lib/include/simgpu/opencl.hpp")),
     ],
 )
