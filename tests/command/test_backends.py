@@ -150,7 +150,7 @@ def test_a_table_of_pointers_compiles_to_ptx(tmp_path):
 def test_compare_tells_where_and_by_how_much(tmp_path):
     # The mock runs nothing, so its buffers keep their inputs.
     source = (
-        "kernel void k(global float* x, global int* n) { x[2] = nextafter(x[2], 9); x[5] = -0x1p-149f; n[1] += STEP; }"
+        "kernel void k(global float* x, global int* n) { x[2] = nextafter(x[2], 9); x[5] = -0x1p-148f; n[1] += STEP; }"
     )
     (tmp_path / "k.cl").write_text(source)
 
@@ -168,7 +168,7 @@ def test_compare_tells_where_and_by_how_much(tmp_path):
             "first": 2,
             "worst": 5,
             "ulp": 2,
-            "simulated": "-1e-45",
+            "simulated": "-3e-45",
             "other": "0",
         },
         {"argument": 1, "elements": 2, "count": 1, "first": 1, "worst": 1, "ulp": 3, "simulated": "2", "other": "-1"},
