@@ -54,11 +54,15 @@ Module finish(const Source& source, llvm::Module& ir) {
   Module module;
   module.language = source.language;
   module.interface = export_interface(ir, source);
+  take_notes(ir);
   remove_unused(ir);
 
   narrow_lane_accesses(ir);
   if (source.language == Language::opencl) lower_opencl_printf(ir);
-  if (source.language == Language::cuda) clamp_shifts(ir);
+  if (source.language == Language::cuda) {
+    clamp_shifts(ir);
+    follow_nvcc_arithmetic(ir);
+  }
   link_device_library(ir);
   pin_floating_point(ir);
 

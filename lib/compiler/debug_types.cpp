@@ -72,6 +72,18 @@ const llvm::DIType* element_type(const llvm::DIType* type) {
 
 const llvm::DIType* pointee_type(const llvm::DIType* type) { return base_of(canonical(type)); }
 
+TypeLayout layout_behind(const llvm::DIType* type) {
+  if (canonical(type) != nullptr && canonical(type)->getTag() == dwarf::DW_TAG_pointer_type) type = pointee_type(type);
+  const llvm::DIType* plain = canonical(type);
+  if (plain == nullptr) return {};
+  const bool is_record = llvm::isa<llvm::DICompositeType>(plain) && !plain->isVector() &&
+                         plain->getTag() != dwarf::DW_TAG_enumeration_type;
+  const std::uint64_t size = plain->getSizeInBits() / 8;
+  while (type != plain && type->getAlignInBytes() == 0) type = base_of(type);
+  if (type->getAlignInBytes() != 0) return {is_record, size, type->getAlignInBytes()};
+  return {is_record, size, is_record ? 1 : size};
+}
+
 bool is_const(const llvm::DIType* type) {
   for (; type != canonical(type); type = base_of(type)) {
     if (type->getTag() == dwarf::DW_TAG_const_type) return true;

@@ -16,6 +16,15 @@ const llvm::DIType* element_type(const llvm::DIType* type);
 /// What a pointer or a reference refers to.
 const llvm::DIType* pointee_type(const llvm::DIType* type);
 
+struct TypeLayout {
+  bool is_record = false;
+  std::uint64_t size = 0;
+  std::uint64_t alignment = 1;  ///< 1 for a record that declares none, since it may be packed.
+};
+
+/// Of the type, or of what it points to if it is a pointer.
+TypeLayout layout_behind(const llvm::DIType* type);
+
 bool is_const(const llvm::DIType* type);
 
 /// The template arguments of a `simgpu::Dense`: its rank, which is 0 for any other type, and its element.

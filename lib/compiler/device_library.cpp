@@ -8,6 +8,7 @@
 #include <array>
 #include <set>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include "compiler/linking.hpp"
 #include "config.hpp"
 #include "module/embedded.hpp"
@@ -21,19 +22,6 @@ constexpr llvm::StringLiteral library_mark = "simgpu.library";
 
 /// simgpu's library calls libclc's own version of a function that it replaces by this and the function's symbol.
 constexpr llvm::StringLiteral original_prefix = "__clc_original";
-
-/// Turns the notes of library.h into attributes. Their list would otherwise pull every function on it into a program.
-void take_notes(llvm::Module& library) {
-  llvm::GlobalVariable* notes = library.getNamedGlobal("llvm.global.annotations");
-  if (notes == nullptr) return;
-  for (const llvm::Value* entry : notes->getInitializer()->operands()) {
-    const auto* note = llvm::cast<llvm::ConstantStruct>(entry);
-    const auto* text = llvm::cast<llvm::GlobalVariable>(note->getOperand(1)->stripPointerCasts())->getInitializer();
-    const auto [name, value] = llvm::cast<llvm::ConstantDataArray>(text)->getAsCString().split('=');
-    llvm::cast<llvm::Function>(note->getOperand(0)->stripPointerCasts())->addFnAttr(name, value);
-  }
-  notes->eraseFromParent();
-}
 
 /// libclc's sources cannot carry notes, so those of its built-in functions stand here, for all of their overloads.
 void add_libclc_notes(llvm::Function& function) {
@@ -79,6 +67,20 @@ void link_libclc(llvm::Module& module) {
 }
 
 }  // namespace
+
+void take_notes(llvm::Module& module) {
+  llvm::GlobalVariable* notes = module.getNamedGlobal("llvm.global.annotations");
+  if (notes == nullptr) return;
+  for (const llvm::Use& entry : notes->getInitializer()->operands()) {
+    auto* note = llvm::cast<llvm::ConstantStruct>(entry);
+    llvm::StringRef text;
+    llvm::getConstantStringInfo(note->getOperand(1), text);
+    const auto [name, value] = text.split('=');
+    auto* function = llvm::dyn_cast<llvm::Function>(note->getOperand(0)->stripPointerCasts());
+    if (function != nullptr && name.starts_with("simgpu-")) function->addFnAttr(name, value);
+  }
+  notes->eraseFromParent();
+}
 
 std::string libclc_path() { return environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH); }
 

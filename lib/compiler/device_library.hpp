@@ -14,6 +14,14 @@ inline constexpr llvm::StringLiteral mixes_lanes_attribute = "simgpu-mixes-lanes
 /// On one whose accesses are an asynchronous copy's.
 inline constexpr llvm::StringLiteral asynchronous_attribute = "simgpu-asynchronous";
 
+/// On a function, or as metadata on a load, that reads through the read-only cache.
+inline constexpr llvm::StringLiteral read_only_note = "simgpu-read-only";
+/// On a function that is one PTX instruction.
+inline constexpr llvm::StringLiteral instruction_attribute = "simgpu-instruction";
+
+/// Turns simgpu's `annotate` attributes into those above. Their list would otherwise keep every function on it.
+void take_notes(llvm::Module& module);
+
 /// `SIMGPU_LIBCLC`, or else the file that simgpu was built with.
 std::string libclc_path();
 

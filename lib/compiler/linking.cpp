@@ -42,6 +42,8 @@ std::string place_of_use(const llvm::GlobalObject& object, const std::string& ot
 /// that came before that still use the plain name.
 std::unique_ptr<llvm::Module> read_unit(const TranslationUnit& unit, llvm::LLVMContext& context) {
   auto module = read_bitcode(unit.bitcode, context);
+  // Units may differ in this flag, which the linker would refuse. Each function has it as an attribute too.
+  module->setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", 0U);
   for (llvm::GlobalVariable& variable : module->globals()) {
     llvm::GlobalVariable* plain = module->getNamedGlobal(without_unit_id(variable.getName().str()));
     if (plain != nullptr && plain != &variable) plain->replaceAllUsesWith(&variable);

@@ -11,6 +11,7 @@ llvm_sources += files(
   'ir.cpp',
   'linking.cpp',
   'passes/clamp_shifts.cpp',
+  'passes/follow_nvcc_arithmetic.cpp',
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',
   'passes/pin_floating_point.cpp',

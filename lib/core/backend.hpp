@@ -38,6 +38,8 @@ struct Memory : Object {
   virtual void set_size(std::size_t /*bytes*/) {}
   /// These bytes are uninitialised again.
   virtual void discard(std::size_t /*offset*/, Pitches /*pitches*/, const Box& /*box*/) {}
+  /// The user has taken the address of a view of these bytes.
+  virtual void expose(std::size_t /*offset*/, std::size_t /*bytes*/) {}
   /// The user has let go of it. Queued commands may still hold it.
   virtual void release() {}
 };

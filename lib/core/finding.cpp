@@ -50,7 +50,8 @@ std::string describe(const Finding& finding, const Colors& colors) {
   if (finding.kind == Finding::Kind::missing_wait || finding.kernel.empty()) {
     return finding.count > 1 ? fmt::format("{}\n  {} times", text, finding.count) : text;
   }
-  text += fmt::format("\n  in kernel {}, {}", finding.kernel, describe_work_item(finding.work_item, finding.group));
+  text += fmt::format("\n  in kernel {}, {}", finding.kernel,
+                      describe_work_item({finding.work_item, finding.group, finding.local_id}, finding.language));
   if (!finding.launched_at.file.empty()) text += "; launched at " + place(finding.launched_at);
   text += fmt::format("; seed {}", finding.seed);
   if (finding.count > 1) text += fmt::format("; {} times", finding.count);
@@ -82,6 +83,7 @@ std::string_view to_string(Finding::Kind kind) noexcept {
     case Finding::Kind::missing_wait: return "missing-wait";
     case Finding::Kind::leak: return "leak";
     case Finding::Kind::address_space: return "address-space";
+    case Finding::Kind::aliasing: return "aliasing";
   }
   return "unknown";
 }
@@ -93,14 +95,17 @@ std::vector<Finding::Kind> finding_kinds() {
   return kinds;
 }
 
-std::string describe_work_item(const std::array<std::uint64_t, 3>& id, const std::array<std::uint64_t, 3>& group) {
+std::string describe_work_item(const WorkItem& item, Language language) {
+  const auto& id = language == Language::cuda ? item.local_id : item.id;
+  const auto& group = item.group;
   std::size_t axes = 3;
   while (axes > 1 && id.at(axes - 1) == 0 && group.at(axes - 1) == 0) --axes;
   const auto spelled = [&](std::span<const std::uint64_t> coordinates) {
     const auto text = fmt::to_string(fmt::join(coordinates.first(axes), ", "));
     return axes == 1 ? text : '(' + text + ')';
   };
-  return fmt::format("work-item {} of group {}", spelled(id), spelled(group));
+  return fmt::format("{} {} of {} {}", terms_of(language).work_item, spelled(id), terms_of(language).group,
+                     spelled(group));
 }
 
 std::string to_string(const Finding& finding) { return describe(finding, {}); }

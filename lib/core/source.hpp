@@ -5,14 +5,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <simgpu/finding.hpp>
 #include <string>
 #include <vector>
 
 #include "core/signature.hpp"
 
 namespace simgpu {
-
-enum class Language : std::uint8_t { opencl, cuda };
 
 /// A header that the source includes by `name`, in place of a file.
 struct BundledHeader {

@@ -59,7 +59,10 @@ Location RawView::location() const {
 
 std::uintptr_t RawView::address() const {
   const auto buffer = buffer_of(*this);
-  return buffer && buffer->allocated_bytes() != 0 ? buffer->memory->address() + Slab(*buffer, window_).offset : 0;
+  if (!buffer || buffer->allocated_bytes() == 0) return 0;
+  const Slab slab(*buffer, window_);
+  buffer->memory->expose(slab.offset, slab.span());
+  return buffer->memory->address() + slab.offset;
 }
 
 void* RawView::host_data() const {

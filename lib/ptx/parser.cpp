@@ -65,11 +65,11 @@ std::vector<std::string> parts_of(std::string_view text, std::string_view separa
 
 Operand parse_operand(std::string_view text) {
   const std::string_view inside = text.size() >= 2 ? text.substr(1, text.size() - 2) : "";
-  if (text.starts_with('{')) return {Operand::Kind::vector, parts_of(inside, ",")};
-  if (text.starts_with('[')) return {Operand::Kind::address, parts_of(inside, "+")};
-  if (text.starts_with('(')) return {Operand::Kind::list, parts_of(inside, ",")};
+  if (text.starts_with('{')) return {Operand::Kind::vector, parts_of(inside, ","), std::string(text)};
+  if (text.starts_with('[')) return {Operand::Kind::address, parts_of(inside, "+"), std::string(text)};
+  if (text.starts_with('(')) return {Operand::Kind::list, parts_of(inside, ","), std::string(text)};
   std::vector<std::string> parts = parts_of(text, "|");
-  return {parts.size() > 1 ? Operand::Kind::pair : Operand::Kind::single, std::move(parts)};
+  return {parts.size() > 1 ? Operand::Kind::pair : Operand::Kind::single, std::move(parts), std::string(text)};
 }
 
 class Parser {

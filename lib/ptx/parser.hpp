@@ -18,6 +18,7 @@ struct Operand {
   };
   Kind kind = Kind::single;
   std::vector<std::string> parts{};
+  std::string text{};  ///< All of it, for a constant expression that only looks like a pair or a list.
 };
 
 struct Statement {

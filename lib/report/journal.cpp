@@ -16,6 +16,8 @@ Json entry_to_json(const Entry& entry) {
   return {{"finding", finding_to_json(finding)},
           {"seed", finding.seed},
           {"subject", finding.subject},
+          {"language", finding.language},
+          {"local_id", finding.local_id},
           {"launch_file", finding.launched_at.file},
           {"launch_line", finding.launched_at.line}};
 }
@@ -26,6 +28,8 @@ Entry entry_from_line(const std::string& line) try {
   Finding finding = finding_from_json(json["finding"]);
   finding.seed = json.at("seed");
   finding.subject = json.at("subject");
+  finding.language = json.at("language");
+  finding.local_id = json.at("local_id");
   finding.launched_at = {.file = json.at("launch_file"), .line = json.at("launch_line")};
   return finding;
 } catch (const Json::exception&) {

@@ -19,4 +19,10 @@ template <class... Args>
   fail(Errc::internal, "internal error in simgpu, please report it: {}", cause);
 }
 
+/// An assertion that every build keeps, since a check that has gone wrong must not pass a kernel as clean.
+inline void require(bool holds, std::string_view invariant) {
+  if (!holds) [[unlikely]]
+    fail_internally(fmt::format("it does not hold that {}", invariant));
+}
+
 }  // namespace simgpu

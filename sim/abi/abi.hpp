@@ -40,23 +40,25 @@ using LocalId = std::array<std::uint16_t, 4>;
 
 class Worker;
 
-/// Only `steps` and what follows `offset` change while compiled code runs.
+/// Only `steps`, `preemptions` and what follows `offset` change while compiled code runs.
 struct Context {
   Worker* worker = nullptr;
   const Region* regions = nullptr;
   const std::byte* arguments = nullptr;
   const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.
-  const Bounds* bounds = nullptr;            ///< Of each parameter.
+  const Bounds* bounds = nullptr;            ///< Of each parameter, and then of each `HeldPointer`.
   const LocalId* local_ids = nullptr;
   Mailbox* mailboxes = nullptr;
   std::int64_t steps = 0;  ///< How many are left.
+  /// Each preemption point rotates this, and yields if the lowest bit was set.
+  std::uint64_t preemptions = 0;
   std::int64_t max_steps = 0;
   std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
   std::uint64_t last_barrier = 0;  ///< The earliest `ShadowCell` since one fenced local memory.
   std::array<std::uint64_t, 3> offset{};
-  std::int64_t slow_path_shadow_offset = 0;      ///< For the memory that the `access` service has just returned.
+  std::int64_t slow_path_shadow_offset = 0;      ///< For the memory that `slow_access` has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };
 

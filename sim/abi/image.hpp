@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +25,9 @@ struct Usage {
   }
 };
 
+/// The cells of memory with a `Variable::skew` can be no larger than that.
+inline unsigned aligned_shift(unsigned shift, std::uint32_t skew) { return std::countr_zero(skew | 1U << shift); }
+
 /// Memory that a kernel's code names directly.
 struct Variable {
   enum class Kind : std::uint8_t {
@@ -42,6 +46,15 @@ struct Variable {
   std::uint64_t offset = 0;
   std::uint32_t index = 0;
   Usage usage{};
+  /// An array's alignment, if it is less than any type's. Its address is an odd multiple of that, so that an access
+  /// that needs more is misaligned.
+  std::uint32_t skew = 0;
+};
+
+/// A pointer in a struct that is passed by value.
+struct HeldPointer {
+  std::uint32_t parameter = 0;
+  std::uint64_t offset = 0;  ///< In the packed arguments.
 };
 
 struct KernelImage {
@@ -49,6 +62,7 @@ struct KernelImage {
   std::vector<Site> sites;
   std::vector<Variable> variables;
   std::vector<std::uint64_t> argument_offsets;
+  std::vector<HeldPointer> held_pointers;  ///< Their `Bounds` follow those of the parameters.
   std::vector<Usage> parameter_usage;
   Usage other_usage;  ///< Through pointers that come from no parameter or variable.
   std::uint64_t argument_bytes = 0;
@@ -57,13 +71,14 @@ struct KernelImage {
   std::uint64_t frame_bytes = 0;    ///< Of the values that one work-item keeps while it waits.
   std::uint64_t widest_access = 0;
   bool suspends = false;
+  bool preempts = false;  ///< Whether it looks at `Context::preemptions`.
   bool recursive = false;
-  bool has_independent_groups =
-      false;  ///< Whether it has no checks, and its groups may run at once with the same results.
+  /// Whether it has no checks, and its groups may run at once with the same results.
+  bool has_independent_groups = false;
 
   /// The size of the race check's cells in a variable, as a power of two.
   [[nodiscard]] unsigned cell_shift(std::size_t variable) const {
-    return std::min(variables[variable].usage.shift, other_usage.shift);
+    return aligned_shift(std::min(variables[variable].usage.shift, other_usage.shift), variables[variable].skew);
   }
 };
 
@@ -80,7 +95,8 @@ struct ProgramVariable {
   DataType element{};
   bool constant = false;
   std::uint64_t size = 0;
-  std::string bytes{};  ///< The start of its first value. The rest is zeros.
+  std::uint32_t skew = 0;  ///< As a `Variable` has it.
+  std::string bytes{};     ///< The start of its first value. The rest is zeros.
   std::vector<Relocation> relocations{};
 };
 

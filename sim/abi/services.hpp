@@ -14,6 +14,7 @@ enum ServiceAttribute : std::uint8_t {
   only_reads_memory = 4,  ///< It may read what compiled code has stored.
   is_pure = 8,            ///< It has no effects and gets no work-item, so a call can leave the loop over them.
   depends_on_order = 16,  ///< What it does shows in which order groups have run.
+  serves_races = 32,      ///< Only the race check needs it. Without that, a call is dropped and gives 0.
 };
 
 enum class Service : std::uint8_t {

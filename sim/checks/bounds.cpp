@@ -17,6 +17,34 @@ void report_out_of_bounds(Report& report, const Occurrence& at, const Access& ac
   if (kind != AccessKind::write) report.taint(at.item);
 }
 
+void report_outside_array(Report& report, const Occurrence& at, const Access& access, const Target& target,
+                          std::int64_t index, std::int64_t length) {
+  const AccessKind kind = report.site(at.site).access;
+  report.add(Finding::Kind::out_of_bounds, at, target.base, [&](Finding& finding) {
+    finding.message = fmt::format("index {} is outside a row or member array of {}, in a {}", index, length,
+                                  describe_access(kind, access, target));
+    attach_target(finding, access, target);
+  });
+  if (kind != AccessKind::write) report.taint(at.item);
+}
+
+void report_out_of_scope(Report& report, const Occurrence& at, const Access& access, const Target& target) {
+  report.add(Finding::Kind::use_after_free, at, target.base, [&](Finding& finding) {
+    finding.message = describe_access(report.site(at.site).access, access, target) + ", whose scope has ended";
+    attach_target(finding, access, target);
+  });
+}
+
+void report_overlapping_copy(Report& report, const Occurrence& at, const Access& written, std::uint64_t source,
+                             const Target& target) {
+  report.add(Finding::Kind::aliasing, at, target.base, [&](Finding& finding) {
+    finding.message = fmt::format("a copy's {} overlaps its source, which begins at byte {}",
+                                  describe_access(AccessKind::write, written, target),
+                                  static_cast<std::int64_t>(source - target.base));
+    attach_target(finding, written, target);
+  });
+}
+
 void report_outside_viewer(Report& report, const Occurrence& at, const ViewerIndex& index, std::uint64_t start,
                            const Target& target) {
   report.add(Finding::Kind::out_of_bounds, at, target.base, [&](Finding& finding) {
@@ -37,6 +65,8 @@ void report_misaligned(Report& report, const Occurrence& at, const Access& acces
   report.add(Finding::Kind::misaligned, at, target.base, [&](Finding& finding) {
     finding.message = fmt::format("{} needs an address that is a multiple of {}",
                                   describe_access(site.access, access, target), site.alignment);
+    if (const std::uint64_t declared = target.base & -target.base; declared < site.alignment && target.buffer_id == 0)
+      finding.message += fmt::format(", and the array is declared with an alignment of {}", declared);
     attach_target(finding, access, target);
   });
 }
@@ -53,9 +83,9 @@ void report_forbidden_access(Report& report, const Occurrence& at, const Access&
 
 void report_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes) {
   if (report.is_tainted(at.item)) return;
-  report.add(
-      Finding::Kind::out_of_bounds, at,
-      fmt::format("calls nested {} deep overflow the work-item's {} bytes of private memory", depth, limit_bytes));
+  report.add(Finding::Kind::out_of_bounds, at,
+             fmt::format("calls nested {} deep overflow the {}'s {} bytes of private memory", depth,
+                         report.terms().work_item, limit_bytes));
 }
 
 void report_wild_call(Report& report, const Occurrence& at, std::uint64_t address) {

@@ -7,6 +7,13 @@
 namespace simgpu::sim {
 
 void report_out_of_bounds(Report& report, const Occurrence& at, const Access& access, const Target& target);
+/// The access is in its target, but by an `index` that leaves an array of `length` within that.
+void report_outside_array(Report& report, const Occurrence& at, const Access& access, const Target& target,
+                          std::int64_t index, std::int64_t length);
+void report_out_of_scope(Report& report, const Occurrence& at, const Access& access, const Target& target);
+void report_overlapping_copy(Report& report, const Occurrence& at, const Access& written, std::uint64_t source,
+                             const Target& target);
+
 /// A cell of a viewer, with the slice first.
 struct ViewerIndex {
   int rank;

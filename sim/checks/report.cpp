@@ -27,10 +27,11 @@ bool ReportSettings::hides(const Finding& finding) const {
          std::ranges::any_of(suppressions, [&](const Suppression& rule) { return rule.hides(finding); });
 }
 
-void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& describe) {
+void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const std::function<void(Finding&)>& complete) {
   count_in_a_row(at);
   // A large launch may have these in every work-item and still end.
-  if (kind != Kind::data_race && kind != Kind::uninitialized && kind != Kind::non_finite) ++occurrences_;
+  if (kind != Kind::data_race && kind != Kind::aliasing && kind != Kind::uninitialized && kind != Kind::non_finite)
+    ++occurrences_;
   const auto [known, is_new] = by_sites_.try_emplace({kind, at.site, at.other, object}, 0);
   if (!is_new) {
     ++entries_[known->second].finding.count;
@@ -44,6 +45,7 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   if (at.other != 0) placed.other = site(at.other).frames.front();
   placed.work_item = at.item.id;
   placed.group = at.item.group;
+  placed.local_id = at.item.local_id;
   known->second =
       by_identity_.try_emplace({identity_of(placed, Among::one_launch), object}, entries_.size()).first->second;
   if (known->second < entries_.size()) {
@@ -52,7 +54,7 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   }
   Entry& entry = entries_.emplace_back(Entry{std::move(placed), object});
   Finding& finding = entry.finding;
-  describe(finding);
+  complete(finding);
 
   // Once work-items have parted at a barrier, their order and what they read mean nothing.
   const bool follows =

@@ -14,12 +14,9 @@
 #include "abi/site.hpp"
 #include "checks/selection.hpp"
 #include "checks/suppression.hpp"
+#include "core/wording.hpp"
 
 namespace simgpu::sim {
-
-struct WorkItem {
-  std::array<std::uint64_t, 3> id{}, group{};
-};
 
 /// One time that a work-item came to a site.
 struct Occurrence {
@@ -45,10 +42,13 @@ class Report {
       : sites_(sites), common_(std::move(common)), settings_(settings) {}
 
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
+  [[nodiscard]] Language language() const { return common_.language; }
+  [[nodiscard]] Terms terms() const { return terms_of(language()); }
+  [[nodiscard]] std::string describe(const WorkItem& item) const { return describe_work_item(item, language()); }
 
-  /// Counts the occurrence. If it is the first of its kind at its place for `object`, `describe` completes its finding.
+  /// Counts the occurrence. If it is the first of its kind at its place for `object`, `complete` words its finding.
   void add(Finding::Kind kind, const Occurrence& at, std::uint64_t object,
-           const std::function<void(Finding&)>& describe);
+           const std::function<void(Finding&)>& complete);
   void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
 
   /// Counts an occurrence that only follows from an earlier finding.

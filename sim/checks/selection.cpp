@@ -61,6 +61,7 @@ std::string Checks::names() const {
 bool Checks::reports(Kind kind) const {
   switch (kind) {
     case Kind::missing_wait:
+    case Kind::aliasing:
     case Kind::data_race: return race;
     case Kind::leak: return true;
     case Kind::uninitialized: return uninit;

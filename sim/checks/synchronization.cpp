@@ -28,10 +28,9 @@ void check_barrier(Report& report, const Scene& scene, std::uint64_t group, std:
   if (report.is_tainted(item_at(first)) || report.is_tainted(item_at(astray))) return;
   report.add(Finding::Kind::barrier_divergence, {*first, item_at(first), *astray == ended ? 0 : *astray}, 0,
              [&](Finding& finding) {
-               const WorkItem other = item_at(astray);
-               finding.message = fmt::format("only {} of the group's {} work-items reach this barrier; {} {}",
-                                             std::ranges::count(places, *first), places.size(),
-                                             describe_work_item(other.id, other.group),
+               finding.message = fmt::format("only {} of the {}'s {} {}s reach this barrier; {} {}",
+                                             std::ranges::count(places, *first), report.terms().group, places.size(),
+                                             report.terms().work_item, report.describe(item_at(astray)),
                                              *astray == ended ? "has ended" : "waits at another");
              });
 }

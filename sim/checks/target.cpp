@@ -1,4 +1,5 @@
 #include "checks/target.hpp"
+#include "core/wording.hpp"
 
 #include <fmt/format.h>
 
@@ -63,7 +64,7 @@ std::string name_of(const Target& target) {
   std::string_view space = "private";
   if (target.kind == Kind::global) space = "global";
   if (target.kind == Kind::constant) space = "constant";
-  if (target.kind == Kind::local) space = "local";
+  if (target.kind == Kind::local) space = terms_of(target.language).local_memory;
   const std::string name = target.name.empty() ? "an unnamed value" : fmt::format("`{}`", target.name);
   return fmt::format("{} ({} memory, {})", name, space, extent(target));
 }

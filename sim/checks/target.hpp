@@ -25,6 +25,7 @@ struct Target {
   const DataType* element = nullptr;  ///< Null if unknown.
   /// The offset and the size of the part that the kernel was given, if that is what the access has left.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> view{};
+  Language language = Language::opencl;  ///< Whose name local memory has.
 
   [[nodiscard]] bool exists() const { return kind >= Kind::buffer; }
 };

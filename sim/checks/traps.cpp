@@ -24,6 +24,10 @@ void report_failed_assertion(Report& report, const Occurrence& at, std::string_v
   add_unless_tainted(report, Finding::Kind::assertion, at, fmt::format("`{}` is false", condition), condition);
 }
 
+void report_failed_assumption(Report& report, const Occurrence& at) {
+  add_unless_tainted(report, Finding::Kind::assertion, at, "what the compiler is told to assume here is false");
+}
+
 void report_non_finite(Report& report, const Occurrence& at, bool is_nan) {
   add_unless_tainted(report, Finding::Kind::non_finite, at,
                      is_nan ? "finite operands give a NaN" : "finite operands give an infinity");

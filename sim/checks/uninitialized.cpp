@@ -49,12 +49,17 @@ Uninitialized::Origin Uninitialized::origin_of(const Occurrence& at) const {
   return best.number != 0 ? best.origin : last_.origin;
 }
 
+Target Uninitialized::source_of(const Occurrence& at) const {
+  const Access read = origin_of(at).access;
+  return read.size != 0 ? scene_.target_at(read.address) : Target{};
+}
+
 void Uninitialized::report_use(const Occurrence& at) {
   const Origin origin = origin_of(at);
   const Site& source = report_.site(origin.site);
   const bool from_memory = origin.access.size != 0;
   const bool from_lane = !from_memory && source.variable.empty() && origin.site != 0;
-  const Target target = from_memory ? scene_.target_at(origin.access.address) : Target{};
+  const Target target = source_of(at);
   if (from_lane && report_.is_tainted(at.item)) return;
   const std::string_view effect = effect_of(report_.site(at.site).use);
   const auto kind = from_lane ? Finding::Kind::warp_sync : Finding::Kind::uninitialized;

@@ -27,6 +27,8 @@ class Uninitialized {
     if (!stored_.empty()) stored_ = {};
   }
 
+  /// What the bits that are used there have been read from. It does not exist if they come from no memory.
+  [[nodiscard]] Target source_of(const Occurrence& at) const;
   void report_use(const Occurrence& at);
 
  private:

@@ -37,6 +37,19 @@ Memory::~Memory() {
 }
 
 // Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
+void Memory::expose(std::size_t offset, std::size_t bytes) {
+  constexpr std::size_t most_views = 1024;
+  const std::scoped_lock lock(machine_.mutex);
+  auto& exposed = allocation_.exposed;
+  const std::pair<std::uint64_t, std::uint64_t> whole{0, UINT64_MAX};
+  if (exposed.contains(whole)) return;
+  if (bytes == allocation_.size || exposed.size() == most_views) {
+    exposed = {whole};
+  } else {
+    exposed.emplace(offset, offset + bytes);
+  }
+}
+
 void Memory::release() {
   const std::scoped_lock lock(machine_.mutex);
   if (allocation_.kind != Target::Kind::buffer || std::exchange(allocation_.is_released, true)) return;

@@ -21,6 +21,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   [[nodiscard]] std::uintptr_t address() const override { return allocation_.address; }
   void set_size(std::size_t bytes) override;
   void discard(std::size_t offset, backend::Pitches pitches, const backend::Box& box) override;
+  void expose(std::size_t offset, std::size_t bytes) override;
   void release() override;
 
   [[nodiscard]] Allocation& allocation() { return allocation_; }

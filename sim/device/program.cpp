@@ -56,6 +56,7 @@ Memory& Program::memory_of(std::uint32_t variable) {
   const ProgramVariable& declared = image().at(variable);
   Allocation details{
       {}, declared.constant ? Target::Kind::constant : Target::Kind::global, 0, declared.name, declared.element};
+  details.skew = declared.skew;
   backend::MemoryRequest request{.bytes = declared.size};
   if (on_host_ && on_host_->contains(declared.symbol)) request.host = on_host_->at(declared.symbol);
   details.is_on_host = request.host != nullptr;

@@ -34,8 +34,9 @@ std::size_t AddressSpace::take_slot() {
 void AddressSpace::add(Allocation& allocation) {
   const std::size_t slot = allocation.slot = take_slot();
   const bool is_virtual = checked_ && !allocation.is_on_host;
-  allocation.address = is_virtual ? base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : 0)
-                                  : std::bit_cast<std::uint64_t>(allocation.pages.data());
+  allocation.address = is_virtual
+                           ? base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : allocation.skew)
+                           : std::bit_cast<std::uint64_t>(allocation.pages.data());
   record(slot) = {&allocation, allocation.address, allocation.size, allocation.buffer_id, allocation.name};
   living_.insert(slot);
   if (!is_virtual) place_on_host(slot);

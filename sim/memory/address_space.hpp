@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "abi/abi.hpp"
+#include "abi/image.hpp"
 #include "checks/missing_wait.hpp"
 #include "checks/race/race_shadow.hpp"
 #include "checks/target.hpp"
@@ -34,6 +35,12 @@ struct Allocation {
   Visits visits{};
   backend::Memory* memory = nullptr;  ///< What core knows it as.
   std::size_t slot = 0;
+  std::uint32_t skew = 0;  ///< As a `Variable` has it.
+  /// The launch that its shadows are ready for, and what that may do with it.
+  std::uint64_t prepared_in = 0;
+  Usage usage{};
+  /// The first byte and the end of each view whose address the host has taken.
+  std::set<std::pair<std::uint64_t, std::uint64_t>> exposed{};
   bool is_released = false;  ///< Whether the user has let go of it, and only queued commands still hold it.
   bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
 
@@ -102,6 +109,7 @@ class AddressSpace {
 
   /// The race check's, which goes on from launch to launch.
   Time clock = 0;
+  std::uint64_t launches = 0;
 
  private:
   /// How far from an allocation on the host a kernel's access still counts as an overrun of it.

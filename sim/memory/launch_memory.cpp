@@ -1,5 +1,6 @@
 #include "memory/launch_memory.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace simgpu::sim {
@@ -11,6 +12,7 @@ LaunchMemory::LaunchMemory(const Job& job)
       bounds_(job.buffers.size()) {
   place_variables();
   pack_arguments();
+  for (const HeldPointer& held : job.image.held_pointers) bounds_.push_back(bounds_of(held));
 }
 
 void LaunchMemory::place_variables() {
@@ -40,6 +42,23 @@ void LaunchMemory::pack_arguments() {
   }
 }
 
+// A pointer does not say which view it came from, so it may reach all that it can have come from.
+Bounds LaunchMemory::bounds_of(const HeldPointer& held) const {
+  if (job_.buffers[held.parameter] != nullptr) return bounds_[held.parameter];
+  std::uint64_t address = 0;
+  std::memcpy(&address, arguments_.data() + held.offset, sizeof address);
+  const Allocation* buffer = job_.memory.allocation_in(job_.memory.slot_of(address));
+  if (buffer == nullptr) return {};
+  std::uint64_t first = buffer->size;
+  std::uint64_t end = 0;
+  for (const auto& [from, to] : buffer->exposed) {
+    if (address - buffer->address < from || address - buffer->address > to) continue;
+    first = std::min(first, from);
+    end = std::max(end, std::min<std::uint64_t>(to, buffer->size));
+  }
+  return first < end ? Bounds{buffer->address + first, end - first} : Bounds{buffer->address, buffer->size};
+}
+
 Target LaunchMemory::passed_as(std::size_t parameter) const {
   const Parameter& declared = job_.signature.parameters[parameter];
   Target target = job_.buffers[parameter]->target();
@@ -49,13 +68,14 @@ Target LaunchMemory::passed_as(std::size_t parameter) const {
 }
 
 std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint32_t parameter) const {
-  if (parameter == 0 || job_.buffers[parameter - 1] == nullptr) return std::nullopt;
+  if (parameter == 0 || bounds_[parameter - 1].start == 0) return std::nullopt;
   const auto [start, size] = bounds_[parameter - 1];
   const std::uint64_t offset = access.address - start;
   if (job_.memory.slot_of(access.address) != job_.memory.slot_of(start) ||
       (offset < size && access.size <= size - offset))
     return std::nullopt;
-  Target target = passed_as(parameter - 1);
+  Target target = parameter <= job_.buffers.size() ? passed_as(parameter - 1)
+                                                   : job_.memory.allocation_in(job_.memory.slot_of(start))->target();
   if (start != target.base || size != target.size) target.view = {start - target.base, size};
   return target;
 }

@@ -26,12 +26,13 @@ class LaunchMemory {
 
   /// A parameter's buffer.
   [[nodiscard]] Target passed_as(std::size_t parameter) const;
-  /// The view that a parameter, counted from 1, was given, if the access is outside it and not in another buffer.
+  /// The view of a `Site::parameter`, if the access is outside it and not in another buffer.
   [[nodiscard]] std::optional<Target> view_left_by(const Access& access, std::uint32_t parameter) const;
 
  private:
   void place_variables();
   void pack_arguments();
+  [[nodiscard]] Bounds bounds_of(const HeldPointer& held) const;
 
   const Job& job_;
   Pages arguments_;

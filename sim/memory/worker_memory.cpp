@@ -26,11 +26,13 @@ WorkerMemory::WorkerMemory(const Job& job, const LaunchMemory& launch)
       placements_(launch.placements()),
       zeros_(job.image.widest_access),
       scratch_(job.image.widest_access),
+      remnant_(2 * job.image.widest_access),
       addresses_(job.image.variables.size()) {
   for (std::size_t i = 0; i < addresses_.size(); ++i) {
     const Variable::Kind kind = job.image.variables[i].kind;
-    addresses_[i] = kind == Variable::Kind::program ? job.variables[i]->address
-                                                    : AddressSpace::base_of(AddressSpace::first_launch_slot + i);
+    addresses_[i] = kind == Variable::Kind::program
+                        ? job.variables[i]->address
+                        : AddressSpace::base_of(AddressSpace::first_launch_slot + i) + job.image.variables[i].skew;
     if (kind == Variable::Kind::stack && stack_.size() == 0)
       stack_ = Pages(2 * job.device.private_memory_bytes);  // its shadow is the second half
   }
@@ -85,8 +87,8 @@ std::optional<std::uint64_t> WorkerMemory::push(std::uint32_t variable) {
   stacked_.push_back(variable);
   std::byte* host = stack_.data() + offset;
   if (!job_.memory.checked()) return std::bit_cast<std::uint64_t>(host);
-  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot), size, host, 0,
-                                         static_cast<std::int64_t>(stack_.size() / 2)})
+  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot) + job_.image.variables[variable].skew, size, host,
+                                         0, static_cast<std::int64_t>(stack_.size() / 2)})
       .base;
 }
 
@@ -117,11 +119,12 @@ Target WorkerMemory::target_at(std::uint64_t address) const {
   if (const auto index = variable_at(address)) {
     const Variable& variable = job_.image.variables[*index];
     return {.kind = is_local(variable.kind) ? Target::Kind::local : Target::Kind::private_,
-            .base = base,
+            .base = base + variable.skew,
             .size = placements_[*index].size,
             .name = variable.name,
             .parameter = variable.kind == Variable::Kind::local_argument ? variable.name : std::string_view(),
-            .element = &variable.element};
+            .element = &variable.element,
+            .language = job_.language};
   }
   const Allocation* allocation = job_.memory.allocation_in(slot);
   if (allocation == nullptr) {
@@ -136,13 +139,13 @@ Target WorkerMemory::target_at(std::uint64_t address) const {
 std::uint64_t WorkerMemory::to_shared(std::uint64_t address) const {
   const auto index = variable_at(address);
   if (!index || *index >= addresses_.size()) return 0;
-  return ((*index + 1) << shared_shift) + shared_middle + (address - addresses_[*index]);
+  return ((*index + 1) << shared_shift) + shared_middle + (address - aligned_start(*index));
 }
 
 std::uint64_t WorkerMemory::from_shared(std::uint64_t offset) const {
   const std::uint64_t index = (offset >> shared_shift) - 1;
   if (index >= addresses_.size()) return offset;  // it is a whole address already
-  return addresses_[index] + offset % (2 * shared_middle) - shared_middle;
+  return aligned_start(index) + offset % (2 * shared_middle) - shared_middle;
 }
 
 Target::Kind WorkerMemory::space_of(std::uint64_t address) const {

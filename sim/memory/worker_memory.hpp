@@ -30,6 +30,8 @@ class WorkerMemory {
 
   /// Where an access that failed goes instead. Reads find zeros.
   [[nodiscard]] std::byte* sink(AccessKind kind) const { return (kind == AccessKind::read ? zeros_ : scratch_).data(); }
+  /// Where a read that failed in part goes instead. Its shadow is the second half.
+  [[nodiscard]] const Pages& remnant() const { return remnant_; }
   /// What lies around `address`.
   [[nodiscard]] Target target_at(std::uint64_t address) const;
 
@@ -45,12 +47,16 @@ class WorkerMemory {
   };
 
   [[nodiscard]] std::size_t stack_slot(std::size_t depth) const;
+  /// So that a shared offset is aligned as its address is.
+  [[nodiscard]] std::uint64_t aligned_start(std::size_t variable) const {
+    return addresses_[variable] & ~std::uint64_t{15};
+  }
   [[nodiscard]] std::optional<std::size_t> variable_at(std::uint64_t address) const;
 
   const Job& job_;
   const LaunchMemory& launch_;
   std::span<const LaunchMemory::Placement> placements_;
-  Pages zeros_, scratch_, stack_;
+  Pages zeros_, scratch_, remnant_, stack_;
   std::vector<std::uint64_t> addresses_;
   std::vector<Frame> calls_;
   std::vector<std::uint32_t> stacked_;  // the variables on the stack, oldest first

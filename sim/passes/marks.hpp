@@ -23,7 +23,22 @@ class Mark {
   [[nodiscard]] std::uint32_t alignment() const { return number(2); }
   [[nodiscard]] AccessKind kind() const { return static_cast<AccessKind>(number(3)); }
   /// Of `AccessTrait`.
-  [[nodiscard]] std::uint8_t traits() const { return static_cast<std::uint8_t>(number(4)); }
+  [[nodiscard]] std::uint16_t traits() const { return static_cast<std::uint16_t>(number(4)); }
+  [[nodiscard]] bool has(unsigned trait) const { return (traits() & trait) != 0; }
+  void add(unsigned trait) const {
+    call_->setArgOperand(4, llvm::ConstantInt::get(call_->getArgOperand(4)->getType(), traits() | trait));
+  }
+  [[nodiscard]] MemoryOrder order() const { return static_cast<MemoryOrder>(number(5)); }
+  [[nodiscard]] MemoryScope scope() const { return static_cast<MemoryScope>(number(6)); }
+  /// The load, store or atomic that goes through it, if it is a `T`.
+  template <class T>
+  [[nodiscard]] T* access() const {
+    for (llvm::User* user : call_->users()) {
+      if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(user))
+        return llvm::dyn_cast<T>(user);
+    }
+    return nullptr;
+  }
 
  private:
   [[nodiscard]] std::uint32_t number(unsigned operand) const {
@@ -41,8 +56,9 @@ std::optional<Mark> mark_of(llvm::Value* pointer);
 /// With `even_proven`, that includes those that `is_proven` accepts.
 void add_marks(llvm::Function& function, bool even_proven);
 
-/// Whether the access lies in one of the function's own variables, and is aligned, whatever the kernel's inputs.
+/// Whether the access that `at` makes lies in one of the function's own variables, and is lawful, whatever the
+/// kernel's inputs.
 bool is_proven(const llvm::Value* pointer, const llvm::Value* size, std::uint32_t alignment,
-               const llvm::DataLayout& layout);
+               const llvm::Instruction& at);
 
 }  // namespace simgpu::sim

@@ -22,9 +22,11 @@ void isolate_kernel(Unit& unit);
 void translate_ptx(Unit& unit);
 /// Exempts the library's pure functions from all that follows: they cannot hold a user's defect.
 void trust_library(Unit& unit);
+/// Gives an access through a cast the alignment of the type that it is cast to.
+void restore_alignments(Unit& unit);
 /// Removes what lets the optimiser assume that the kernel is correct, or compute other bits than a GPU.
 void drop_assumptions(Unit& unit);
-/// Checks divisions, and makes unreachable code report that it was reached.
+/// Keeps divisions from trapping, checks assumptions, and makes unreachable code report that it was reached.
 void guard_operations(Unit& unit);
 /// Passes each access's pointer through a mark, which no optimisation can remove.
 void mark_accesses(Unit& unit);
@@ -32,20 +34,34 @@ void mark_accesses(Unit& unit);
 void inline_calls(Unit& unit);
 /// Throws for the first thing left that the simulator cannot run.
 void refuse_unsupported(Unit& unit);
+/// Makes one fused operation of a product and a sum wherever nvcc does.
+void fuse_products(Unit& unit);
 /// Gives each function the context and the work-item's index.
 void pass_context(Unit& unit);
+/// Reports a division by zero where its result comes to matter.
+void follow_quotients(Unit& unit);
+/// Checks for private variables whose scope has ended, and for copies whose ranges overlap.
+void guard_accesses(Unit& unit);
 /// Makes loops and recursion count their steps, and polling loops let others run.
 void watch_loops(Unit& unit);
 /// Checks each result of arithmetic, if the user has asked for that.
 void watch_non_finite(Unit& unit);
 /// Lays out the variables that are left in memory, and takes their addresses from the context.
 void place_variables(Unit& unit);
+/// Finds the flags, tickets, locks and guesses among the accesses.
+void classify_accesses(Unit& unit);
+/// Keeps lanes that have taken different branches apart in `__activemask`.
+void track_divergence(Unit& unit);
+/// Lets the schedule stop a work-item before an atomic or a flag.
+void add_preemptions(Unit& unit);
 /// Records which memory the kernel may write, and in how small pieces.
 void survey_accesses(Unit& unit);
 /// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
 void analyze_independence(Unit& unit);
 /// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
 void propagate_shadows(Unit& unit);
+/// Takes subnormal floats for zeros wherever a GPU does.
+void flush_subnormals(Unit& unit);
 /// Turns each mark into a check and a host address.
 void lower_accesses(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.

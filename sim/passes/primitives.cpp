@@ -6,6 +6,7 @@
 
 #include "abi/abi.hpp"
 #include "abi/sync_operation.h"
+#include "passes/service_calls.hpp"
 
 namespace simgpu::sim {
 
@@ -24,6 +25,17 @@ llvm::CallInst* call_named(Builder& builder, const llvm::Twine& name, llvm::Type
   llvm::Module* module = builder.GetInsertBlock()->getModule();
   return builder.CreateCall(module->getOrInsertFunction(name.str(), llvm::FunctionType::get(result, types, false)),
                             arguments);
+}
+
+std::string name_for_type(llvm::StringRef start, const llvm::Type& type) {
+  std::string name = start.str();
+  llvm::raw_string_ostream(name) << type;
+  return name;
+}
+
+void yield(Builder& builder, SyncOperation operation) {
+  call_named(builder, primitive::sync, builder.getInt64Ty(),
+             {builder.getInt32(operation), builder.getInt32(0), builder.getInt64(0), builder.getInt32(0)});
 }
 
 bool is_call_of(const llvm::Value* value, llvm::StringRef name) {
@@ -54,6 +66,38 @@ bool calls_untrusted_code(const llvm::Instruction& instruction) {
 bool observes_others(const llvm::Instruction& instruction) {
   if (is_call_of(&instruction, primitive::fence) || llvm::isa<llvm::FenceInst>(instruction)) return true;
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.use_empty();
+}
+
+bool only_computes(const llvm::Instruction& instruction) {
+  if (instruction.getType()->isVoidTy() || llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) return false;
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return !instruction.mayReadOrWriteMemory();
+  const llvm::Function& callee = *call->getCalledFunction();
+  if (!callee.isDeclaration() || callee.isIntrinsic()) return callee.doesNotAccessMemory();
+  return !service_of(callee) && !is_wait(call) && !is_declaration(call) && !is_call_of(call, primitive::access);
+}
+
+// `drop_assumptions` has removed the source's own weights.
+bool is_users_choice(const llvm::Instruction& terminator) {
+  return terminator.getNumSuccessors() > 1 && !terminator.hasMetadata(llvm::LLVMContext::MD_prof);
+}
+
+MemoryOrder order_of(const llvm::Instruction& instruction) {
+  auto ordering = llvm::AtomicOrdering::NotAtomic;
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) ordering = load->getOrdering();
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) ordering = store->getOrdering();
+  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) ordering = update->getOrdering();
+  if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) ordering = swap->getMergedOrdering();
+  if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) ordering = fence->getOrdering();
+  const bool acquires = llvm::isAcquireOrStronger(ordering) && !llvm::isa<llvm::StoreInst>(instruction);
+  const bool releases = llvm::isReleaseOrStronger(ordering) && !llvm::isa<llvm::LoadInst>(instruction);
+  return static_cast<MemoryOrder>((acquires ? order_acquire : 0) | (releases ? order_release : 0));
+}
+
+MemoryScope scope_of(const llvm::Instruction& instruction) {
+  const bool in_group =
+      llvm::getAtomicSyncScopeID(&instruction) == instruction.getContext().getOrInsertSyncScopeID("block");
+  return in_group ? scope_group : scope_device;
 }
 
 llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before) {

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include <string>
 #include "abi/site.hpp"
 
 namespace simgpu::sim {
@@ -13,7 +14,8 @@ using Builder = llvm::IRBuilder<>;
 
 /// The functions that the passes use to speak to each other, and to the device libraries.
 namespace primitive {
-/// `ptr (ptr address, i64 size, i32 alignment, i32 AccessKind, i32 traits)`: the pointer to use for an access.
+/// `ptr (ptr address, i64 size, i32 alignment, i32 AccessKind, i32 traits, i32 MemoryOrder, i32 MemoryScope)`: the
+/// pointer to use for an access.
 inline constexpr llvm::StringLiteral access = "__simgpu_access";
 /// `i64 (ptr mark)`: how far that memory's shadow is from it.
 inline constexpr llvm::StringLiteral shadow_offset = "__simgpu_shadow_offset";
@@ -27,7 +29,11 @@ inline constexpr llvm::StringLiteral local_id = "__simgpu_local_id";
 inline constexpr llvm::StringLiteral sync = "__simgpu_sync";
 /// `void (i32 flags)`.
 inline constexpr llvm::StringLiteral barrier = "__simgpu_barrier";
+/// `void (i32 flags, i32 MemoryOrder, i32 MemoryScope)`.
 inline constexpr llvm::StringLiteral fence = "__simgpu_fence";
+/// The start of the name of `void (T quotient, i1 is_zero)`, which follows a division. Vectors have an i1 for each
+/// lane.
+inline constexpr llvm::StringLiteral divided = "__simgpu_divided.";
 }  // namespace primitive
 
 /// A number as metadata, which inlining copies with its instruction.
@@ -43,6 +49,10 @@ inline constexpr llvm::StringLiteral refusal_attribute = "simgpu-refusal";
 /// Calls the function of that name, declaring it if need be.
 llvm::CallInst* call_named(Builder& builder, const llvm::Twine& name, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> arguments);
+/// The name of the primitive that begins with `start`, for values of one type.
+std::string name_for_type(llvm::StringRef start, const llvm::Type& type);
+/// Lets others run. `operation` is `sync_yield` or `sync_preempted`.
+void yield(Builder& builder, SyncOperation operation);
 bool is_call_of(const llvm::Value* value, llvm::StringRef name);
 /// Whether it is a call of `primitive::uninitialized`.
 bool is_declaration(const llvm::Value* value);
@@ -53,6 +63,15 @@ std::uint32_t operation_of(const llvm::CallInst& wait);
 bool calls_untrusted_code(const llvm::Instruction& instruction);
 /// Whether the instruction is a way to see what another work-item has done, with no barrier between.
 bool observes_others(const llvm::Instruction& instruction);
+
+/// Whether the instruction's result depends on its operands and the work-item's place in the launch alone.
+bool only_computes(const llvm::Instruction& instruction);
+/// Whether the terminator is a choice that the kernel's source makes, and not one of a check.
+bool is_users_choice(const llvm::Instruction& terminator);
+
+/// Of an atomic or a fence instruction. Any other is relaxed, at the device's scope.
+MemoryOrder order_of(const llvm::Instruction& instruction);
+MemoryScope scope_of(const llvm::Instruction& instruction);
 
 /// Splits the block at `before`, and returns the end of a new one that runs in the rare case that `condition` holds.
 llvm::Instruction* rarely(llvm::Value* condition, llvm::Instruction* before);

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include "abi/abi.hpp"
 #include "compiler/clang/inputs.hpp"
 #include "support/text.hpp"
@@ -83,15 +84,39 @@ std::optional<Variable> Unit::declaration_of(const llvm::Value& storage) const {
   return declared_[from_tag(*tag)];
 }
 
-std::optional<std::size_t> parameter_of(const Unit& unit, const llvm::Value* pointer) {
+std::optional<std::uint64_t> argument_offset_of(const Unit& unit, const llvm::Value* pointer) {
+  if (const auto* cast = llvm::dyn_cast<llvm::IntToPtrInst>(pointer)) pointer = cast->getOperand(0);
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(pointer);
-  if (load == nullptr) return std::nullopt;
+  if (load == nullptr || load->getDataLayout().getTypeStoreSize(load->getType()) != sizeof(std::uint64_t))
+    return std::nullopt;
   llvm::APInt offset(64, 0);
   const llvm::Value* block =
       load->getPointerOperand()->stripAndAccumulateConstantOffsets(unit.ir.getDataLayout(), offset, true);
+  return is_call_of(block, primitive::arguments) ? std::optional(offset.getZExtValue()) : std::nullopt;
+}
+
+std::uint32_t spaces_of(const Unit& unit, const llvm::Value* pointer) {
+  llvm::SmallVector<const llvm::Value*> roots;
+  llvm::getUnderlyingObjects(pointer, roots, nullptr, 0);
+  std::uint32_t spaces = 0;
+  for (const llvm::Value* root : roots) {
+    const auto placed = unit.placed.find(root);
+    if (placed == unit.placed.end()) {
+      spaces |= argument_offset_of(unit, root) ? fences_global : fences_local | fences_global;
+      continue;
+    }
+    const Variable::Kind kind = unit.image.variables[placed->second].kind;
+    if (kind != Variable::Kind::private_ && kind != Variable::Kind::stack)
+      spaces |= kind == Variable::Kind::program ? fences_global : fences_local;
+  }
+  return spaces;
+}
+
+std::optional<std::size_t> parameter_of(const Unit& unit, const llvm::Value* pointer) {
+  const auto offset = argument_offset_of(unit, pointer);
   const auto& offsets = unit.image.argument_offsets;
-  const auto found = std::ranges::find(offsets, offset.getZExtValue());
-  if (!is_call_of(block, primitive::arguments) || found == offsets.end()) return std::nullopt;
+  const auto found = offset ? std::ranges::find(offsets, *offset) : offsets.end();
+  if (found == offsets.end()) return std::nullopt;
   const auto index = static_cast<std::size_t>(found - offsets.begin());
   if (unit.signature.parameters[index].kind == Parameter::Kind::value) return std::nullopt;
   return index;

@@ -46,6 +46,8 @@ class Unit {
   llvm::DenseMap<const llvm::Value*, std::uint32_t> placed;
   /// The names that `primitive::uninitialized` refers to.
   std::vector<std::string> unset_variables;
+  std::vector<bool> restricted;  ///< Whether each parameter is `restrict`.
+  bool flushes_subnormals = false;
   bool counts_steps = false;
   bool has_atomics = false;
   /// The updates that threads may make at once.
@@ -59,6 +61,10 @@ class Unit {
   mutable std::map<std::string, std::vector<std::string_view>> lines_;
 };
 
+/// Where the pointer stands in the packed arguments, if it is read from there.
+std::optional<std::uint64_t> argument_offset_of(const Unit& unit, const llvm::Value* pointer);
+/// The `SyncFlags` of the spaces that the pointer may lead to: none for private memory. Variables must be placed.
+std::uint32_t spaces_of(const Unit& unit, const llvm::Value* pointer);
 /// The parameter, if the pointer is the value of one.
 std::optional<std::size_t> parameter_of(const Unit& unit, const llvm::Value* pointer);
 

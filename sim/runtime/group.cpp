@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
 #include "abi/sync_operation.h"
-#include "support/arithmetic.hpp"
 
 namespace simgpu::sim {
 
@@ -27,6 +25,7 @@ void Group::start() {
   std::ranges::fill(states_, state_start);
   runnable_.assign(order_.begin(), order_.end());
   live_ = order_.size();
+  named_barriers_.clear();
 }
 
 std::uint32_t Group::operation_of(std::size_t item) const {
@@ -52,23 +51,31 @@ Group::Status Group::advance(SyncListener& listener) {
       listener.on_barrier(states_, image_.sites[place].flags, live_ == states_.size());
       return Status::running;
     }
-    order.interleaved = true;
+    polls_ = operation == sync_yield;
     if (everyone && operation == sync_yield) return Status::polling;
+    if (everyone && operation == sync_preempted) return Status::preempted;
   }
 
-  order.interleaved = true;
   live_ = states_.size() - static_cast<std::size_t>(std::ranges::count(states_, state_done));
   if (live_ == 0) return Status::finished;
-  bool polling = false;
+  polls_ = false;
+  bool has_preempted = false;
+  bool has_named = false;
   for (std::size_t item = 0; item < states_.size(); ++item) {
-    released_[item] = static_cast<std::uint8_t>(operation_of(item) == sync_yield);
-    polling |= released_[item] != 0;
+    const std::uint32_t operation = operation_of(item);
+    polls_ |= operation == sync_yield;
+    has_preempted |= operation == sync_preempted;
+    has_named |= operation == sync_named_barrier || operation == sync_named_arrival;
+    released_[item] = static_cast<std::uint8_t>(operation == sync_yield || operation == sync_preempted);
   }
-  const bool moved = release_warps(listener) || release_named_barriers(listener) || release_barrier(listener);
-  if (!moved && !polling) return Status::deadlocked;
+  const bool moved = release_warps(listener) ||
+                     (has_named && named_barriers_.release({image_.sites, states_, mailboxes_, released_, listener})) ||
+                     release_barrier(listener);
+  if (!moved && !polls_ && !has_preempted) return Status::deadlocked;
   runnable_.clear();
   std::ranges::copy_if(order_, std::back_inserter(runnable_), [&](ItemIndex item) { return released_[item] != 0; });
-  return polling ? Status::polling : Status::running;
+  if (has_preempted) return Status::preempted;
+  return polls_ ? Status::polling : Status::running;
 }
 
 bool Group::release_warps(SyncListener& listener) {
@@ -81,27 +88,6 @@ bool Group::release_warps(SyncListener& listener) {
     any = true;
     for (std::size_t lane = 0; lane < count; ++lane) released_[first + lane] |= lanes >> lane & 1;
   }
-  return any;
-}
-
-bool Group::release_named_barriers(SyncListener& listener) {
-  std::map<std::uint32_t, std::vector<std::size_t>> waiting;
-  for (std::size_t item = 0; item < states_.size(); ++item) {
-    if (operation_of(item) == sync_named_barrier) waiting[mailboxes_[item].operand].push_back(item);
-  }
-  bool any = false;
-  for (const auto& [number, items] : waiting) {
-    // Hardware counts whole warps, and a warp arrives when all of its live lanes have.
-    std::vector<std::size_t> missing(parts_of(states_.size(), warp_size));
-    for (std::size_t item = 0; item < states_.size(); ++item) missing[item / warp_size] += states_[item] != state_done;
-    std::size_t arrived = 0;
-    for (const std::size_t item : items) arrived += --missing[item / warp_size] == 0 ? warp_size : 0;
-    if (arrived < mailboxes_[items.front()].value && items.size() < live_) continue;
-    for (const std::size_t item : items) released_[item] = missing[item / warp_size] == 0 ? 1 : 0;
-    any |= arrived != 0;
-  }
-  // The race check takes it for a barrier of the whole group.
-  if (any) listener.on_barrier(states_, fences_local | fences_global, true);
   return any;
 }
 

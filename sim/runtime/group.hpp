@@ -6,7 +6,10 @@
 
 #include "abi/abi.hpp"
 #include "abi/image.hpp"
+#include "checks/race/races.hpp"
 #include "memory/group_memory.hpp"
+#include "runtime/named_barriers.hpp"
+#include "runtime/schedule_policy.hpp"
 #include "runtime/warp.hpp"
 
 namespace simgpu::sim {
@@ -19,7 +22,7 @@ struct WorkItemState {
 /// The memory of one resident group, and which of its work-items may run. It serves one group after another.
 class Group {
  public:
-  enum class Status : std::uint8_t { running, polling, finished, deadlocked };
+  enum class Status : std::uint8_t { running, polling, preempted, finished, deadlocked };
 
   /// `turns` lists every work-item, in the order in which they take turns.
   Group(const KernelImage& image, std::span<const ItemIndex> turns, std::size_t local_bytes, bool with_shadows);
@@ -28,6 +31,8 @@ class Group {
   /// Finds who runs next, after each of `runnable()` has ended or begun to wait.
   Status advance(SyncListener& listener);
 
+  /// Whether any of those who run next polls.
+  [[nodiscard]] bool polls() const { return polls_; }
   [[nodiscard]] std::span<const ItemIndex> runnable() const { return runnable_; }
   [[nodiscard]] std::span<std::uint32_t> states() { return states_; }
   [[nodiscard]] Mailbox* mailboxes() { return mailboxes_.data(); }
@@ -36,11 +41,13 @@ class Group {
 
   GroupMemory memory;
   GroupOrder order;
+  GroupRaces races;
+  SchedulePolicy::Preemption preemption;
+  bool is_preempted = false;  ///< Whether that is why another group runs.
 
  private:
   [[nodiscard]] std::uint32_t operation_of(std::size_t item) const;
   bool release_warps(SyncListener& listener);
-  bool release_named_barriers(SyncListener& listener);
   bool release_barrier(SyncListener& listener);
 
   const KernelImage& image_;
@@ -51,7 +58,9 @@ class Group {
   std::vector<Mailbox> mailboxes_;
   std::vector<ItemIndex> runnable_;
   std::vector<std::uint8_t> released_;
+  NamedBarriers named_barriers_;
   std::size_t live_ = 0;
+  bool polls_ = false;
 };
 
 }  // namespace simgpu::sim

@@ -28,7 +28,7 @@ LaunchState::LaunchState(const Job& launch)
     : job(launch),
       memory(job),
       local_ids(local_ids_of(job)),
-      ordering(clock_after_preparing(job), job.group_items()),
+      ordering(clock_after_preparing(job), job.group_items(), job.image.sites),
       output(job.settings.max_print_bytes) {}
 
 }  // namespace simgpu::sim

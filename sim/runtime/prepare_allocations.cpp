@@ -16,10 +16,13 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;
   RaceShadow& race_shadow = allocation.race_shadow;
   race_shadow.region = &region;
+  allocation.usage = usage;
+  allocation.prepared_in = job.memory.launches;
   race_shadow.may_read = !has(allocation.flags, MemoryFlags::write_only);
   race_shadow.may_write = !has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant;
   race_shadow.finds_races = checks.race && usage.is_written;
-  if (race_shadow.finds_races) race_shadow.prepare(allocation.pages.size(), usage.shift);
+  if (race_shadow.finds_races)
+    race_shadow.prepare(allocation.pages.size(), aligned_shift(usage.shift, allocation.skew));
   race_shadow.footprint = nullptr;
   if (job.footprints != nullptr)
     race_shadow.footprint =
@@ -42,6 +45,7 @@ void prepare_allocations(const Job& job) {
     for (Allocation* allocation : job.memory.allocations()) allocation->race_shadow = {};
     job.memory.clock = 0;
   }
+  ++job.memory.launches;
   std::map<Allocation*, Usage> reached;
   for (std::size_t i = 0; i < job.buffers.size(); ++i) reached[job.buffers[i]] |= job.image.parameter_usage[i];
   for (std::size_t i = 0; i < job.variables.size(); ++i) reached[job.variables[i]] |= job.image.variables[i].usage;
@@ -52,11 +56,14 @@ void prepare_allocations(const Job& job) {
   for (const auto& [allocation, usage] : reached) prepare(job, *allocation, usage);
 }
 
-void prepare_stray(const Job& job, Allocation& allocation) {
-  if (job.settings.report.checks.propagates_shadows()) {
-    Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
-    region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), true) - region.host;
+void prepare_stray(const Job& job, Allocation& allocation, Usage usage) {
+  if (allocation.prepared_in == job.memory.launches) {
+    if (allocation.usage.is_written && allocation.usage.shift <= usage.shift) return;
+    usage |= allocation.usage;
+    // What the cells have is for cells of another size.
+    if (allocation.usage.is_written) allocation.race_shadow.cells = {};
   }
+  prepare(job, allocation, usage);
 }
 
 }  // namespace simgpu::sim

@@ -8,7 +8,7 @@ namespace simgpu::sim {
 /// watched. Memory that the kernel's code never writes can have no race, which spares most reads.
 void prepare_allocations(const Job& job);
 
-/// Readies the shadow of an allocation that the kernel has reached by adding to another's pointer.
-void prepare_stray(const Job& job, Allocation& allocation);
+/// Readies the shadows of an allocation that the kernel has reached by adding to another's pointer.
+void prepare_stray(const Job& job, Allocation& allocation, Usage usage);
 
 }  // namespace simgpu::sim

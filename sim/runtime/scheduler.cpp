@@ -1,5 +1,5 @@
-// One group runs at a time. Another starts only when it ends or keeps polling, and only while the device has room,
-// so that a wait for a group that hardware would never start is a hang here too.
+// One group runs at a time. Another starts only when it ends, is preempted or keeps polling, and only while the device
+// has room, so that a wait for a group that hardware would never start is a hang here too.
 #include "runtime/scheduler.hpp"
 
 #include <algorithm>
@@ -51,20 +51,20 @@ class Scheduler {
     std::uint64_t cursor = 0;
     Progress progress(worker_.job.signature.name, groups_);
     while (!abandoned_) {
-      progress.set_done(started_ - polling_.size());
-      if (started_ < groups_ && polling_.size() < max_resident_) {
+      progress.set_done(started_ - waiting_.size());
+      if (started_ < groups_ && waiting_.size() < max_resident_ && policy_.starts_group(preempted_)) {
         const std::uint64_t index = next_index();
-        if (!run_slice(started_group(), index, true)) polling_.emplace(index, std::move(spare_));
-      } else if (polling_.empty()) {
+        if (!run_slice(started_group(), index, true)) waiting_.emplace(index, std::move(spare_));
+      } else if (waiting_.empty()) {
         return;
       } else {
         // In ascending order, one pass settles a chain of groups that each wait for the one before.
-        auto next = polling_.lower_bound(cursor);
-        if (next == polling_.end()) next = polling_.begin();
+        auto next = waiting_.lower_bound(cursor);
+        if (next == waiting_.end()) next = waiting_.begin();
         cursor = next->first + 1;
         if (!run_slice(*next->second, next->first, false)) continue;
         spare_ = std::move(next->second);
-        polling_.erase(next);
+        waiting_.erase(next);
       }
     }
   }
@@ -91,7 +91,11 @@ class Scheduler {
   /// Returns false if the group has more to do.
   bool run_slice(Group& group, std::uint64_t index, bool starts) {
     worker_.switch_to(group, index, starts);
+    const bool preempts = worker_.job.image.preempts;
+    if (starts && preempts) group.preemption = policy_.start_group(items_.size());
+    if (std::exchange(group.is_preempted, false)) --preempted_;
     for (unsigned polls = 0; !SchedulePolicy::makes_way(polls);) {
+      if (preempts) worker_.context().preemptions = policy_.preemptions(group.preemption);
       abandoned_ = !worker_.run(group);
       if (abandoned_) return true;
       const Group::Status status = group.advance(worker_);
@@ -104,6 +108,14 @@ class Scheduler {
                                     check_masks(worker_.report, worker_, index, group.states(), group.mailboxes());
         if (!has_wrong_mask) report_stuck(group.states());
         return abandoned_ = true;
+      }
+      if (status != Group::Status::running && group.polls() && (preempted_ != 0 || status == Group::Status::preempted))
+        policy_.pay_for_polling(items_.size());
+      if (status == Group::Status::preempted) {
+        group.is_preempted = policy_.makes_way(group.preemption, items_.size());
+        if (!group.is_preempted) continue;
+        ++preempted_;
+        return false;
       }
       if (status == Group::Status::polling) ++polls;
       constexpr std::size_t steps_for_a_turn = 200;
@@ -131,7 +143,8 @@ class Scheduler {
   std::uint64_t groups_ = 0;
   std::uint64_t started_ = 0;
   std::vector<std::uint32_t> window_;
-  std::map<std::uint64_t, std::unique_ptr<Group>> polling_;
+  std::map<std::uint64_t, std::unique_ptr<Group>> waiting_;
+  std::size_t preempted_ = 0;  // of those
   std::unique_ptr<Group> spare_;
   bool abandoned_ = false;
 };

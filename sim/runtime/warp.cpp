@@ -91,11 +91,17 @@ std::uint32_t release_lanes(const Warp& warp) {
   }
   if (released != 0) return released;
 
-  // Serving the earliest place first lets lanes that took a detour catch up, as hardware reconverges them.
+  // Preemption alone does not part a warp.
+  if (lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_preempted; }) != 0) return 0;
+  // Serving the earliest place first lets lanes that are behind catch up. Nothing promises that those which have taken
+  // different branches meet again, so they do not.
   const Lanes asking = lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_active_mask; });
-  std::uint32_t earliest = state_done;
-  for_each_lane(asking, [&](unsigned lane) { earliest = std::min(earliest, warp.states[lane]); });
-  released = lanes_where(asking, [&](unsigned lane) { return warp.states[lane] == earliest; });
+  if (asking == 0) return 0;
+  auto earliest = static_cast<unsigned>(std::countr_zero(asking));
+  for_each_lane(asking, [&](unsigned lane) { earliest = warp.states[lane] < warp.states[earliest] ? lane : earliest; });
+  released = lanes_where(asking, [&](unsigned lane) {
+    return warp.states[lane] == warp.states[earliest] && warp.mailboxes[lane].value == warp.mailboxes[earliest].value;
+  });
   complete(sync_active_mask, released, warp.mailboxes);
   return released;
 }

@@ -16,6 +16,9 @@ class SyncListener {
   /// `first` is the warp's first work-item, and `mask` is the one that `lanes` have given.
   virtual void on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
                                  std::uint32_t mask) = 0;
+  virtual void on_arrival(std::uint32_t named_barrier, ItemIndex item) = 0;
+  /// `waiting` are those of the arrived that go on only now.
+  virtual void on_named_barrier(std::uint32_t number, std::span<const ItemIndex> waiting) = 0;
 
  protected:
   ~SyncListener() = default;

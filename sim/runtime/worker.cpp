@@ -12,8 +12,10 @@ namespace {
 
 Finding common_details(const Job& job) {
   const backend::CallSite& where = job.launch.where;
-  return {
-      .kernel = job.signature.name, .launched_at = {.file = where.file, .line = where.line}, .seed = job.settings.seed};
+  return {.kernel = job.signature.name,
+          .launched_at = {.file = where.file, .line = where.line},
+          .seed = job.settings.seed,
+          .language = job.language};
 }
 
 }  // namespace
@@ -24,7 +26,7 @@ Worker::Worker(LaunchState& state)
       memory(job, launch.memory),
       report(job.image.sites, common_details(job), job.settings.report),
       hang_watch(job.settings.max_steps),
-      races(job.image.sites, launch.ordering, report, *this),
+      races(job.image.sites, job.image.suspends, launch.ordering, report, *this),
       uninitialized(report, *this) {
   const backend::Geometry& geometry = job.launch.geometry;
   context_.worker = this;
@@ -46,6 +48,7 @@ Worker::Worker(LaunchState& state)
 
 void Worker::switch_to(Group& group, std::uint64_t index, bool starts) {
   if (job.memory.checked()) launch.ordering.switch_to(group.order, index, starts);
+  races.switch_to(group.races, starts);
   if (starts) uninitialized.forget_stores();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::uint64_t rest = index < context_.groups[axis] ? 0 : index / context_.groups[axis];  // dividing is slow
@@ -72,6 +75,7 @@ void Worker::abandon() { std::longjmp(exit_, 1); }
 WorkItem Worker::work_item_in(const std::array<std::uint64_t, 3>& group, std::uint32_t item) const {
   WorkItem found{.group = group};
   for (std::size_t axis = 0; axis < 3; ++axis) {
+    found.local_id[axis] = launch.local_ids[item][axis];
     found.id[axis] = context_.offset[axis] + group[axis] * context_.group_size[axis] + launch.local_ids[item][axis];
   }
   return found;
@@ -90,7 +94,15 @@ void Worker::on_barrier(std::span<const std::uint32_t> states, std::uint32_t fla
   const Checks& checks = job.settings.report.checks;
   if (checks.sync && !uniform)
     check_barrier(report, *this, launch.ordering.group().index, states, state_done, job.language == Language::cuda);
-  if (checks.race) launch.ordering.pass_barrier(flags);
+  if (checks.race) races.pass_barrier(flags);
+}
+
+void Worker::on_arrival(std::uint32_t named_barrier, ItemIndex item) {
+  if (job.settings.report.checks.race) launch.ordering.arrive(named_barrier, item);
+}
+
+void Worker::on_named_barrier(std::uint32_t number, std::span<const ItemIndex> waiting) {
+  if (job.settings.report.checks.race) launch.ordering.pass_named_barrier(number, waiting);
 }
 
 void Worker::on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,

@@ -38,6 +38,8 @@ class Worker final : public Scene, public SyncListener {
   void on_barrier(std::span<const std::uint32_t> states, std::uint32_t flags, bool uniform) override;
   void on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
                          std::uint32_t mask) override;
+  void on_arrival(std::uint32_t named_barrier, ItemIndex item) override;
+  void on_named_barrier(std::uint32_t number, std::span<const ItemIndex> waiting) override;
 
   [[nodiscard]] Context& context() { return context_; }
 

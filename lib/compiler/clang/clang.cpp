@@ -78,6 +78,9 @@ std::vector<std::string> language_flags(const Source& source) {
                                    "-nostdlibinc",
                                    "-cl-std=" + options.standard,
                                    "-D__OPENCL_VERSION__=120",
+                                   "-U__NVPTX__",
+                                   "-U__PTX__",
+                                   options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
                                    "-Xclang",
                                    "-fpreserve-vec3-type",
                                    "-Xclang",
@@ -96,13 +99,17 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "--cuda-feature=+ptx80",
                                  "--cuda-noopt-device-debug",
                                  "-std=" + options.standard,
+                                 options.contract ? "-ffp-contract=fast" : "-ffp-contract=off",
                                  "-Wno-c++11-narrowing",
                                  fmt::format("-ftemplate-depth={}", limit::template_depth.value()),
                                  "-isystem",
                                  fmt::format("{}/cuda", virtual_folder),
                                  "-include",
                                  "simgpu/prelude.h"};
-  if (options.fast_math) flags.insert(flags.end(), {"-fgpu-approx-transcendentals", "-D__USE_FAST_MATH__"});
+  if (options.fast_math) {
+    flags.insert(flags.end(), {"-fgpu-approx-transcendentals", "-fgpu-flush-denormals-to-zero", "-freciprocal-math",
+                               "-D__USE_FAST_MATH__"});
+  }
   return flags;
 }
 
@@ -110,12 +117,11 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
   std::vector<std::string> words{clang};
   std::ranges::move(language_flags(source), std::back_inserter(words));
   // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
+  // None ever sees the tags for strict aliasing, which only tell `restore_alignments` how the source made an access.
   words.insert(words.end(), {"-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-g",
                              "-Xclang", "-debug-info-kind=standalone", "-fdebug-compilation-dir=/",
                              "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder),
-                             "-fno-strict-aliasing", "-fno-finite-loops",
-                             source.options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
-                             "-fno-crash-diagnostics", "-fno-color-diagnostics", "-ivfsoverlay",
+                             "-fno-finite-loops", "-fno-crash-diagnostics", "-fno-color-diagnostics", "-ivfsoverlay",
                              workspace.path("overlay"), fmt::format("-I{}/headers", virtual_folder)});
   for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
   for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));

@@ -5,7 +5,8 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/from_ptx/memory.hpp"
+#include <map>
+#include "compiler/from_ptx/instructions.hpp"
 #include "compiler/ir.hpp"
 
 namespace simgpu::ptx {
@@ -30,29 +31,29 @@ std::string with_plain_operands(llvm::StringRef text) {
 /// Translates one `asm` statement.
 class Translator {
  public:
-  Translator(llvm::CallInst* call, Table& table)
-      : call_(call), builder_(call), table_(table), registers_(builder_, table) {}
+  Translator(llvm::CallInst* call, Table& table, RegisterScopes& scopes)
+      : call_(call), builder_(call), table_(table), registers_(builder_, table, scopes) {}
 
+  // All is emitted before the call, whose block is split for each guard, label and branch.
   void run() {
     const auto* assembly = llvm::cast<llvm::InlineAsm>(call_->getCalledOperand());
     const std::vector<Statement> statements = parse(with_plain_operands(assembly->getAsmString()));
     bind_operands(*assembly, !statements.empty());
     for (const Statement& statement : statements) {
-      // Braces only scope names, and a declaration makes its names anew.
-      if (statement.words.empty()) continue;
-      if (statement.kind == Statement::Kind::label)
-        throw Unsupported(fmt::format("the label `{}:` in inline PTX", statement.name()));
-      if (!statement.guard.empty()) {
-        builder_.SetInsertPoint(
-            llvm::SplitBlockAndInsertIfThen(registers_.read_predicate(statement.guard), call_, false));
-      }
       emit(statement);
       builder_.SetInsertPoint(call_);
     }
+    for (const Branch& branch : branches_) branch.jump->setSuccessor(0, target_of(branch));
     compiler::replace(call_, call_->use_empty() ? nullptr : results());
   }
 
  private:
+  struct Branch {
+    llvm::Instruction* jump;
+    std::string label;
+    std::vector<std::size_t> braces;
+  };
+
   static std::string operand_name(std::size_t number) { return fmt::format("${}", number); }
 
   void bind_operands(const llvm::InlineAsm& assembly, bool used) {
@@ -83,81 +84,66 @@ class Translator {
   }
 
   void emit(const Statement& statement) {
-    const std::string& opcode = statement.words.front();
-    if (statement.kind == Statement::Kind::directive) {
-      if (opcode != "reg") throw Unsupported(fmt::format("the PTX instruction `{}`", statement.name()));
-      for (const Operand& operand : statement.operands) declare(operand.parts.front());
-    } else if (opcode == "mov" && statement.operands.size() == 2 && !statement.has("v2") && !statement.has("v4")) {
-      const auto [kind, bits] = ValueType::of(statement);
-      llvm::Type* type = builder_.getIntNTy(bits);
-      if (kind == 'f' && bits >= 32) type = bits == 32 ? builder_.getFloatTy() : builder_.getDoubleTy();
-      registers_.write(statement.operands[0], registers_.read(statement.operands[1], type));
-    } else if (opcode == "setp" && statement.operands.size() >= 3) {
-      compare(statement);
-    } else if (!emit_memory_access(builder_, registers_, statement)) {
-      call_table(statement);
+    switch (statement.kind) {
+      case Statement::Kind::open_scope:
+        registers_.open_scope();
+        braces_.push_back(++opened_);
+        break;
+      case Statement::Kind::close_scope:
+        registers_.close_scope();
+        if (braces_.size() > 1) braces_.pop_back();
+        break;
+      case Statement::Kind::label:
+        labels_[{braces_.back(), statement.name()}] = call_->getParent()->splitBasicBlock(call_);
+        break;
+      case Statement::Kind::directive:
+        if (statement.has("pragma")) break;
+        if (!statement.has("reg")) refuse(statement);
+        for (const Operand& operand : statement.operands) declare(operand.text, statement.has("pred"));
+        break;
+      case Statement::Kind::instruction: emit_guarded(statement);
     }
   }
 
   /// `r<3>` declares r0, r1 and r2.
-  void declare(llvm::StringRef name) {
+  void declare(llvm::StringRef name, bool is_predicate) {
     const auto [stem, rest] = name.split('<');
     std::uint16_t count = 0;
-    if (rest.rtrim('>').getAsInteger(10, count)) return registers_.declare(name.str());
-    for (unsigned i = 0; i < count; ++i) registers_.declare(fmt::format("{}{}", stem.str(), i));
+    if (rest.rtrim('>').getAsInteger(10, count)) return registers_.declare(name.str(), is_predicate);
+    for (unsigned i = 0; i < count; ++i) registers_.declare(fmt::format("{}{}", stem.str(), i), is_predicate);
   }
 
-  /// `setp.CMP[.and|.or|.xor].TYPE p[|q], a, b[, c]`, where q gets the opposite comparison.
-  void compare(const Statement& statement) {
-    Statement plain = statement;
-    plain.operands.resize(3);
-    std::erase_if(plain.words, [](const std::string& word) { return word == "and" || word == "or" || word == "xor"; });
-    llvm::Value* holds = builder_.CreateIsNotNull(call_entry(plain, table_.find(plain.words, 2), 1));
-    llvm::Value* other = statement.operands.size() > 3 ? registers_.read(statement.operands[3], builder_.getInt1Ty())
-                                                       : builder_.getTrue();
-    auto combine = statement.has("or") ? llvm::Instruction::Or : llvm::Instruction::And;
-    if (statement.has("xor")) combine = llvm::Instruction::Xor;
-    for (const std::string& target : statement.operands[0].parts) {
-      registers_.write(target, builder_.CreateBinOp(combine, holds, other));
-      holds = builder_.CreateNot(holds);
+  void emit_guarded(const Statement& statement) {
+    const bool branches = statement.words.front() == "bra" && statement.operands.size() == 1;
+    if (!statement.guard.empty() || branches) {
+      llvm::Value* guard = statement.guard.empty() ? builder_.getTrue() : registers_.read_predicate(statement.guard);
+      builder_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(guard, call_, false));
     }
+    if (branches) return branches_.push_back({&*builder_.GetInsertPoint(), statement.operands[0].text, braces_});
+    emit_instruction(builder_, registers_, table_, statement);
   }
 
-  void call_table(const Statement& statement) {
-    const std::size_t count = statement.operands.size();
-    llvm::Function* entry = count != 0 ? table_.find(statement.words, count - 1) : nullptr;
-    if (entry != nullptr && !entry->getReturnType()->isVoidTy()) {
-      registers_.write(statement.operands[0], call_entry(statement, entry, 1));
-      return;
+  [[nodiscard]] llvm::BasicBlock* target_of(const Branch& branch) const {
+    for (const std::size_t brace : llvm::reverse(branch.braces)) {
+      if (const auto found = labels_.find({brace, branch.label}); found != labels_.end()) return found->second;
     }
-    entry = table_.find(statement.words, count);
-    call_entry(statement, entry != nullptr && entry->getReturnType()->isVoidTy() ? entry : nullptr, 0);
-  }
-
-  llvm::Value* call_entry(const Statement& statement, llvm::Function* entry, std::size_t first_input) {
-    if (entry == nullptr) throw Unsupported(fmt::format("the PTX instruction `{}`", statement.name()));
-    const auto flushed = [&](llvm::Value* value) -> llvm::Value* {
-      if (!statement.has("ftz") || !value->getType()->isFloatTy()) return value;
-      return builder_.CreateCall(table_.find("flush_subnormal"), {value});
-    };
-    std::vector<llvm::Value*> arguments;
-    for (const llvm::Argument& parameter : entry->args()) {
-      const Operand& operand = statement.operands[first_input + parameter.getArgNo()];
-      arguments.push_back(operand.kind == Operand::Kind::address && parameter.getType()->isPointerTy()
-                              ? registers_.read_address(operand, statement.has("shared"))
-                              : flushed(registers_.read(operand, parameter.getType())));
-    }
-    return flushed(builder_.CreateCall(entry, arguments));
+    throw Unsupported(fmt::format("a branch to `{}`, which is no label of its own `asm` statement", branch.label));
   }
 
   llvm::CallInst* call_;
   Builder builder_;
   Table& table_;
   Registers registers_;
+  std::size_t opened_ = 0;
+  std::vector<std::size_t> braces_{0};  // the numbers of those that are open
+  std::map<std::pair<std::size_t, std::string>, llvm::BasicBlock*> labels_;
+  std::vector<Branch> branches_;
 };
 
 }  // namespace
 
-void translate_inline_asm(llvm::CallInst* call, Table& table) { Translator(call, table).run(); }
+void translate_inline_asm(llvm::CallInst* call, Table& table, RegisterScopes& scopes) {
+  Translator(call, table, scopes).run();
+}
 
 }  // namespace simgpu::ptx

@@ -1,4 +1,12 @@
-llvm_sources += files('inline_asm.cpp', 'memory.cpp', 'registers.cpp', 'table.cpp')
+llvm_sources += files(
+  'expression.cpp',
+  'inline_asm.cpp',
+  'instructions.cpp',
+  'memory.cpp',
+  'registers.cpp',
+  'table.cpp',
+  'video.cpp',
+)
 
 table_sources = files(
   'table/conversions.cl',

@@ -3,12 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "compiler/from_ptx/expression.hpp"
 
 namespace simgpu::ptx {
 
-void Registers::declare(const std::string& name) {
+Registers::Registers(Builder& builder, Table& table, RegisterScopes& scopes)
+    : builder_(builder), table_(table), scopes_(scopes) {
+  if (scopes_.empty()) open_scope();
+}
+
+void Registers::close_scope() {
+  if (scopes_.size() > 1) scopes_.pop_back();
+}
+
+void Registers::declare(const std::string& name, bool is_predicate) {
   Builder at_start(&builder_.GetInsertBlock()->getParent()->front().front());
-  builder_.CreateStore(builder_.getInt64(0), cells_[name] = at_start.CreateAlloca(builder_.getInt64Ty()));
+  at_start.SetCurrentDebugLocation({});
+  llvm::Value* cell = at_start.CreateAlloca(builder_.getInt64Ty());
+  at_start.CreateStore(builder_.getInt64(0), cell);
+  (name.starts_with('$') ? operands_ : scopes_.back())[name] = {cell, is_predicate};
+}
+
+Register Registers::find(llvm::StringRef name) const {
+  for (const auto& scope : llvm::reverse(scopes_)) {
+    if (scope.contains(name)) return scope.at(name);
+  }
+  return operands_.lookup(name);
 }
 
 llvm::Value* Registers::reinterpret(llvm::Value* value, llvm::Type* type) {
@@ -22,9 +42,9 @@ llvm::Value* Registers::reinterpret(llvm::Value* value, llvm::Type* type) {
 }
 
 llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
-  if (name.consume_front("!")) return reinterpret(builder_.CreateNot(read_predicate(name.ltrim())), type);
-  if (llvm::Value* cell = cells_.lookup(name))
-    return reinterpret(builder_.CreateLoad(builder_.getInt64Ty(), cell), type);
+  if (name.starts_with("!") && find(name.drop_front().ltrim()).cell != nullptr)
+    return reinterpret(builder_.CreateNot(read_predicate(name.drop_front().ltrim())), type);
+  if (llvm::Value* cell = find(name).cell) return reinterpret(builder_.CreateLoad(builder_.getInt64Ty(), cell), type);
   if (name == "WARP_SZ") name = "%warpsize";
   if (name.consume_front("%")) {
     std::string entry = "sreg_" + name.str();
@@ -50,11 +70,13 @@ llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
     llvm::Type* own = type->isDoubleTy() || type->isIntegerTy(64) ? builder_.getDoubleTy() : builder_.getFloatTy();
     return reinterpret(llvm::ConstantFP::get(own, real), type);
   }
-  throw Unsupported(fmt::format("the PTX operand `{}`", name.str()));
+  if (type->isFloatingPointTy()) throw Unsupported(fmt::format("the PTX operand `{}`", name.str()));
+  return reinterpret(evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); }),
+                     type);
 }
 
 llvm::Value* Registers::read(const Operand& operand, llvm::Type* type) {
-  if (operand.kind == Operand::Kind::single) return read(operand.parts.front(), type);
+  if (operand.kind != Operand::Kind::vector && operand.kind != Operand::Kind::address) return read(operand.text, type);
   if (operand.kind != Operand::Kind::vector || !type->isIntegerTy())
     throw Unsupported("a PTX operand of the wrong form");
   const unsigned width = type->getIntegerBitWidth() / operand.parts.size();
@@ -81,9 +103,9 @@ llvm::Value* Registers::read_address(const Operand& operand, bool may_be_shared)
 
 void Registers::write(llvm::StringRef name, llvm::Value* value) {
   if (name == "_") return;
-  llvm::Value* cell = cells_.lookup(name);
+  llvm::Value* cell = find(name).cell;
   if (cell == nullptr)
-    throw Unsupported(fmt::format("a write to `{}`, which its own `asm` statement does not declare", name.str()));
+    throw Unsupported(fmt::format("a write to `{}`, which no `asm` statement of its function declares", name.str()));
   builder_.CreateStore(reinterpret(value, builder_.getInt64Ty()), cell);
 }
 

@@ -6,24 +6,33 @@
 #include "compiler/from_ptx/table.hpp"
 #include "ptx/parser.hpp"
 
-#include <stdexcept>
+#include <vector>
+
+#include "compiler/from_ptx/unsupported.hpp"
 
 namespace simgpu::ptx {
 
 using Builder = llvm::IRBuilder<>;
 
-/// PTX that cannot be translated. The message completes "it has ...".
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Register {
+  llvm::Value* cell = nullptr;  ///< 64 bits of no type.
+  bool is_predicate = false;
 };
 
-/// The registers of one `asm` statement. Each is 64 bits of no type.
+/// The registers that a function's `asm` statements have declared so far, for each brace that is still open.
+using RegisterScopes = std::vector<llvm::StringMap<Register>>;
+
+/// Reads and writes the operands of one `asm` statement's instructions.
 class Registers {
  public:
-  Registers(Builder& builder, Table& table) : builder_(builder), table_(table) {}
+  Registers(Builder& builder, Table& table, RegisterScopes& scopes);
 
-  void declare(const std::string& name);
-  /// A register, a special register or a number, as a `type`.
+  void open_scope() { scopes_.emplace_back(); }
+  void close_scope();
+  /// A name that begins with `$` is one of the statement's own operands.
+  void declare(const std::string& name, bool is_predicate = false);
+  [[nodiscard]] bool is_predicate(llvm::StringRef name) const { return find(name).is_predicate; }
+  /// A register, a special register, a number or an expression, as a `type`.
   llvm::Value* read(llvm::StringRef name, llvm::Type* type);
   /// A vector operand is packed into one value, lowest part first.
   llvm::Value* read(const Operand& operand, llvm::Type* type);
@@ -37,9 +46,12 @@ class Registers {
   llvm::Value* reinterpret(llvm::Value* value, llvm::Type* type);
 
  private:
+  [[nodiscard]] Register find(llvm::StringRef name) const;
+
   Builder& builder_;
   Table& table_;
-  llvm::StringMap<llvm::Value*> cells_;
+  RegisterScopes& scopes_;
+  llvm::StringMap<Register> operands_;
 };
 
 }  // namespace simgpu::ptx

@@ -21,6 +21,8 @@ class Table {
   void link();
 
  private:
+  llvm::Function* find_named(std::span<const std::string> words, std::size_t inputs);
+
   llvm::Module& module_;
   std::unique_ptr<llvm::Module> entries_;
 };

@@ -33,10 +33,10 @@ int __nv_sad(int a, int b, int c) { return (a < b ? (uint)b - a : (uint)a - b) +
 uint __nv_usad(uint a, uint b, uint c) { return (a < b ? b - a : a - b) + c; }
 int __nv_byte_perm(int a, int b, int selector) { return __nvvm_prmt(a, b, selector & 0x7777); }
 
-int __nv_float_as_int(float x) { return as_int(x); }
-uint __nv_float_as_uint(float x) { return as_uint(x); }
-float __nv_int_as_float(int x) { return as_float(x); }
-float __nv_uint_as_float(uint x) { return as_float(x); }
+MOVES_BITS(1) int __nv_float_as_int(float x) { return as_int(x); }
+MOVES_BITS(1) uint __nv_float_as_uint(float x) { return as_uint(x); }
+MOVES_BITS(1) float __nv_int_as_float(int x) { return as_float(x); }
+MOVES_BITS(1) float __nv_uint_as_float(uint x) { return as_float(x); }
 long __nv_double_as_longlong(double x) { return as_long(x); }
 double __nv_longlong_as_double(long x) { return as_double(x); }
 MOVES_BITS(1) int __nv_double2hiint(double x) { return as_int2(x).y; }

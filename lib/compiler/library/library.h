@@ -3,6 +3,8 @@
 
 #include <opencl-c.h>
 
+#include "abi/sync_operation.h"
+
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #define BUILTIN __attribute__((overloadable))
@@ -17,7 +19,11 @@
 uint __simgpu_work_dimensions(void);
 size_t __simgpu_global_offset(uint axis);
 void __simgpu_barrier(uint fence_flags);
-void __simgpu_fence(uint fence_flags);
+void __simgpu_fence(uint fence_flags, enum MemoryOrder order, enum MemoryScope scope);
+
+#define SERVICE(name, result, parameters, attributes) result __simgpu_runtime_##name parameters;
+#include "abi/services.def"
+#undef SERVICE
 
 #include "rounding.h"
 

@@ -17,17 +17,19 @@ static size_t rank_in_group(void) {
   return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 }
 
-// Each work-item copies a share, and the wait is a barrier.
-#define COPY(T, to, from, target_index, source_index)                                                                \
-  ASYNCHRONOUS BUILTIN event_t async_work_group_strided_copy(to T* target, const from T* source, size_t count, size_t stride,     \
-                                                event_t event) {                                                     \
-    _Pragma("nounroll") for (size_t i = rank_in_group(); i < count; i += group_items()) {                            \
-      target[target_index] = source[source_index];                                                                   \
-    }                                                                                                                \
-    return event;                                                                                                    \
-  }                                                                                                                  \
-  ASYNCHRONOUS BUILTIN event_t async_work_group_copy(to T* target, const from T* source, size_t count, event_t event) {           \
-    return async_work_group_strided_copy(target, source, count, 1, event);                                           \
+// An event is a number that the race check gives out. Each work-item copies a share, and the wait is a barrier.
+#define COPY(T, to, from, target_index, source_index)                                                       \
+  ASYNCHRONOUS BUILTIN event_t async_work_group_strided_copy(to T* target, const from T* source, size_t count, \
+                                                             size_t stride, event_t event) {                \
+    *(ulong*)&event = __simgpu_runtime_begin_copy(*(ulong*)&event);                                         \
+    _Pragma("nounroll") for (size_t i = rank_in_group(); i < count; i += group_items()) {                   \
+      target[target_index] = source[source_index];                                                          \
+    }                                                                                                       \
+    return event;                                                                                           \
+  }                                                                                                         \
+  ASYNCHRONOUS BUILTIN event_t async_work_group_copy(to T* target, const from T* source, size_t count,      \
+                                                     event_t event) {                                       \
+    return async_work_group_strided_copy(target, source, count, 1, event);                                  \
   }
 
 #define COPIES(N, T)                         \
@@ -39,6 +41,7 @@ static size_t rank_in_group(void) {
 EACH_INTEGER(TRANSFERS)
 EACH_REAL(TRANSFERS)
 
-// To the race check, this barrier orders the copies and nothing else.
-#define AWAITS_COPIES 32
-BUILTIN void wait_group_events(int count, event_t* events) { barrier(AWAITS_COPIES); }
+BUILTIN void wait_group_events(int count, event_t* events) {
+  _Pragma("nounroll") for (int i = 0; i < count; ++i) __simgpu_runtime_await_copy(((ulong*)events)[i]);
+  barrier(awaits_copies);
+}

@@ -24,6 +24,6 @@ BUILTIN size_t get_global_id(uint axis) {
 }
 
 BUILTIN void barrier(cl_mem_fence_flags flags) { __simgpu_barrier(flags); }
-BUILTIN void mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags); }
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags); }
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags); }
+BUILTIN void mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags, order_acquire_release, scope_device); }
+BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags, order_acquire, scope_device); }
+BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __simgpu_fence(flags, order_release, scope_device); }

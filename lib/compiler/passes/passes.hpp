@@ -17,6 +17,9 @@ void lower_opencl_printf(llvm::Module& module);
 /// Makes a shift by the operand's width or more shift every bit out, as PTX does.
 void clamp_shifts(llvm::Module& module);
 
+/// Converts a NaN to an integer as PTX does, and with fast math makes a division of floats the approximate one.
+void follow_nvcc_arithmetic(llvm::Module& module);
+
 /// Fuses each multiply-add that may be fused, and makes conversions to integers saturate.
 void pin_floating_point(llvm::Module& module);
 

@@ -18,6 +18,8 @@ void retarget(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"})
       function.removeFnAttr(name);
+    // Kernels read one type as another all the time.
+    for (llvm::Instruction& instruction : llvm::instructions(function)) instruction.setAAMetadata(llvm::AAMDNodes());
   }
 }
 

@@ -13,6 +13,9 @@
 
 namespace simgpu {
 
+/// The language of a kernel.
+enum class Language : std::uint8_t { opencl, cuda };
+
 /// A place in a kernel's or the host's source.
 struct SourceLocation {
   std::string file{};
@@ -46,6 +49,7 @@ struct Finding {
     missing_wait,
     leak,
     address_space,
+    aliasing,
   };
 
   /// The buffer or array that a faulty access was meant for.
@@ -73,6 +77,8 @@ struct Finding {
   std::uint64_t count = 1;
   std::string condition{};  ///< The expression of a failed `assert`, as its source has it.
   std::string subject{};    ///< For a mistake of the host's, the calls, commands or kind of object that it concerns.
+  Language language = Language::opencl;     ///< The kernel's, in whose terms the finding speaks.
+  std::array<std::uint64_t, 3> local_id{};  ///< The work-item's (thread's) id in its group.
 
   bool operator==(const Finding&) const = default;
 };

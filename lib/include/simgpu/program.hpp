@@ -29,7 +29,7 @@ struct BuildOptions {
   std::string standard{};
   /// As `-cl-fast-relaxed-math` or `--use_fast_math`.
   bool fast_math = false;
-  /// Whether `a * b + c` in one expression is rounded once.
+  /// Whether `a * b + c` is rounded once: within an expression in OpenCL C, and wherever nvcc fuses it in CUDA C++.
   bool contract = true;
   /// CUDA template kernels to instantiate with the program, such as "reduce<float, 128>".
   std::vector<std::string> kernels{};

@@ -25,19 +25,24 @@ bool HappensBeforeGraph::share_location(Node a, Node b) const {
 HappensBeforeGraph::Node HappensBeforeGraph::join(Node a, Node b) {
   if (b.record == 0 || a == b || records_[a.record].second == b) return a;
   if (share_location(a, b)) return a.time > b.time ? a : b;
-  return a.record == 0 ? b : Node{add({a, b})};
+  if (a.record == 0 || covers(b, a)) return b;
+  if (records_[last_join_].first != a || records_[last_join_].second != b) last_join_ = add({a, b});
+  return {last_join_};
 }
 
 bool HappensBeforeGraph::covers(Node last, Node acquired) const {
   return acquired.record == 0 || share_location(last, acquired) || records_[last.record].first == acquired;
 }
 
-HappensBeforeGraph::Node HappensBeforeGraph::release(Node last, Node acquired, std::uint32_t time) {
-  if (last.record != 0) {
-    return {covers(last, acquired) ? last.record : add({acquired, last, records_[last.record].location}), time};
-  }
+HappensBeforeGraph::Location HappensBeforeGraph::add_location() {
   latest_reached_.push_back(0);
-  return {add({acquired, {}, static_cast<std::uint32_t>(latest_reached_.size() - 1)}), time};
+  return static_cast<Location>(latest_reached_.size() - 1);
+}
+
+HappensBeforeGraph::Node HappensBeforeGraph::release(Location location, Node last, Node acquired, std::uint32_t time) {
+  require(last.record == 0 || (records_[last.record].location == location && last.time <= time),
+          "a release follows the last one at its location");
+  return {last.record != 0 && covers(last, acquired) ? last.record : add({acquired, last, location}), time};
 }
 
 void HappensBeforeGraph::search_from(Node a, Node b) {
@@ -60,10 +65,6 @@ void HappensBeforeGraph::reach(Node node) {
   if (is_reached_[node.record]) return;
   is_reached_[node.record] = true;
   reached_.push_back(node.record);
-}
-
-bool HappensBeforeGraph::has_reached(Node release) const {
-  return latest_reached_[records_[release.record].location] >= release.time;
 }
 
 // Breadth first, since what a work-item needs was nearly always released where it has just looked.

@@ -13,7 +13,7 @@ struct Region;
 /// What is kept for memory whose accesses must each be looked at.
 ///
 /// Each cell of `1 << shift` bytes has its last write and two other accesses. Accesses of earlier launches count for
-/// nothing, so the count need no clearing, and `shift` can change between launches.
+/// nothing, so the cells need no clearing, and `shift` can change between launches.
 struct RaceShadow {
   /// Makes room for memory of `bytes`, which costs nothing until it is touched.
   void prepare(std::size_t bytes, unsigned cell_shift) {

@@ -1,216 +1,241 @@
 #include "checks/race/races.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <climits>
 #include <utility>
 
-#include "abi/sync_operation.h"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
+namespace {
 
-Races::Races(std::span<const Site> sites, Ordering& ordering, Report& report, const Scene& scene)
-    : ordering_(ordering), report_(report), scene_(scene) {
+constexpr int distance_of_warps = std::bit_width(32U);
+/// An access that is no plain write leaves the lists that it was judged by for the next. They are cut to this length
+/// then, so that many such accesses do not take the square of their number.
+constexpr std::size_t longest_judged_list = 1024;
+
+}  // namespace
+
+Races::Races(std::span<const Site> sites, bool interleaves, Ordering& ordering, Report& report, const Scene& scene)
+    : ordering_(ordering),
+      report_(report),
+      scene_(scene),
+      interleaves_(interleaves),
+      groups_copy_(report.language() == Language::opencl) {
+  const bool has_restrict = std::ranges::any_of(sites, &Site::is_restricted);
   descriptors_.reserve(sites.size());
   for (const Site& site : sites) {
-    if (site.operation == sync_warp) saturating_distance_ = std::bit_width(32U);
-    const bool reads = site.access == AccessKind::read;
-    const Kind plain = reads ? Kind::read : Kind::write;
-    Kind atomic = reads ? Kind::atomic_read : Kind::atomic_write;
-    if ((site.traits & compares) != 0) atomic = Kind::compare_and_swap;
-    // A volatile flag in global memory counts as an atomic. In local memory it only hides a trust in lockstep.
-    descriptors_.push_back({{(site.traits & is_atomic) != 0 ? atomic : plain,
-                             (site.traits & (is_atomic | is_volatile)) != 0 ? atomic : plain},
-                            site.traits,
-                            site.access != AccessKind::write && (site.traits & is_unused) == 0});
+    descriptors_.emplace_back(site, has_restrict);
+    if (site.operation == sync_warp) saturating_distance_ = distance_of_warps;
+    has_partial_masks_ |= site.operation == sync_warp && (site.flags & has_partial_mask) != 0;
+    has_group_scope_ |= site.scope == scope_group && !site.is_fence;
+    orders_any_set_ |= (site.order & order_release) != 0 || site.operation == sync_named_barrier ||
+                       site.operation == sync_named_arrival;
   }
+  if (orders_any_set_) saturating_distance_ = INT_MAX;
 }
 
-inline bool Races::is_plainly_before(ShadowCell earlier, ShadowCell own, Space space) const {
-  return !ordering_.group().copying && ordering_.is_plainly_before(earlier, own.item(), space);
+void Races::switch_to(GroupRaces& group, bool starts) {
+  group_ = &group;
+  if (!starts) return;
+  group.read_shared.clear();
+  if (!group.writers.empty()) group.writers.clear();
+  group.copies.clear();
+  group.locks.clear();
+  group.unguarded_locks = 0;
 }
 
-bool Races::conflict(ShadowCell earlier, ShadowCell own, Space space) const {
-  const Kind a = kind_of(earlier, space);
-  const Kind b = kind_of(own, space);
-  if (a == Kind::write || b == Kind::write) return true;
-  if (a == Kind::read || b == Kind::read) return a == Kind::atomic_write || b == Kind::atomic_write;
-  const bool scoped = ((descriptors_[earlier.site()].traits | descriptors_[own.site()].traits) & in_group_only) != 0;
-  return scoped && (a != Kind::atomic_read || b != Kind::atomic_read) && space == global_space &&
-         ordering_.group_of(earlier) != ordering_.group().index;
-}
-
-bool Races::judge(const Event& event, ShadowCell earlier, ShadowCell own, std::size_t cell, bool is_last_write) {
-  const Space space = event.shadow.space;
-  const GroupOrder& group = ordering_.group();
-  const bool both_write = kind_of(earlier, space) == Kind::write && kind_of(own, space) == Kind::write;
-  if (kind_of(earlier, space) == Kind::write && !both_write) {
-    // Several have stored one value, and this work-item may be among them.
-    if (!is_last_write || (earlier.is_shared() && (group.interleaved || group.barrier[space] != group.any_barrier)))
-      return false;
-  }
-  if (!conflict(earlier, own, space)) return false;
-
-  const bool in_group = space == local_space || ordering_.group_of(earlier) == group.index;
-  if (in_group && (descriptors_[earlier.site()].traits & is_asynchronous) != 0) {
-    if (earlier.time() < group.copies_awaited) return false;
-  } else if (in_group && (descriptors_[own.site()].traits & is_asynchronous) != 0) {
-    if (earlier.time() < group.barrier[space]) return false;  // any work-item may be the one that copies
-  } else if (ordering_.is_before(earlier, own.item(), space)) {
-    return false;
-  }
-  if (!both_write) {
-    report(earlier, own, {event.address, event.size}, space);
-    return false;
-  }
-  const std::size_t bytes = std::size_t{1} << event.shadow.shift;
-  Undecided& pair = undecided_.emplace_back(Undecided{earlier,
-                                                      own,
-                                                      {event.address, event.size},
-                                                      space,
-                                                      event.host + (cell * bytes - event.offset),
-                                                      {},
-                                                      bytes,
-                                                      event.shadow.cells.as<ShadowCell>() + cell});
-  std::memcpy(pair.before.data(), pair.host, bytes);
-  return true;
-}
-
-inline void Races::write_cell(const Event& event, ShadowCell own, std::size_t cell) {
-  const RaceShadow& shadow = event.shadow;
-  const Time horizon = ordering_.horizon(shadow.space);
-  ShadowCell* cells = shadow.cells.as<ShadowCell>() + cell;
-  const auto is_undecided = [&](ShadowCell earlier, bool is_last_write) {
-    return earlier.time() >= horizon && !is_plainly_before(earlier, own, shadow.space) &&
-           judge(event, earlier, own, cell, is_last_write);
-  };
-  const ShadowCell last = std::exchange(cells[0], own);
-  const ShadowCell first = cells[shadow.count];
-  // A writer of the same value stays, for a later one of another value to race with.
-  ShadowCell kept = is_undecided(last, true) ? last : ShadowCell();
-  if (first.time() >= horizon || first.is_shared()) {
-    if (is_undecided(first, false)) kept = first;
-    if (first.is_shared()) is_undecided(cells[2 * shadow.count], false);
-  } else if (kept.time() == 0) {
-    return;
-  }
-  cells[shadow.count] = kept.as_shared(false);
-}
-
-inline void Races::share_cell(const Event& event, ShadowCell own, std::size_t cell) {
-  const RaceShadow& shadow = event.shadow;
-  const Space space = shadow.space;
-  const Time horizon = ordering_.horizon(space);
-  ShadowCell* cells = shadow.cells.as<ShadowCell>() + cell;
-  if (cells[0].time() >= horizon && !is_plainly_before(cells[0], own, space)) judge(event, cells[0], own, cell, true);
-
-  ShadowCell& first = cells[shadow.count];
-  ShadowCell& second = cells[2 * shadow.count];
-  const bool has_second = first.is_shared() && second.time() >= horizon;
-  if (first.time() < horizon) {
-    first = (has_second ? second : own).as_shared(false);
-    if (!has_second) return;
-  }
-  first = first.as_shared(first.is_shared());  // it may be saturated no longer
-  const Kind kind = kind_of(own, space);
-  // An access that is ordered before a like one can race with nothing that the later one does not.
-  const auto is_outdone = [&](ShadowCell earlier) {
-    const bool before = is_plainly_before(earlier, own, space);
-    const bool alike = kind_of(earlier, space) == kind;
-    if (!before && (!alike || kind != Kind::read)) judge(event, earlier, own, cell, false);
-    return before && alike;
-  };
-  const bool first_is_outdone = is_outdone(first);
-  const bool second_is_free = !first.is_shared() || second.time() < horizon || is_outdone(second);
-  if (first_is_outdone) {
-    first = own.as_shared(!second_is_free);
-  } else if (second_is_free) {
-    second = own;
-    first = first.as_shared();
-  } else {
-    make_room(cells[0], first, second, own, space);
-  }
-}
-
-/// Both places are taken. This keeps the kinds of access that there are, and of one kind the two furthest apart.
-void Races::make_room(ShadowCell& write, ShadowCell& first, ShadowCell& second, ShadowCell own, Space space) const {
-  const auto kind = [&](ShadowCell access) { return kind_of(access, space); };
-  if (kind(first) == kind(own) && kind(second) == kind(own)) {
-    if (distance(first, own) >= distance(first, second)) second = own;
-    return;
-  }
-  for (ShadowCell* place : {&first, &second}) {  // with no plain write to keep, an atomic one can have its place
-    if (kind(*place) != Kind::atomic_write || kind(own) != Kind::read || write.time() >= ordering_.horizon(space))
-      continue;
-    write = std::exchange(*place, own.as_shared(place == &first)).as_shared(false);
-    return;
-  }
-  if (kind(second) == kind(own) || kind(second) == kind(first)) second = own;
-}
-
-void Races::access(const Event& event) {
+void Races::fence(std::uint32_t item, std::uint32_t spaces, const Site& site) {
   settle();
-  reported_ = false;
-  const RaceShadow& shadow = event.shadow;
-  const AccessDescriptor& descriptor = descriptors_[event.site];
-  const Kind kind = descriptor.kind[shadow.space];
-  if (shadow.space == global_space) ordering_.keep_time();
-  const ShadowCell own(ordering_.now(), event.item, event.site);
-  if ((descriptor.traits & is_asynchronous) != 0) {
-    ordering_.group().copying = true;
-    ordering_.group().last_copy = own;
-  }
-  if (kind >= Kind::atomic_read && descriptor.acquires) ordering_.acquire(event.item, event.address, shadow.space);
+  // A site whose spaces only the running kernel knows has the group's scope, which is that of local memory.
+  const MemoryScope scope = site.spaces == 0 && (spaces & fences_global) != 0 ? scope_device : site.scope;
+  ordering_.fence(item, spaces, site.order, scope);
+  if ((site.order & order_acquire) != 0) guard_lock(item, scope);
+}
 
-  const std::size_t end = (event.offset + event.size) >> shadow.shift;
-  for (std::size_t cell = event.offset >> shadow.shift; cell < end; ++cell) {
-    if (kind == Kind::write) {
-      write_cell(event, own, cell);
-    } else {
-      share_cell(event, own, cell);
-    }
-  }
-  if (kind >= Kind::atomic_write)
-    ordering_.release(event.item, event.address, shadow.space, (descriptor.traits & in_group_only) != 0);
+void Races::pass_barrier(std::uint32_t flags) {
+  if ((flags & awaits_copies) != 0) end_awaited_copies();
+  ordering_.pass_barrier(flags);
+  if ((flags & fences_local) != 0) group_->read_shared.clear();
 }
 
 void Races::end_group() {
-  const GroupOrder& group = ordering_.group();
-  if (!group.copying) return;
-  report_.add(
-      Finding::Kind::data_race, {group.last_copy.site(), scene_.work_item(group.index, group.last_copy.item())},
-      "the group ends with no wait_group_events for this asynchronous copy, which races with whatever comes next");
+  end_all_copies();
+  ordering_.end_group();
 }
 
-void Races::decide() {
-  for (const Undecided& pair : undecided_) {
-    if (std::memcmp(pair.before.data(), pair.host, pair.bytes) == 0) {
-      *pair.last_write = pair.later.as_shared();
-    } else {
-      report(pair.earlier, pair.later, pair.access, pair.space);
+int Races::distance(ShadowCell a, ShadowCell b, Space space) const {
+  return ordering_.group_of(a, space) != ordering_.group_of(b, space) ? INT_MAX : distance(a, b);
+}
+
+bool Races::two_suffice(Kind kind, int furthest) const {
+  return kind != Kind::observation && !orders_any_set_ && (!has_partial_masks_ || furthest >= distance_of_warps);
+}
+
+Races::Cell Races::load(const RaceShadow& shadow, std::size_t index, Time horizon) {
+  require(index < shadow.count, "an access lies within its race shadow");
+  ShadowCell* place = shadow.cells.as<ShadowCell>() + index;
+  const auto if_live = [&](ShadowCell access) { return access.time() >= horizon ? access : ShadowCell(); };
+  const ShadowCell first = place[shadow.count];
+  return {place,
+          shadow.region->host + (index << shadow.shift),
+          if_live(*place),
+          {if_live(first.as_shared(false)), first.is_shared() ? if_live(place[2 * shadow.count]) : ShadowCell()},
+          first.has_overflowed() ? read_shared(shadow.space).find(place) : nullptr};
+}
+
+void Races::write_cell(const Event& event, Cell& cell, ShadowCell own) {
+  const Space space = event.shadow.space;
+  // A writer of the same value stays, for a later one of another value to race with.
+  ShadowCell kept;
+  const auto meet = [&](ShadowCell earlier) {
+    if (judge(event, cell, earlier, own) &&
+        (kept.time() == 0 || distance(earlier, own, space) > distance(kept, own, space))) {
+      kept = earlier.as_shared(false);
+    }
+  };
+  for (const ShadowCell earlier : {cell.write, cell.others[0], cell.others[1]}) meet(earlier);
+  if (cell.more != nullptr) {
+    for (const auto& list : *cell.more) std::ranges::for_each(list, meet);
+    read_shared(space).erase(cell.place);
+  }
+  *cell.place = own;
+  ShadowCell& first = cell.place[event.shadow.count];
+  if (first != kept) first = kept;  // a page that stays unwritten costs no memory
+}
+
+void Races::share_cell(const Event& event, Cell& cell, ShadowCell own) {
+  const Space space = event.shadow.space;
+  const AccessDescriptor& descriptor = descriptor_of(own);
+  if (descriptor.may_be_stale && space == global_space) check_aliasing(event, cell, own);
+  judge(event, cell, cell.write, own);
+  const auto meet = [&](ShadowCell earlier) {
+    // A plain write in these places has stored the same value as the last, which speaks for both.
+    if (descriptor_of(earlier).kind != Kind::write) judge(event, cell, earlier, own);
+  };
+  std::ranges::for_each(cell.others, meet);
+  // Whatever follows an update that has awaited the earlier writes follows those too.
+  const bool follows_all_writes = descriptor.kind == Kind::atomic_write && descriptor.has(is_awaited);
+  for (std::size_t index = 0; cell.more != nullptr && index < cell.more->size(); ++index) {
+    const auto kind = static_cast<Kind>(index);
+    std::vector<ShadowCell>& list = (*cell.more)[kind];
+    if (may_conflict(kind, descriptor, has_group_scope_ && space == global_space)) {
+      std::ranges::for_each(list, meet);
+      read_shared(space).keep_newest(list, longest_judged_list);
+    }
+    if (follows_all_writes && (kind == Kind::atomic_write || kind == Kind::flag_write))
+      read_shared(space).keep_newest(list, 0);
+  }
+
+  for (ShadowCell& earlier : cell.others) {
+    const AccessDescriptor& its = descriptor_of(earlier);
+    if (earlier.time() != 0 && ((follows_all_writes && its.is_strong() && its.writes()) ||
+                                (its.role == descriptor.role && is_plainly_before(earlier, own, space)))) {
+      earlier = {};
     }
   }
-  undecided_.clear();
+  if (cell.others[0].time() != 0 && cell.others[1].time() != 0) make_room(cell, own, space);
+  const ShadowCell other = cell.others[0].time() != 0 ? cell.others[0] : cell.others[1];
+  const bool is_alone = other.time() == 0;
+  cell.place[event.shadow.count] =
+      (is_alone ? own : other)
+          .as_shared(!is_alone, cell.more != nullptr ? ShadowCell::overflowed : ShadowCell::unsaturated);
+  if (!is_alone) cell.place[2 * event.shadow.count] = own;
 }
 
-void Races::report(ShadowCell earlier, ShadowCell later, const Access& access, Space space) {
-  if (std::exchange(reported_, true)) return;
-  const std::uint64_t group = ordering_.group().index;
-  const Occurrence at{later.site(), scene_.work_item(group, later.item()), earlier.site()};
-  const Target target = scene_.target_at(access.address);
-  report_.add(Finding::Kind::data_race, at, target.base, [&](Finding& finding) {
-    const Site& site = report_.site(earlier.site());
-    const WorkItem other = scene_.work_item(space == local_space ? group : ordering_.group_of(earlier), earlier.item());
-    std::string what = site.access == AccessKind::read ? "a read" : "a write";
-    if (site.access == AccessKind::update) what = "an atomic update";
-    what = (site.traits & is_asynchronous) != 0
-               ? "an asynchronous copy that nothing has waited for"
-               : fmt::format("{} by {}", what, describe_work_item(other.id, other.group));
-    const bool scoped = kind_of(earlier, space) >= Kind::atomic_read && kind_of(later, space) >= Kind::atomic_read;
-    finding.message =
-        fmt::format("{} races with {}{}", describe_access(report_.site(later.site()).access, access, target), what,
-                    scoped ? ", since one is atomic only within its group" : "");
-    attach_target(finding, access, target);
-  });
+/// Both places are taken. This empties the second.
+void Races::make_room(Cell& cell, ShadowCell own, Space space) {
+  auto& [first, second] = cell.others;
+  const auto role_of = [&](ShadowCell access) { return descriptor_of(access).role; };
+  if (role_of(first) == role_of(own) &&
+      (role_of(second) != role_of(own) || distance(second, own, space) > distance(first, own, space))) {
+    std::swap(first, second);
+  }
+  const ShadowCell moved = std::exchange(second, {});
+  const Kind kind = descriptor_of(moved).kind;
+  if (role_of(first) == role_of(own) && two_suffice(kind, distance(first, own, space))) return;
+
+  ReadSharedState& state = read_shared(space);
+  if (cell.more == nullptr) cell.more = state.make(cell.place);
+  if (cell.more == nullptr) return;
+  std::vector<ShadowCell>& list = (*cell.more)[kind];
+  if (two_suffice(kind, INT_MAX)) {
+    const auto is_like = [&](ShadowCell listed) { return role_of(listed) == role_of(moved); };
+    if (ordering_.is_in_group(moved, space)) {
+      state.remove_if(list, [&](ShadowCell listed) {
+        return is_like(listed) && ordering_.is_plainly_before(listed, moved.item(), space);
+      });
+    }
+    const auto away = [&](ShadowCell listed) { return is_like(listed) ? distance(listed, moved, space) : -1; };
+    const ShadowCell furthest = list.empty() ? moved : std::ranges::max(list, {}, away);
+    if (two_suffice(kind, away(furthest)))
+      state.remove_if(list, [&](ShadowCell listed) { return is_like(listed) && listed != furthest; });
+  }
+  state.append(list, moved);
+}
+
+void Races::record(const Event& event) {
+  settle();
+  reported_ = is_aliased_ = false;
+  const RaceShadow& shadow = event.shadow;
+  if (shadow.space == global_space) ordering_.keep_time();
+  const ShadowCell own(ordering_.now(), event.item, event.site);
+  const std::size_t end = (event.offset + event.size) >> shadow.shift;
+  for (std::size_t index = event.offset >> shadow.shift; index < end; ++index) {
+    Cell cell = load(shadow, index, ordering_.horizon(shadow.space));
+    if (descriptor_of(own).kind == Kind::write) {
+      write_cell(event, cell, own);
+    } else {
+      share_cell(event, cell, own);
+    }
+  }
+}
+
+void Races::access(const Event& event) {
+  const AccessDescriptor& descriptor = descriptors_[event.site];
+  const Site& site = report_.site(event.site);
+  // A later time must tell what a tested read has seen, and what has happened since a copy began or a lock was taken.
+  if (descriptor.has(is_asynchronous | is_tested)) ordering_.tick();
+  const StrongAccess strong{
+      event.item, event.access().address, event.shadow.space,
+      descriptor.has(is_ticket) ? static_cast<MemoryOrder>(site.order | order_acquire) : site.order, site.scope};
+  const bool swaps = descriptor.has(compares) && descriptor.writes();
+  if (descriptor.observes || (site.order & order_acquire) != 0) ordering_.observe(strong, swaps);
+  if (descriptor.has(takes_lock) || !group_->locks.empty()) follow_lock(event);
+  record(event);
+  if (descriptor.has(is_asynchronous)) {
+    GroupRaces::ItemCopies& own = copies_of(event.item);
+    own.pending.push_back(
+        {&event.shadow, event.offset, event.size, {ordering_.now(), event.item, event.site}, own.batch});
+  }
+  if (descriptor.is_strong() && descriptor.writes()) ordering_.release(strong, site.access == AccessKind::write);
+}
+
+void Races::follow_lock(const Event& event) {
+  if (group_->locks.size() <= event.item) group_->locks.resize(event.item + 1);
+  GroupRaces::Lock& held = group_->locks[event.item];
+  const AccessDescriptor& descriptor = descriptors_[event.site];
+  const std::uint64_t address = event.access().address;
+  const bool is_unguarded = held.address != 0 && held.acquired_scope < held.scope;
+  if (!descriptor.has(takes_lock) && (address != held.address || !descriptor.writes())) {
+    if (is_unguarded && !descriptor.is_strong()) unguarded_[{ordering_.now(), event.item}] = held;
+    return;
+  }
+  if (is_unguarded) --group_->unguarded_locks;
+  held = {};
+  if (!descriptor.has(takes_lock)) return;
+  const Site& site = report_.site(event.site);
+  held = {address, site.unlocked, event.shadow.space == local_space ? scope_group : site.scope};
+  ++group_->unguarded_locks;
+  if ((site.order & order_acquire) != 0) guard_lock(event.item, site.scope);
+}
+
+void Races::guard_lock(std::uint32_t item, MemoryScope scope) {
+  if (item >= group_->locks.size()) return;
+  GroupRaces::Lock& held = group_->locks[item];
+  if (held.address == 0 || held.acquired_scope >= held.scope) return;
+  held.acquired_scope = scope;
+  if (scope >= held.scope) --group_->unguarded_locks;
 }
 
 }  // namespace simgpu::sim

@@ -1,4 +1,3 @@
-#include <llvm/Analysis/ValueTracking.h>
 
 #include "abi/abi.hpp"
 #include "passes/marks.hpp"
@@ -10,15 +9,6 @@ namespace simgpu::sim {
 namespace {
 
 using Update = llvm::AtomicRMWInst;
-
-bool stays_in_group(const Unit& unit, const Mark& mark) {
-  llvm::SmallVector<const llvm::Value*> roots;
-  llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
-  return llvm::all_of(roots, [&](const llvm::Value* root) {
-    const auto placed = unit.placed.find(root);
-    return placed != unit.placed.end() && unit.image.variables[placed->second].kind != Variable::Kind::program;
-  });
-}
 
 /// Updates with one such key give the same result in any order.
 std::optional<std::pair<Update::BinOp, llvm::Type*>> commuting_key(const Update* update) {
@@ -40,7 +30,7 @@ void analyze_independence(Unit& unit) {
     for (const Mark mark : marks_in(*function)) {
       if ((mark.traits() & (is_atomic | is_volatile)) == 0 || mark.call()->use_empty()) continue;
       unit.has_atomics = true;
-      if (stays_in_group(unit, mark)) continue;
+      if ((spaces_of(unit, mark.pointer()) & fences_global) == 0) continue;
       updates.push_back(llvm::dyn_cast<Update>(mark.call()->user_back()));
       is_independent &=
           commuting_key(updates.back()) && commuting_key(updates.back()) == commuting_key(updates.front());

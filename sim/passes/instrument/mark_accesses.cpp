@@ -5,6 +5,8 @@
 #include "abi/abi.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
+#include "passes/instrument/scopes.hpp"
+#include "passes/instrument/subscripts.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
@@ -39,34 +41,27 @@ bool is_merge(llvm::StoreInst& store) {
   return (mark ? mark->pointer() : source)->stripPointerCasts() == store.getPointerOperand()->stripPointerCasts();
 }
 
-std::uint8_t traits_of(llvm::Instruction& access) {
+std::uint16_t traits_of(llvm::Instruction& access) {
   unsigned traits = (access.isAtomic() ? is_atomic : 0) | (access.isVolatile() ? is_volatile : 0);
   if (llvm::isa<llvm::AtomicCmpXchgInst>(access)) traits |= compares;
-  if (llvm::getAtomicSyncScopeID(&access) == access.getContext().getOrInsertSyncScopeID("block"))
-    traits |= in_group_only;
   if (llvm::isa<llvm::MemTransferInst>(access)) traits |= copies;
-  if (access.getFunction()->hasFnAttribute(compiler::asynchronous_attribute)) traits |= copies | is_asynchronous;
+  const llvm::Function& function = *access.getFunction();
+  if (function.hasFnAttribute(compiler::asynchronous_attribute)) traits |= copies | is_asynchronous;
+  if (function.hasFnAttribute(compiler::read_only_note) || access.hasMetadata(compiler::read_only_note))
+    traits |= is_read_only;
+  if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+      pointer != nullptr && names_member(pointer))
+    traits |= is_member;
   if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
     if (is_struct_copy(store->getValueOperand())) traits |= copies;
     if (is_merge(*store)) traits |= merges;
   }
-  return static_cast<std::uint8_t>(traits);
-}
-
-/// The ordering of `__atomic_store_n` and its kin, as the fence that the race check knows.
-void add_release_fence(llvm::Instruction& access) {
-  auto ordering = llvm::AtomicOrdering::NotAtomic;
-  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) ordering = store->getOrdering();
-  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) ordering = update->getOrdering();
-  if (const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access))
-    ordering = exchange->getSuccessOrdering();
-  if (llvm::isReleaseOrStronger(ordering)) Builder(&access).CreateFence(llvm::AtomicOrdering::Release);
+  return static_cast<std::uint16_t>(traits);
 }
 
 class Marker {
  public:
-  Marker(llvm::Instruction* access, bool even_proven)
-      : access_(access), builder_(access), even_proven_(even_proven), traits_(traits_of(*access)) {}
+  Marker(llvm::Instruction* access, bool even_proven) : access_(access), builder_(access), even_proven_(even_proven) {}
 
   void run() {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(access_)) {
@@ -87,12 +82,13 @@ class Marker {
   llvm::Value* mark(llvm::Value* pointer, llvm::Value* size, llvm::Align align, AccessKind kind) {
     // An access that is marked late has been proven aligned, or made by the optimiser.
     const auto alignment = static_cast<std::uint32_t>(even_proven_ ? 1 : std::min(align.value(), base_alignment));
-    if (is_host_address(pointer) || (!even_proven_ && is_proven(pointer, size, alignment, access_->getDataLayout()))) {
+    if (is_host_address(pointer) || (!even_proven_ && is_proven(pointer, size, alignment, *access_))) {
       return nullptr;
     }
     return call_named(builder_, primitive::access, builder_.getPtrTy(),
                       {builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy()), size, builder_.getInt32(alignment),
-                       builder_.getInt32(static_cast<std::uint32_t>(kind)), builder_.getInt32(traits_)});
+                       builder_.getInt32(static_cast<std::uint32_t>(kind)), builder_.getInt32(traits_of(*access_)),
+                       builder_.getInt32(order_of(*access_)), builder_.getInt32(scope_of(*access_))});
   }
 
   template <class Instruction>
@@ -124,20 +120,23 @@ class Marker {
   llvm::Instruction* access_;
   Builder builder_;
   bool even_proven_;
-  std::uint8_t traits_;
 };
 
 }  // namespace
 
 bool is_proven(const llvm::Value* pointer, const llvm::Value* size, std::uint32_t alignment,
-               const llvm::DataLayout& layout) {
+               const llvm::Instruction& at) {
+  const llvm::DataLayout& layout = at.getDataLayout();
   llvm::APInt offset(64, 0);
   const auto* variable =
       llvm::dyn_cast<llvm::AllocaInst>(pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
   const auto* bytes = llvm::dyn_cast<llvm::ConstantInt>(size);
   const auto room = variable != nullptr ? variable->getAllocationSize(layout) : std::nullopt;
-  return room && bytes != nullptr && bytes->getZExtValue() <= *room && offset.ule(*room - bytes->getZExtValue()) &&
-         offset.urem(alignment) == 0;
+  if (!room || bytes == nullptr || bytes->getZExtValue() > *room || offset.ugt(*room - bytes->getZExtValue()))
+    return false;
+  const bool is_aligned =
+      offset.urem(alignment) == 0 && (!variable->getAllocatedType()->isArrayTy() || variable->getAlign() >= alignment);
+  return is_aligned && is_in_scope(*variable, at) && subscripts_of(pointer).empty();
 }
 
 std::vector<Mark> marks_in(llvm::Function& function) {
@@ -159,10 +158,7 @@ void add_marks(llvm::Function& function, bool even_proven) {
 }
 
 void mark_accesses(Unit& unit) {
-  for (llvm::Function* function : unit.functions()) {
-    for (auto* instruction : compiler::collect<llvm::Instruction>(*function)) add_release_fence(*instruction);
-    add_marks(*function, false);
-  }
+  for (llvm::Function* function : unit.functions()) add_marks(*function, false);
 }
 
 }  // namespace simgpu::sim

@@ -154,21 +154,51 @@ class Propagator {
     builder.CreateAlignedStore(shadow_of(value), shadow_address(builder, store.getPointerOperand(), mark),
                                llvm::Align(1));
     Value* added = value;
-    if ((mark.traits() & merges) != 0 && !match(value, m_Or(m_Value(), m_Value(added)))) return;
-    note(builder, Service::store_undefined, store, store.getPointerOperand(), shadow_of(added), added, mark);
+    if (mark.has(merges) && !match(value, m_Or(m_Value(), m_Value(added)))) return;
+    note(builder, moves_word(value, mark) ? Service::move_undefined : Service::store_undefined, store,
+         store.getPointerOperand(), shadow_of(added), added, mark);
+  }
+
+  /// Whether an integer goes from one place to another unchanged, and neither is named as a member.
+  static bool moves_word(Value* value, const Mark& target) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
+    const auto source = load != nullptr ? mark_of(load->getPointerOperand()) : std::nullopt;
+    return source && value->getType()->isIntOrIntVectorTy() && !source->has(is_member) && !target.has(is_member);
+  }
+
+  /// The bits of each byte that the atomic is to change. A compare-and-swap of a word with no value at all needs all.
+  static Value* wanted_bytes(Builder& builder, Instruction& atomic, Value* old) {
+    Value* changed = atomic.getOperand(1);
+    const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic);
+    if (update == nullptr) {
+      changed =
+          builder.CreateSelect(builder.CreateIsNull(builder.CreateNot(old)), old,
+                               builder.CreateXor(builder.CreateBitOrPointerCast(changed, old->getType()),
+                                                 builder.CreateBitOrPointerCast(atomic.getOperand(2), old->getType())));
+    } else if (update->getOperation() == llvm::AtomicRMWInst::And) {
+      changed = builder.CreateNot(changed);
+    }
+    auto* bytes = llvm::FixedVectorType::get(builder.getInt8Ty(), old->getType()->getIntegerBitWidth() / 8);
+    return builder.CreateBitCast(
+        builder.CreateSExt(builder.CreateIsNotNull(builder.CreateBitCast(changed, bytes)), bytes), old->getType());
   }
 
   void visit_atomic(Builder& builder, Instruction& atomic, const Mark& mark) {
     for (Value* operand : llvm::drop_begin(atomic.operands())) check(builder, operand, Use::atomic_operand, atomic);
     Value* old = load_shadow(builder, atomic, atomic.getOperand(1)->getType(), mark);
     const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic);
+    Value* left = llvm::Constant::getNullValue(old->getType());
     if (update != nullptr && update->getOperation() == llvm::AtomicRMWInst::Xchg) {
       shadows_[&atomic] = old;
+    } else if (mark.has(merges)) {
+      Value* wanted = builder.CreateAnd(old, wanted_bytes(builder, atomic, old));
+      check(builder, wanted, &atomic, Use::atomic_target, atomic);
+      left = builder.CreateSelect(any_bit(builder, wanted), left, old);
+      if (update != nullptr) shadows_[&atomic] = left;
     } else {
       check(builder, old, &atomic, Use::atomic_target, atomic);
     }
-    builder.CreateAlignedStore(llvm::Constant::getNullValue(old->getType()),
-                               shadow_address(builder, atomic.getOperand(0), mark), llvm::Align(1));
+    builder.CreateAlignedStore(left, shadow_address(builder, atomic.getOperand(0), mark), llvm::Align(1));
   }
 
   void visit_block(Builder& builder, llvm::MemIntrinsic& block, const Mark& mark) {
@@ -245,7 +275,11 @@ class Propagator {
     } else if (block != nullptr) {
       visit_block(builder, *block, *mark);
     } else if (llvm::isa<llvm::LoadInst>(instruction)) {
-      shadows_[&instruction] = load_shadow(builder, instruction, instruction.getType(), *mark);
+      Value* shadow = load_shadow(builder, instruction, instruction.getType(), *mark);
+      // A guess that has some bytes is judged by its compare-and-swap, which knows those that are wanted.
+      if (mark->has(merges) && shadow->getType()->isIntegerTy())
+        shadow = all_bits_if(builder, builder.CreateIsNull(builder.CreateNot(shadow)), shadow->getType());
+      shadows_[&instruction] = shadow;
     } else {
       visit_atomic(builder, instruction, *mark);
     }

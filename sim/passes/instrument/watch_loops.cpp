@@ -131,18 +131,13 @@ void count_steps(Unit& unit, llvm::Instruction* before, std::uint64_t steps, std
   call_service<Service::out_of_steps>(builder, unit.add_site(*before, {.loop_depth = depth}));
 }
 
-void yield(Builder& builder) {
-  call_named(builder, primitive::sync, builder.getInt64Ty(),
-             {builder.getInt32(sync_yield), builder.getInt32(0), builder.getInt64(0), builder.getInt32(0)});
-}
-
 /// `jump` goes back to the loop's header.
 void yield_now_and_then(llvm::Instruction* jump, llvm::PHINode* polls) {
   Builder builder(jump);
   llvm::Value* next = builder.CreateAdd(polls, builder.getInt32(1));
   polls->setIncomingValueForBlock(jump->getParent(), next);
   builder.SetInsertPoint(rarely(builder.CreateIsNull(builder.CreateAnd(next, polls_before_yielding - 1)), jump));
-  yield(builder);
+  yield(builder, sync_yield);
 }
 
 void watch(Unit& unit, llvm::Function& function) {
@@ -159,7 +154,7 @@ void watch(Unit& unit, llvm::Function& function) {
     if (!edge.polls || &function != unit.item) continue;
     if (!edge.natural) {
       Builder builder(jump);
-      yield(builder);
+      yield(builder, sync_yield);
       continue;
     }
     llvm::PHINode*& polls = counters[edge.to];

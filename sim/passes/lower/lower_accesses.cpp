@@ -8,6 +8,7 @@
 #include "abi/abi.hpp"
 #include "abi/shadow_cell.hpp"
 #include "compiler/ir.hpp"
+#include "passes/instrument/subscripts.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/service_calls.hpp"
@@ -20,10 +21,11 @@ namespace {
 struct View {
   llvm::Value* root = nullptr;  ///< As an integer.
   llvm::Value* base = nullptr;
-  llvm::Value* first = nullptr;  ///< The offset of the part that may be accessed.
-  llvm::Value* size = nullptr;   ///< Of that part.
-  llvm::Value* skew = nullptr;   ///< Added to an offset, it has the address's low bits.
-  std::uint32_t parameter = 0;   ///< From 1, if the root is one.
+  llvm::Value* first = nullptr;      ///< The offset of the part that may be accessed.
+  llvm::Value* size = nullptr;       ///< Of that part.
+  llvm::Value* skew = nullptr;       ///< Added to an offset, it has the address's low bits.
+  std::uint32_t parameter = 0;       ///< Its `Bounds`, counted from 1, if the root is an argument.
+  std::uint64_t variable_bytes = 0;  ///< If the root is a variable of a fixed size.
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
@@ -39,15 +41,24 @@ llvm::Value* root_of(llvm::Value* pointer) {
   return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;
 }
 
-bool result_is_unused(const Mark& mark) {
-  return llvm::any_of(mark.call()->users(),
-                      [](const llvm::User* user) { return llvm::isa<llvm::AtomicRMWInst>(user) && user->use_empty(); });
+/// The index of the `Bounds` that the pointer was passed with: as a parameter, or inside one.
+std::optional<std::size_t> bounds_of(Unit& unit, const llvm::Value* root) {
+  if (const auto parameter = parameter_of(unit, root)) return parameter;
+  const auto offset = argument_offset_of(unit, root);
+  if (!offset) return std::nullopt;
+  const auto& starts = unit.image.argument_offsets;
+  auto& held = unit.image.held_pointers;
+  const auto index = static_cast<std::size_t>(std::ranges::find(held, *offset, &HeldPointer::offset) - held.begin());
+  if (index == held.size())
+    held.push_back(
+        {static_cast<std::uint32_t>(std::ranges::upper_bound(starts, *offset) - starts.begin() - 1), *offset});
+  return starts.size() + index;
 }
 
 class Lowering {
  public:
-  Lowering(Unit& unit, llvm::Function& function, bool has_fences)
-      : unit_(unit), function_(function), layout_(function.getDataLayout()), has_fences_(has_fences) {}
+  Lowering(Unit& unit, llvm::Function& function)
+      : unit_(unit), function_(function), layout_(function.getDataLayout()) {}
 
   void run() {
     for (const Mark mark : marks_in(function_))
@@ -78,8 +89,9 @@ class Lowering {
     view.root_offset = is_variable ? builder.getInt64(0) : builder.CreateSub(view.root, view.base);
     view.size = sized ? builder.getInt64(variable->size) : load_fixed(builder, number, region, offsetof(Region, size));
     view.first = builder.getInt64(0);
-    view.skew = is_variable ? builder.getInt64(0) : view.base;
-    if (const auto parameter = parameter_of(unit_, root)) {
+    view.skew = is_variable ? builder.getInt64(variable->skew) : view.base;
+    view.variable_bytes = sized ? variable->size : 0;
+    if (const auto parameter = bounds_of(unit_, root)) {
       llvm::Value* bounds = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, bounds));
       const std::size_t own = *parameter * sizeof(Bounds);
       view.first = builder.CreateSub(load_fixed(builder, number, bounds, own + offsetof(Bounds, start)), view.base);
@@ -137,10 +149,9 @@ class Lowering {
   /// Most accesses to local memory join a `ShadowCell::Saturation`, which one comparison tells.
   llvm::Value* needs_runtime(Builder& builder, const Mark& mark, const View& view, llvm::Value* offset) const {
     ShadowCell::Saturation saturation = ShadowCell::unsaturated;
-    if (mark.kind() == AccessKind::read && (mark.traits() & (is_atomic | is_asynchronous)) == 0)
+    if (mark.kind() == AccessKind::read && !mark.has(is_atomic | is_asynchronous | is_flag | seeds_swap))
       saturation = ShadowCell::read_shared;
-    if (mark.kind() == AccessKind::update && (mark.traits() & compares) == 0 && !has_fences_)
-      saturation = ShadowCell::update_shared;
+    if (mark.kind() == AccessKind::update && !mark.has(compares | is_tested)) saturation = ShadowCell::update_shared;
     if (view.first_cells == nullptr || saturation == ShadowCell::unsaturated ||
         mark.size() != builder.getInt64(1U << view.cell_shift)) {
       return builder.CreateIsNotNull(view.race_shadow);
@@ -156,6 +167,65 @@ class Lowering {
         builder.CreateSub(builder.getInt64(std::uint64_t{1} << ShadowCell::saturation_shift), earliest));
   }
 
+  [[nodiscard]] Site site_of(const Mark& mark, const View& view) const {
+    Site site{.access = mark.kind(),
+              .traits = mark.traits(),
+              .order = mark.order(),
+              .scope = mark.scope(),
+              .spaces = spaces_of(unit_, mark.pointer()),
+              .alignment = mark.alignment(),
+              .parameter = view.parameter,
+              .is_restricted = view.parameter - 1 < unit_.restricted.size() && unit_.restricted[view.parameter - 1]};
+    if (mark.has(takes_lock))
+      site.unlocked =
+          llvm::cast<llvm::ConstantInt>(mark.access<llvm::AtomicCmpXchgInst>()->getCompareOperand())->getLimitedValue();
+    return site;
+  }
+
+  /// A compare-and-swap that changes nothing is only a read, which has a site of its own.
+  void record(Builder& builder, const Mark& mark, const View& view, SiteId site, llvm::Value* offset,
+              llvm::Value* host) {
+    if (auto* swap = mark.access<llvm::AtomicCmpXchgInst>(); swap != nullptr && unit_.checks.race) {
+      llvm::Value* expected = swap->getCompareOperand();
+      llvm::Value* found = builder.CreateAlignedLoad(expected->getType(), host, llvm::Align(1));
+      llvm::Value* fails = builder.CreateICmpNE(found, expected);
+      if ((mark.order() & order_release) == 0)
+        fails = builder.CreateOr(fails, builder.CreateICmpEQ(swap->getNewValOperand(), expected));
+      llvm::Instruction* failure = nullptr;
+      llvm::Instruction* success = nullptr;
+      llvm::SplitBlockAndInsertIfThenElse(fails, builder.GetInsertPoint(), &failure, &success);
+      Site read = unit_.image.sites[site];
+      read.access = AccessKind::read;
+      read.traits &= ~takes_lock;
+      builder.SetInsertPoint(failure);
+      call_service<Service::record_access>(builder, unit_.add_site(*mark.call(), read), view.race_shadow, offset,
+                                           mark.size());
+      builder.SetInsertPoint(success);
+    }
+    call_service<Service::record_access>(builder, site, view.race_shadow, offset, mark.size());
+  }
+
+  static llvm::Value* index_of(Builder& builder, const Subscript& subscript) {
+    return builder.CreateSExtOrTrunc(subscript.index, builder.getInt64Ty());
+  }
+
+  static llvm::Value* is_outside(Builder& builder, const Subscript& subscript) {
+    return builder.CreateICmpUGE(index_of(builder, subscript), builder.getInt64(subscript.length));
+  }
+
+  static llvm::Value* take_slow_path(Builder& builder, const Mark& mark, const View& view, SiteId site,
+                                     llvm::Value* offset, llvm::ArrayRef<Subscript> subscripts) {
+    llvm::Value* index = builder.getInt64(0);
+    llvm::Value* length = builder.getInt64(0);
+    for (const Subscript& subscript : subscripts) {
+      llvm::Value* is_wrong = is_outside(builder, subscript);
+      index = builder.CreateSelect(is_wrong, index_of(builder, subscript), index);
+      length = builder.CreateSelect(is_wrong, builder.getInt64(subscript.length), length);
+    }
+    return call_service<Service::slow_access>(builder, site, builder.CreateAdd(view.base, offset), view.root,
+                                              mark.size(), index, length);
+  }
+
   llvm::Value* check(const Mark& mark) {
     Builder builder(mark.call());
     llvm::Value* start = mark.pointer();
@@ -167,11 +237,11 @@ class Lowering {
                                     : builder.CreateSub(builder.CreatePtrToInt(start, builder.getInt64Ty()), view.base);
     llvm::Value* offset = builder.CreateAdd(added, start_offset);
     llvm::Value* wrong = is_wrong(builder, mark, view, start_offset, added, offset);
+    auto subscripts = subscripts_of(mark.pointer());
+    llvm::erase_if(subscripts, [&](const Subscript& subscript) { return subscript.bytes == view.variable_bytes; });
+    for (const Subscript& subscript : subscripts) wrong = builder.CreateOr(wrong, is_outside(builder, subscript));
     llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
-    const auto traits = static_cast<std::uint8_t>(mark.traits() | (result_is_unused(mark) ? is_unused : 0));
-    const SiteId site = unit_.add_site(
-        *mark.call(),
-        {.access = mark.kind(), .traits = traits, .alignment = mark.alignment(), .parameter = view.parameter});
+    const SiteId site = unit_.add_site(*mark.call(), site_of(mark, view));
     const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
     if (size != nullptr && size->getZExtValue() <= longest_sink) {
       unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());
@@ -184,11 +254,10 @@ class Lowering {
     if (view.race_shadow != nullptr) {
       builder.SetInsertPoint(fast);
       builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(needs_runtime(builder, mark, view, offset), fast, false));
-      call_service<Service::record_access>(builder, site, view.race_shadow, offset, mark.size());
+      record(builder, mark, view, site, offset, direct);
     }
     builder.SetInsertPoint(slow);
-    llvm::Value* from_slow_path =
-        call_service<Service::slow_access>(builder, site, builder.CreateAdd(view.base, offset), view.root, mark.size());
+    llvm::Value* from_slow_path = take_slow_path(builder, mark, view, site, offset, subscripts);
     const auto either = [&](llvm::Value* usual, llvm::Value* otherwise) {
       llvm::PHINode* phi = Builder(&mark.call()->getParent()->front()).CreatePHI(usual->getType(), 2);
       phi->addIncoming(usual, fast->getParent());
@@ -210,16 +279,13 @@ class Lowering {
   Unit& unit_;
   llvm::Function& function_;
   const llvm::DataLayout& layout_;
-  bool has_fences_;
   llvm::DenseMap<llvm::Value*, View> views_;
 };
 
 }  // namespace
 
 void lower_accesses(Unit& unit) {
-  const bool has_fences =
-      !compiler::calls_of(unit.ir, primitive::fence).empty() || !compiler::collect<llvm::FenceInst>(unit.ir).empty();
-  for (llvm::Function* function : unit.functions()) Lowering(unit, *function, has_fences).run();
+  for (llvm::Function* function : unit.functions()) Lowering(unit, *function).run();
 }
 
 }  // namespace simgpu::sim

@@ -57,17 +57,29 @@ void lower_ids(const Unit& unit) {
   }
 }
 
-/// Only the race check needs to know of a fence.
+void lower_fence(Unit& unit, llvm::Instruction* fence, llvm::Value* flags, MemoryOrder order, MemoryScope scope) {
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(flags);
+  const auto spaces = static_cast<std::uint32_t>(known != nullptr ? known->getZExtValue() : 0);
+  const Site site{
+      .order = order, .scope = (spaces & fences_global) != 0 ? scope : scope_group, .spaces = spaces, .is_fence = true};
+  Builder builder(fence);
+  call_service<Service::fence>(builder, unit.add_site(*fence, site), flags);
+}
+
 void lower_fences(Unit& unit) {
-  const auto lower = [&](llvm::Instruction* fence, llvm::Value* flags) {
-    Builder builder(fence);
-    if (unit.checks.race) call_service<Service::fence>(builder, {}, flags);
+  for (llvm::CallInst* fence : compiler::calls_of(unit.ir, primitive::fence)) {
+    const auto number = [&](unsigned operand) {
+      return llvm::cast<llvm::ConstantInt>(fence->getArgOperand(operand))->getZExtValue();
+    };
+    lower_fence(unit, fence, fence->getArgOperand(0), static_cast<MemoryOrder>(number(1)),
+                static_cast<MemoryScope>(number(2)));
     fence->eraseFromParent();
-  };
-  for (llvm::CallInst* fence : compiler::calls_of(unit.ir, primitive::fence)) lower(fence, fence->getArgOperand(0));
+  }
   for (auto* fence : compiler::collect<llvm::FenceInst>(unit.ir)) {
-    const bool in_group = fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID("block");
-    lower(fence, Builder(fence).getInt32(fences_local | fences_global | (in_group ? fences_in_group : 0)));
+    if (fence->getSyncScopeID() != llvm::SyncScope::SingleThread)
+      lower_fence(unit, fence, Builder(fence).getInt32(fences_local | fences_global), order_of(*fence),
+                  scope_of(*fence));
+    fence->eraseFromParent();
   }
 }
 
@@ -105,6 +117,10 @@ void lower_service(Unit& unit, const ServiceInfo& service) {
   const auto calls = compiler::calls_of(unit.ir, service.symbol);
   declared->setName("");
   for (llvm::CallInst* call : calls) {
+    if ((service.attributes & serves_races) != 0 && !unit.checks.race) {
+      compiler::replace(call, call->use_empty() ? nullptr : llvm::Constant::getNullValue(call->getType()));
+      continue;
+    }
     Builder builder(call);
     llvm::SmallVector<llvm::Value*> arguments{
         load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, worker)), builder.getInt32(0),

@@ -35,13 +35,19 @@ llvm::BasicBlock* make_prologue(llvm::Function& function) {
   return prologue;
 }
 
+std::uint32_t flags_of(const llvm::CallInst& wait) {
+  const std::uint32_t operation = operation_of(wait);
+  const auto* given =
+      llvm::dyn_cast<llvm::ConstantInt>(wait.getArgOperand(is_call_of(&wait, primitive::barrier) ? 0 : 1));
+  if (operation == sync_barrier && given != nullptr) return static_cast<std::uint32_t>(given->getZExtValue());
+  const bool is_partial = operation == sync_warp && (given == nullptr || !given->isMinusOne());
+  return fences_local | fences_global | (is_partial ? has_partial_mask : 0);
+}
+
 void split_at(Unit& unit, llvm::CallInst* wait, llvm::SwitchInst* dispatch) {
   const std::uint32_t operation = operation_of(*wait);
-  const auto* given = operation == sync_barrier ? llvm::dyn_cast<llvm::ConstantInt>(wait->getArgOperand(0)) : nullptr;
-  const auto flags =
-      static_cast<std::uint32_t>(given != nullptr ? given->getZExtValue() : fences_local | fences_global);
   Builder builder(wait);
-  llvm::ConstantInt* state = builder.getInt32(unit.add_site(*wait, {.operation = operation, .flags = flags}));
+  llvm::ConstantInt* state = builder.getInt32(unit.add_site(*wait, {.operation = operation, .flags = flags_of(*wait)}));
   if (operation > sync_barrier) {
     builder.CreateStore(wait->getArgOperand(1), mailbox_member(builder, offsetof(Mailbox, mask)));
     builder.CreateStore(wait->getArgOperand(2), mailbox_member(builder, offsetof(Mailbox, value)));

@@ -24,8 +24,9 @@ void reset(llvm::Function& function) {
   function.setCallingConv(llvm::CallingConv::C);
   function.setAttributes(calling_attributes(function.getContext(), old));
   function.setDoesNotThrow();
-  for (const llvm::StringRef name : {trusted_attribute, refusal_attribute, compiler::moves_bits_attribute,
-                                     compiler::mixes_lanes_attribute, compiler::asynchronous_attribute}) {
+  for (const llvm::StringRef name :
+       {trusted_attribute, refusal_attribute, compiler::moves_bits_attribute, compiler::mixes_lanes_attribute,
+        compiler::asynchronous_attribute, compiler::read_only_note, compiler::instruction_attribute}) {
     if (old.hasFnAttr(name)) function.addFnAttr(old.getFnAttr(name));
   }
   if (!old.hasFnAttr(trusted_attribute)) return;
@@ -50,6 +51,8 @@ void order_zeros(llvm::IntrinsicInst* call) {
 void relax(llvm::IntrinsicInst* call) {
   switch (call->getIntrinsicID()) {
     case llvm::Intrinsic::assume:
+      if (compiler::is_library(*call->getFunction())) call->eraseFromParent();  // `guard_operations` checks the user's
+      break;
     case llvm::Intrinsic::experimental_noalias_scope_decl:
     case llvm::Intrinsic::lifetime_start:
     case llvm::Intrinsic::lifetime_end:
@@ -67,12 +70,18 @@ void relax(llvm::IntrinsicInst* call) {
   }
 }
 
-void relax(llvm::Instruction* instruction) {
+/// With `may_fuse`, it stays marked for `fuse_products`.
+void relax(llvm::Instruction* instruction, bool may_fuse) {
   instruction->dropPoisonGeneratingAnnotations();
-  if (llvm::isa<llvm::FPMathOperator>(instruction)) instruction->copyFastMathFlags(llvm::FastMathFlags());
+  if (llvm::isa<llvm::FPMathOperator>(instruction)) {
+    llvm::FastMathFlags kept;
+    kept.setAllowContract(may_fuse && instruction->hasAllowContract());
+    instruction->copyFastMathFlags(kept);
+  }
   if (llvm::isa<llvm::AllocaInst>(instruction)) return;
   // A loop's note has its line, and by now only the arguments are marked invariant.
-  instruction->dropUnknownNonDebugMetadata({llvm::LLVMContext::MD_loop, llvm::LLVMContext::MD_invariant_load});
+  instruction->dropUnknownNonDebugMetadata({llvm::LLVMContext::MD_loop, llvm::LLVMContext::MD_invariant_load,
+                                            instruction->getContext().getMDKindID(compiler::read_only_note)});
   auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
   if (call == nullptr) return;
   call->setCallingConv(llvm::CallingConv::C);
@@ -91,7 +100,7 @@ void drop_assumptions(Unit& unit) {
   for (auto* instruction : compiler::collect<llvm::Instruction>(unit.ir)) {
     if (instruction->getFunction() != unit.item)
       instruction->setMetadata(llvm::LLVMContext::MD_invariant_load, nullptr);
-    relax(instruction);
+    relax(instruction, unit.program.language == Language::cuda && !compiler::is_library(*instruction->getFunction()));
   }
 }
 

@@ -79,7 +79,7 @@ ProgramImage evaluate_variables(llvm::Module& module) {
     if (global.isDeclaration() || compiler::is_library(global)) continue;
     const Variable described = describe_global(global);
     const bool constant = global.isConstant() || global.getAddressSpace() == compiler::constant_space;
-    variable = {global.getName().str(), described.name, described.element, constant, described.size};
+    variable = {global.getName().str(), described.name, described.element, constant, described.size, described.skew};
     Writer{module.getDataLayout(), indices, variable}.write(global.getInitializer(), 0);
   }
   return image;

@@ -6,6 +6,16 @@
 #include "compiler/debug_types.hpp"
 
 namespace simgpu::sim {
+namespace {
+
+bool holds_array(const llvm::Type* type) { return type->isArrayTy() || llvm::any_of(type->subtypes(), holds_array); }
+
+}  // namespace
+
+std::uint32_t skew_for(llvm::Align declared) {
+  constexpr std::uint64_t widest_access = 16;
+  return declared < widest_access ? static_cast<std::uint32_t>(declared.value()) : 0;
+}
 
 std::vector<std::pair<llvm::Function*, std::uint64_t>> number_functions(llvm::Module& module) {
   // Even, since an odd pointer to a member function means a virtual one.
@@ -36,6 +46,8 @@ Variable describe_global(const llvm::GlobalVariable& global) {
   if (!debug.empty()) {
     variable.name = debug.front()->getVariable()->getName();
     variable.element = compiler::describe_type(compiler::element_type(debug.front()->getVariable()->getType()));
+    if (!global.isDeclaration() && holds_array(global.getValueType()))
+      variable.skew = skew_for(global.getAlign().valueOrOne());
   } else if (global.isDeclaration()) {
     // Clang describes no declaration, so dynamic shared memory has only its IR type.
     variable.name = llvm::demangle(global.getName());

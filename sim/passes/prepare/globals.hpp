@@ -16,4 +16,7 @@ std::vector<std::pair<llvm::Function*, std::uint64_t>> number_functions(llvm::Mo
 /// A global's name, element type and size.
 Variable describe_global(const llvm::GlobalVariable& global);
 
+/// The `Variable::skew` of an array.
+std::uint32_t skew_for(llvm::Align declared);
+
 }  // namespace simgpu::sim

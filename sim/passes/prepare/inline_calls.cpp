@@ -80,7 +80,7 @@ class Inliner {
   static bool remove_proven_marks(llvm::Function& function) {
     bool removed = false;
     for (const Mark mark : marks_in(function)) {
-      if (!is_proven(mark.pointer(), mark.size(), mark.alignment(), function.getDataLayout())) continue;
+      if (!is_proven(mark.pointer(), mark.size(), mark.alignment(), *mark.call())) continue;
       compiler::replace(mark.call(), mark.pointer());
       removed = true;
     }

@@ -4,6 +4,7 @@
 #include "compiler/debug_types.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
+#include "passes/instrument/scopes.hpp"
 #include "passes/passes.hpp"
 #include "passes/prepare/globals.hpp"
 #include "passes/unit.hpp"
@@ -50,9 +51,8 @@ void unset(Unit& unit, llvm::AllocaInst& storage, llvm::DbgVariableRecord& decla
   builder.SetCurrentDebugLocation(declaration.getDebugLoc());
   const bool in_bytes = storage.getAllocatedType()->isAggregateType();
   llvm::Type* type = in_bytes ? builder.getInt8Ty() : storage.getAllocatedType();
-  std::string name = primitive::uninitialized.str();
-  llvm::raw_string_ostream(name) << *type;
-  llvm::Value* value = call_named(builder, name, type, {builder.getInt32(unit.unset_variables.size())});
+  llvm::Value* value = call_named(builder, name_for_type(primitive::uninitialized, *type), type,
+                                  {builder.getInt32(unit.unset_variables.size())});
   unit.unset_variables.push_back(declaration.getVariable()->getName().str());
   if (in_bytes) {
     builder.CreateMemSet(&storage, value, *size, {});
@@ -72,7 +72,9 @@ void name_variables(Unit& unit) {
       if (records.empty()) continue;
       const llvm::DILocalVariable* variable = records.front()->getVariable();
       unit.declare(*storage, {.name = variable->getName().str(),
-                              .element = compiler::describe_type(compiler::element_type(variable->getType()))});
+                              .element = compiler::describe_type(compiler::element_type(variable->getType())),
+                              .skew = storage->getAllocatedType()->isArrayTy() ? skew_for(storage->getAlign()) : 0});
+      if (unit.checked) give_scope(*storage, *variable);
       if (unit.checks.uninit) unset(unit, *storage, *records.front());
     }
     // Only lines are needed from here on, and the rest slows every step.

@@ -40,6 +40,7 @@ llvm::Function* entry_for(const llvm::Function& intrinsic, ptx::Table& table) {
 
 void translate_ptx(Unit& unit) {
   ptx::Table table(unit.ir);
+  llvm::DenseMap<const llvm::Function*, ptx::RegisterScopes> scopes;
   for (auto* call : compiler::collect<llvm::CallInst>(unit.ir)) {
     if (!call->isInlineAsm()) {
       llvm::Function* entry =
@@ -48,7 +49,7 @@ void translate_ptx(Unit& unit) {
       continue;
     }
     try {
-      ptx::translate_inline_asm(call, table);
+      ptx::translate_inline_asm(call, table, scopes[call->getFunction()]);
     } catch (const ptx::Unsupported& obstacle) {
       defer_refusal(call, obstacle.what());
     }

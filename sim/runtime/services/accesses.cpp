@@ -1,4 +1,7 @@
 // The services for accesses that compiled code cannot judge by itself.
+#include <algorithm>
+#include <bit>
+#include <cstring>
 #include "checks/bounds.hpp"
 #include "runtime/prepare_allocations.hpp"
 #include "runtime/services/call.hpp"
@@ -46,8 +49,11 @@ void service::record_access(Call& call, void* race_shadow, std::uint64_t offset,
     shadow->footprint->add((site.traits & (is_atomic | is_volatile)) != 0 ? AccessKind::update : site.access, offset,
                            size);
   }
-  if (shadow->finds_races)
-    call.worker.races.access({*shadow, address, offset, size, region.host + offset, call.item, call.site});
+  if (shadow->finds_races) {
+    // Only an access on the slow path can begin or end within a cell.
+    const std::uint64_t cell = std::uint64_t{1} << shadow->shift;
+    call.worker.races.access({*shadow, offset & -cell, std::max(size & -cell, cell), call.item, call.site});
+  }
   call.ends_launch = call.report().is_flooded();
 }
 
@@ -64,23 +70,81 @@ void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void
 
 std::uint64_t service::slot(Call& call, std::uint64_t address) { return call.job().memory.slot_of(address); }
 
-/// The inline check has failed. Returns the memory to use instead: null if `size` is too large for a sink.
-void* service::slow_access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size) {
+namespace {
+
+/// Gives an access that is in bounds the checks that the inline path would. Returns the offset of its shadow.
+std::int64_t check_as_usual(Call& call, const Access& access) {
+  const Job& job = call.job();
+  const std::size_t slot = job.memory.slot_of(access.address);
+  if (Allocation* allocation = job.memory.allocation_in(slot)) {
+    // A stray read is watched as a write is, since a stray write may follow.
+    const int shift = std::countr_zero(access.size | call.report().site(call.site).alignment | 1U << Usage{}.shift);
+    prepare_stray(job, *allocation, {true, static_cast<std::uint8_t>(shift), true});
+  }
+  const Region& region = job.memory.regions()[slot];
+  if (region.race_shadow != nullptr)
+    service::record_access(call, region.race_shadow, access.address - region.base, access.size);
+  return region.shadow_offset;
+}
+
+/// A read that is partly out of bounds gets the bytes that are not, and zeros for the rest. Null if there are none.
+std::byte* read_remnant(Call& call, const Access& access, std::uint64_t root) {
+  const AddressSpace& addresses = call.job().memory;
+  const Region& region = addresses.regions()[addresses.slot_of(root)];
+  const std::uint32_t parameter = call.report().site(call.site).parameter;
+  const Bounds valid = parameter != 0 ? call.launch().memory.bounds()[parameter - 1] : Bounds{region.base, region.size};
+  const std::uint64_t start = std::max(access.address, valid.start);
+  const std::uint64_t end = std::min(access.address + access.size, valid.start + valid.size);
+  const std::byte* host = start < end ? addresses.translate({start, end - start}, call.item) : nullptr;
+  if (host == nullptr) return nullptr;
+  const Pages& remnant = call.worker.memory.remnant();
+  const auto to_shadow = static_cast<std::int64_t>(remnant.size() / 2);
+  const auto copy = [&](std::byte* target, const std::byte* source) {
+    std::memset(target, 0, access.size);
+    std::memcpy(target + (start - access.address), source, end - start);
+  };
+  copy(remnant.data(), host);
+  if (call.job().settings.report.checks.propagates_shadows())
+    copy(remnant.data() + to_shadow, host + region.shadow_offset);
+  call.worker.context().slow_path_shadow_offset = to_shadow;
+  return remnant.data();
+}
+
+}  // namespace
+
+/// The inline check has failed, perhaps for an `index` into a row or member array of `length`. Returns the memory to
+/// use instead: null if `size` is too large for a sink.
+void* service::slow_access(Call& call, std::uint64_t address, std::uint64_t root, std::uint64_t size,
+                           std::int64_t index, std::int64_t length) {
   std::int64_t& shadow_offset = call.worker.context().slow_path_shadow_offset;
   shadow_offset = 0;  // a sink is its own shadow, so its zeros count as initialised
   if (size == 0) return nullptr;
   const Site& site = call.report().site(call.site);
   const WorkerMemory& memory = call.worker.memory;
+  std::byte* sink = size <= call.job().image.widest_access ? memory.sink(site.access) : nullptr;
   std::byte* host = find_on_host(call, {address, size}, root);
-  if (host == nullptr) return size <= call.job().image.widest_access ? memory.sink(site.access) : nullptr;
-  const Job& job = call.job();
-  if (Allocation* allocation = job.memory.allocation_in(job.memory.slot_of(address))) prepare_stray(job, *allocation);
-  shadow_offset = job.memory.regions()[job.memory.slot_of(address)].shadow_offset;
-  if (address % site.alignment != 0) {
-    report_misaligned(call.report(), call.at(), {address, size}, memory.target_at(address));
-    call.ends_launch = call.report().is_flooded();
+  if (host == nullptr) {
+    const bool keeps_some = sink != nullptr && site.access == AccessKind::read;
+    std::byte* remnant = keeps_some ? read_remnant(call, {address, size}, root) : nullptr;
+    return remnant != nullptr ? remnant : sink;
   }
+  const Target target = length != 0 || address % site.alignment != 0 ? memory.target_at(address) : Target{};
+  if (length != 0) report_outside_array(call.report(), call.at(), {address, size}, target, index, length);
+  if (address % site.alignment != 0) report_misaligned(call.report(), call.at(), {address, size}, target);
+  call.ends_launch = call.report().is_flooded();
+  // With its finding suppressed, an overrun of a row reaches the next, as it does on a GPU.
+  if (length != 0 && call.report().has_wanted()) return sink;
+  shadow_offset = check_as_usual(call, {address, size});
   return host;
+}
+
+void service::out_of_scope(Call& call, std::uint64_t address, std::uint64_t size) {
+  report_out_of_scope(call.report(), call.at(), {address, size}, call.worker.memory.target_at(address));
+  call.ends_launch = call.report().is_flooded();
+}
+
+void service::overlapping_copy(Call& call, std::uint64_t target, std::uint64_t source, std::uint64_t size) {
+  report_overlapping_copy(call.report(), call.at(), {target, size}, source, call.worker.memory.target_at(target));
 }
 
 /// For <simgpu/kernel.h>. Returns an index that leads from `start` to nothing.
@@ -93,11 +157,6 @@ std::int64_t service::outside_view(Call& call, std::uint64_t start, std::uint64_
   call.ends_launch = call.report().is_flooded();
   return static_cast<std::int64_t>(AddressSpace::base_of(AddressSpace::reported_slot) - start) /
          static_cast<std::int64_t>(cell_bytes);
-}
-
-void service::fence(Call& call, std::uint32_t flags) {
-  call.worker.races.settle();
-  call.launch().ordering.fence(call.item, flags);
 }
 
 }  // namespace simgpu::sim

@@ -31,6 +31,8 @@ std::uint64_t service::clock(Call& call) {
   return call.launch().clock += ticks_between_looks;
 }
 
+std::uint32_t service::compute_units(Call& call) { return static_cast<std::uint32_t>(call.job().device.compute_units); }
+
 std::uint32_t service::exchange_carry(Call& call, std::uint32_t carry) {
   return std::exchange(call.work_item().carry, static_cast<std::uint8_t>(carry));
 }

@@ -18,6 +18,11 @@ void service::fail_assertion(Call& call, std::uint64_t condition) {
   call.ends_launch = true;
 }
 
+void service::fail_assumption(Call& call) {
+  report_failed_assumption(call.report(), call.at());
+  call.ends_launch = true;
+}
+
 void service::trap(Call& call) {
   report_trap(call.report(), call.at());
   call.ends_launch = true;

@@ -25,7 +25,7 @@ Usage: simgpu cc [FLAG...] FILE...
   -I -isystem -include -D -U -std -O -g -w          As for any compiler
   -M -MM -MD -MMD -MP -MF -MT                       Rules for Make
   -L -l -Xlinker -Xcompiler -ccbin                  The host's tools
-  -arch -gencode -rdc=true -fmad --use_fast_math    The device's code
+  -arch -gencode -rdc -fmad -ftz --use_fast_math    The device's code
   --cflags, --libs                                  Prints the flags for compiling or linking without simgpu cc
 
 Flags that only tune a GPU's code are accepted. Any other is refused by name.

@@ -8,6 +8,7 @@
 
 #include "../usage_error.hpp"
 #include "core/source.hpp"
+#include "support/environment.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -17,9 +18,11 @@ using Goal = CcFlags::Goal;
 using Value = const std::string&;
 
 constexpr unsigned own_architecture = 90;
+/// That of nvcc 13.
+constexpr unsigned default_architecture = 75;
 
-/// Splits at commas and spaces, as nvcc does with what it passes on, but not inside double quotes.
-Words split_list(std::string_view text) {
+/// Splits as nvcc does with its lists: not after a backslash, nor inside double quotes.
+Words split_list(std::string_view text, std::string_view separators = ", ") {
   Words words(1);
   bool is_quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -27,7 +30,7 @@ Words split_list(std::string_view text) {
       words.back() += text[++i];
     } else if (text[i] == '"') {
       is_quoted = !is_quoted;
-    } else if (!is_quoted && (text[i] == ',' || text[i] == ' ')) {
+    } else if (!is_quoted && separators.find(text[i]) != std::string_view::npos) {
       words.emplace_back();
     } else {
       words.back() += text[i];
@@ -69,6 +72,31 @@ void add_host_flags(CcFlags& to, Value list) {
     }
   }
 }
+
+/// `flag` is "-D" or "-U". Quotes belong to a macro's value, and commas in them or in brackets do too.
+void add_macros(CcFlags& to, const std::string& flag, std::string_view list) {
+  to.macros.push_back(flag);
+  bool is_quoted = false;
+  int depth = 0;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const char next = list[i];
+    if (next == '\\' && i + 1 < list.size()) {
+      if (list[++i] != ',') to.macros.back() += next;
+      to.macros.back() += list[i];
+    } else if (next == ',' && !is_quoted && depth == 0) {
+      to.macros.push_back(flag);
+    } else {
+      is_quoted ^= next == '"';
+      if (!is_quoted) depth += static_cast<int>(next == '(') - static_cast<int>(next == ')');
+      to.macros.back() += next;
+    }
+  }
+  std::erase(to.macros, flag);
+}
+
+bool is_true(std::string_view flag, Value value) { return choose(flag, value, {"false", "true"}) != 0; }
+
+Words flags_in(const char* variable) { return split_list(environment(variable).value_or(""), " \t\n"); }
 
 void add_linker_flags(CcFlags& to, Value list) {
   for (const std::string& word : split_list(list)) to.linker.insert(to.linker.end(), {"-Xlinker", word});
@@ -127,8 +155,8 @@ constexpr std::array known_flags{
     Flag{"I", "include-path", true, add_include_path},
     Flag{"isystem", "system-include", true, add_system_path},
     Flag{"include", "pre-include", true, add_first_header},
-    Flag{"D", "define-macro", true, [](CcFlags& to, Value macro) { to.macros.push_back("-D" + macro); }},
-    Flag{"U", "undefine-macro", true, [](CcFlags& to, Value macro) { to.macros.push_back("-U" + macro); }},
+    Flag{"D", "define-macro", true, [](CcFlags& to, Value list) { add_macros(to, "-D", list); }},
+    Flag{"U", "undefine-macro", true, [](CcFlags& to, Value list) { add_macros(to, "-U", list); }},
     Flag{"std", "std", true, [](CcFlags& to, Value name) {
       choose("-std", name, {"c++11", "c++14", "c++17", "c++20"}), to.standard = name; }},
     Flag{"M", "generate-dependencies", false, [](CcFlags& to, Value) {
@@ -159,11 +187,11 @@ constexpr std::array known_flags{
 
     Flag{"arch", "gpu-architecture", true, add_architecture},
     Flag{"gencode", "generate-code", true, add_architecture},
-    Flag{"rdc", "relocatable-device-code", true, [](CcFlags& to, Value value) {
-      to.is_relocatable = choose("-rdc", value, {"false", "true"}) != 0; }},
+    Flag{"rdc", "relocatable-device-code", true, [](CcFlags& to, Value value) { to.is_relocatable = is_true("-rdc", value); }},
     Flag{"use_fast_math", "use_fast_math", false, [](CcFlags& to, Value) { to.fast_math = true; }},
-    Flag{"fmad", "fmad", true, [](CcFlags& to, Value value) { to.contract = choose("-fmad", value, {"false", "true"}) != 0; }},
-    Flag{"ftz", "ftz", true, [](CcFlags&, Value value) { choose("-ftz", value, {"false"}); }},
+    Flag{"fmad", "fmad", true, [](CcFlags& to, Value value) { to.contract = is_true("-fmad", value); }},
+    Flag{"ftz", "ftz", true, [](CcFlags& to, Value value) { to.flushes = is_true("-ftz", value); }},
+    Flag{"prec-div", "prec-div", true, [](CcFlags& to, Value value) { to.divides_exactly = is_true("-prec-div", value); }},
     Flag{"m", "machine", true, [](CcFlags&, Value value) { choose("-m", value, {"64"}); }},
     Flag{"default-stream", "default-stream", true, [](CcFlags&, Value value) {
       choose("-default-stream", value, {"legacy", "null"}); }},
@@ -177,7 +205,6 @@ constexpr std::array known_flags{
     Flag{"extended-lambda", "extended-lambda", false, ignore},
     Flag{"expt-extended-lambda", "expt-extended-lambda", false, ignore},
     Flag{"expt-relaxed-constexpr", "expt-relaxed-constexpr", false, ignore},
-    Flag{"prec-div", "prec-div", true, ignore},
     Flag{"prec-sqrt", "prec-sqrt", true, ignore},
     Flag{"restrict", "restrict", false, ignore},
     Flag{"maxrregcount", "maxrregcount", true, ignore},
@@ -215,10 +242,11 @@ unsigned CcFlags::architecture() const {
     if (number <= own_architecture) best = std::max(best, number);
   }
   if (best != 0) return best;
-  return architectures.empty() ? own_architecture : std::ranges::min(architectures);
+  return architectures.empty() ? default_architecture : std::ranges::min(architectures);
 }
 
-CcFlags parse_cc_flags(const Words& words) {
+CcFlags parse_cc_flags(const Words& typed) {
+  const Words words = flags_in("NVCC_PREPEND_FLAGS") + typed + flags_in("NVCC_APPEND_FLAGS");
   CcFlags flags;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with('-')) {

@@ -42,12 +42,15 @@ struct CcFlags {
   std::optional<std::string> depfile, dep_target;
   std::vector<unsigned> architectures;
   bool is_relocatable = false, fast_math = false, contract = true, is_verbose = false, runs = false;
+  std::optional<bool> flushes;   ///< What `-ftz` says, whatever `fast_math` implies.
+  bool divides_exactly = false;  ///< Even with `fast_math`.
 
   /// The one that the simulator compiles for: what an H100 would pick, or else the earliest.
   [[nodiscard]] unsigned architecture() const;
 };
 
-/// Throws `UsageError`, which names any flag that cannot be honoured.
-CcFlags parse_cc_flags(const Words& words);
+/// Adds the flags of `NVCC_PREPEND_FLAGS` and `NVCC_APPEND_FLAGS`. Throws `UsageError`, which names any flag that
+/// cannot be honoured.
+CcFlags parse_cc_flags(const Words& typed);
 
 }  // namespace simgpu::command

@@ -88,6 +88,9 @@ TranslationUnit compile_device_side(const CcFlags& flags, const std::string& fil
   Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
   source.clang_flags = Words{"-D__SIMGPU_CC__"} + architecture_macro(flags) + flags.macros + shared_flags(flags, file);
+  if (flags.flushes)
+    source.clang_flags.push_back(fmt::format("-f{}gpu-flush-denormals-to-zero", *flags.flushes ? "" : "no-"));
+  if (flags.divides_exactly) source.clang_flags.emplace_back("-fno-reciprocal-math");
   return compiler::compile_unit(source);
 }
 

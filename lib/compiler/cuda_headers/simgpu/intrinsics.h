@@ -6,7 +6,15 @@ template <class T>
 struct Same {
   using type = T;
 };
+
+__SIMGPU_BOTH constexpr bool assume(bool holds) { return __builtin_assume(holds), holds; }
 }  // namespace __simgpu
+
+// Clang drops an assumption that calls a function, as `threadIdx.x` does.
+#ifdef __CUDA_ARCH__
+#define __builtin_assume(...) ((void)::__simgpu::assume(bool(__VA_ARGS__)))
+#endif
+#define __assume(...) __builtin_assume(__VA_ARGS__)
 
 // Cache hints change no result. Those that pass the first-level cache see other blocks' stores, as a volatile does.
 #define __SIMGPU_LOAD(name)                  \
@@ -20,14 +28,19 @@ struct Same {
     *address = value;                                                             \
   }
 // clang-format off
-__SIMGPU_LOAD(__ldg) __SIMGPU_LOAD(__ldca) __SIMGPU_LOAD(__ldcs) __SIMGPU_LOAD(__ldlu)
+__SIMGPU_LOAD(__ldca) __SIMGPU_LOAD(__ldcs) __SIMGPU_LOAD(__ldlu)
 __SIMGPU_STORE(__stwb) __SIMGPU_STORE(__stcg) __SIMGPU_STORE(__stcs) __SIMGPU_STORE(__stwt)
-// clang-format on
 #undef __SIMGPU_STORE
 #undef __SIMGPU_LOAD
 
-        template <class T>
-        __SIMGPU_DEVICE T __ldcv(const T* address) {
+template <class T>
+__attribute__((annotate("simgpu-read-only"))) __SIMGPU_DEVICE T __ldg(const T* address) {
+  return *address;
+}
+// clang-format on
+
+template <class T>
+__SIMGPU_DEVICE T __ldcv(const T* address) {
   typedef unsigned char Bytes __attribute__((ext_vector_type(sizeof(T)), aligned(alignof(T))));
   return __builtin_bit_cast(T, Bytes(*reinterpret_cast<const volatile Bytes*>(address)));
 }

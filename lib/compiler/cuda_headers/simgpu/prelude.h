@@ -31,6 +31,14 @@
 
 #include <__clang_cuda_device_functions.h>
 
+// With fast math, nvcc replaces more functions with their intrinsics than Clang does.
+#ifdef __USE_FAST_MATH__
+#define __nv_expf __nv_fast_expf
+#define __nv_exp10f __nv_fast_exp10f
+#define __nv_log10f __nv_fast_log10f
+#define __nv_powf __nv_fast_powf
+#define __nv_tanf __nv_fast_tanf
+#endif
 #include <__clang_cuda_math.h>
 
 #include <__clang_cuda_cmath.h>

@@ -26,6 +26,7 @@ typedef unsigned __int128 uint128;
   OP_2(setp_ne, type, R, T, a != b)                                                     \
   MOVES_BITS(2) OP_3(selp, type, R, T, (z & 1) != 0 ? a : b)                                          \
   MOVES_BITS(2) R __ptx_slct_##type##_s32(R x, R y, int z) { return z >= 0 ? x : y; }                 \
+  MOVES_BITS(2) R __ptx_slct_##type##_f32(R x, R y, float z) { return z >= 0 ? x : y; } \
   R __ptx_shr_##type(R x, uint y) { return y < 8 * sizeof(T) ? (T)x >> y : (T)x < 0 ? -1 : 0; }
 
 #define ARITHMETIC(type, R, T, Wide)                                                   \
@@ -73,8 +74,30 @@ OP_2(xor, pred, uint, uint, (a ^ b) & 1)
 OP_1(not, pred, uint, uint, ~a & 1)
 OP_2(add_sat, s32, uint, int, __builtin_elementwise_add_sat(a, b))
 OP_2(sub_sat, s32, uint, int, __builtin_elementwise_sub_sat(a, b))
-OP_2(mul24_lo, s32, uint, int, (long)((int)(x << 8) >> 8) * ((int)(y << 8) >> 8))
-OP_2(mul24_lo, u32, uint, uint, (a & 0xffffff) * (b & 0xffffff))
+OP_3(mad_hi_sat, s32, uint, int, __ptx_add_sat_s32(__ptx_mul_hi_s32(a, b), z))
+OP_2(min_relu, s32, uint, int, __ptx_max_s32(__ptx_min_s32(a, b), 0))
+OP_2(max_relu, s32, uint, int, __ptx_max_s32(__ptx_max_s32(a, b), 0))
+
+#define OF_24_BITS(type, T)                                                                   \
+  static long product_##type(uint x, uint y) { return (long)((T)(x << 8) >> 8) * ((T)(y << 8) >> 8); } \
+  OP_2(mul24_lo, type, uint, uint, product_##type(a, b))                                      \
+  OP_2(mul24_hi, type, uint, uint, product_##type(a, b) >> 16)                                \
+  OP_3(mad24_lo, type, uint, uint, product_##type(a, b) + z)                                  \
+  OP_3(mad24_hi, type, uint, uint, (product_##type(a, b) >> 16) + z)
+OF_24_BITS(s32, int)
+OF_24_BITS(u32, uint)
+OP_3(mad24_hi_sat, s32, uint, uint, __ptx_add_sat_s32(__ptx_mul24_hi_s32(a, b), z))
+
+#define ON_PAIRS(name, type) \
+  OP_2(name, type##x2, uint, uint, (ushort)__ptx_##name##_##type(a, b) | __ptx_##name##_##type(a >> 16, b >> 16) << 16)
+ON_PAIRS(add, s16)
+ON_PAIRS(add, u16)
+ON_PAIRS(min, s16)
+ON_PAIRS(min, u16)
+ON_PAIRS(max, s16)
+ON_PAIRS(max, u16)
+OP_2(min_relu, s16x2, uint, uint, __ptx_max_s16x2(__ptx_min_s16x2(a, b), 0))
+OP_2(max_relu, s16x2, uint, uint, __ptx_max_s16x2(__ptx_max_s16x2(a, b), 0))
 
 #define WIDE(type, T, Result)                                                                 \
   Result __ptx_mul_wide_##type(uint x, uint y) { return (Result)(T)x * (Result)(T)y; }        \
@@ -119,6 +142,7 @@ CARRIES(u64, ulong, uint128)
   uint __ptx_bfind_u##bits(U x) { return bits - 1 - __ptx_clz_b##bits(x); }                   \
   uint __ptx_bfind_s##bits(S x) { return __ptx_bfind_u##bits(x < 0 ? ~x : x); }               \
   uint __ptx_bfind_shiftamt_u##bits(U x) { return x == 0 ? -1 : __ptx_clz_b##bits(x); }       \
+  uint __ptx_bfind_shiftamt_s##bits(S x) { return __ptx_bfind_shiftamt_u##bits(x < 0 ? ~x : x); } \
   U __ptx_bfe_u##bits(U x, uint start, uint count) {                                          \
     return __ptx_shr_u##bits(x, start & 255) & low_bits_##bits(count & 255);                  \
   }                                                                                           \
@@ -135,6 +159,10 @@ BIT_FIELDS(64, ulong, long)
 
 static ulong joined(uint low, uint high) { return (ulong)high << 32 | low; }
 
+OP_2(szext_clamp, s32, uint, uint, __ptx_bfe_s32(a, 0, b < 32 ? b : 32))
+OP_2(szext_clamp, u32, uint, uint, __ptx_bfe_u32(a, 0, b < 32 ? b : 32))
+OP_2(szext_wrap, s32, uint, uint, __ptx_bfe_s32(a, 0, b & 31))
+OP_2(szext_wrap, u32, uint, uint, __ptx_bfe_u32(a, 0, b & 31))
 OP_2(bmsk_clamp, b32, uint, uint, __ptx_shl_b32(low_bits_32(b), a))
 OP_2(bmsk_wrap, b32, uint, uint, low_bits_32(b & 31) << (a & 31))
 MOVES_BITS(2) OP_3(shf_l_wrap, b32, uint, uint, joined(a, b) << (z & 31) >> 32)
@@ -150,6 +178,15 @@ uint __ptx_prmt_b32(uint low, uint high, uint selector) {
   }
   return result;
 }
+
+// A mode has four selectors, of which the last input picks one.
+#define PERMUTATION(mode, selectors) OP_3(prmt_##mode, b32, uint, uint, __ptx_prmt_b32(a, b, selectors >> 16 * (z & 3)))
+PERMUTATION(f4e, 0x6543543243213210UL)
+PERMUTATION(b4e, 0x0123701267015670UL)
+PERMUTATION(rc8, 0x3333222211110000UL)
+PERMUTATION(ecl, 0x3333322232113210UL)
+PERMUTATION(ecr, 0x3210221011100000UL)
+PERMUTATION(rc16, 0x3232101032321010UL)
 
 uint __ptx_lop3_b32(uint a, uint b, uint c, uint truth_table) {
   uint result = 0;

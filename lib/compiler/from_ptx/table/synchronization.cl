@@ -8,12 +8,18 @@ int __ptx_barrier0_popc(int vote) { return count_in_group(vote != 0); }
 int __ptx_barrier0_or(int vote) { return count_in_group(vote != 0) != 0; }
 int __ptx_barrier0_and(int vote) { return count_in_group(vote == 0) == 0; }
 
-#define BARRIERS(name)                                                                                       \
-  void __ptx_##name##_sync(uint number) { __simgpu_barrier(ALL_MEMORY | meets_anywhere); }                   \
-  void __ptx_##name##_sync_of_2(uint number, uint count) { __simgpu_sync(sync_named_barrier, 0, count, number); } \
-  uint __ptx_##name##_red_popc_u32(uint number, uint vote) { return __ptx_barrier0_popc(vote & 1); }         \
-  uint __ptx_##name##_red_or_pred(uint number, uint vote) { return __ptx_barrier0_or(vote & 1); }            \
-  uint __ptx_##name##_red_and_pred(uint number, uint vote) { return __ptx_barrier0_and(vote & 1); }
+static uint count_at(uint number, uint threads, bool vote) { return __simgpu_sync(sync_named_barrier, threads, vote, number); }
+
+#define BARRIERS(name)                                                                                              \
+  void __ptx_##name##_sync(uint number) { __simgpu_barrier(ALL_MEMORY | meets_anywhere); }                          \
+  uint __ptx_##name##_red_popc_u32(uint number, uint vote) { return __ptx_barrier0_popc(vote & 1); }                \
+  uint __ptx_##name##_red_or_pred(uint number, uint vote) { return __ptx_barrier0_or(vote & 1); }                   \
+  uint __ptx_##name##_red_and_pred(uint number, uint vote) { return __ptx_barrier0_and(vote & 1); }                 \
+  void __ptx_##name##_sync_of_2(uint number, uint n) { count_at(number, n, false); }                                \
+  void __ptx_##name##_arrive(uint number, uint n) { __simgpu_sync(sync_named_arrival, n, 0, number); }              \
+  uint __ptx_##name##_red_popc_u32_of_3(uint number, uint n, uint p) { return count_at(number, n, p & 1); }         \
+  uint __ptx_##name##_red_or_pred_of_3(uint number, uint n, uint p) { return count_at(number, n, p & 1) != 0; }     \
+  uint __ptx_##name##_red_and_pred_of_3(uint number, uint n, uint p) { return count_at(number, n, ~p & 1) == 0; }
 BARRIERS(bar)
 BARRIERS(bar_cta)
 BARRIERS(barrier)
@@ -25,6 +31,11 @@ uint __ptx_activemask_b32(void) { return __simgpu_sync(sync_active_mask, 0, 0, 0
 uint __ptx_vote_sync_ballot_b32(uint vote, uint mask) { return __simgpu_sync(sync_ballot, mask, vote & 1, 0); }
 uint __ptx_vote_sync_any_pred(uint vote, uint mask) { return __ptx_vote_sync_ballot_b32(vote, mask) != 0; }
 uint __ptx_vote_sync_all_pred(uint vote, uint mask) { return __ptx_vote_sync_ballot_b32(~vote, mask) == 0; }
+
+ulong __ptx_elect_sync(uint mask) {
+  const uint leader = __builtin_ctz(__ptx_vote_sync_ballot_b32(1, mask));
+  return (ulong)(__simgpu_item_index() % 32 == leader) << 32 | leader;
+}
 
 static ulong match_all(ulong value, uint mask) {
   const uint2 peers = as_uint2(__simgpu_sync(sync_match, mask, value, 0));

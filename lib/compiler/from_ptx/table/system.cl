@@ -14,8 +14,6 @@ void __assertfail(const char* condition, const char* file, uint line, const char
 
 void __ptx_trap(void) { __simgpu_runtime_trap(); }
 void __ptx_brkpt(void) { __simgpu_runtime_trap(); }
-void __ptx_nanosleep_u32(uint nanoseconds) {}
-void __ptx_pmevent(uint event) {}
 
 #define AXES(name, value)                                   \
   uint __ptx_sreg_##name##_x(void) { return value(0); }     \
@@ -30,6 +28,11 @@ uint __ptx_sreg_warpsize(void) { return 32; }
 uint __ptx_sreg_laneid(void) { return __simgpu_item_index() % 32; }
 uint __ptx_sreg_warpid(void) { return __simgpu_item_index() / 32; }
 uint __ptx_sreg_nwarpid(void) { return 64; }
+uint __ptx_sreg_nsmid(void) { return __simgpu_runtime_compute_units(); }
+uint __ptx_sreg_smid(void) {
+  const ulong row = (ulong)__simgpu_group_id(2) * __simgpu_groups(1) + __simgpu_group_id(1);
+  return (row * __simgpu_groups(0) + __simgpu_group_id(0)) % __ptx_sreg_nsmid();
+}
 uint __ptx_sreg_lanemask_eq(void) { return 1U << __ptx_sreg_laneid(); }
 uint __ptx_sreg_lanemask_lt(void) { return __ptx_sreg_lanemask_eq() - 1; }
 uint __ptx_sreg_lanemask_le(void) { return 2 * __ptx_sreg_lanemask_eq() - 1; }
@@ -39,15 +42,18 @@ uint __ptx_sreg_dynamic_smem_size(void) { return __simgpu_shared_bytes(); }
 uint __ptx_sreg_clock(void) { return __simgpu_runtime_clock(); }
 ulong __ptx_sreg_clock64(void) { return __simgpu_runtime_clock(); }
 ulong __ptx_sreg_globaltimer(void) { return __simgpu_runtime_clock(); }
+uint __ptx_sreg_globaltimer_lo(void) { return __simgpu_runtime_clock(); }
+uint __ptx_sreg_globaltimer_hi(void) { return __simgpu_runtime_clock() >> 32; }
+uint __ptx_sreg_clock_hi(void) { return __simgpu_runtime_clock() >> 32; }
 
-#define FENCE(name, flags) \
-  void __ptx_##name(void) { __simgpu_fence(ALL_MEMORY | flags); }
-FENCE(membar_cta, fences_in_group)
-FENCE(membar_gl, 0)
-FENCE(membar_sys, 0)
-FENCE(fence_cta, fences_in_group)
-FENCE(fence_gpu, 0)
-FENCE(fence_sys, 0)
+#define FENCES(old_name, name, scope)                                                                \
+  void __ptx_membar_##old_name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }   \
+  void __ptx_fence_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }        \
+  void __ptx_fence_acquire_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire, scope); }        \
+  void __ptx_fence_release_##name(void) { __simgpu_fence(ALL_MEMORY, order_release, scope); }
+FENCES(cta, cta, scope_group)
+FENCES(gl, gpu, scope_device)
+FENCES(sys, sys, scope_device)
 
 ulong __ptx_cvta_to_shared_u64(const void* address) { return __simgpu_runtime_to_shared((ulong)address); }
 void* __ptx_cvta_shared_u64(const void* offset) { return __simgpu_runtime_from_shared((ulong)offset); }
@@ -61,14 +67,12 @@ FLAT_SPACE(global, 'g')
 FLAT_SPACE(const, 'c')
 FLAT_SPACE(local, 'l')
 
-void __ptx_prefetch_global_L1(const void* address) {}
-void __ptx_prefetch_global_L2(const void* address) {}
-
-// An asynchronous copy is done at once. What the source lacks of `bytes` is filled with zeros.
+// An asynchronous copy moves its bytes at once, and the race check takes it to be under way until its wait. What the
+// source lacks of `bytes` is filled with zeros.
 static void copy(void* target, const void* source, uint bytes, uint source_bytes) {
   if (source_bytes < bytes) {
-    __builtin_memset(target, 0, bytes);
     __builtin_memcpy(target, source, source_bytes);
+    __builtin_memset((char*)target + source_bytes, 0, bytes - source_bytes);
   } else if (bytes == 16) {
     *(uint4*)target = *(const uint4*)source;
   } else if (bytes == 8) {
@@ -78,15 +82,18 @@ static void copy(void* target, const void* source, uint bytes, uint source_bytes
   }
 }
 
-#define COPY(cache)                                                                                              \
-  void __ptx_cp_async_##cache##_shared_global(void* target, const void* source, uint bytes) {                    \
-    copy(target, source, bytes, bytes);                                                                          \
-  }                                                                                                              \
-  void __ptx_cp_async_##cache##_shared_global_of_4(void* target, const void* source, uint bytes, uint present) { \
-    copy(target, source, bytes, present);                                                                        \
+#define COPY(cache)                                                                                                 \
+  ASYNCHRONOUS void __ptx_cp_async_##cache##_shared_global(void* to, const void* from, uint bytes) {                \
+    copy(to, from, bytes, bytes);                                                                                   \
+  }                                                                                                                 \
+  ASYNCHRONOUS void __ptx_cp_async_##cache##_shared_global_of_4(void* to, const void* from, uint bytes, uint some) { \
+    copy(to, from, bytes, some);                                                                                    \
   }
 COPY(ca)
 COPY(cg)
-void __ptx_cp_async_commit_group(void) {}
-void __ptx_cp_async_wait_group(uint pending) {}
-void __ptx_cp_async_wait_all(void) {}
+void __ptx_cp_async_commit_group(void) { __simgpu_runtime_commit_copies(); }
+void __ptx_cp_async_wait_group(uint pending) { __simgpu_runtime_wait_for_copies(pending); }
+void __ptx_cp_async_wait_all(void) {
+  __simgpu_runtime_commit_copies();
+  __simgpu_runtime_wait_for_copies(0);
+}

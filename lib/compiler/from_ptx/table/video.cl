@@ -1,4 +1,4 @@
-// The video instructions, on two halves or four bytes of a word, in the forms that CUDA's SIMD intrinsics use.
+// The SIMD video instructions, on two halves or four bytes of a word, in the forms that CUDA's SIMD intrinsics use.
 #include "table.h"
 
 // `value` is in terms of the lanes a and b, as ints.
@@ -38,6 +38,3 @@ OPERATIONS(2, s32, short, SHRT_MIN, SHRT_MAX)
 OPERATIONS(2, u32, ushort, 0, USHRT_MAX)
 OPERATIONS(4, s32, char, CHAR_MIN, CHAR_MAX)
 OPERATIONS(4, u32, uchar, 0, UCHAR_MAX)
-
-uint __ptx_vshl_u32_u32_u32_clamp_add(uint x, uint shift, uint z) { return (shift < 32 ? x << shift : 0) + z; }
-uint __ptx_vshr_u32_u32_u32_clamp_add(uint x, uint shift, uint z) { return (shift < 32 ? x >> shift : 0) + z; }

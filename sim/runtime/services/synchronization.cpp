@@ -1,0 +1,22 @@
+// The services that tell the race check of synchronisation for which no work-item waits.
+#include "runtime/services/call.hpp"
+
+namespace simgpu::sim {
+
+void service::fence(Call& call, std::uint32_t spaces) {
+  call.worker.races.fence(call.item, spaces, call.report().site(call.site));
+}
+
+std::uint64_t service::begin_copy(Call& call, std::uint64_t event) {
+  return call.worker.races.begin_copy(call.item, event);
+}
+
+void service::await_copy(Call& call, std::uint64_t event) { call.worker.races.await_copy(call.item, event); }
+
+void service::commit_copies(Call& call) { call.worker.races.commit_copies(call.item); }
+
+void service::wait_for_copies(Call& call, std::uint32_t batches_left) {
+  call.worker.races.wait_for_copies(call.item, batches_left);
+}
+
+}  // namespace simgpu::sim
