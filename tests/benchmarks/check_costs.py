@@ -30,7 +30,7 @@ KERNELS = {
     ),
     "chain": (
         """volatile int* done = flags;
-        if (threadIdx.x == 0 && blockIdx.x > 0) while (done[blockIdx.x - 1] == 0) {}
+        if (threadIdx.x == 0 && blockIdx.x > 0) { while (done[blockIdx.x - 1] == 0) {} __threadfence(); }
         __syncthreads();
         a[i] = blockIdx.x > 0 ? a[i - blockDim.x] + 1 : 0;
         __syncthreads();
@@ -38,7 +38,9 @@ KERNELS = {
         4,
     ),
     "lock": (
-        "while (atomicCAS(flags, 0, 1) != 0) {} a[i] = ++flags[1]; __threadfence(); atomicExch(flags, 0);",
+        """while (atomicCAS(flags, 0, 1) != 0) {}
+        __threadfence(); a[i] = ++flags[1]; __threadfence();
+        atomicExch(flags, 0);""",
         4,
     ),
 }

@@ -42,7 +42,7 @@ def succeeds(done):
     [
         (
             "-O3 -g -G -w -lineinfo --use_fast_math --extended-lambda --expt-relaxed-constexpr -cudart shared -lcudart",
-            900,
+            750,
         ),
         ("-arch sm_70 -code sm_70 -ccbin g++ -std=c++14 -m64 -Xptxas -v -Xcompiler=-fPIC,-Wall -L/nowhere -lm", 700),
         ("-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_86,code=[sm_86,compute_86] -arch=sm_120", 860),
@@ -54,13 +54,34 @@ def test_the_flags_of_real_makefiles_are_taken(cc, tmp_path, flags, architecture
     assert output(tmp_path / "show") == f"{architecture} 7\n"
 
 
+def test_one_flag_defines_a_list_of_macros(cc, tmp_path):
+    succeeds(cc(r"""'-DA,B=4,VALUE=A+B+sizeof"x,y"+max(1\,20)' show.cu -o show""", show_cu=SHOW.replace("VALUE", "int(VALUE)")))
+    assert output(tmp_path / "show") == "750 29\n"
+
+
+def test_the_variables_of_nvcc_add_flags_before_and_after(cc, tmp_path, monkeypatch):
+    monkeypatch.setenv("NVCC_PREPEND_FLAGS", "-DA=1 -DB=1")
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", " -UC -DC=3  -arch=sm_80")
+    succeeds(cc("-UB -DB=2 -DC=2 -DVALUE=100*A+10*B+C show.cu -o show", show_cu=SHOW))
+    assert output(tmp_path / "show") == "800 123\n"
+
+
+def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
+    half = '__global__ void {0}(float x) {{ printf("%g\\n", x * 0.5f); }}\nvoid call_{0}() {{ {0}<<<1, 1>>>(0x1p-126f); }}\n'
+    main = "void call_a(), call_b();\nint main() { call_a(), call_b(); return cudaDeviceSynchronize(); }"
+    succeeds(cc("-dc -ftz=true a.cu", a_cu=half.format("a")))
+    succeeds(cc("-dc --use_fast_math -ftz=false b.cu", b_cu=half.format("b")))
+    succeeds(cc("-rdc=true a.o b.o main.cu", main_cu=main))
+    assert output(tmp_path / "a.out") == "0\n5.87747e-39\n"
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         ("-ptx a.cu", "the flag -ptx"),
         ("-fPIC a.cu", "the flag -fPIC"),
         ("--default-stream per-thread a.cu", "-default-stream=per-thread"),
-        ("-ftz=true a.cu", "-ftz=true"),
+        ("-ftz=maybe a.cu", "-ftz=maybe"),
         ("-std=c++23 a.cu", "-std=c++23"),
         ("-arch=sm_35 a.cu", '"sm_35"'),
         ("a.cu -lcublas", "-lcublas"),

@@ -118,6 +118,85 @@ BOOST_AUTO_TEST_CASE(a_misaligned_access_names_the_alignment) {
                  .empty());
 }
 
+BOOST_AUTO_TEST_CASE(an_index_stays_in_its_row_or_member) {
+  const auto with = [&](const std::string& access) {
+    return findings(
+        "struct Node { int pair[2], only[1], tail[1]; }; __global__ void k(Node* nodes, int two) {\n"
+        "int grid[3][2] = {}; auto rows = (int (*)[2])nodes;" +
+            access + "; }",
+        grid(1, 1), ints, 2);
+  };
+  for (const char* past : {"grid[0][two] = 1", "grid[1][-1] = 1", "rows[1][two] = 1", "nodes[1].pair[two] = 1",
+                           "nodes->only[two - 1] = 1"}) {
+    const auto found = with(past);
+    BOOST_TEST_REQUIRE(found.size() == 1U, past);
+    BOOST_TEST(is(found[0], out_of_bounds, 2, "outside a row or member array"));
+  }
+  for (const char* lawful :
+       {"(&grid[0][0])[two] = 1", "(&grid[0][two])[-1] = 1", "rows[two][1] = 1", "nodes->tail[two] = 1"})
+    BOOST_TEST(with(lawful).empty(), lawful);
+}
+
+BOOST_AUTO_TEST_CASE(a_private_variable_ends_with_its_scope) {
+  const auto with = [&](const std::string& body) {
+    return findings(
+        "struct Guard { int* cell; int own[2]; __device__ ~Guard() { *cell = own[*cell & 1]; } };"
+        "__device__ const int& least(int a, int b) { return *(a < b ? &a : &b); }"
+        "__global__ void k(int* p) {\n" +
+            body + "}",
+        grid(1, 1), ints);
+  };
+  for (const char* late : {"int* q; { int x = 1; q = &x; } *p = *q;", "*p = least(p[1], p[2]);",
+                           "int* kept[2] = {p, p}; { int x = 1; kept[p[1]] = &x; } *p = *kept[p[1]];"}) {
+    const auto found = with(late);
+    BOOST_TEST_REQUIRE(found.size() == 1U, late);
+    BOOST_TEST(is(found[0], use_after_free, 2, "scope has ended"));
+  }
+  for (const char* lawful : {"{ Guard guard{p, {2, 4}}; }", "int* q = p; if (p[1] == 9) { int x; q = &x; } *p = *q;",
+                             "for (int i = 0; i < 2; ++i) { int a[2] = {i, i}; [&] { *p = a[p[1]]; }(); }"}) {
+    BOOST_TEST(with(lawful).empty(), lawful);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_array_has_only_its_declared_alignment) {
+  const Buffer<std::byte> quad(device, 16, {});
+  const auto with = [&](const std::string& declaration, const std::string& use) {
+    return findings("struct Quad { float cells[4]; }; __device__ float table[8]; __global__ void k(float4* p) {\n" +
+                        declaration + ";" + use + "; }",
+                    grid(1, 1), quad);
+  };
+  for (const char* use : {"*(float4*)&a[4] = *p", "reinterpret_cast<float4&>(a[0]) = *p",
+                          "float4* q = (float4*)a; *q = *p", "*(double*)a = p->x"}) {
+    for (const char* declaration : {"float a[8]", "__shared__ float a[8]", "auto& a = table"}) {
+      const auto found = with(declaration, use);
+      BOOST_TEST_REQUIRE(found.size() == 1U, declaration << "; " << use);
+      BOOST_TEST(is(found[0], misaligned, 2, "declared with an alignment of 4"));
+    }
+    BOOST_TEST(with("alignas(16) float a[8]", use).empty(), use);
+  }
+  BOOST_TEST(with("__shared__ Quad a[2]; Quad b{}", "a[1] = b; *(float4*)p = {}; memcpy(p, a + 1, 16)").empty());
+  BOOST_TEST(
+      is(finding("kernel void k(global float4* p) { local float a[8]; *(local float4*)a = *p; }", {.global = 1}, quad),
+         misaligned, 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_load_that_is_partly_outside_keeps_its_valid_lanes) {
+  const Buffer<int> in(device, std::vector{1, 2, 3, 4, 5, 6});
+  const auto found =
+      finding("kernel void k(global int* in, global int4* out) { *out = vload4(1, in); }", {.global = 1}, in, ints);
+  BOOST_TEST(is(found, out_of_bounds, 1));
+  BOOST_TEST(found.count == 1U);
+  BOOST_TEST(ints.view(0, 4).to_vector() == (std::vector{5, 6, 0, 0}), per_element());
+}
+
+BOOST_AUTO_TEST_CASE(the_ranges_of_a_copy_must_not_overlap) {
+  BOOST_TEST(
+      is(finding("__global__ void k(int* p) { memcpy(p + 1, p, 8); }", grid(1, 1), ints), aliasing, 1, "overlaps"));
+  BOOST_TEST(
+      findings("__global__ void k(int* p) { memcpy(p + 2, p, 8); __builtin_memmove(p + 1, p, 8); }", grid(1, 1), ints)
+          .empty());
+}
+
 BOOST_AUTO_TEST_CASE(endless_recursion_overflows_the_stack) {
   const auto found = finding(R"(__device__ int deeper(int n) { return 1 + deeper(n + 1); }
     __global__ void k(int* p) { *p = deeper(0); })",

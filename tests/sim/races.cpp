@@ -25,7 +25,8 @@ struct Racing : Simulated {
 
 /// Block 0 runs `writer`, which sets the flag p[0]. Block 1 waits for it and reads p[1].
 std::string handed_over(const std::string& writer) {
-  return "if (b == 0) {" + writer + "} else if (t == 0) { while (atomicAdd(p, 0) == 0) {} p[2] = p[1]; }";
+  return "if (b == 0) {" + writer +
+         "} else if (t == 0) { while (atomicAdd(p, 0) == 0) {} __threadfence(); p[2] = p[1]; }";
 }
 
 }  // namespace
@@ -92,20 +93,84 @@ BOOST_AUTO_TEST_CASE(a_fence_and_then_an_atomic_publish) {
 BOOST_AUTO_TEST_CASE(order_passes_along_a_chain_of_flags) {
   BOOST_TEST(!races(R"(if (t != 0) return;
     if (b == 0) p[63] = 5; else while (atomicAdd(p + b - 1, 0) == 0) {}
+    __threadfence();
     if (b == 19) p[62] = p[63];
     __threadfence();
     atomicExch(p + b, 1);)",
                     20));
 }
 
-BOOST_AUTO_TEST_CASE(a_lock_needs_its_fence) {
+BOOST_AUTO_TEST_CASE(a_lock_needs_its_fences) {
   const auto locked = [](const char* lock, const char* fence) {
-    return fmt::format("while (atomicCAS({0}, 0, 1) != 0) {{}} {0}[1] += t; {1}; atomicExch({0}, 0);", lock, fence);
+    return fmt::format("while (atomicCAS({0}, 0, 1) != 0) {{}} {1}; {0}[1] += t; {1}; atomicExch({0}, 0);", lock,
+                       fence);
   };
   BOOST_TEST(!races(locked("p", "__threadfence()"), 8));
   BOOST_TEST(!races(locked("s", "__threadfence_block()")));
   BOOST_TEST(races(locked("p", "")));
   BOOST_TEST(races(locked("p", "__threadfence_block()")));
+}
+
+BOOST_AUTO_TEST_CASE(a_lock_that_one_holder_does_not_acquire_races_in_either_order) {
+  for (const char* careless : {"0", "1"}) {
+    BOOST_TEST(
+        races(fmt::format("if (t != 0) return; while (atomicCAS(p, 0, 1) != 0) {{}} if (b != {}) __threadfence();"
+                          "p[1] = b + 1; __threadfence(); atomicExch(p, 0);",
+                          careless)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_ticket_acquires_and_a_look_at_a_flag_does_not) {
+  const auto last_reads = [](const std::string& test) {
+    return "if (t != 0) return; p[1 + b] = 1; __threadfence();" + test + "p[3] = p[1] + p[2];";
+  };
+  BOOST_TEST(!races(last_reads("if (atomicAdd(p, 1) == 1)")));
+  BOOST_TEST(!races(last_reads("if (atomicInc((unsigned*)p, 9) == 1) p[0] = 0,")));
+  BOOST_TEST(races(last_reads("atomicAdd(p, 1); if (b == 1 && atomicAdd(p, 0) == 2)")));
+  BOOST_TEST(races("if (t == 0 && atomicAdd(p, 1) == 0) p[0] = 0;", 3));
+}
+
+BOOST_AUTO_TEST_CASE(a_volatile_is_a_flag_only_where_it_decides_a_branch) {
+  const std::string flag = "volatile int* v = p; if (t != 0) return;";
+  BOOST_TEST(!races(flag + "if (b == 0) *v = 1; else if (*v == 1) p[1] = 1;"));
+  BOOST_TEST(races(flag + "if (b == 0) *v = 1; else p[1] = *v;"));
+  BOOST_TEST(races(flag + "const int old = *v; *v = old + 1; if (old == 0) p[1 + b] = 1;"));
+  BOOST_TEST(races(flag + "if (*v < b + 1) *v = b + 1;"));
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_read_may_only_guess_for_a_compare_and_swap) {
+  const std::string raise =
+      "int old = *p, guess; const int first = old; do { guess = old; old = atomicCAS(p, guess, guess + 1); } while "
+      "(old != guess);";
+  BOOST_TEST(!races(raise + "s[t] = guess;"));
+  BOOST_TEST(races(raise + "p[1 + b * 16 + t] = first;", 2, 16));
+  BOOST_TEST(!races("int old; do { old = *p; } while (atomicCAS(p, old, old + 1) != old);"));
+  BOOST_TEST(ints.to_vector()[0] == 128);
+}
+
+BOOST_AUTO_TEST_CASE(a_wait_ends_only_the_copies_of_its_event) {
+  const auto waiting_for = [&](const char* event) {
+    return findings(fmt::format(R"(kernel void k(global int* p) {{
+      local int a[8], b[8];
+      event_t first = async_work_group_copy(a, p, 8, 0), second = async_work_group_copy(b, p + 8, 8, 0);
+      wait_group_events(1, &{});
+      p[16 + get_local_id(0)] = b[get_local_id(0)];
+      event_t both[2] = {{first, second}};
+      wait_group_events(2, both); }})",
+                                event),
+                    {.global = 8, .local = 8}, ints);
+  };
+  BOOST_TEST(waiting_for("second").empty());
+  const auto found = waiting_for("first");
+  BOOST_TEST_REQUIRE(found.size() == 1U);
+  BOOST_TEST(is(found[0], data_race, 5, "asynchronous copy"));
+}
+
+BOOST_AUTO_TEST_CASE(a_misaligned_access_is_checked_for_races_too) {
+  const auto found =
+      findings("__global__ void k(char* p) { *(int*)(p + 1) = threadIdx.x; }", grid(1, 2), Buffer<char>(device, 8, 0));
+  BOOST_TEST_REQUIRE(found.size() == 2U);
+  BOOST_TEST(found[1].kind == data_race);
 }
 
 BOOST_AUTO_TEST_CASE(two_parameters_may_be_one_buffer) {

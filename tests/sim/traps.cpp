@@ -17,6 +17,44 @@ BOOST_AUTO_TEST_CASE(only_an_integer_divided_by_zero_is_a_finding) {
   BOOST_TEST(ints.to_vector()[1] == 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_quotient_by_zero_is_a_finding_only_where_it_matters) {
+  const auto with = [&](const std::string& use) {
+    return findings("kernel void k(global int* p) { int q = 7 / p[0];\n" + use + "; }", {.global = 1}, ints);
+  };
+  for (const char* discarded : {"", "p[1] = p[0] != 0 ? q : 0", "if (p[0] != 0) p[1] = q + 1", "p[1] = q & p[0]"})
+    BOOST_TEST(with(discarded).empty(), discarded);
+  for (const char* used : {"p[1] = p[0] == 0 ? q : 0", "if (p[0] == 0) p[q & 1] = 0",
+                           "int s = 0; for (int i = 0; i <= p[0]; ++i) s += q; p[1] = s"}) {
+    const auto found = with(used);
+    BOOST_TEST_REQUIRE(found.size() == 1U, used);
+    BOOST_TEST(is(found[0], division_by_zero, 1));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_assumption_must_hold) {
+  constexpr auto few_threads = "__global__ void k() { __builtin_assume(threadIdx.x < 4); }";
+  BOOST_TEST(findings(few_threads, grid(1, 4)).empty());
+  BOOST_TEST(is(finding(few_threads, grid(1, 5)), assertion, 1, "assume"));
+  constexpr auto aligned = "__global__ void k(int* p) { *(int*)__builtin_assume_aligned(p, 16) = 1; }";
+  BOOST_TEST(findings(aligned, grid(1, 1), ints.view(4)).empty());
+  BOOST_TEST(is(finding(aligned, grid(1, 1), ints.view(1)), assertion, 1, "assume"));
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_speaks_its_kernel_s_language) {
+  const std::string in_cuda =
+      to_string(finding("__global__ void k() { __shared__ int cell; cell = threadIdx.x; }", grid(1, 2)));
+  BOOST_TEST(in_cuda.find("(shared") != std::string::npos, in_cuda);
+  BOOST_TEST(in_cuda.find("thread 1 of block 0") != std::string::npos, in_cuda);
+  BOOST_TEST(in_cuda.find("work-item") == std::string::npos, in_cuda);
+}
+
+BOOST_AUTO_TEST_CASE(opencl_c_sees_no_macro_of_the_ptx_target) {
+  BOOST_TEST(findings("#if defined __NVPTX__ || defined __PTX__ || defined __CUDA_ARCH__\n#error\n#endif\n"
+                      "kernel void k(global int* p) { *p = 1; }",
+                      {.global = 1}, ints)
+                 .empty());
+}
+
 BOOST_AUTO_TEST_CASE(an_assertion_gives_its_condition_and_thread) {
   const auto found = finding("__global__ void k() {\nassert(threadIdx.y < 2); }", grid(1, {2, 3}));
   BOOST_TEST(is(found, assertion, 2, "threadIdx.y < 2"));
@@ -68,6 +106,8 @@ BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
   const auto build = [&](const std::string& source) { return Program::cuda(device, source).kernel("k"); };
   CHECK_FAILS(build("__global__ void k(void** p) {\n*p = malloc(4); }"), unsupported, "program.cu:2", "malloc");
   CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");
+  CHECK_FAILS(build("__global__ void k() { asm(\"bra ELSEWHERE;\"); }"), unsupported, "ELSEWHERE");
+  CHECK_FAILS(build("__global__ void k(int* p) { asm(\"mov.b32 %0, 1 / 0;\" : \"=r\"(*p)); }"), unsupported, "1 / 0");
   CHECK_FAILS(build("__device__ int absent();\n__global__ void k() { absent(); }"), unsupported, ":2", "absent");
   CHECK_FAILS(
       build("__device__ void f(int n) { __syncthreads(); if (n) f(n - 1); }\n__global__ void k(int n) { f(n); }"),

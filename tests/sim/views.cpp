@@ -76,6 +76,23 @@ BOOST_AUTO_TEST_CASE(a_pointer_is_kept_to_its_view_and_to_the_buffer_s_size) {
   BOOST_TEST(data.to_vector() == std::vector(5, 0), per_element());
 }
 
+BOOST_AUTO_TEST_CASE(a_pointer_inside_a_struct_is_kept_to_its_view) {
+  struct Span {
+    int size;
+    decltype(Buffer<int>().data()) cells;
+  };
+  const Kernel kernel =
+      Program::cuda(device,
+                    "struct Span { int size; int* cells; }; __global__ void k(Span s, int i) { s.cells[i] = s.size; }")
+          .kernel("k");
+  Buffer<int> data(device, 8, 0);
+  const Span span{2, data.view(3, 2).data()};
+  BOOST_TEST(findings_of(device, [&] { kernel.launch({.global = 1}, span, 1); }).empty());
+  BOOST_TEST(finding_of(kernel, span, 2).message.find("of a view of") != std::string::npos);
+  BOOST_TEST(finding_of(kernel, span, -1).kind == Finding::Kind::out_of_bounds);
+  BOOST_TEST(data.to_vector() == (std::vector{0, 0, 0, 0, 2, 0, 0, 0}), per_element());
+}
+
 BOOST_AUTO_TEST_CASE(a_view_s_offset_counts_for_alignment_and_for_races) {
   Buffer<float> data(device, 9, 0.F);
   BOOST_TEST(finding_of(opencl("kernel void k(global float4* p) { *p = 1; }"), data.view(1)).kind ==

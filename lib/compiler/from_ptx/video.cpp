@@ -45,7 +45,8 @@ class Video {
     const Field target(statement_.operands[0].text);
     Value* result = operate(input(1, is_signed_[1]), input(2, is_signed_[2]));
     if (statement_.has("sat")) {
-      const std::int64_t span = std::int64_t{1} << target.bits;
+      if (target.bits != 32) refuse(statement_);  // a GPU does not give what the manual says
+      constexpr std::int64_t span = std::int64_t{1} << 32;
       const std::int64_t least = is_signed_[0] ? -span / 2 : 0;
       result = extreme(false, extreme(true, result, builder_.getInt64(least)), builder_.getInt64(least + span - 1));
     }
