@@ -36,7 +36,6 @@ Memory::~Memory() {
   machine_.addresses.remove(allocation_);
 }
 
-// Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
 void Memory::expose(std::size_t offset, std::size_t bytes) {
   constexpr std::size_t most_views = 1024;
   const std::scoped_lock lock(machine_.mutex);
@@ -50,6 +49,7 @@ void Memory::expose(std::size_t offset, std::size_t bytes) {
   }
 }
 
+// Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
 void Memory::release() {
   const std::scoped_lock lock(machine_.mutex);
   if (allocation_.kind != Target::Kind::buffer || std::exchange(allocation_.is_released, true)) return;

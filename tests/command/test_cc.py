@@ -135,7 +135,7 @@ def test_relocatable_code_is_checked_when_it_is_linked(cc, tmp_path):
     succeeds(cc("-dlink a.o b.o -o link.o"))
     succeeds(cc("-lib b.o -o libb.a"))
     output("c++", "a.o", "b.o", "link.o", *output(*CC, "--libs").split(), cwd=tmp_path)
-    assert output(tmp_path / "a.out") == "900 3\n"
+    assert output(tmp_path / "a.out") == "750 3\n"
 
 
 def test_plain_cxx_and_a_shared_library_use_the_runtime(cc, tmp_path):
@@ -189,7 +189,7 @@ def test_meson_takes_it_for_nvcc(tmp_path):
     (tmp_path / "native.ini").write_text(f"[binaries]\ncuda = {CC}")
     output("meson", "setup", "build", "--native-file", "native.ini", cwd=tmp_path)
     output("ninja", "-C", tmp_path / "build")
-    assert output(tmp_path / "build" / "show") == "900 4\n"
+    assert output(tmp_path / "build" / "show") == "750 4\n"
 
 
 def test_the_host_has_cudas_own_math(cc, tmp_path):

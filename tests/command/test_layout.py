@@ -20,7 +20,7 @@ MAY_USE = {
     "lib/core/backends.cpp": [*CORE, "*/open.hpp"],
     "lib/ptx": [*VALUES, "ptx/*"],
     "lib/module": [*VALUES, "module/*"],
-    "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*"],
+    "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*", "abi/sync_operation.h"],
     "lib/compiler/module_programs.cpp": [*CORE, "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
     "lib/report": [*VALUES, "report/*"],

@@ -71,7 +71,7 @@ bool Races::judge(const Event& event, const Cell& cell, ShadowCell earlier, Shad
   const AccessDescriptor& later = descriptor_of(own);
   if (!conflict(its, later, has_group_scope_ && !ordering_.is_in_group(earlier, space))) return false;
   if (is_before(earlier, own, space)) {
-    if (!its.is_strong() && lacks_acquire(earlier, own, space))
+    if (!its.has(is_atomic) && lacks_acquire(earlier, own, space))
       report(earlier, own, event.access(), space, ", which has taken the same lock with no fence wide enough after it");
     return false;
   }

@@ -218,7 +218,7 @@ void Races::follow_lock(const Event& event) {
   const std::uint64_t address = event.access().address;
   const bool is_unguarded = held.address != 0 && held.acquired_scope < held.scope;
   if (!descriptor.has(takes_lock) && (address != held.address || !descriptor.writes())) {
-    if (is_unguarded && !descriptor.is_strong()) unguarded_[{ordering_.now(), event.item}] = held;
+    if (is_unguarded && !descriptor.has(is_atomic)) unguarded_[{ordering_.now(), event.item}] = held;
     return;
   }
   if (is_unguarded) --group_->unguarded_locks;

@@ -33,7 +33,7 @@ constexpr std::array error_words{
     ErrorWords{NAMED(cudaErrorNoDevice), "no CUDA-capable device is detected"},
     ErrorWords{NAMED(cudaErrorInvalidDevice), "invalid device ordinal"},
     ErrorWords{NAMED(cudaErrorInvalidKernelImage), "device kernel image is invalid"},
-    ErrorWords{NAMED(cudaErrorNoKernelImageForDevice), "no kernel image is available for worker on the device"},
+    ErrorWords{NAMED(cudaErrorNoKernelImageForDevice), "no kernel image is available for execution on the device"},
     ErrorWords{NAMED(cudaErrorECCUncorrectable), "uncorrectable ECC error encountered"},
     ErrorWords{NAMED(cudaErrorUnsupportedLimit), "limit is not supported on this architecture"},
     ErrorWords{NAMED(cudaErrorPeerAccessUnsupported), "peer access is not supported between these two devices"},
