@@ -113,6 +113,7 @@ simgpu_library = library('simgpu', fingerprint,
   link_whole: parts,
   dependencies: [fmt_dep, llvm_dep, dependency('threads'), dependency('dl')],
   version: meson.project_version(),
+  link_args: '-Wl,-z,nodelete',  # it has handlers for the process's exit and its faults
   install: true,
   kwargs: part,
 )
@@ -121,7 +122,7 @@ subdir('tools/install')
 simgpu_dep = declare_dependency(link_with: simgpu_library, include_directories: public_includes)
 meson.override_dependency('simgpu', simgpu_dep)
 
-subdir('lib/report')
+private_dep = declare_dependency(include_directories: private_includes, dependencies: [simgpu_dep, fmt_dep, json_dep])
 dropins = []
 if has_sim
   subdir('sim/dropin')
@@ -129,7 +130,7 @@ endif
 
 subdir('tools/command')
 simgpu_command = executable('simgpu', command_sources,
-  dependencies: [report_dep, simgpu_dep, cli11_dep],
+  dependencies: [private_dep, cli11_dep],
   override_options: own_options,
   install: true,
   install_rpath: '$ORIGIN' / libdir_from_bindir,

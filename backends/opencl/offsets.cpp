@@ -37,7 +37,7 @@ std::size_t after_parentheses(std::span<const CToken> tokens, std::size_t open) 
 void edit(std::string& text, const std::string& name, const std::string& parameters, const std::string& statements) {
   const std::vector<CToken> tokens = lex_c(text);
   const auto is = [&](std::size_t at, std::string_view word) { return at < tokens.size() && tokens[at].text == word; };
-  std::map<std::size_t, std::string> insertions;
+  std::map<std::size_t, std::string, std::greater<>> insertions;
   for (std::size_t at = 1; at < tokens.size(); ++at) {
     const std::size_t end = is(at, name) ? after_parentheses(tokens, at + 1) : at + 1;
     if (end == at + 1) continue;
@@ -46,7 +46,7 @@ void edit(std::string& text, const std::string& name, const std::string& paramet
     if (is(next, "{")) insertions[tokens[next].text.data() + 1 - text.data()] = statements;
     if (is(next, "{") || is(at - 1, "void")) insertions[tokens[end - 1].text.data() - text.data()] = parameters;
   }
-  for (auto each = insertions.rbegin(); each != insertions.rend(); ++each) text.insert(each->first, each->second);
+  for (const auto& [place, inserted] : insertions) text.insert(place, inserted);
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ SourceLocation location_of(const llvm::DILineInfo& frame) {
 
 bool is_users(const llvm::DILineInfo& frame) {
   return frame.Line != 0 && !is_library_header(frame.FileName) &&
-         frame.FileName.find("/cuda_headers/") == std::string::npos;
+         frame.FileName.find("/cuda_headers/") == std::string::npos &&
+         frame.FileName.find("include/simgpu/") == std::string::npos;
 }
 
 }  // namespace
@@ -36,9 +37,7 @@ std::vector<SourceLocation> host_lines_at(const void* code) {
   Dl_info symbol{};
   link_map* library = nullptr;
   if (::dladdr1(code, &symbol, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP) == 0) return {};
-  // The system's libraries may have debug information installed, and their lines are not the user's.
   const std::string file = *library->l_name != '\0' ? library->l_name : "/proc/self/exe";
-  if (file.starts_with("/lib") || file.starts_with("/usr/lib")) return {};
   static auto& symbolizer = *new llvm::symbolize::LLVMSymbolizer;
   auto frames = symbolizer.symbolizeInlinedCode(file, {reinterpret_cast<std::uintptr_t>(code) - library->l_addr});
   if (!frames) {

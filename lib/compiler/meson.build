@@ -1,15 +1,18 @@
 llvm_sources += files(
   'clang/clang.cpp',
   'clang/inputs.cpp',
+  'clang/toolkit.cpp',
   'command_line.cpp',
   'compiler.cpp',
   'debug_types.cpp',
   'device_library.cpp',
+  'host_accesses.cpp',
   'host_lines.cpp',
   'host_object.cpp',
   'interface.cpp',
   'ir.cpp',
   'linking.cpp',
+  'nvcc_rules.cpp',
   'passes/clamp_shifts.cpp',
   'passes/follow_nvcc_arithmetic.cpp',
   'passes/lower_opencl_printf.cpp',
@@ -66,6 +69,7 @@ cuda_headers = files(
   'cuda_headers/simgpu/narrow_float_conversions.h',
   'cuda_headers/simgpu/narrow_float_types.h',
   'cuda_headers/simgpu/overloads.h',
+  'cuda_headers/simgpu/per_thread.h',
   'cuda_headers/simgpu/prelude.h',
   'cuda_headers/simgpu/qualifiers.h',
   'cuda_headers/simgpu/runtime_absent.h',
@@ -92,6 +96,13 @@ plain_sources += custom_target(
   input: cuda_headers,
   output: 'cuda_headers.cpp',
   command: [embed, 'cuda_headers', '@OUTPUT@', '@INPUT@', '--root', meson.current_source_dir() / 'cuda_headers'],
+)
+
+# Clang's other headers are those of a C library, which OpenCL C does not have.
+plain_sources += custom_target(
+  input: run_command(clang, '-print-resource-dir', check: true).stdout().strip() / 'include/opencl-c-base.h',
+  output: 'opencl_header.cpp',
+  command: [embed, 'opencl_header', '@OUTPUT@', '@INPUT@'],
 )
 
 if has_sim

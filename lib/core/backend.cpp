@@ -12,6 +12,21 @@ void copy_box(std::byte* target, Pitches to, const std::byte* source, Pitches fr
   });
 }
 
+// It walks the rows of both sides in the order of memory.
+bool overlap(const Place& a, const Place& b, const Box& box) {
+  const auto start = [&](const Place& place, std::size_t row) {
+    return place.offset + place.pitches.at(row % box.rows, row / box.rows);
+  };
+  const std::size_t rows = a.memory == b.memory ? box.rows * box.slices : 0;
+  for (std::size_t i = 0, j = 0; i < rows && j < rows;) {
+    const std::size_t first = start(a, i);
+    const std::size_t second = start(b, j);
+    if (first < second + box.row_bytes && second < first + box.row_bytes) return true;
+    ++(first < second ? i : j);
+  }
+  return false;
+}
+
 void fill_box(std::byte* target, Pitches to, const void* pattern, std::size_t pattern_bytes, const Box& box) {
   std::memmove(target, pattern, pattern_bytes);
   for (std::size_t done = pattern_bytes; done < box.row_bytes; done *= 2) {

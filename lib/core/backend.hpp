@@ -51,10 +51,18 @@ struct Place {
 };
 
 struct HostPlace {
+  /// Whose the bytes are while a transfer that is not awaited is under way. Only the simulator needs it.
+  enum class Use : std::uint8_t {
+    lent,     ///< The program must leave them alone.
+    staged,   ///< A write has taken them when its call returns.
+    mapping,  ///< The same, for the write that ends a mapping.
+  };
+
   std::byte* data = nullptr;
   Pitches pitches{};
   std::shared_ptr<const void> keeper{};  ///< If set, the backend holds it for as long as it needs `data`.
   bool is_awaited = true;                ///< Whether the caller waits for the queue at once.
+  Use use = Use::lent;
 };
 
 /// A box in the host's memory, with the pitches that it has on the device.
@@ -154,6 +162,9 @@ struct HardwareDevice : Device {
   virtual std::shared_ptr<Memory> adopt_memory(std::uintptr_t handle, std::size_t bytes) = 0;
   virtual std::shared_ptr<Queue> adopt_queue(std::uintptr_t handle) = 0;
 };
+
+/// Whether the two sides of a copy share a byte.
+SIMGPU_API bool overlap(const Place& a, const Place& b, const Box& box);
 
 /// Fills a box whose first `bytes` have the pattern, by copies that double.
 void repeat_start(Queue& queue, const Place& place, std::size_t bytes, const Box& box);

@@ -3,11 +3,19 @@
 #include <algorithm>
 #include <ostream>
 
+#include <utility>
 #include "core/simulator.hpp"
 #include "core/state.hpp"
 
 namespace simgpu::sim {
 namespace {
+
+thread_local bool is_expecting = false;
+
+struct Expectation {
+  ~Expectation() { is_expecting = before; }
+  bool before = std::exchange(is_expecting, true);
+};
 
 using Failing = backend::Simulator::Call;
 
@@ -78,6 +86,7 @@ std::uint64_t Controls::injected_failures() const { return simulator_of(device_)
 void Controls::check_leaks() const { simulator_of(device_).check_leaks(); }
 
 std::vector<Finding> findings_of(const Device& device, const std::function<void()>& work) {
+  const Expectation expectation;
   std::vector<Finding> findings;
   for (const auto& step : {work, std::function<void()>([&] { device.wait(); })}) {
     try {
@@ -107,3 +116,5 @@ std::uint64_t for_each_failure(const std::function<void(const Device&)>& body, c
 }
 
 }  // namespace simgpu::sim
+
+bool simgpu::backend::expects_findings() { return sim::is_expecting; }

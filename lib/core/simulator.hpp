@@ -28,4 +28,7 @@ struct Simulator : Device {
   virtual void check_leaks() = 0;
 };
 
+/// Whether this thread is inside `sim::findings_of`, so that what its waits throw is no failure.
+bool expects_findings();
+
 }  // namespace simgpu::backend

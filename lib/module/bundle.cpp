@@ -99,7 +99,7 @@ class Bundler {
     for (const CToken& header : includes.names) {
       const auto name = add(header.name(), header.text.starts_with('"'), file);
       if (!name) continue;
-      rewritten.append(copied, header.text.data()).append('"' + *name + '"');
+      rewritten.append(copied, header.text.data() - copied).append('"' + *name + '"');
       copied = header.text.data() + header.text.size();
     }
     return rewritten.append(copied, text.data() + text.size());

@@ -19,6 +19,8 @@ std::span<const File> algorithm_kernels();
 std::span<const File> algorithm_modules();
 /// The headers that stand in for the CUDA Toolkit's.
 std::span<const File> cuda_headers();
+/// One file: Clang's declarations of OpenCL C's types and macros.
+std::span<const File> opencl_header();
 /// One bitcode file: the built-in functions that libclc lacks or gets wrong, and those that CUDA's headers call.
 std::span<const File> device_library();
 /// One bitcode file, if the simulator is built: the PTX instructions that it defines as functions.

@@ -107,7 +107,7 @@ class Parser {
     while (end < text_.size()) {
       const char c = text_[end];
       const bool is_qualifier = text_.substr(end, 2) == "::";
-      if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '_' && !is_qualifier && !(is_name && c == '$'))
+      if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '_' && !is_qualifier && (!is_name || c != '$'))
         break;
       end += is_qualifier ? 2 : 1;
     }

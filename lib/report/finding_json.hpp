@@ -10,12 +10,12 @@ namespace simgpu::report {
 
 using Json = nlohmann::ordered_json;
 
-Json finding_to_json(const Finding& finding);
+SIMGPU_API Json finding_to_json(const Finding& finding);
 /// Throws one of `Json`'s exceptions for anything else.
 Finding finding_from_json(const Json& json);
 
 /// On one line, unless there is an `indent`. Bytes that are not UTF-8, which sources and file names may have, are
 /// replaced.
-std::string json_text(const Json& json, int indent = -1);
+SIMGPU_API std::string json_text(const Json& json, int indent = -1);
 
 }  // namespace simgpu::report

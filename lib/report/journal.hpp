@@ -3,6 +3,7 @@
 
 #include <simgpu/finding.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -16,7 +17,6 @@ inline constexpr const char* journal_variable = "SIMGPU_JOURNAL";
 /// What is no finding.
 struct Message {
   enum class Kind : std::uint8_t {
-    started,  ///< A process has opened the simulator. There is no text.
     note,     ///< For the user's information.
     problem,  ///< The simulator could not do as asked, so the run proves nothing.
   };
@@ -24,12 +24,36 @@ struct Message {
   std::string text{};
 };
 
-using Entry = std::variant<Finding, Message>;
+/// A finding that may yet be taken back. It counts if its process ends first.
+struct Draft {
+  std::string owner;
+  Finding finding;
+};
+
+/// Takes back all of the owner's drafts.
+struct Withdrawal {
+  std::string owner;
+};
+
+using Entry = std::variant<Finding, Message, Draft, Withdrawal>;
+
+/// Of all processes together. They are in a file that each maps, so they are right however a process ends.
+struct LaunchCounts {
+  std::atomic<std::int64_t> unfinished, finished;
+  std::atomic<std::int64_t> checked;    ///< Those that finished with a check on.
+  std::atomic<std::int64_t> unfetched;  ///< Those that were refused, with an error that the program has not asked for.
+};
+
+/// The counts that belong with the journal, for the rest of the process's life. Null if they cannot be had.
+SIMGPU_API LaunchCounts* map_launch_counts(const std::string& journal);
+
+/// The problem that so many `unfetched` launches are.
+SIMGPU_API std::string describe_unfetched(std::int64_t count);
 
 /// Adds the entry in one write, so that processes need no lock. Returns false if it cannot.
 [[nodiscard]] bool append_to_journal(const std::string& path, const Entry& entry);
 
-class JournalReader {
+class SIMGPU_API JournalReader {
  public:
   explicit JournalReader(std::string path) : path_(std::move(path)) {}
 

@@ -9,7 +9,7 @@
 namespace simgpu::report {
 
 /// A whole run's findings, with each defect once, whichever launch, buffer or process it showed in.
-class Tally {
+class SIMGPU_API Tally {
  public:
   /// Returns false if it only adds to the count of an earlier one.
   bool add(const Finding& finding);

@@ -103,6 +103,7 @@ CIncludes includes_in(std::string_view source) {
       found.names.push_back(tokens[i]);
     } else if (expects_header(before) || (ends_with_directive(before) && before.back().text == "include_next")) {
       found.has_others = true;
+      found.probes_by_macro |= before.back().text == "(";
     }
   }
   return found;

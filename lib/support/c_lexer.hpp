@@ -29,7 +29,8 @@ std::vector<CToken> lex_c(std::string_view source);
 
 struct CIncludes {
   std::vector<CToken> names;
-  bool has_others = false;  ///< Whether a macro names a header, or `#include_next` looks for one.
+  bool has_others = false;       ///< Whether a macro names a header, or `#include_next` looks for one.
+  bool probes_by_macro = false;  ///< Whether a macro names one for `__has_include`.
 };
 
 /// The headers that the source includes or probes for, whichever of its conditions hold.

@@ -44,8 +44,8 @@ bool write_all(int file, std::string_view contents) {
   return true;
 }
 
-bool write_file(const std::filesystem::path& path, std::string_view contents) {
-  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+bool write_file(const std::filesystem::path& path, std::string_view contents, unsigned mode) {
+  const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
   if (file < 0) return false;
   if (write_all(file, contents)) return ::close(file) == 0;
   close_keeping_errno(file);

@@ -17,8 +17,9 @@ SIMGPU_API std::optional<std::string> read_file(const std::filesystem::path& pat
 /// To an open file. Returns false with the cause in `errno`.
 [[nodiscard]] SIMGPU_API bool write_all(int file, std::string_view contents);
 
-/// Writes a new file that only its owner can read. Returns false with the cause in `errno`.
-[[nodiscard]] SIMGPU_API bool write_file(const std::filesystem::path& path, std::string_view contents);
+/// `mode` is for a file that is new. Returns false with the cause in `errno`.
+[[nodiscard]] SIMGPU_API bool write_file(const std::filesystem::path& path, std::string_view contents,
+                                         unsigned mode = 0600);
 
 /// How the name of a file ends while `replace_file` has not finished it.
 inline constexpr std::string_view draft_suffix = ".part";

@@ -28,6 +28,12 @@ std::uint64_t Limit::value(std::optional<std::uint64_t> given) const {
 
 std::string Limit::description() const { return fmt::format("the limit of {} {} ({})", value(), unit, variable); }
 
+bool is_on(const char* variable) {
+  const std::string text = environment(variable).value_or("0");
+  if (text != "0" && text != "1") fail(Errc::invalid_argument, "{} is \"{}\"; it must be 0 or 1", variable, text);
+  return text == "1";
+}
+
 std::string read_users_file(const std::filesystem::path& file, std::string_view what) {
   const std::uint64_t most = limit::source_bytes.value();
   auto text = read_file(file, most);

@@ -28,8 +28,8 @@ inline constexpr Limit compile_bytes{"SIMGPU_MAX_COMPILE_BYTES", 8ULL << 30, "by
 inline constexpr Limit template_depth{"SIMGPU_MAX_TEMPLATE_DEPTH", 1024, "nested templates"};
 inline constexpr Limit instructions{"SIMGPU_MAX_INSTRUCTIONS", 1'000'000, "instructions"};
 inline constexpr Limit work_items{"SIMGPU_MAX_WORK_ITEMS", 1ULL << 40, "work-items"};
-/// A few seconds of the host's time.
-inline constexpr Limit steps{"SIMGPU_MAX_STEPS", 20'000'000'000, "steps"};
+/// A quarter of an hour or more of the host's time.
+inline constexpr Limit steps{"SIMGPU_MAX_STEPS", 10'000'000'000'000, "steps"};
 inline constexpr Limit print_bytes{"SIMGPU_MAX_PRINT_BYTES", 64ULL << 20, "bytes"};
 inline constexpr Limit findings{"SIMGPU_MAX_FINDINGS", 1000, "findings"};
 inline constexpr Limit cache_bytes{"SIMGPU_MAX_CACHE_BYTES", 2ULL << 30, "bytes"};
@@ -37,6 +37,9 @@ inline constexpr Limit cache_bytes{"SIMGPU_MAX_CACHE_BYTES", 2ULL << 30, "bytes"
 
 /// Nothing if the variable is not set. Throws `Errc::invalid_argument`.
 std::optional<std::uint64_t> number_in_environment(const char* variable);
+
+/// Whether the variable is 1. Throws `Errc::invalid_argument` unless it is that, 0 or not set.
+SIMGPU_API bool is_on(const char* variable);
 
 /// A source, a module or a file of settings. Throws `Errc::not_found`, and `Errc::unsupported` past `source_bytes`.
 SIMGPU_API std::string read_users_file(const std::filesystem::path& file, std::string_view what = {});

@@ -40,7 +40,7 @@ using LocalId = std::array<std::uint16_t, 4>;
 
 class Worker;
 
-/// Only `steps`, `preemptions` and what follows `offset` change while compiled code runs.
+/// Only `steps`, `has_progressed`, `preemptions` and what follows `offset` change while compiled code runs.
 struct Context {
   Worker* worker = nullptr;
   const Region* regions = nullptr;
@@ -49,10 +49,11 @@ struct Context {
   const Bounds* bounds = nullptr;            ///< Of each parameter, and then of each `HeldPointer`.
   const LocalId* local_ids = nullptr;
   Mailbox* mailboxes = nullptr;
-  std::int64_t steps = 0;  ///< How many are left.
+  std::int64_t steps = 0;       ///< How many are left before the `HangWatch` looks.
+  bool has_progressed = false;  ///< A work-item that ends sets this, and sets `steps` to `first_steps`.
   /// Each preemption point rotates this, and yields if the lowest bit was set.
   std::uint64_t preemptions = 0;
-  std::int64_t max_steps = 0;
+  std::int64_t first_steps = 0;
   std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;

@@ -35,6 +35,13 @@ enum AccessTrait : std::uint16_t {
   takes_lock = 1 << 15,  ///< A compare-and-swap that polls until it has changed one constant into another value.
 };
 
+/// What the state that a loop passes to `out_of_steps` proves if it repeats. With none of these, it proves nothing.
+enum LoopTrait : std::uint8_t {
+  ends_by_itself = 1,  ///< Only the work-item's own values decide when the loop ends.
+  ends_by_memory = 2,  ///< So does what it reads from memory, or from other work-items.
+  yields = 4,          ///< It lets others run.
+};
+
 /// How an uninitialised value comes to matter.
 enum class Use : std::uint8_t { branch, address, atomic_operand, atomic_target, store };
 
@@ -50,9 +57,9 @@ struct Site {
   std::uint32_t spaces = fences_local | fences_global;  ///< That it may reach or order.
   bool is_fence = false;
   std::uint32_t alignment = 1;   ///< What an access needs.
-  std::uint32_t loop_depth = 0;  ///< For a loop, 1 if it is outermost. For the start of a recursive function, 0.
+  std::uint32_t loop_depth = 0;  ///< For a loop, 1 if it is outermost. For a cycle that is no loop, 0.
   std::uint32_t operation = 0;   ///< The `SyncOperation` that a work-item waits for here.
-  std::uint32_t flags = 0;       ///< Its `SyncFlags`.
+  std::uint32_t flags = 0;       ///< Its `SyncFlags`, or a loop's `LoopTrait`s.
   Use use = Use::branch;
   std::vector<SiteId> sources{};  ///< Where an uninitialised value that is used here may have come from.
   std::string variable{};         ///< If this is the declaration of one that is kept in a register.

@@ -88,6 +88,13 @@ void report_stack_overflow(Report& report, const Occurrence& at, std::size_t dep
                          report.terms().work_item, limit_bytes));
 }
 
+void report_gpu_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes) {
+  if (report.is_tainted(at.item)) return;
+  report.add(Finding::Kind::out_of_bounds, at,
+             fmt::format("calls nested {} deep overflow the thread's stack of {} bytes; raise cudaLimitStackSize",
+                         depth, limit_bytes));
+}
+
 void report_wild_call(Report& report, const Occurrence& at, std::uint64_t address) {
   if (report.is_tainted(at.item)) return;
   report.add(Finding::Kind::out_of_bounds, at,

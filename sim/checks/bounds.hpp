@@ -28,6 +28,7 @@ void report_misaligned(Report& report, const Occurrence& at, const Access& acces
 void report_forbidden_access(Report& report, const Occurrence& at, const Access& access, const Target& target,
                              bool may_read);
 void report_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes);
+void report_gpu_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes);
 void report_wild_call(Report& report, const Occurrence& at, std::uint64_t address);
 
 }  // namespace simgpu::sim

@@ -12,8 +12,8 @@ ByteRanges::ByteRanges(std::size_t offset, backend::Pitches pitches, const backe
 }
 
 void ByteRanges::append(Range range) {
-  if (!ranges_.empty() && ranges_.back().end == range.begin) {
-    ranges_.back().end = range.end;
+  if (!ranges_.empty() && ranges_.back().end >= range.begin) {
+    ranges_.back().end = std::max(ranges_.back().end, range.end);
   } else {
     ranges_.push_back(range);
   }
@@ -21,11 +21,15 @@ void ByteRanges::append(Range range) {
 
 std::optional<ByteRanges::Range> ByteRanges::first_common(const ByteRanges& other) const {
   for (auto a = ranges_.begin(), b = other.ranges_.begin(); a != ranges_.end() && b != other.ranges_.end();) {
-    const Range common{std::max(a->begin, b->begin), std::min(a->end, b->end)};
-    if (common.begin < common.end) return common;
+    if (const Range common = a->common(*b); !common.empty()) return common;
     ++(a->end < b->end ? a : b);
   }
   return std::nullopt;
+}
+
+std::optional<ByteRanges::Range> ByteRanges::first_meeting(Range range) const {
+  const auto first = first_after(range.begin);
+  return first != end() && !first->common(range).empty() ? std::optional(*first) : std::nullopt;
 }
 
 void Footprint::add(AccessKind kind, std::uint64_t offset, std::uint64_t size) {

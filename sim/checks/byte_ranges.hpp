@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "abi/site.hpp"
 #include "core/box.hpp"
 
@@ -16,19 +17,41 @@ class ByteRanges {
  public:
   struct Range {
     std::uint64_t begin = 0, end = 0;
+
+    [[nodiscard]] bool empty() const { return begin >= end; }
+    [[nodiscard]] Range common(Range other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
     bool operator==(const Range&) const = default;
   };
 
   ByteRanges() = default;
+  explicit ByteRanges(Range range) : ranges_{range} {}
   ByteRanges(std::size_t offset, backend::Pitches pitches, const backend::Box& box);
 
-  /// It must begin after all that is there.
+  /// It must not begin before the last one that is there.
   void append(Range range);
   [[nodiscard]] bool empty() const { return ranges_.empty(); }
   [[nodiscard]] std::optional<Range> first_common(const ByteRanges& other) const;
-  bool operator==(const ByteRanges&) const = default;
+  /// The first of its ranges that has any of those bytes.
+  [[nodiscard]] std::optional<Range> first_meeting(Range range) const;
+  /// From its first byte to its last.
+  [[nodiscard]] Range hull() const { return empty() ? Range{} : Range{ranges_.front().begin, ranges_.back().end}; }
+  [[nodiscard]] std::size_t size() const { return ranges_.size(); }
+  [[nodiscard]] auto begin() const { return ranges_.begin(); }
+  [[nodiscard]] auto end() const { return ranges_.end(); }
+
+  /// Visits the parts that lie within `range`.
+  template <class Visit>
+  void for_each_in(Range range, const Visit& visit) const {
+    for (auto each = first_after(range.begin); each != end() && each->begin < range.end; ++each)
+      visit(each->common(range));
+  }
 
  private:
+  /// The first that ends after `offset`.
+  [[nodiscard]] std::vector<Range>::const_iterator first_after(std::uint64_t offset) const {
+    return std::ranges::upper_bound(ranges_, offset, {}, &Range::end);
+  }
+
   std::vector<Range> ranges_;
 };
 

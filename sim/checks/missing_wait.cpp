@@ -8,48 +8,51 @@
 namespace simgpu::sim {
 namespace {
 
-struct Clash {
-  ByteRanges::Range bytes;
-  bool own_writes, other_writes;
-};
+const ByteRanges& of_kind(const Touched& touched, AccessKind kind) {
+  return touched.at(static_cast<std::size_t>(kind));
+}
 
-std::optional<Clash> find_clash(const Touched& own, const Touched& other) {
-  constexpr auto read = static_cast<std::size_t>(AccessKind::read);
-  constexpr auto write = static_cast<std::size_t>(AccessKind::write);
-  for (std::size_t a = 0; a < own.size(); ++a) {
-    for (std::size_t b = 0; b < other.size(); ++b) {
-      if (a == b && a != write) continue;
-      if (const auto common = own.at(a).first_common(other.at(b))) return Clash{*common, a != read, b != read};
+std::optional<Finding> find_mapped(const CommandInfo& command, const Touched& touched, const Target& buffer) {
+  for (const auto& mapped : command.mapped) {
+    for (const AccessKind own : access_kinds) {
+      for (const AccessKind hosts : {AccessKind::read, AccessKind::write}) {
+        if (mapped->base != buffer.base || !need_order(own, hosts)) continue;
+        if (const auto common = of_kind(touched, own).first_common(of_kind(mapped->touched, hosts))) {
+          return missing_wait(command, own != AccessKind::read, *common, buffer, "a mapping",
+                              "which the host had mapped when it was queued; end the mapping first");
+        }
+      }
     }
   }
   return std::nullopt;
 }
 
-std::string name_of_command(const CommandInfo& command) {
-  return fmt::format("{}{} on {}", command.launched_at ? "kernel " : "", command.name,
-                     command.queue == 0 ? "the default queue" : fmt::format("queue {}", command.queue));
+}  // namespace
+
+std::string CommandInfo::description() const {
+  return fmt::format("{}{} on {}", launched_at ? "kernel " : "", name,
+                     queue == 0 ? "the default queue" : fmt::format("queue {}", queue));
 }
 
-std::optional<SourceLocation> line_of_command(const CommandInfo& command) {
-  if (!command.launched_at || command.launched_at->line == 0) return std::nullopt;
-  return SourceLocation{.file = command.launched_at->file, .line = command.launched_at->line};
+std::optional<SourceLocation> CommandInfo::line() const {
+  if (launched_at && launched_at->line != 0)
+    return SourceLocation{.file = launched_at->file, .line = launched_at->line};
+  return trace ? trace->line() : std::nullopt;
 }
 
-Finding missing_wait(const CommandInfo& command, const Clash& clash, const Target& buffer, std::string_view other,
-                     const std::string& rest) {
-  Finding finding{.kind = Finding::Kind::missing_wait,
-                  .message = fmt::format("{} {} bytes {} to {} of {}, {}", name_of_command(command),
-                                         clash.own_writes ? "writes" : "reads", clash.bytes.begin, clash.bytes.end - 1,
-                                         name_of(buffer), rest),
-                  .kernel = command.launched_at ? command.name : "",
-                  .where = line_of_command(command).value_or(SourceLocation{}),
-                  .subject = fmt::format("{}, {}", command.name, other)};
-  finding.launched_at = finding.where;
-  attach_target(finding, {buffer.base + clash.bytes.begin, 0}, buffer);
+Finding missing_wait(const CommandInfo& command, bool writes, ByteRanges::Range bytes, const Target& buffer,
+                     std::string_view other, std::string_view rest) {
+  Finding finding{
+      .kind = Finding::Kind::missing_wait,
+      .message = fmt::format("{} {} bytes {} to {} of {}, {}", command.description(), writes ? "writes" : "reads",
+                             bytes.begin, bytes.end - 1, name_of(buffer), rest),
+      .kernel = command.launched_at ? command.name : "",
+      .where = command.line().value_or(SourceLocation{}),
+      .subject = fmt::format("{}, {}", command.name, other)};
+  if (command.launched_at) finding.launched_at = finding.where;
+  attach_target(finding, {buffer.base + bytes.begin, 0}, buffer);
   return finding;
 }
-
-}  // namespace
 
 void VectorClock::learn(std::uint64_t queue, std::uint64_t count) { counts_[queue] = std::max(counts_[queue], count); }
 
@@ -69,34 +72,42 @@ bool VectorClock::knows(const VectorClock& other, std::uint64_t own) const {
                              [&](const auto& entry) { return entry.first == own || knows(entry.first, entry.second); });
 }
 
-std::optional<Finding> Visits::add(const CommandInfo& command, Touched touched, std::uint64_t epoch,
-                                   const Target& buffer) {
-  constexpr std::size_t most_kept = 256;
-  if (std::exchange(epoch_, epoch) != epoch) visits_.clear();
-  if (std::ranges::all_of(touched, &ByteRanges::empty)) return std::nullopt;
+std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const Touched& touched,
+                                             const Target& buffer) const {
+  const auto follows = [&](std::uint64_t queue, std::uint64_t number) { return command.follows(queue, number); };
   std::optional<Finding> finding;
-  for (const auto& mapped : command.mapped) {
-    const auto clash = !finding && mapped->base == buffer.base ? find_clash(touched, mapped->touched) : std::nullopt;
-    if (clash)
-      finding = missing_wait(command, *clash, buffer, "a mapping",
-                             "which the host had mapped when it was queued; end the mapping first");
-  }
-  const auto is_before = [&](const Visit& visit) { return command.follows(visit.command.queue, visit.command.number); };
-  for (const Visit& visit : visits_) {
-    const auto clash = finding || is_before(visit) ? std::nullopt : find_clash(touched, visit.touched);
-    if (!clash) continue;
-    finding = missing_wait(command, *clash, buffer, visit.command.name,
-                           fmt::format("which {} {}, with no event or wait between the two",
-                                       name_of_command(visit.command), clash->other_writes ? "writes" : "reads"));
-    finding->other = line_of_command(visit.command);
-    if (!command.launched_at && finding->other) {  // only a launch has a line
-      finding->kernel = visit.command.name;
-      finding->where = finding->launched_at = std::exchange(finding->other, std::nullopt).value_or(SourceLocation{});
+  for (const AccessKind own : access_kinds) {
+    for (const AccessKind its : access_kinds) {
+      const auto meet = [&](ByteRanges::Range bytes, const std::shared_ptr<const CommandInfo>& other) {
+        const auto piece = of_kind(touched, own).first_meeting(bytes);
+        if (!piece) return false;
+        finding = missing_wait(command, own != AccessKind::read, piece->common(bytes), buffer, other->name,
+                               fmt::format("which {} {}, with no event or wait between the two", other->description(),
+                                           its != AccessKind::read ? "writes" : "reads"));
+        finding->other = other->line();
+        if (!command.launched_at && other->launched_at) finding->kernel = other->name;
+        if (finding->where.line == 0) finding->where = std::exchange(finding->other, {}).value_or(SourceLocation{});
+        return true;
+      };
+      const ByteRanges::Range hull = of_kind(touched, own).hull();
+      if (need_order(own, its) && !hull.empty() && any_unordered(its, hull, epoch_, follows, meet)) return finding;
     }
   }
-  std::erase_if(visits_, [&](const Visit& visit) { return is_before(visit) && visit.touched == touched; });
-  if (visits_.size() == most_kept) visits_.erase(visits_.begin());
-  visits_.push_back({{command.queue, command.number, {}, {}, command.name, command.launched_at}, std::move(touched)});
+  return std::nullopt;
+}
+
+std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
+                                   const Target& buffer) {
+  if (std::exchange(epoch_, epoch) != epoch) queues_.clear();
+  if (std::ranges::all_of(touched, &ByteRanges::empty)) return std::nullopt;
+  std::optional<Finding> finding = find_mapped(command, touched, buffer);
+  if (!finding) finding = find_conflict(command, touched, buffer);
+  const auto kept = std::make_shared<const CommandInfo>(command);
+  OfQueue& own = queues_[command.queue];
+  own.last = command.number;
+  for (std::size_t kind = 0; kind < touched.size(); ++kind) {
+    for (const ByteRanges::Range range : touched.at(kind)) own.touches.at(kind).assign(range, kept);
+  }
   return finding;
 }
 

@@ -11,8 +11,10 @@
 #include <vector>
 
 #include "checks/byte_ranges.hpp"
+#include "checks/range_map.hpp"
 #include "checks/target.hpp"
 #include "core/call_site.hpp"
+#include "host/stack_trace.hpp"
 
 namespace simgpu::sim {
 
@@ -43,26 +45,62 @@ struct CommandInfo {
   std::vector<std::shared_ptr<const MappedBytes>> mapped{};
   std::string name{};  ///< A kernel's, or such as "an upload".
   std::optional<backend::CallSite> launched_at{};
+  std::shared_ptr<const StackTrace> trace{};  ///< Of the call that queued it, if that may be needed.
 
+  /// Such as "kernel blur on queue 2".
+  [[nodiscard]] std::string description() const;
+  /// Of the call that queued it.
+  [[nodiscard]] std::optional<SourceLocation> line() const;
   [[nodiscard]] bool follows(std::uint64_t other_queue, std::uint64_t other_number) const {
     return other_queue == queue || clock.knows(other_queue, other_number);
   }
 };
 
-/// The last commands that have touched one buffer.
+/// Whether two accesses to one byte need an order.
+inline bool need_order(AccessKind a, AccessKind b) { return a != b || a == AccessKind::write; }
+
+/// A `missing-wait` in which the command `writes` or reads those bytes. `rest` ends its message, and `other` names the
+/// other party.
+Finding missing_wait(const CommandInfo& command, bool writes, ByteRanges::Range bytes, const Target& buffer,
+                     std::string_view other, std::string_view rest);
+
+/// For each byte of a buffer, the last command of each queue that has touched it in each way. Whatever follows that one
+/// follows the queue's earlier ones too, so no number of commands is forgotten.
 class Visits {
  public:
   /// Notes the command, and gives a finding if it is not ordered after one that it conflicts with. Commands of an
   /// earlier `epoch` are before all to come.
-  std::optional<Finding> add(const CommandInfo& command, Touched touched, std::uint64_t epoch, const Target& buffer);
+  std::optional<Finding> add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
+                             const Target& buffer);
+
+  /// Calls `visit(bytes, command)` for the touches of that kind within `range` by commands that `follows(queue,
+  /// number)` denies, until it returns true. Returns whether it has.
+  template <class Follows, class Visit>
+  bool any_unordered(AccessKind kind, ByteRanges::Range range, std::uint64_t epoch, const Follows& follows,
+                     const Visit& visit) const {
+    const auto if_unordered = [&](ByteRanges::Range bytes, const std::shared_ptr<const CommandInfo>& command) {
+      return !follows(command->queue, command->number) && visit(bytes, command);
+    };
+    return epoch == epoch_ && std::ranges::any_of(queues_, [&](const auto& entry) {
+             const auto& [queue, own] = entry;
+             return !follows(queue, own.last) &&
+                    own.touches.at(static_cast<std::size_t>(kind)).any_in(range, if_unordered);
+           });
+  }
 
  private:
-  struct Visit {
-    CommandInfo command;
-    Touched touched;
+  struct OfQueue {
+    std::uint64_t last = 0;
+    std::array<RangeMap<std::shared_ptr<const CommandInfo>>, 3> touches;  // by `AccessKind`
   };
-  std::vector<Visit> visits_;
+
+  [[nodiscard]] std::optional<Finding> find_conflict(const CommandInfo& command, const Touched& touched,
+                                                     const Target& buffer) const;
+
+  std::map<std::uint64_t, OfQueue> queues_;
   std::uint64_t epoch_ = 0;
 };
+
+inline constexpr std::array access_kinds{AccessKind::read, AccessKind::write, AccessKind::update};
 
 }  // namespace simgpu::sim

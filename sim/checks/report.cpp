@@ -61,6 +61,7 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
       is_out_of_step_ && (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::barrier_divergence);
   entry.wanted = !follows && !settings_.hides(finding);
   if (!entry.wanted) return;
+  if (!follows_from_another(entry)) listener_(finding, kind != Kind::uninitialized || !finding.other || object == 0);
   is_out_of_step_ |= kind == Kind::barrier_divergence;
   if (std::exchange(has_wanted_, true) || !settings_.stops_in_debugger) return;
   std::fprintf(stderr, "%s\n", to_string_for_stderr(finding).c_str());

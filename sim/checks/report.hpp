@@ -37,9 +37,12 @@ struct ReportSettings {
 /// Gathers one launch's findings, and keeps one defect from setting off others.
 class Report {
  public:
+  /// It gets each finding that the user wants, as soon as that is made. Unless it is certain, `take` may leave it out.
+  using Listener = std::function<void(const Finding&, bool is_certain)>;
+
   /// `common` has what all of the launch's findings share.
-  Report(std::span<const Site> sites, Finding common, const ReportSettings& settings)
-      : sites_(sites), common_(std::move(common)), settings_(settings) {}
+  Report(std::span<const Site> sites, Finding common, const ReportSettings& settings, const Listener& listener)
+      : sites_(sites), common_(std::move(common)), settings_(settings), listener_(listener) {}
 
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
   [[nodiscard]] Language language() const { return common_.language; }
@@ -81,6 +84,7 @@ class Report {
   std::span<const Site> sites_;
   Finding common_;
   const ReportSettings& settings_;
+  const Listener& listener_;
   std::vector<Entry> entries_;
   std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> by_sites_;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;

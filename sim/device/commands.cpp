@@ -1,93 +1,113 @@
 #include "device/commands.hpp"
 
 #include "device/memory.hpp"
-#include "device/program.hpp"
 #include "device/timeline.hpp"
+#include "host/threads.hpp"
 
 namespace simgpu::sim {
 namespace {
 
-/// One command while it runs.
-struct Running {
-  const CommandInfo& command;
-  Machine& machine;
-  Timeline& timeline;
-
-  /// Whether what it touches must be noted.
-  [[nodiscard]] bool is_watched() const {
-    return machine.settings.report.checks.reports(Finding::Kind::missing_wait) && !timeline.is_alone(command);
-  }
-
-  void visit(Allocation& allocation, Touched touched) const {
-    auto finding = allocation.visits.add(command, std::move(touched), timeline.epoch(), allocation.target());
-    if (!finding || machine.settings.report.hides(*finding)) return;
-    finding->seed = machine.settings.seed;
-    timeline.keep({std::move(*finding)});
-  }
-
-  void visit(AccessKind kind, const backend::Place& place, const backend::Box& box) const {
-    if (is_watched()) visit(Memory::of(place).allocation(), touching(kind, place, box));
-  }
-};
-
-void execute(const commands::Upload& upload, const Running& running) {
+bool execute(const commands::Upload& upload, const Running& running) {
   const auto& [target, source, box, snapshot] = upload;
   running.visit(AccessKind::write, target, box);
-  Memory::of(target).write(target, snapshot ? snapshot->data_for(running.command) : source.data, source.pitches, box);
+  const std::byte* bytes = snapshot ? snapshot->data_for(running.command) : source.data;
+  const OwnAccess access(range_on_host(bytes, source.pitches, box), false);
+  Memory::of(target).write(target, bytes, source.pitches, box);
+  if (source.use == backend::HostPlace::Use::mapping) Memory::of(target).discard_poison(target, box);
+  return true;
 }
 
-void execute(const commands::Download& download, const Running& running) {
+bool execute(const commands::Download& download, const Running& running) {
   const auto& [target, source, box] = download;
   running.visit(AccessKind::read, source, box);
-  copy_box(target.data, target.pitches, Memory::of(source).data() + source.offset, source.pitches, box);
+  const OwnAccess access(range_on_host(target.data, target.pitches, box), true);
+  Memory::of(source).read(target.data, target.pitches, source, box);
+  return true;
 }
 
-void execute(const commands::Copy& copy, const Running& running) {
+bool execute(const commands::Copy& copy, const Running& running) {
   running.visit(AccessKind::read, copy.source, copy.box);
   running.visit(AccessKind::write, copy.target, copy.box);
   Memory::of(copy.target).copy(copy.target, copy.source, copy.box);
+  return true;
 }
 
-void execute(const commands::Fill& fill, const Running& running) {
+bool execute(const commands::Fill& fill, const Running& running) {
   running.visit(AccessKind::write, fill.target, fill.box);
   Memory::of(fill.target).fill(fill.target, fill.pattern, fill.box);
+  return true;
 }
 
-void execute(const commands::Map& map, const Running& running) {
-  const auto& [place, box, data, writes] = map;
-  running.visit(writes ? AccessKind::write : AccessKind::read, place, box);
-  copy_box(data, place.pitches, Memory::of(place).data() + place.offset, place.pitches, box);
+bool execute(const QueuedLaunch& launch, const Running& running) { return run_launch(launch, running); }
+
+bool execute(const commands::WaitFor& wait, const Running& running) {
+  return running.timeline.run_until(*wait.stream, wait.count, running.pace);
 }
 
-void execute(const commands::Unmap& unmap, const Running& /*running*/) {
-  const auto& [place, box, data, writes] = unmap.mapped;
-  if (writes) Memory::of(place).write(place, data, place.pitches, box);
+bool execute(const commands::Claim& claim, const Running& running) {
+  running.visit(AccessKind::write, claim.place, claim.box);
+  return true;
 }
 
-void execute(const QueuedLaunch& launch, const Running& running) {
-  Footprints footprints;
-  const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
-  running.timeline.keep(kernel.run(running.machine, launch, running.is_watched() ? &footprints : nullptr));
-  for (const auto& [address, entry] : footprints) running.visit(*entry.first, entry.second.ranges());
+/// Each instruction's accesses count as the command's, on that instruction's line.
+void visit_as_callback(const CallbackAccesses::Site& site, const Running& running) {
+  CommandInfo command = running.command;
+  command.trace = std::make_shared<const StackTrace>(site.trace);
+  const Touched addresses = site.footprint.ranges();
+  std::map<std::uint64_t, std::pair<Allocation*, Touched>> touched;
+  for (std::size_t kind = 0; kind < addresses.size(); ++kind) {
+    for (const ByteRanges::Range bytes : addresses.at(kind)) {
+      Allocation* allocation = running.machine.addresses.allocation_on_host(bytes.begin);
+      if (allocation == nullptr) continue;
+      auto& [own, ranges] = touched[allocation->address];
+      own = allocation;
+      ranges.at(kind).append({bytes.begin - own->address, bytes.end - own->address});
+    }
+  }
+  for (const auto& [address, entry] : touched)
+    Running{command, running.progress, running.pace, running.machine, running.timeline}.visit(*entry.first,
+                                                                                              entry.second);
 }
 
-void execute(const commands::WaitFor& wait, const Running& running) {
-  running.timeline.run_until(*wait.stream, wait.count);
-}
-
-void execute(const commands::HostCall& call, const Running& running) {
-  running.timeline.tell_host(running.command);
-  call.function();
-}
-
-void execute(const commands::Free& free, const Running& running) {
-  running.visit(AccessKind::write, free.place, {Memory::of(free.place).allocation().size});
+bool execute(const commands::HostCall& call, const Running& running) {
+  struct Callback {
+    CallbackAccesses accesses;
+    std::unique_ptr<Errand> errand;
+  };
+  if (!running.progress) {
+    const auto made = std::make_shared<Callback>();
+    running.progress = made;
+    running.timeline.shared.announce(running.command.clock, running.command.queue, running.command.number);
+    made->errand = std::make_unique<Errand>([&accesses = made->accesses, &call] { accesses.record(call.function); },
+                                            [&machine = running.machine, &timeline = running.timeline] {
+                                              const std::scoped_lock lock(machine.mutex);
+                                              timeline.advance();
+                                            });
+  }
+  auto& [accesses, errand] = *static_cast<Callback*>(running.progress.get());
+  if (running.pace == Pace::may_pause && !errand->settle()) return false;
+  const HostWait wait(running.machine.mutex, running.pace == Pace::to_the_end);
+  errand->wait();
+  if (!running.is_watched()) return true;
+  for (const auto& [code, site] : accesses.sites) visit_as_callback(site, running);
+  return true;
 }
 
 }  // namespace
 
-void run_command(const Work& work, const CommandInfo& command, Machine& machine, Timeline& timeline) {
-  std::visit([&](const auto& own) { execute(own, Running{command, machine, timeline}); }, work);
+bool Running::is_watched() const { return machine.reports(Finding::Kind::missing_wait) && !timeline.is_alone(command); }
+
+void Running::visit(Allocation& allocation, const Touched& touched) const {
+  if (auto finding = allocation.visits.add(command, touched, timeline.epoch(), allocation.target()))
+    machine.findings.add(std::move(*finding));
+}
+
+void Running::visit(AccessKind kind, const backend::Place& place, const backend::Box& box) const {
+  if (is_watched()) visit(Memory::of(place).allocation(), touching(kind, place, box));
+}
+
+bool run_command(const Work& work, const Running& running) {
+  return std::visit([&](const auto& own) { return execute(own, running); }, work);
 }
 
 bool may_block(const Work& work) {

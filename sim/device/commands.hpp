@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "device/downloads.hpp"
+#include "device/transfers.hpp"
 #include "runtime/job.hpp"
 
 namespace simgpu::sim {
@@ -41,18 +41,6 @@ struct Fill {
   backend::Box box;
 };
 
-/// The host gets a copy, as on a GPU with its own memory, so that nothing works here that would not there.
-struct Map {
-  backend::Place place;
-  backend::Box box;
-  std::byte* data;
-  bool writes;
-};
-
-struct Unmap {
-  Map mapped;
-};
-
 /// Waits until `count` commands of another stream have completed.
 struct WaitFor {
   std::shared_ptr<Stream> stream;
@@ -64,19 +52,38 @@ struct HostCall {
   std::function<void()> function;
 };
 
-/// Stands for freeing the memory: it counts as a write to all of it, and holds it until then.
-struct Free {
+/// Counts as a write, and does none. It stands for allocating or freeing, or for the end of an upload.
+struct Claim {
   backend::Place place;
+  backend::Box box;
 };
 
 }  // namespace commands
 
 /// Every kind of command. Each has an `execute` in commands.cpp.
-using Work = std::variant<commands::Upload, commands::Download, commands::Copy, commands::Fill, commands::Map,
-                          commands::Unmap, QueuedLaunch, commands::WaitFor, commands::HostCall, commands::Free>;
+using Work = std::variant<commands::Upload, commands::Download, commands::Copy, commands::Fill, QueuedLaunch,
+                          commands::WaitFor, commands::HostCall, commands::Claim>;
 
-/// Carries the command out, and gives its findings to the timeline.
-void run_command(const Work& work, const CommandInfo& command, Machine& machine, Timeline& timeline);
+/// What a command does when it cannot go on without the host: a callback that sleeps, or a kernel that polls a flag.
+enum class Pace : std::uint8_t { may_pause, to_the_end };
+
+/// One command while it runs.
+struct Running {
+  const CommandInfo& command;
+  std::shared_ptr<void>& progress;  ///< It is kept while the command pauses.
+  Pace pace;
+  Machine& machine;
+  Timeline& timeline;
+
+  /// Whether what it touches must be noted.
+  [[nodiscard]] bool is_watched() const;
+  void visit(Allocation& allocation, const Touched& touched) const;
+  void visit(AccessKind kind, const backend::Place& place, const backend::Box& box) const;
+};
+
+/// Carries the command out, and gives its findings to the machine. Returns false if it has paused.
+bool run_command(const Work& work, const Running& running);
+bool run_launch(const QueuedLaunch& launch, const Running& running);
 
 /// Whether running it before the host asks for it might block, on another stream or in a program's callback.
 bool may_block(const Work& work);

@@ -1,23 +1,30 @@
 #include <simgpu/sim.hpp>
 
+#include <pthread.h>
+#include <cstdlib>
 #include "compiler/compiler.hpp"
 #include "device/low_level.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
 #include "device/queue.hpp"
 #include "device/settings.hpp"
+#include "report/outbox.hpp"
 
 namespace simgpu::sim {
 namespace {
 
 class SimulatedDevice : public LowLevel {
  public:
-  SimulatedDevice(const Settings& settings, const Profile& profile)
-      : machine_(settings, profile), timeline_(machine_) {}
+  SimulatedDevice(const Settings& settings, const Profile& profile) : machine_(settings, profile), timeline_(machine_) {
+    report::Outbox::get();
+    const std::scoped_lock lock(open_devices().mutex);
+    if (machine_.addresses.checked()) open_devices().all.insert(this);
+  }
 
   ~SimulatedDevice() override {
-    timeline_.run_all();
-    timeline_.print_unraised();
+    leave_open_devices();
+    const std::scoped_lock lock(machine_.mutex);
+    close();
   }
 
   [[nodiscard]] Backend backend() const override { return Backend::sim; }
@@ -49,7 +56,7 @@ class SimulatedDevice : public LowLevel {
     const std::scoped_lock lock(machine_.mutex);
     timeline_.wait_for_all();
     machine_.injector.check_device();
-    timeline_.raise();
+    machine_.findings.raise();
   }
 
   std::vector<BufferRecord> buffers(std::optional<std::uint64_t> id) override {
@@ -94,18 +101,15 @@ class SimulatedDevice : public LowLevel {
   // The targets of reads that nobody has waited for may be gone by now, so they get nothing.
   void check_leaks() override {
     const std::scoped_lock lock(machine_.mutex);
-    timeline_.downloads = {};
+    timeline_.transfers.forget();
     timeline_.wait_for_all();
     for (const Allocation* allocation : machine_.addresses.buffers()) {
       const Target buffer = allocation->target();
-      Finding leak{.kind = Finding::Kind::leak,
-                   .message = name_of(buffer) + " was never destroyed",
-                   .seed = machine_.settings.seed};
+      Finding leak{.kind = Finding::Kind::leak, .message = name_of(buffer) + " was never destroyed"};
       attach_target(leak, {buffer.base, 0}, buffer);
-      if (!Memory::of(*allocation->memory).is_attachment() && !machine_.settings.report.hides(leak))
-        timeline_.keep({leak});
+      if (!Memory::of(*allocation->memory).is_attachment()) machine_.findings.add(std::move(leak));
     }
-    timeline_.raise();
+    machine_.findings.raise();
   }
 
   [[nodiscard]] Source adapt(Source source) const override {
@@ -125,6 +129,17 @@ class SimulatedDevice : public LowLevel {
 
   std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) override {
     return std::make_shared<Memory>(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
+  }
+
+  void poison(std::byte* pages, std::size_t bytes) const override {
+    if (machine_.settings.report.checks.propagates_shadows()) poison_pages(pages, bytes);
+  }
+
+  void watch_host() override { timeline_.shared.watch(); }
+
+  void limit_stack(std::size_t bytes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.stack_bytes = bytes;
   }
 
   void annotate(std::uintptr_t address, std::shared_ptr<void> data, std::size_t margin) override {
@@ -159,38 +174,72 @@ class SimulatedDevice : public LowLevel {
 
   void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {
     const std::scoped_lock lock(machine_.mutex);
+    const OwnAccess access(range_on_host(source, {}, {bytes}), false);
     Memory::of(place).write(place, source, {}, {bytes});
   }
 
   [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
-                                                  bool writes) override {
+                                                  const backend::HostPlace& host, bool writes) override {
     const std::scoped_lock lock(machine_.mutex);
-    return sim::mark_mapped(machine_, place, {bytes}, writes);
+    return timeline_.mappings.open(place, {bytes}, host, writes);
   }
 
-  void keep_order() override { timeline_.keeps_order = machine_.settings.seed == 0; }
+  void serve_drop_in() override {
+    leave_open_devices();
+    machine_.findings.is_drop_in = true;
+    timeline_.keeps_order = machine_.settings.seed == 0;
+  }
 
   void call_on_host(backend::Queue& queue, std::function<void()> function) override {
     sim::call_on_host(queue, std::move(function));
   }
 
-  void retire(backend::Queue& queue, std::shared_ptr<backend::Memory> memory) override {
-    sim::retire(queue, std::move(memory));
-  }
-
-  void flush() override {
-    const std::scoped_lock lock(machine_.mutex);
-    timeline_.run_all();
-    timeline_.raise();
+  void claim(backend::Queue& queue, const backend::Place& place, const backend::Box& box, std::string name) override {
+    sim::claim(queue, place, box, std::move(name));
   }
 
   void drain() override {
     const std::scoped_lock lock(machine_.mutex);
-    timeline_.downloads = {};
+    timeline_.transfers.forget();
     wait();
   }
 
  private:
+  /// Those whose work must be run at exit, if they are still open then.
+  struct OpenDevices {
+    std::mutex mutex;
+    std::set<SimulatedDevice*> all;
+  };
+
+  static OpenDevices& open_devices() {
+    static OpenDevices* own = [] {
+      std::atexit(close_open_devices);
+      std::at_quick_exit(close_open_devices);
+      ::pthread_atfork(nullptr, nullptr, [] { std::construct_at(&open_devices()); });
+      return new OpenDevices;
+    }();
+    return *own;
+  }
+
+  /// One that another thread is using is left to that.
+  static void close_open_devices() {
+    const std::scoped_lock lock(open_devices().mutex);
+    for (SimulatedDevice* device : open_devices().all) {
+      if (const std::unique_lock own(device->machine_.mutex, std::try_to_lock); own) device->close();
+    }
+  }
+
+  void leave_open_devices() {
+    const std::scoped_lock lock(open_devices().mutex);
+    open_devices().all.erase(this);
+  }
+
+  void close() {
+    timeline_.transfers.lift_guards();
+    timeline_.run_all(Pace::to_the_end);
+    machine_.findings.print_unraised();
+  }
+
   void pass(Call call, std::string_view action) {
     const std::scoped_lock lock(machine_.mutex);
     machine_.injector.pass(call, action);

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/simulator.hpp"
+#include "module/host_watch.hpp"
 #include "module/module.hpp"
 
 namespace simgpu::sim {
@@ -19,6 +20,12 @@ struct LowLevel : backend::Simulator {
   virtual std::shared_ptr<backend::Program> load_sharing(Module module, std::map<std::string, std::byte*> on_host) = 0;
   /// Memory that is the host's array at `request.host`, and has that address. It always counts as initialised.
   virtual std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) = 0;
+  /// For pages that the caller has just mapped, if uninitialised values are checked.
+  virtual void poison(std::byte* pages, std::size_t bytes) const = 0;
+  /// Has the host's accesses to such memory checked against this device's commands.
+  virtual void watch_host() = 0;
+  /// Holds the recursion of later launches to what a GPU has room for in so many bytes.
+  virtual void limit_stack(std::size_t bytes) = 0;
 
   // The device's registry of allocations is the only one. `AddressSpace` describes these three.
   virtual void annotate(std::uintptr_t address, std::shared_ptr<void> data, std::size_t margin) = 0;
@@ -36,21 +43,26 @@ struct LowLevel : backend::Simulator {
 
   /// Writes new memory at once, outside every queue.
   virtual void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) = 0;
-  /// For as long as the result is held, a command that is queued and conflicts with the host's use of these bytes has
-  /// a `missing-wait`.
+  /// As `Mappings::open`.
   [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
-                                                          bool writes) = 0;
+                                                          const backend::HostPlace& host, bool writes) = 0;
 
-  /// Under the default seed, has the commands of all queues run in the order in which they were queued.
-  virtual void keep_order() = 0;
-  /// Queues a command that calls the function, which must not use the device.
+  /// Findings are sent out as they are made, and under the default seed the commands of all queues run in the order in
+  /// which they were queued. The device must never close.
+  virtual void serve_drop_in() = 0;
+  /// Queues a command that calls the function on a thread of its own. It must not use the device.
   virtual void call_on_host(backend::Queue& queue, std::function<void()> function) = 0;
-  /// Queues the freeing of the memory, which counts as a write to all of it and holds it until then.
-  virtual void retire(backend::Queue& queue, std::shared_ptr<backend::Memory> memory) = 0;
-  /// Runs all that is queued, which orders nothing. Throws what a wait would.
-  virtual void flush() = 0;
-  /// Drops the data of reads that nobody has waited for, whose targets may be gone, and then waits.
+  /// Queues a command that counts as a write and does none, and that holds the memory until then. `name` is such as
+  /// "the freeing".
+  virtual void claim(backend::Queue& queue, const backend::Place& place, const backend::Box& box, std::string name) = 0;
+  /// Drops the transfers that nobody has waited for, whose memory may be gone, and then waits.
   virtual void drain() = 0;
 };
+
+/// Whole pages, so that they can be guarded.
+SIMGPU_API std::shared_ptr<std::byte> allocate_for_mappings(std::size_t bytes);
+
+/// Notes that the code between the two addresses tells of its accesses.
+SIMGPU_API const HostWatch* watch_host_code(const void* begin, const void* end);
 
 }  // namespace simgpu::sim

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/poison.hpp"
+#include "device/shared_memory.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -9,7 +11,6 @@ namespace simgpu::sim {
 Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocation details)
     : machine_(machine),
       allocation_(std::move(details)),
-      mirror_(request.host),
       counted_bytes_(allocation_.is_on_host ? 0 : request.bytes),
       is_attachment_(request.is_attachment) {
   const std::scoped_lock lock(machine_.mutex);
@@ -23,6 +24,11 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   allocation_.size = request.bytes;
   allocation_.memory = this;
   machine_.addresses.add(allocation_);
+  if (allocation_.is_on_host) {
+    SharedMemory::note(range_on_host(request.host, {}, {request.bytes}));
+  } else if (request.host != nullptr) {
+    mirror_ = std::make_unique<Mirror>(machine_, request.host, request.bytes);
+  }
   ledger.bytes_in_use += counted_bytes_;
   ledger.peak_bytes = std::max(ledger.peak_bytes, ledger.bytes_in_use);
   if (allocation_.kind != Target::Kind::buffer) return;
@@ -52,6 +58,7 @@ void Memory::expose(std::size_t offset, std::size_t bytes) {
 // Commands run late here, so what they still hold counts no longer: a GPU would have been done with it.
 void Memory::release() {
   const std::scoped_lock lock(machine_.mutex);
+  if (mirror_) mirror_->release();
   if (allocation_.kind != Target::Kind::buffer || std::exchange(allocation_.is_released, true)) return;
   Ledger& ledger = machine_.ledger;
   ledger.bytes_in_use -= counted_bytes_;
@@ -87,11 +94,34 @@ void Memory::write(const backend::Place& place, const std::byte* source, backend
   set_defined(place.offset, place.pitches, box, true);
 }
 
+void Memory::discard_poison(const backend::Place& place, const backend::Box& box) {
+  if (!machine_.settings.report.checks.propagates_shadows()) return;
+  const auto is_poison = [&](std::size_t offset) { return std::memcmp(data() + offset, &poison, sizeof poison) == 0; };
+  for (const ByteRanges::Range row : ByteRanges(place.offset, place.pitches, box)) {
+    for (std::size_t end = round_up(row.begin, sizeof poison); end < row.end; end += sizeof poison) {
+      const std::size_t begin = end;
+      while (end + sizeof poison <= row.end && is_poison(end)) end += sizeof poison;
+      if (end != begin) set_defined(begin, {}, {end - begin}, false);
+    }
+  }
+}
+
+void Memory::read(std::byte* target, backend::Pitches pitches, const backend::Place& place,
+                  const backend::Box& box) const {
+  copy_box(target, pitches, data() + place.offset, place.pitches, box);
+  if (!machine_.settings.report.checks.propagates_shadows() || allocation_.is_on_host) return;
+  for_each_row(box, [&](std::size_t y, std::size_t z) {
+    allocation_.definedness.poison_copy({target + pitches.at(y, z), box.row_bytes},
+                                        place.offset + place.pitches.at(y, z));
+  });
+}
+
 void Memory::copy(const backend::Place& place, const backend::Place& source, const backend::Box& box) {
   Memory& from = of(source);
+  if (allocation_.is_on_host) return from.read(data() + place.offset, place.pitches, source, box);
   copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
   is_committed_ |= from.is_committed_ || from.allocation_.kind != Target::Kind::buffer;
-  if (!machine_.settings.report.checks.propagates_shadows() || allocation_.is_on_host) return;
+  if (!machine_.settings.report.checks.propagates_shadows()) return;
   if (from.allocation_.is_on_host) return set_defined(place.offset, place.pitches, box, true);
   allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,
                                {source.offset, source.pitches}, box);

@@ -4,6 +4,7 @@
 
 #include "core/backend.hpp"
 #include "device/machine.hpp"
+#include "device/mirror.hpp"
 
 namespace simgpu::sim {
 
@@ -26,12 +27,16 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
 
   [[nodiscard]] Allocation& allocation() { return allocation_; }
   [[nodiscard]] std::byte* data() const { return allocation_.pages.data(); }
-  /// The user's array, for `use_host_ptr`.
-  [[nodiscard]] std::byte* mirror() const { return mirror_; }
+  /// Null without `use_host_ptr`.
+  [[nodiscard]] Mirror* mirror() const { return mirror_.get(); }
   [[nodiscard]] bool is_attachment() const { return is_attachment_; }
   [[nodiscard]] BufferRecord record() const;
 
   void write(const backend::Place& place, const std::byte* source, backend::Pitches pitches, const backend::Box& box);
+  /// After a `write` that ends a mapping: a word that still has the poison that it was mapped with has no value.
+  void discard_poison(const backend::Place& place, const backend::Box& box);
+  /// The target gets poison for what is uninitialised.
+  void read(std::byte* target, backend::Pitches pitches, const backend::Place& place, const backend::Box& box) const;
   void copy(const backend::Place& place, const backend::Place& source, const backend::Box& box);
   void fill(const backend::Place& place, std::span<const std::byte> pattern, const backend::Box& box);
   /// A kernel may have written it.
@@ -42,7 +47,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
 
   Machine& machine_;
   Allocation allocation_;
-  std::byte* mirror_;
+  std::unique_ptr<Mirror> mirror_;
   std::size_t counted_bytes_;  // of the device's
   bool is_attachment_;
   bool is_committed_ = false;

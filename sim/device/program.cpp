@@ -82,6 +82,7 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImag
 
 QueuedLaunch Kernel::prepare(const Machine& machine, const backend::Launch& launch) const {
   QueuedLaunch queued(launch);
+  queued.stack_bytes = machine.stack_bytes;
   bool may_wander = image_.other_usage.is_used;
   for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
   // On a GPU, freeing memory waits for the kernels that may have its address.
@@ -96,7 +97,8 @@ bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const
   return signature_.parameters[parameter].kind != Parameter::Kind::value && !launch.arguments[parameter].value.empty();
 }
 
-std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints) const {
+std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
+                                 const LaunchObserver& observer) const {
   std::vector<Allocation*> buffers(launch.arguments.size());
   bool writes_anywhere = image_.other_usage.is_written;
   for (std::size_t i = 0; i < buffers.size(); ++i) {
@@ -116,7 +118,7 @@ std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, F
     if (writes_anywhere) Memory::of(*memory).commit();
   }
   return run_job({machine.settings, machine.properties, machine.addresses, signature_, program_->language(), image_,
-                  code_.entry(), launch, buffers, variables_, footprints});
+                  code_.entry(), launch, buffers, variables_, footprints, observer});
 }
 
 }  // namespace simgpu::sim

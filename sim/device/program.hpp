@@ -49,10 +49,15 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] std::size_t private_bytes() const override { return image_.private_bytes; }
   [[nodiscard]] const std::string& name() const { return signature_.name; }
 
+  [[nodiscard]] bool may_write(std::size_t parameter) const { return image_.parameter_usage[parameter].is_written; }
+  /// Whether it has a loop that waits for a flag.
+  [[nodiscard]] bool polls() const { return std::ranges::count(image_.sites, sync_yield, &Site::operation) != 0; }
+
   // For these two, the caller holds the machine's lock.
   [[nodiscard]] QueuedLaunch prepare(const Machine& machine, const backend::Launch& launch) const;
   /// With `footprints`, it notes there which bytes it touches.
-  [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints) const;
+  [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
+                                         const LaunchObserver& observer) const;
 
  private:
   /// Whether the argument is a `DevicePointer`.

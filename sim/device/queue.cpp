@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/geometry.hpp"
-#include "core/host.hpp"
+#include "device/low_level.hpp"
 #include "device/memory.hpp"
 #include "device/program.hpp"
+#include "report/outbox.hpp"
 #include "support/limits.hpp"
 
 namespace simgpu::sim {
@@ -30,7 +31,7 @@ struct Event : backend::Event {
     const std::scoped_lock lock(on.machine.mutex);
     on.timeline.wait_until(*on.stream, count, clock);
     on.machine.injector.check_device();
-    on.timeline.raise();
+    on.machine.findings.raise();
   }
 
   /// Answers before it makes progress, so that a program that polls only once sees unfinished work.
@@ -41,7 +42,8 @@ struct Event : backend::Event {
     if (is_done) {
       on.timeline.wait_until(*on.stream, count, clock);
     } else {
-      on.timeline.run_until(*on.stream, on.stream->completed + 1);
+      on.timeline.run_until(*on.stream, on.stream->completed + 1, Pace::may_pause);
+      on.timeline.shared.after_running(false);
     }
     return is_done;
   }
@@ -61,7 +63,6 @@ struct Mapping : backend::Mapping {
   void unmap() override { end(); }
 
   std::function<void()> end;
-  HostBytes own;
 };
 
 class Queue : public backend::Queue {
@@ -70,53 +71,53 @@ class Queue : public backend::Queue {
 
   void write(const Place& target, const HostPlace& source, const Box& box) override {
     const std::scoped_lock lock(on_.machine.mutex);
-    CommandInfo command = accept_transfer(Command::Kind::upload, "an upload", target, box);
-    Downloads::List earlier = on_.timeline.downloads.around(source, box);
-    const auto snapshot =
-        is_deferred(source, earlier) ? std::make_shared<Snapshot>(source, box, std::move(earlier)) : nullptr;
-    submit(std::move(command), box.bytes(), commands::Upload{target, source, box, snapshot});
+    upload(accept_transfer(Command::Kind::upload, "an upload", target, box, source.is_awaited), target, source, box);
   }
 
   void read(const HostPlace& target, const Place& source, const Box& box) override {
     const std::scoped_lock lock(on_.machine.mutex);
-    CommandInfo command = accept_transfer(Command::Kind::download, "a download", source, box);
-    Downloads& downloads = on_.timeline.downloads;
-    HostPlace into = target;
-    if (is_deferred(target, downloads.around(target, box))) {
-      const auto download = downloads.begin(command, target, box);
-      into = {download->data.data(), backend::Pitches::of(box), download};
-    }
-    submit(std::move(command), box.bytes(), commands::Download{into, source, box});
+    download(accept_transfer(Command::Kind::download, "a download", source, box, target.is_awaited), target, source,
+             box);
   }
 
   void copy(const Place& target, const Place& source, const Box& box) override {
     const std::scoped_lock lock(on_.machine.mutex);
     CommandInfo command = accept_transfer(Command::Kind::copy, "a copy", target, box);
     on_.machine.ledger.trace.back().source_buffer_id = Memory::of(source).allocation().buffer_id;
+    outdate_mirror(command, target, box);
     submit(std::move(command), box.bytes(), commands::Copy{target, source, box});
   }
 
   void fill(const Place& target, std::span<const std::byte> pattern, const Box& box) override {
     const std::scoped_lock lock(on_.machine.mutex);
-    submit(accept_transfer(Command::Kind::fill, "a fill", target, box), box.bytes(),
-           commands::Fill{target, {pattern.begin(), pattern.end()}, box});
+    CommandInfo command = accept_transfer(Command::Kind::fill, "a fill", target, box);
+    outdate_mirror(command, target, box);
+    submit(std::move(command), box.bytes(), commands::Fill{target, {pattern.begin(), pattern.end()}, box});
   }
 
+  // The host gets a copy, as on a GPU with its own memory, so that nothing works here that would not there.
   std::unique_ptr<backend::Mapping> map(const Place& place, const Box& box, bool writes) override {
     const std::scoped_lock lock(on_.machine.mutex);
-    auto mapping = std::make_unique<Mapping>();
-    Memory& memory = Memory::of(place);
-    if (memory.mirror() == nullptr) mapping->own = allocate_on_host(place.pitches.span(box));
-    mapping->data = mapping->own ? mapping->own.get() : memory.mirror() + place.offset;
-    const commands::Map mapped{place, box, mapping->data, writes};
-    submit(accept_transfer(Command::Kind::map, "a mapping", place, box), box.bytes(), mapped);
+    HostPlace host{.pitches = place.pitches, .use = HostPlace::Use::mapping};
+    if (const Mirror* mirror = Memory::of(place).mirror()) {
+      host.data = mirror->data() + place.offset;
+    } else {
+      const auto pages = allocate_for_mappings(place.pitches.span(box));
+      host.data = pages.get();
+      host.keeper = pages;
+    }
+    download(accept_transfer(Command::Kind::map, "a mapping", place, box, true), host, place, box);
+    if (writes) claim(place, box, "a mapping");
     finish();
-    mapping->end = [this, mapped, mark = mark_mapped(on_.machine, place, box, writes)]() mutable {
+    auto mapping = std::make_unique<Mapping>();
+    mapping->data = host.data;
+    mapping->end = [this, place, box, host, writes,
+                    mark = on_.timeline.mappings.open(place, box, host, writes)]() mutable {
       const std::scoped_lock again(on_.machine.mutex);
       mark.reset();
-      const std::size_t bytes = mapped.box.bytes();
-      submit(accept({Command::Kind::unmap, Memory::of(mapped.place).allocation().buffer_id, bytes}, "a mapping"), bytes,
-             commands::Unmap{mapped});
+      CommandInfo command =
+          accept({Command::Kind::unmap, Memory::of(place).allocation().buffer_id, box.bytes()}, "a mapping", true);
+      if (writes) upload(std::move(command), place, host, box);
       finish();
       on_.machine.injector.check_device();
     };
@@ -126,18 +127,24 @@ class Queue : public backend::Queue {
   void launch(const backend::Launch& launch) override {
     const std::scoped_lock lock(on_.machine.mutex);
     const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
-    std::size_t items = 1;
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      items *= launch.geometry.groups[axis] * launch.geometry.group_size[axis];
+    QueuedLaunch queued = kernel.prepare(on_.machine, launch);
+    const std::size_t items = queued.work_items();
     if (items > on_.machine.settings.max_work_items) {
       throw LaunchError(LaunchError::Cause::global_size,
                         fmt::format("cannot launch kernel {}: its {} work-items exceed {}", kernel.name(), items,
                                     limit::work_items.description()));
     }
     on_.machine.injector.pass(Injector::Call::launch, "a launch");
-    CommandInfo command = accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name());
+    CommandInfo command =
+        accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name(), false, launch.where.line != 0);
     command.launched_at = launch.where;
-    submit(std::move(command), items, kernel.prepare(on_.machine, launch));
+    for (std::size_t i = 0; i < queued.arguments.size(); ++i) {
+      const QueuedLaunch::Argument& argument = queued.arguments[i];
+      if (argument.memory && argument.bytes != 0 && kernel.may_write(i))
+        outdate_mirror(command, {argument.memory, argument.offset}, {argument.bytes});
+    }
+    ++report::Outbox::get().launches().unfinished;
+    submit(std::move(command), items, std::move(queued));
   }
 
   std::shared_ptr<backend::Event> record() override {
@@ -160,47 +167,92 @@ class Queue : public backend::Queue {
     const std::scoped_lock lock(on_.machine.mutex);
     finish();
     on_.machine.injector.check_device();
-    on_.timeline.raise();
+    on_.machine.findings.raise();
   }
 
   void call(std::function<void()> function) {
     const std::scoped_lock lock(on_.machine.mutex);
-    submit(on_.timeline.next_command(*on_.stream), 0, commands::HostCall{std::move(function)});
+    CommandInfo command = next_command("a host function");
+    if (!command.trace) command.trace = std::make_shared<const StackTrace>(StackTrace::here());
+    submit(std::move(command), 0, commands::HostCall{std::move(function)});
   }
 
-  void retire(const Place& place) {
+  void claim(const Place& place, const Box& box, std::string name) {
     const std::scoped_lock lock(on_.machine.mutex);
-    CommandInfo command = on_.timeline.next_command(*on_.stream);
-    command.name = "the freeing";
-    submit(std::move(command), 0, commands::Free{place});
+    on_.timeline.submit(on_.stream, {next_command(std::move(name)), commands::Claim{place, box}});
   }
 
  private:
   void finish() const { on_.timeline.wait_until(*on_.stream, on_.stream->submitted(), on_.stream->clock); }
 
   /// Whether a transfer must not use the host's memory at the time that it runs.
-  [[nodiscard]] bool is_deferred(const HostPlace& host, const Downloads::List& earlier) const {
+  [[nodiscard]] bool is_deferred(const HostPlace& host, const Transfers::Downloads& earlier) const {
     return on_.machine.addresses.checked() && (!host.is_awaited || !earlier.empty());
   }
 
-  [[nodiscard]] CommandInfo accept(Command traced, std::string name) const {
-    traced.queue_id = on_.stream->id;
-    on_.machine.ledger.note(std::move(traced));
+  void upload(CommandInfo command, const Place& target, const HostPlace& source, const Box& box) const {
+    Transfers& transfers = on_.timeline.transfers;
+    Transfers::Downloads earlier = transfers.downloads_around(source, box);
+    const auto snapshot =
+        is_deferred(source, earlier) ? std::make_shared<Snapshot>(source, box, std::move(earlier)) : nullptr;
+    if (!update_mirror(target, source, box)) outdate_mirror(command, target, box);
+    if (!source.is_awaited && source.use == HostPlace::Use::lent) transfers.guard(command, source, box, false);
+    submit(std::move(command), box.bytes(), commands::Upload{target, source, box, snapshot});
+  }
+
+  void download(CommandInfo command, const HostPlace& target, const Place& source, const Box& box) const {
+    Transfers& transfers = on_.timeline.transfers;
+    update_mirror(source, target, box);
+    HostPlace into = target;
+    if (is_deferred(target, transfers.downloads_around(target, box))) {
+      const auto pending = transfers.begin_download(command, target, box);
+      into = {pending->data.data(), backend::Pitches::of(box), pending};
+    }
+    if (!target.is_awaited) transfers.guard(command, target, box, true);
+    submit(std::move(command), box.bytes(), commands::Download{into, source, box});
+  }
+
+  /// Returns whether the transfer is between a buffer's bytes and their own place in its array.
+  static bool update_mirror(const Place& place, const HostPlace& host, const Box& box) {
+    Mirror* mirror = Memory::of(place).mirror();
+    if (mirror == nullptr || host.data != mirror->data() + place.offset ||
+        host.pitches.span(box) != place.pitches.span(box))
+      return false;
+    mirror->update(place.offset, place.pitches, box);
+    return true;
+  }
+
+  static void outdate_mirror(const CommandInfo& command, const Place& place, const Box& box) {
+    Memory& memory = Memory::of(place);
+    if (memory.mirror() != nullptr)
+      memory.mirror()->outdate({place.offset, place.pitches, box}, command, memory.allocation().target());
+  }
+
+  /// Taking a stack trace costs as much as a small command, so it is left out where nothing can need it.
+  [[nodiscard]] CommandInfo next_command(std::string name, bool is_awaited = false, bool has_line = false) const {
     CommandInfo command = on_.timeline.next_command(*on_.stream);
-    command.mapped = on_.machine.mapped;
+    command.mapped = on_.timeline.mappings.all();
     command.name = std::move(name);
+    const bool may_conflict = !is_awaited || !on_.timeline.has_one_stream() || !command.mapped.empty();
+    if (on_.timeline.shared.exists() || (!has_line && may_conflict && on_.machine.reports(Finding::Kind::missing_wait)))
+      command.trace = std::make_shared<const StackTrace>(StackTrace::here());
     return command;
   }
 
-  [[nodiscard]] CommandInfo accept_transfer(Command::Kind kind, const char* name, const Place& place,
-                                            const Box& box) const {
+  [[nodiscard]] CommandInfo accept(Command traced, std::string name, bool is_awaited, bool has_line = false) const {
+    traced.queue_id = on_.stream->id;
+    on_.machine.ledger.note(std::move(traced));
+    return next_command(std::move(name), is_awaited, has_line);
+  }
+
+  [[nodiscard]] CommandInfo accept_transfer(Command::Kind kind, const char* name, const Place& place, const Box& box,
+                                            bool is_awaited = false) const {
     on_.machine.injector.pass(Injector::Call::transfer, name);
-    return accept({kind, Memory::of(place).allocation().buffer_id, box.bytes()}, name);
+    return accept({kind, Memory::of(place).allocation().buffer_id, box.bytes()}, name, is_awaited);
   }
 
   /// `size` is in bytes or work-items.
   void submit(CommandInfo command, std::size_t size, Work work) const {
-    constexpr std::uint64_t nanoseconds_to_start = 4000;
     constexpr std::uint64_t size_in_a_nanosecond = 32;
     on_.timeline.submit(on_.stream,
                         {std::move(command), std::move(work), nanoseconds_to_start + size / size_in_a_nanosecond});
@@ -220,18 +272,8 @@ void call_on_host(backend::Queue& queue, std::function<void()> function) {
   static_cast<Queue&>(queue).call(std::move(function));
 }
 
-void retire(backend::Queue& queue, std::shared_ptr<backend::Memory> memory) {
-  static_cast<Queue&>(queue).retire({std::move(memory)});
-}
-
-std::shared_ptr<void> mark_mapped(Machine& machine, const Place& place, const Box& box, bool writes) {
-  const auto mapped = std::make_shared<const MappedBytes>(
-      MappedBytes{place.memory->address(), touching(writes ? AccessKind::write : AccessKind::read, place, box)});
-  machine.mapped.push_back(mapped);
-  return {&machine, [mapped](Machine* owner) {
-            const std::scoped_lock lock(owner->mutex);
-            std::erase(owner->mapped, mapped);
-          }};
+void claim(backend::Queue& queue, const Place& place, const Box& box, std::string name) {
+  static_cast<Queue&>(queue).claim(place, box, std::move(name));
 }
 
 }  // namespace simgpu::sim

@@ -15,12 +15,7 @@ std::uint64_t number(const std::optional<std::uint64_t>& given, const char* vari
   return given ? *given : number_in_environment(variable).value_or(otherwise);
 }
 
-bool is_on(const std::optional<bool>& given, const char* variable) {
-  if (given) return *given;
-  const std::string text = environment(variable).value_or("0");
-  if (text != "0" && text != "1") fail(Errc::invalid_argument, "{} is \"{}\"; it must be 0 or 1", variable, text);
-  return text == "1";
-}
+bool switched(const std::optional<bool>& given, const char* variable) { return given ? *given : is_on(variable); }
 
 /// Reads the variable, and names it in any error.
 template <class Parse>
@@ -35,7 +30,7 @@ auto parsed(const char* variable, const char* otherwise, const Parse& parse) {
 ReportSettings report_settings(const Options& options) {
   ReportSettings settings{
       options.checks ? Checks::parse(*options.checks) : parsed("SIMGPU_CHECKS", "all", Checks::parse),
-      parsed("SIMGPU_SUPPRESS", "", Suppression::parse), is_on(options.break_on_finding, "SIMGPU_BREAK_ON_FINDING")};
+      parsed("SIMGPU_SUPPRESS", "", Suppression::parse), switched(options.break_on_finding, "SIMGPU_BREAK_ON_FINDING")};
   for (const std::string& rules : options.suppress)
     std::ranges::move(Suppression::parse(rules), std::back_inserter(settings.suppressions));
   return settings;
@@ -47,7 +42,7 @@ Settings settle(const Options& options) {
   Settings settings{number(options.seed, "SIMGPU_SEED", 0),
                     limit::steps.value(options.max_steps),
                     number(options.threads, "SIMGPU_THREADS", std::max(1U, std::thread::hardware_concurrency())),
-                    is_on(options.debug, "SIMGPU_DEBUG"),
+                    switched(options.debug, "SIMGPU_DEBUG"),
                     report_settings(options),
                     limit::work_items.value(),
                     limit::print_bytes.value(),

@@ -1,17 +1,15 @@
 #include "device/timeline.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <chrono>
+#include <thread>
 
-#include "core/finding_identity.hpp"
-#include "core/wording.hpp"
-#include "support/limits.hpp"
+#include "host/tripwire.hpp"
 
 namespace simgpu::sim {
 namespace {
 
 constexpr std::size_t queue_capacity = 1024;
-constexpr std::size_t max_errors_kept = 16;
 
 }  // namespace
 
@@ -20,38 +18,79 @@ std::shared_ptr<Stream> Timeline::make_stream(std::uint64_t id) {
   return std::make_shared<Stream>(Stream{id});
 }
 
+const VectorClock& Timeline::host() {
+  shared.hear(host_);
+  return host_;
+}
+
+void Timeline::tell_host(const VectorClock& ended) {
+  if (host().knows(ended)) return;
+  host_.learn(ended);
+  shared.after_running(false);
+}
+
 CommandInfo Timeline::next_command(Stream& stream) {
   if (std::exchange(stream.epoch, epoch_) != epoch_) stream.clock = {};
-  stream.clock.learn(host_, stream.id);
+  stream.clock.learn(host(), stream.id);
   return {stream.id, stream.submitted() + 1, stream.clock};
 }
 
 void Timeline::submit(const std::shared_ptr<Stream>& stream, Task task) {
-  if (stream->pending.size() == queue_capacity) run_until(*stream, stream->completed + 1);
+  if (stream->pending.size() >= queue_capacity) run_until(*stream, stream->completed + 1, Pace::may_pause);
   if (stream->pending.empty()) busy_.push_back(stream);
   task.sequence = ++submitted_;
-  stream->pending.push_back(std::move(task));
+  const Task& queued = stream->pending.emplace_back(std::move(task));
+  shared.after_queueing(queued.command, std::holds_alternative<commands::HostCall>(queued.work));
 }
 
-void Timeline::run_until(Stream& stream, std::uint64_t count) {
+bool Timeline::run_until(Stream& stream, std::uint64_t count, Pace pace) {
   while (stream.completed < count) {
     if (keeps_order) run_earlier(stream.pending.front().sequence);
-    run_next(stream);
+    if (!run_next(stream, pace)) return false;
   }
+  return true;
 }
 
-void Timeline::run_next(Stream& stream) {
+bool Timeline::run_next(Stream& stream, Pace pace) {
+  Task& task = stream.pending.front();
+  const bool is_launch = std::holds_alternative<QueuedLaunch>(task.work);
+  // The device has room for one launch's state.
+  if (is_launch && paused_ != nullptr && paused_ != &stream && !run_next(*paused_, pace)) return false;
+  shared.before_running();
+  bool has_ended = true;
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   try {
-    run_command(stream.pending.front().work, stream.pending.front().command, machine_, *this);
+    has_ended = run_command(task.work, {task.command, task.progress, pace, machine_, *this});
   } catch (...) {
-    if (errors_.size() < max_errors_kept) errors_.push_back(std::current_exception());
+    machine_.findings.keep(std::current_exception());
   }
-  nanoseconds_ += stream.pending.front().nanoseconds;
-  for (const auto& time : stream.pending.front().end_times) *time = nanoseconds_;
+  if (is_launch) paused_ = has_ended ? nullptr : &stream;
+  if (is_launch && !has_ended) keep_resuming();
+  if (!has_ended) return false;
+  constexpr std::uint64_t nanoseconds_for_a_fault = 32;
+  tripwire::earn((task.nanoseconds - std::min(task.nanoseconds, nanoseconds_to_start)) / nanoseconds_for_a_fault);
+  nanoseconds_ += task.nanoseconds;
+  for (const auto& time : task.end_times) *time = nanoseconds_;
   stream.pending.pop_front();
   ran_.learn(stream.id, ++stream.completed);
   if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
+  return true;
+}
+
+/// The host may set the launch's flag, and then wait for its effect, in code that tells of neither. Only a drop-in's
+/// launches pause, and its device never closes.
+void Timeline::keep_resuming() {
+  if (std::exchange(is_resuming_, true)) return;
+  std::thread([this] {
+    OwnWork::begin();
+    while (true) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      const std::scoped_lock lock(machine_.mutex);
+      if (paused_ != nullptr) advance();
+      is_resuming_ = paused_ != nullptr;
+      if (!is_resuming_) return;
+    }
+  }).detach();
 }
 
 void Timeline::run_earlier(std::uint64_t sequence) {
@@ -59,29 +98,34 @@ void Timeline::run_earlier(std::uint64_t sequence) {
     std::shared_ptr<Stream> oldest;
     for (const auto& stream : busy_) {
       const Task& next = stream->pending.front();
-      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && !may_block(next.work))
-        oldest = stream;
+      const bool is_stuck =
+          may_block(next.work) || (paused_ != nullptr && std::holds_alternative<QueuedLaunch>(next.work));
+      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && !is_stuck) oldest = stream;
     }
     if (!oldest) return;
-    run_next(*oldest);
+    run_next(*oldest, Pace::may_pause);
   }
 }
 
-void Timeline::tell_host(const CommandInfo& command) {
-  host_.learn(command.clock);
-  host_.learn(command.queue, command.number);
+void Timeline::run_all(Pace pace) {
+  std::vector<std::shared_ptr<Stream>> going = busy_;
+  while (!going.empty()) {
+    const auto next = going.begin() + static_cast<std::ptrdiff_t>(policy_.next_stream(going.size()));
+    Stream& stream = **next;
+    if (stream.pending.empty() || !run_until(stream, stream.completed + 1, pace) || stream.pending.empty())
+      going.erase(next);
+  }
 }
 
-void Timeline::run_all() {
-  while (!busy_.empty()) {
-    const std::shared_ptr<Stream> stream = busy_[policy_.next_stream(busy_.size())];
-    run_until(*stream, stream->completed + 1);
-  }
+void Timeline::advance() {
+  if (busy_.empty()) return;
+  run_all(Pace::may_pause);
+  shared.after_running(false);
 }
 
 void Timeline::wait_until(Stream& stream, std::uint64_t count, const VectorClock& clock) {
   host_waits_ = true;
-  run_until(stream, count);
+  run_until(stream, count, Pace::to_the_end);
   host_.learn(clock);
   host_.learn(stream.id, count);
   end_wait();
@@ -89,65 +133,25 @@ void Timeline::wait_until(Stream& stream, std::uint64_t count, const VectorClock
 
 void Timeline::wait_for_all() {
   host_waits_ = true;
-  run_all();
+  run_all(Pace::to_the_end);
   host_.learn(ran_);
   end_wait();
 }
 
 void Timeline::end_wait() {
+  constexpr std::uint64_t faults_for_a_wait = 2;
   host_waits_ = false;
-  downloads.deliver(host_);
-  if (!busy_.empty() || !host_.knows(ran_)) return;
+  transfers.deliver(host());
+  tripwire::earn(faults_for_a_wait);
+  const bool is_settled = busy_.empty() && host_.knows(ran_);
+  shared.after_running(is_settled);
+  if (!is_settled) return;
   host_ = ran_ = {};
   ++epoch_;
 }
 
 bool Timeline::is_alone(const CommandInfo& command) const {
-  if (!command.mapped.empty()) return false;
-  return streams_made_ == 1 || (host_waits_ && busy_.size() == 1 && command.clock.knows(ran_, command.queue));
-}
-
-void Timeline::keep(std::vector<Finding> findings) {
-  for (Finding& finding : findings) {
-    std::string identity = identity_of(finding, Among::one_wait);
-    if (const auto first = kept_.find(identity); first != kept_.end()) {
-      findings_[first->second].count += finding.count;
-    } else if (findings_.size() < machine_.settings.max_findings) {
-      kept_.emplace(std::move(identity), findings_.size());
-      findings_.push_back(std::move(finding));
-    } else {
-      ++findings_dropped_;
-    }
-  }
-}
-
-void Timeline::raise() {
-  if (const std::uint64_t dropped = std::exchange(findings_dropped_, 0); dropped != 0) {
-    std::fprintf(stderr, "simgpu: after %zu findings with no wait, %zu more were not kept (%s)\n", findings_.size(),
-                 dropped, limit::findings.variable);
-  }
-  kept_.clear();
-  if (!findings_.empty()) throw Fault(std::exchange(findings_, {}));
-  if (errors_.empty()) return;
-  const std::exception_ptr error = errors_.front();
-  errors_.pop_front();
-  std::rethrow_exception(error);
-}
-
-void Timeline::print_unraised() noexcept {
-  while (true) {
-    try {
-      raise();
-      return;
-    } catch (const Fault& fault) {
-      std::fputs("simgpu: the device closed before anything waited for this:\n", stderr);
-      for (const Finding& finding : fault.findings()) {
-        std::fprintf(stderr, "%s\n", to_string_for_stderr(finding).c_str());
-      }
-    } catch (const std::exception& error) {
-      std::fprintf(stderr, "simgpu: the device closed before anything waited for this:\n%s\n", error.what());
-    }
-  }
+  return command.mapped.empty() && host_waits_ && busy_.size() == 1 && command.clock.knows(ran_, command.queue);
 }
 
 }  // namespace simgpu::sim

@@ -4,16 +4,20 @@
 
 #include <cstdint>
 #include <deque>
-#include <exception>
 #include <memory>
 #include <vector>
 
 #include "checks/missing_wait.hpp"
 #include "device/commands.hpp"
 #include "device/machine.hpp"
+#include "device/mappings.hpp"
+#include "device/shared_memory.hpp"
 #include "runtime/schedule_policy.hpp"
 
 namespace simgpu::sim {
+
+/// What every command takes on the simulated clock.
+inline constexpr std::uint64_t nanoseconds_to_start = 4000;
 
 struct Task {
   CommandInfo command;
@@ -21,7 +25,8 @@ struct Task {
   std::uint64_t nanoseconds = 0;
   /// Each gets the time at which the command ends.
   std::vector<std::shared_ptr<std::uint64_t>> end_times{};
-  std::uint64_t sequence = 0;  ///< Among all streams' commands.
+  std::uint64_t sequence = 0;        ///< Among all streams' commands.
+  std::shared_ptr<void> progress{};  ///< The command's own, once it has begun and cannot end without the host.
 };
 
 /// One queue's commands that have not yet run.
@@ -38,19 +43,28 @@ struct Stream {
 /// Runs a device's commands as late as it can, so that a missing wait shows every time. Its user locks it.
 class Timeline {
  public:
-  explicit Timeline(Machine& machine) : machine_(machine), policy_(machine.settings.seed) {}
+  explicit Timeline(Machine& machine)
+      : transfers(machine),
+        mappings(machine),
+        shared(machine, *this),
+        machine_(machine),
+        policy_(machine.settings.seed) {}
 
   std::shared_ptr<Stream> make_stream(std::uint64_t id);
+  [[nodiscard]] bool has_one_stream() const { return streams_made_ == 1; }
   /// The stream's next command, which follows all that the host has waited for.
   CommandInfo next_command(Stream& stream);
   void submit(const std::shared_ptr<Stream>& stream, Task task);
 
-  /// Runs the stream until `count` of its commands have completed. That orders nothing.
-  void run_until(Stream& stream, std::uint64_t count);
+  /// Runs the stream until `count` of its commands have completed. That orders nothing. Returns false if one has
+  /// paused.
+  bool run_until(Stream& stream, std::uint64_t count, Pace pace);
   /// The same as the host's wait. `clock` is what the last of those commands follows.
   void wait_until(Stream& stream, std::uint64_t count, const VectorClock& clock);
-  /// Runs every stream to its end, interleaved as the seed picks.
-  void run_all();
+  /// Runs every stream as far as the pace lets it, interleaved as the seed picks.
+  void run_all(Pace pace);
+  /// Runs all that can go on without the host.
+  void advance();
   void wait_for_all();
 
   /// Whether the command that is running can have no missing wait, with one before or after it.
@@ -59,39 +73,35 @@ class Timeline {
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   /// The time of the commands that have run, one after another.
   [[nodiscard]] std::uint64_t nanoseconds() const { return nanoseconds_; }
+  [[nodiscard]] bool has_paused_launch() const { return paused_ != nullptr; }
 
-  /// Keeps findings for the next `raise`, counting those that repeat one already kept.
-  void keep(std::vector<Finding> findings);
-  /// Throws what has gone wrong since the last call.
-  void raise();
-  /// Prints what nobody has waited for to standard error.
-  void print_unraised() noexcept;
+  /// What the host knows to have ended, in this epoch.
+  const VectorClock& host();
+  /// It has learnt more in some way other than a wait.
+  void tell_host(const VectorClock& ended);
 
-  /// For a command that runs the host's own code, after which the host may know that it and those before it ended.
-  void tell_host(const CommandInfo& command);
-
-  Downloads downloads;
+  Transfers transfers;
+  Mappings mappings;
+  SharedMemory shared;
   /// Whether a command first lets those run that were queued before it elsewhere. A missing wait then has its finding,
   /// and no wrong result that sets off others.
   bool keeps_order = false;
 
  private:
-  void run_next(Stream& stream);
+  bool run_next(Stream& stream, Pace pace);
   void run_earlier(std::uint64_t sequence);
+  void keep_resuming();
   void end_wait();
 
   Machine& machine_;
   SchedulePolicy policy_;
-  std::uint64_t findings_dropped_ = 0;
   std::uint64_t nanoseconds_ = 0, submitted_ = 0;
   std::vector<std::shared_ptr<Stream>> busy_;
-  std::vector<Finding> findings_;
-  std::map<std::string, std::size_t> kept_;  // their places, by identity
-  std::deque<std::exception_ptr> errors_;
-  VectorClock host_, ran_;  // in this epoch
+  Stream* paused_ = nullptr;  // whose first command is a launch that waits for the host
+  VectorClock host_, ran_;    // in this epoch
   std::uint64_t epoch_ = 0;
   std::size_t streams_made_ = 0;
-  bool host_waits_ = false;
+  bool host_waits_ = false, is_resuming_ = false;
 };
 
 }  // namespace simgpu::sim

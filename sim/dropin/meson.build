@@ -1,10 +1,10 @@
 # The drop-ins are clients of the library, so they are built after it.
 dropin_part = {
-  'dependencies': [report_dep, simgpu_dep, dependency('threads')],
+  'dependencies': [private_dep, dependency('threads')],
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': own_options,
 }
-simulation = static_library('simgpu_dropin', 'common/simulation.cpp', 'common/stack_trace.cpp', pic: true, kwargs: dropin_part)
+simulation = static_library('simgpu_dropin', 'common/simulation.cpp', pic: true, kwargs: dropin_part)
 
 icd_sources = files(
   'opencl/absent.cpp',
@@ -58,8 +58,12 @@ cudart_sources = files(
   'cuda/runtime/properties.cpp',
   'cuda/runtime/streams.cpp',
 )
+cuda_includes = include_directories('../../lib/compiler/cuda_headers')
+# It must not see the headers that the others share.
+per_thread = static_library('simgpu_per_thread', 'cuda/runtime/per_thread.cpp', include_directories: cuda_includes, pic: true, kwargs: dropin_part)
 dropins += shared_library('simgpu_cudart', cudart_sources,
-  include_directories: include_directories('../../lib/compiler/cuda_headers'),
+  include_directories: cuda_includes,
+  link_whole: per_thread,
   cpp_pch: get_option('unity') == 'on' ? [] : 'cuda/precompiled.hpp',
   link_with: simulation,
   link_args: '-Wl,-z,nodelete',

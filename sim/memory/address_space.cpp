@@ -116,12 +116,23 @@ std::vector<Allocation*> AddressSpace::allocations() const {
 std::vector<Allocation*> AddressSpace::buffers() const {
   std::vector<Allocation*> held = allocations();
   std::erase_if(held, [](const Allocation* each) { return each->buffer_id == 0 || each->is_released; });
-  std::ranges::stable_sort(held, {}, &Allocation::buffer_id);
+  std::ranges::sort(held, {}, [](const Allocation* each) { return std::pair(each->buffer_id, each->slot); });
   return held;
 }
 
 Allocation* AddressSpace::allocation_in(std::size_t slot) const {
   return was_used(slot) ? record(slot).allocation : nullptr;
+}
+
+Allocation* AddressSpace::allocation_on_host(std::uint64_t address) const {
+  const auto next = on_host_.upper_bound(address);
+  Allocation* last = next != on_host_.begin() ? record(std::prev(next)->second).allocation : nullptr;
+  return last != nullptr && address - last->address < last->size ? last : nullptr;
+}
+
+bool AddressSpace::has_any_on_host(ByteRanges::Range bytes) const {
+  const auto next = on_host_.upper_bound(bytes.begin);
+  return (next != on_host_.end() && next->first < bytes.end) || allocation_on_host(bytes.begin) != nullptr;
 }
 
 bool AddressSpace::leaves_host_allocation(std::uint64_t root, std::uint64_t address) const {

@@ -92,6 +92,10 @@ class AddressSpace {
 
   /// Null unless an allocation is in the slot now.
   [[nodiscard]] Allocation* allocation_in(std::size_t slot) const;
+  /// The living one that has this byte of the host's, or null.
+  [[nodiscard]] Allocation* allocation_on_host(std::uint64_t address) const;
+  /// Whether a living one has any of these bytes of the host's.
+  [[nodiscard]] bool has_any_on_host(ByteRanges::Range bytes) const;
   [[nodiscard]] std::vector<Allocation*> allocations() const;
   /// The buffers that the user still has, by id. One is there twice while it is reallocated.
   [[nodiscard]] std::vector<Allocation*> buffers() const;

@@ -1,6 +1,8 @@
 #include "memory/definedness.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include "core/poison.hpp"
 
 namespace simgpu::sim {
 
@@ -21,6 +23,19 @@ void Definedness::set(std::size_t bytes, Spot at, const backend::Box& box, bool 
 void Definedness::copy(std::size_t bytes, Spot to, const Definedness& source, Spot from, const backend::Box& box) {
   if (source.state_ != State::some) return set(bytes, to, box, source.state_ == State::all);
   copy_box(prepare(bytes, true) + to.offset, to.pitches, source.shadow_.data() + from.offset, from.pitches, box);
+}
+
+void Definedness::poison_copy(std::span<std::byte> copy, std::size_t offset) const {
+  constexpr std::size_t chunk_bytes = 1024;
+  static constexpr std::array<std::byte, chunk_bytes> all_defined{};
+  if (state_ == State::none) fill_with_poison(copy, offset);
+  if (state_ != State::some) return;
+  const std::byte* shadow = shadow_.data() + offset;
+  for (std::size_t start = 0; start < copy.size(); start += chunk_bytes) {
+    const std::size_t end = std::min(start + chunk_bytes, copy.size());
+    if (std::memcmp(shadow + start, all_defined.data(), end - start) == 0) continue;
+    for (std::size_t i = start; i < end; ++i) copy[i] = (copy[i] & ~shadow[i]) | (poison_at(offset + i) & shadow[i]);
+  }
 }
 
 std::byte* Definedness::prepare(std::size_t bytes, bool may_change) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <span>
 #include "core/box.hpp"
 #include "memory/pages.hpp"
 
@@ -23,6 +24,9 @@ class Definedness {
   /// In each, `bytes` is the whole allocation's size.
   void set(std::size_t bytes, Spot at, const backend::Box& box, bool defined);
   void copy(std::size_t bytes, Spot to, const Definedness& source, Spot from, const backend::Box& box);
+
+  /// Puts poison for the uninitialised bits into `copy`, which has the bytes from `offset` on.
+  void poison_copy(std::span<std::byte> copy, std::size_t offset) const;
 
   /// The shadow for `bytes`, up to date. With `may_change`, a kernel is about to write.
   std::byte* prepare(std::size_t bytes, bool may_change);

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <vector>
+#include "core/poison.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -23,15 +25,16 @@ void* allocate(std::size_t size) {
   return block != MAP_FAILED ? block : nullptr;
 }
 
-constexpr std::size_t ones_bytes = std::size_t{16} << 20;
+constexpr std::size_t pattern_file_bytes = std::size_t{16} << 20;
 
-/// A file in memory with every bit set, or -1. Private mappings of it cost nothing until they are written.
-int file_of_ones() {
+/// A file in memory that repeats the word, or -1. Private mappings of it cost nothing until they are written.
+template <std::uint32_t word>
+int file_of() {
   static const int file = [] {
-    const int made = ::memfd_create("simgpu-ones", MFD_CLOEXEC);
-    const std::string ones(smallest_mapping, '\xff');
-    for (std::size_t done = 0; made >= 0 && done < ones_bytes; done += ones.size()) {
-      if (::write(made, ones.data(), ones.size()) == std::ssize(ones)) continue;
+    const int made = ::memfd_create("simgpu-pattern", MFD_CLOEXEC);
+    const std::vector<std::uint32_t> words(smallest_mapping / sizeof word, word);
+    for (std::size_t done = 0; made >= 0 && done < pattern_file_bytes; done += smallest_mapping) {
+      if (::write(made, words.data(), smallest_mapping) == smallest_mapping) continue;
       ::close(made);
       return -1;
     }
@@ -40,22 +43,30 @@ int file_of_ones() {
   return file;
 }
 
-}  // namespace
-
-Pages Pages::of_ones(std::size_t size) {
+/// Returns false, having done nothing, if writing the pattern is better.
+template <std::uint32_t word>
+bool map_pattern(std::byte* pages, std::size_t size) {
   constexpr std::size_t worth_sharing = std::size_t{4} << 20;
-  Pages pages(size);
-  if (size < worth_sharing || file_of_ones() < 0) {
-    std::memset(pages.data(), 0xff, size);
-    return pages;
-  }
-  pages.shares_ones_ = true;
-  for (std::size_t done = 0; done < size; done += ones_bytes) {
-    if (::mmap(pages.data() + done, std::min(ones_bytes, size - done), PROT_READ | PROT_WRITE,
-               MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_of_ones(), 0) == MAP_FAILED) {
-      fail(Errc::out_of_memory, "the host has no room for the shadow of {} bytes of simulated memory", size);
+  if (size < worth_sharing || file_of<word>() < 0) return false;
+  for (std::size_t done = 0; done < size; done += pattern_file_bytes) {
+    if (::mmap(pages + done, std::min(pattern_file_bytes, size - done), PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_of<word>(), 0) == MAP_FAILED) {
+      fail(Errc::out_of_memory, "the host has no room for {} bytes of simulated memory", size);
     }
   }
+  return true;
+}
+
+}  // namespace
+
+void poison_pages(std::byte* pages, std::size_t size) {
+  if (!map_pattern<poison>(pages, size)) fill_with_poison({pages, size});
+}
+
+Pages Pages::of_ones(std::size_t size) {
+  Pages pages(size);
+  pages.shares_ones_ = map_pattern<UINT32_MAX>(pages.data(), size);
+  if (!pages.shares_ones_) std::memset(pages.data(), 0xff, size);
   return pages;
 }
 

@@ -10,6 +10,9 @@ namespace simgpu::sim {
 /// What every array's address is a multiple of, and every buffer's on the host.
 inline constexpr std::size_t base_alignment = 256;
 
+/// Fills pages that the caller has mapped with poison. Many cost nothing until they are touched.
+void poison_pages(std::byte* pages, std::size_t size);
+
 /// Zeroed host memory, aligned to `base_alignment`. A large block costs nothing until it is touched.
 class Pages {
  public:

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include <llvm/IR/Constants.h>
 #include "abi/site.hpp"
 
 namespace simgpu::sim {

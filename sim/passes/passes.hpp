@@ -42,8 +42,8 @@ void pass_context(Unit& unit);
 void follow_quotients(Unit& unit);
 /// Checks for private variables whose scope has ended, and for copies whose ranges overlap.
 void guard_accesses(Unit& unit);
-/// Makes loops and recursion count their steps, and polling loops let others run.
-void watch_loops(Unit& unit);
+/// Makes polling loops let others run.
+void add_yields(Unit& unit);
 /// Checks each result of arithmetic, if the user has asked for that.
 void watch_non_finite(Unit& unit);
 /// Lays out the variables that are left in memory, and takes their addresses from the context.
@@ -58,6 +58,8 @@ void add_preemptions(Unit& unit);
 void survey_accesses(Unit& unit);
 /// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
 void analyze_independence(Unit& unit);
+/// Makes loops and recursion count their steps, and tell their state once those have run out.
+void count_steps(Unit& unit);
 /// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
 void propagate_shadows(Unit& unit);
 /// Takes subnormal floats for zeros wherever a GPU does.

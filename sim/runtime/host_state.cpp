@@ -6,6 +6,7 @@
 #include <exception>
 #include <system_error>
 
+#include "host/own_work.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -20,6 +21,7 @@ struct KernelWork {
 
 void* perform(void* argument) {
   KernelWork& task = *static_cast<KernelWork*>(argument);
+  const OwnWork own;
   std::fenv_t callers{};
   std::fegetenv(&callers);
   std::fesetenv(FE_DFL_ENV);

@@ -40,16 +40,31 @@ struct QueuedLaunch {
     }
   }
 
+  [[nodiscard]] std::size_t work_items() const {
+    std::size_t items = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis) items *= geometry.groups[axis] * geometry.group_size[axis];
+    return items;
+  }
+
   std::shared_ptr<backend::Kernel> kernel;
   backend::Geometry geometry;
   std::vector<Argument> arguments;
   backend::CallSite where;
+  std::size_t stack_bytes = SIZE_MAX;  ///< That a GPU would give each thread for recursion.
   /// Every buffer, if the kernel has pointers that no parameter accounts for.
   std::vector<std::shared_ptr<backend::Memory>> reachable;
 };
 
 /// By the allocation's address.
 using Footprints = std::map<std::uint64_t, std::pair<Allocation*, Footprint>>;
+
+/// What a launch tells and asks of its device while it runs.
+struct LaunchObserver {
+  Report::Listener on_finding;
+  /// Its work-items wait for a change that none of them will make. Returns whether the host has had a chance to.
+  std::function<bool()> await_host;
+  bool yields_to_host = false;  ///< Whether to look for that early.
+};
 
 /// One launch, with all that it refers to.
 struct Job {
@@ -65,7 +80,8 @@ struct Job {
   std::span<Allocation* const> buffers;
   /// For each of the image's variables, its memory, if it is the program's.
   std::span<Allocation* const> variables;
-  Footprints* footprints = nullptr;
+  Footprints* footprints;
+  const LaunchObserver& observer;
 
   [[nodiscard]] std::size_t group_items() const {
     const auto& size = launch.geometry.group_size;

@@ -54,6 +54,7 @@ class Scheduler {
       progress.set_done(started_ - waiting_.size());
       if (started_ < groups_ && waiting_.size() < max_resident_ && policy_.starts_group(preempted_)) {
         const std::uint64_t index = next_index();
+        worker_.hang_watch.begin_slice(false);
         if (!run_slice(started_group(), index, true)) waiting_.emplace(index, std::move(spare_));
       } else if (waiting_.empty()) {
         return;
@@ -62,6 +63,8 @@ class Scheduler {
         auto next = waiting_.lower_bound(cursor);
         if (next == waiting_.end()) next = waiting_.begin();
         cursor = next->first + 1;
+        worker_.hang_watch.begin_slice(next == waiting_.begin());
+        if (next == waiting_.begin()) yield_if_unchecked();
         if (!run_slice(*next->second, next->first, false)) continue;
         spare_ = std::move(next->second);
         waiting_.erase(next);
@@ -80,6 +83,14 @@ class Scheduler {
     return started_++ - place + window_[place];
   }
 
+  /// Without checks nothing tells when a launch is stalled, so the host gets a turn now and then.
+  void yield_if_unchecked() {
+    constexpr std::uint64_t rounds_between = 64;
+    const Job& job = worker_.job;
+    if (!job.memory.checked() && job.observer.yields_to_host && ++rounds_ % rounds_between == 0)
+      job.observer.await_host();
+  }
+
   Group& started_group() {
     if (!spare_)
       spare_ = std::make_unique<Group>(worker_.job.image, items_, worker_.launch.memory.local_bytes(),
@@ -96,6 +107,7 @@ class Scheduler {
     if (std::exchange(group.is_preempted, false)) --preempted_;
     for (unsigned polls = 0; !SchedulePolicy::makes_way(polls);) {
       if (preempts) worker_.context().preemptions = policy_.preemptions(group.preemption);
+      worker_.hang_watch.begin_turn(worker_.context(), index, group.runnable());
       abandoned_ = !worker_.run(group);
       if (abandoned_) return true;
       const Group::Status status = group.advance(worker_);
@@ -141,7 +153,7 @@ class Scheduler {
   std::vector<ItemIndex> items_;
   std::size_t max_resident_;
   std::uint64_t groups_ = 0;
-  std::uint64_t started_ = 0;
+  std::uint64_t started_ = 0, rounds_ = 0;
   std::vector<std::uint32_t> window_;
   std::map<std::uint64_t, std::unique_ptr<Group>> waiting_;
   std::size_t preempted_ = 0;  // of those

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
@@ -24,8 +23,8 @@ Worker::Worker(LaunchState& state)
     : launch(state),
       job(launch.job),
       memory(job, launch.memory),
-      report(job.image.sites, common_details(job), job.settings.report),
-      hang_watch(job.settings.max_steps),
+      report(job.image.sites, common_details(job), job.settings.report, job.observer.on_finding),
+      hang_watch(job.settings.max_steps, job.observer.yields_to_host),
       races(job.image.sites, job.image.suspends, launch.ordering, report, *this),
       uninitialized(report, *this) {
   const backend::Geometry& geometry = job.launch.geometry;
@@ -35,8 +34,7 @@ Worker::Worker(LaunchState& state)
   context_.addresses = memory.addresses();
   context_.bounds = launch.memory.bounds();
   context_.local_ids = launch.local_ids.data();
-  context_.max_steps = context_.steps = static_cast<std::int64_t>(
-      std::min<std::uint64_t>(job.settings.max_steps, std::numeric_limits<std::int64_t>::max()));
+  context_.first_steps = context_.steps = hang_watch.first_steps();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     context_.group_size[axis] = static_cast<std::uint32_t>(geometry.group_size[axis]);
     context_.groups[axis] = static_cast<std::uint32_t>(geometry.groups[axis]);

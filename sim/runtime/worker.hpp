@@ -52,6 +52,7 @@ class Worker final : public Scene, public SyncListener {
   HangWatch hang_watch;
   Races races;
   Uninitialized uninitialized;
+  std::size_t gpu_stack_bytes = 0;  ///< The least that the running recursion would take on a GPU.
   bool has_left_a_viewer = false;
   std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.
 

@@ -55,7 +55,7 @@ def test_a_moved_copy_has_a_command_that_needs_nothing_of_the_build(installed):
 
 def test_a_moved_copy_checks_opencl_and_cuda_programs(installed, tmp_path):
     command = installed.prefix / "bin" / "simgpu"
-    assert "simgpu simulated GPU" in output(command, "check", "clinfo", "--list")
+    assert "simgpu simulated GPU" in output(command, "check", "--allow-none", "clinfo", "--list")
     assert str(ROOT) not in output(command, "cc", "--cflags") + output(command, "cc", "--libs")
     assert "0 wrong" in output(command, "cc", "-run", ROOT / "tests" / "programs" / "vector_add.cu", cwd=tmp_path)
 

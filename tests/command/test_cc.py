@@ -55,7 +55,12 @@ def test_the_flags_of_real_makefiles_are_taken(cc, tmp_path, flags, architecture
 
 
 def test_one_flag_defines_a_list_of_macros(cc, tmp_path):
-    succeeds(cc(r"""'-DA,B=4,VALUE=A+B+sizeof"x,y"+max(1\,20)' show.cu -o show""", show_cu=SHOW.replace("VALUE", "int(VALUE)")))
+    succeeds(
+        cc(
+            r"""'-DA,B=4,VALUE=A+B+sizeof"x,y"+max(1\,20)' show.cu -o show""",
+            show_cu=SHOW.replace("VALUE", "int(VALUE)"),
+        )
+    )
     assert output(tmp_path / "show") == "750 29\n"
 
 
@@ -67,7 +72,8 @@ def test_the_variables_of_nvcc_add_flags_before_and_after(cc, tmp_path, monkeypa
 
 
 def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
-    half = '__global__ void {0}(float x) {{ printf("%g\\n", x * 0.5f); }}\nvoid call_{0}() {{ {0}<<<1, 1>>>(0x1p-126f); }}\n'
+    half = '__global__ void {0}(float x) {{ printf("%g\\n", x * 0.5f); }}\n'
+    half += "void call_{0}() {{ {0}<<<1, 1>>>(0x1p-126f); }}\n"
     main = "void call_a(), call_b();\nint main() { call_a(), call_b(); return cudaDeviceSynchronize(); }"
     succeeds(cc("-dc -ftz=true a.cu", a_cu=half.format("a")))
     succeeds(cc("-dc --use_fast_math -ftz=false b.cu", b_cu=half.format("b")))
@@ -80,7 +86,7 @@ def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
     [
         ("-ptx a.cu", "the flag -ptx"),
         ("-fPIC a.cu", "the flag -fPIC"),
-        ("--default-stream per-thread a.cu", "-default-stream=per-thread"),
+        ("--default-stream mine a.cu", "-default-stream=mine"),
         ("-ftz=maybe a.cu", "-ftz=maybe"),
         ("-std=c++23 a.cu", "-std=c++23"),
         ("-arch=sm_35 a.cu", '"sm_35"'),

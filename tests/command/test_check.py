@@ -1,8 +1,10 @@
 """`simgpu check`: its options, its reports and its exit status."""
 
 import json
+import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -81,7 +83,7 @@ def client(tmp_path_factory):
 
 def test_a_clean_program_keeps_its_output_and_status(client):
     done = run(SIMGPU, "check", "--checks", "all,leak", client, "clean", "print")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "1\n", "simgpu: no findings\n")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "1\n", "simgpu: no findings; 1 launch checked\n")
 
 
 def test_a_finding_has_its_line_and_shows_once_for_all_launches_and_children(client):
@@ -89,7 +91,7 @@ def test_a_finding_has_its_line_and_shows_once_for_all_launches_and_children(cli
     assert (checked.done.returncode, checked.done.stdout) == (1, "0\n1\n")
     assert [(each["kind"], each["line"], each["count"]) for each in checked.findings] == [("out-of-bounds", 3, 3)]
     assert checked.done.stderr.count("    3 |   x[get_global_id(0) + 1] = 1;") == 1
-    assert checked.done.stderr.endswith("simgpu: 1 finding (1 out-of-bounds)\n")
+    assert checked.done.stderr.endswith("simgpu: 1 finding (1 out-of-bounds); 4 launches checked\n")
 
 
 @pytest.mark.parametrize(("ending", "status"), [("fail", 7), ("abort", 128 + signal.SIGABRT), ("leave", 1)])
@@ -130,7 +132,7 @@ def test_the_seed_picks_the_order(client):
 
 
 def test_objects_left_at_exit_count_only_when_asked_for(client):
-    assert check("--", client, "leave").done.returncode == 0
+    assert check("--", client, "clean", "leave").done.returncode == 0
     leaks = [each["message"] for each in check("--checks", "all,leak", "--", client, "leave").findings]
     assert leaks == [
         f"{each} was never released" for each in ("a context", "a command queue", "a program", "buffer 1 (16 bytes)")
@@ -190,10 +192,44 @@ def test_a_bad_option_is_named_before_anything_runs(words, cause):
     assert cause in done.stderr
 
 
-def test_a_program_that_never_used_the_simulator_is_pointed_out():
-    done = run(SIMGPU, "check", "echo", "--json", "-h")
-    assert (done.returncode, done.stdout) == (0, "--json -h\n")
-    assert "echo did not use the simulator" in done.stderr
+@pytest.mark.parametrize(
+    ("options", "variable", "status"), [([], "", 2), (["--allow-none"], "", 0), ([], "1", 0), ([], "0", 2)]
+)
+def test_a_program_that_launches_nothing_fails_unless_that_is_allowed(options, variable, status):
+    done = run(SIMGPU, "check", *options, "echo", "--json", "-h", SIMGPU_ALLOW_NONE=variable)
+    assert (done.returncode, done.stdout) == (status, "--json -h\n")
+    assert ("echo ran no launch" in done.stderr) == (status != 0)
+    assert done.stderr.endswith("0 launches checked\n")
+
+
+def test_the_bare_driver_fails_a_program_with_a_finding(client):
+    driver = Path(SIMGPU).parent / "sim" / "dropin" / "libsimgpu_opencl.so"
+    steps = (["clean"], ["overrun"], ["overrun", "leave"], ["overrun", "fail"])
+    assert [run(client, *each, OCL_ICD_VENDORS=driver).returncode for each in steps] == [0, 1, 1, 7]
+
+
+def test_reports_are_written_through_links_and_pipes(client, tmp_path):
+    (tmp_path / "link").symlink_to("new.sarif")
+    os.mkfifo(tmp_path / "pipe")
+    with subprocess.Popen(["cat", tmp_path / "pipe"], stdout=subprocess.PIPE) as reader:
+        run(SIMGPU, "check", "--json", "pipe", "--sarif", "link", client, "overrun", cwd=tmp_path)
+        assert json.load(reader.stdout)["launches"] == 1
+    assert (tmp_path / "pipe").is_fifo()
+    assert (tmp_path / "link").is_symlink()
+    assert "out-of-bounds" in (tmp_path / "new.sarif").read_text()
+
+
+def test_a_report_on_standard_output_follows_what_the_program_printed(client, tmp_path):
+    (tmp_path / "output").symlink_to("/proc/self/fd/1")
+    run("sh", "-c", '"$0" check --json output "$1" clean print > file', SIMGPU, client, cwd=tmp_path)
+    printed, report = (tmp_path / "file").read_text().split("\n", 1)
+    assert (printed, json.loads(report)["launches"]) == ("1", 1)
+
+
+def test_sarif_names_the_program_for_a_mistake_that_has_no_line(client, tmp_path):
+    run(SIMGPU, "check", "--sarif", tmp_path / "report", "./client", "stale", cwd=client.parent)
+    (result,) = json.loads((tmp_path / "report").read_text())["runs"][0]["results"]
+    assert result["locations"] == [{"physicalLocation": {"artifactLocation": {"uri": "client"}}}]
 
 
 def test_a_signal_reaches_the_program_and_the_report_is_still_written(client, tmp_path):

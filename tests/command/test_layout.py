@@ -10,7 +10,10 @@ from harness.command import ROOT
 # The utilities, and core's headers that know nothing of devices and handles.
 VALUES = [
     "support/*",
-    *(f"core/{name}.hpp" for name in ("box", "call_site", "finding_identity", "signature", "source", "wording")),
+    *(
+        f"core/{name}.hpp"
+        for name in ("box", "call_site", "finding_identity", "poison", "signature", "source", "wording")
+    ),
 ]
 CORE = ["support/*", "core/*"]
 MAY_USE = {
@@ -25,9 +28,10 @@ MAY_USE = {
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
     "lib/report": [*VALUES, "report/*"],
     "sim/abi": [*VALUES, "module/encoding.hpp", "abi/*", "memory/pages.hpp"],
-    "sim/checks": [*VALUES, "abi/*", "checks/*", "memory/pages.hpp"],
+    "sim/checks": [*VALUES, "abi/*", "checks/*", "host/stack_trace.hpp", "memory/pages.hpp"],
+    "sim/host": [*VALUES, "checks/byte_ranges.hpp", "compiler/host_lines.hpp", "host/*"],
     "sim/memory": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "memory/*", "runtime/job.hpp"],
-    "sim/runtime": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "memory/*", "runtime/*"],
+    "sim/runtime": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "host/own_work.hpp", "memory/*", "runtime/*"],
     "sim/passes": [*VALUES, "module/*", "compiler/*", "abi/*", "passes/*", "jit/build.hpp", "memory/pages.hpp"],
     "sim/jit": [
         *VALUES,
@@ -37,8 +41,9 @@ MAY_USE = {
     "sim/device": [
         *CORE,
         *("module/*", "compiler/compiler.hpp", "abi/*", "checks/*", "device/*", "jit/*", "memory/*", "runtime/*"),
+        *("host/*", "report/*"),
     ],
-    "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "dropin/common/*"],
+    "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "host/*", "dropin/common/*"],
     "backends/cuda": [*CORE, "module/*", "ptx/*", "compiler/compiler.hpp", "cuda/*"],
     "backends/opencl": [*CORE, "module/*", "compiler/compiler.hpp", "opencl/*"],
     "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp"],

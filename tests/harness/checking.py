@@ -15,6 +15,7 @@ from harness.shell import run
 class Checked:
     done: subprocess.CompletedProcess[str]
     findings: list[dict[str, Any]]
+    launches: int
 
     @property
     def kinds(self) -> list[str]:
@@ -26,7 +27,8 @@ def check(*words: object, cwd: object = None, **variables: object) -> Checked:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.json"
         done = run(SIMGPU, "check", "--json", report, *words, cwd=cwd, **variables)
-        return Checked(done, json.loads(report.read_text())["findings"] if report.exists() else [])
+        written = json.loads(report.read_text()) if report.exists() else {}
+        return Checked(done, written.get("findings", []), written.get("launches", 0))
 
 
 def essence(findings: list[dict[str, Any]]) -> list[tuple[object, ...]]:

@@ -19,10 +19,12 @@ class Judged:
     path: Path
     flags: list[str]
     expect: list[str]  # finding kinds, any one of which is right; empty for a correct program
-    lines: set[int]  # marked lines, any one of which is right
+    lines: set[int]  # marked lines, any one of which is right; empty if the finding is in a kernel's string
+    seeds: int
 
-    def build(self, cuda_compiler: Sequence[str], folder: Path) -> Path:
-        output(*cuda_compiler, self.path, *self.flags, "-o", folder / "program")
+    def build(self, cuda_compiler: Sequence[str], folder: Path, *flags: str) -> Path:
+        words = [*cuda_compiler, self.path] if self.path.suffix == ".cu" else ["cc", "-g", self.path, "-lOpenCL"]
+        output(*words, *self.flags, *flags, "-o", folder / "program")
         return folder / "program"
 
     def shortfall(self, checked: Checked) -> str:
@@ -31,7 +33,7 @@ class Judged:
         if self.expect:
             right = [finding for finding in checked.findings if finding["kind"] in self.expect]
             lines = {place.get("line") for finding in right for place in (finding, finding.get("other", {}))}
-            holds = done.returncode == 1 and bool(lines & self.lines)
+            holds = done.returncode == 1 and bool(lines & self.lines if self.lines else right)
         else:
             holds = done.returncode == 0 and done.stdout.endswith("ok\n") and not checked.findings
         return "" if holds else f"exit status {done.returncode}\n{done.stdout}{done.stderr}"
@@ -39,10 +41,11 @@ class Judged:
 
 def load(path: Path) -> Judged:
     text = path.read_text()
-    said = dict(re.findall(r"^// (build|expect): (.*)$", text, re.MULTILINE))
+    said = dict(re.findall(r"^// (build|expect|seeds): (.*)$", text, re.MULTILINE))
     return Judged(
         path=path,
         flags=shlex.split(said.get("build", "")),
         expect=[kind for kind in said["expect"].split() if kind != "clean"],
         lines={number for number, line in enumerate(text.splitlines(), 1) if MARKER.search(line)},
+        seeds=int(said.get("seeds", 10)),
     )

@@ -27,7 +27,7 @@ def run(*command: object, cwd: object = None, **variables: object) -> subprocess
     environment |= {name: str(value) for name, value in variables.items()}
     folder = None if cwd is None else str(cwd)
     done = subprocess.run(
-        list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True, check=False
+        list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True, check=False, timeout=900
     )
     done.stderr = LINKER_ON_SANITIZER.sub("", done.stderr)
     return done

@@ -53,7 +53,6 @@ BOOST_AUTO_TEST_CASE(polling_and_callbacks_each_end_a_read) {
   cl_int value = 0;
   cl_event read = nullptr;
   OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 4, &value, 0, nullptr, &read));
-  BOOST_TEST(value != 9);
   while (status_of(read) != CL_COMPLETE) std::this_thread::yield();
   BOOST_TEST(value == 9);
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include <thread>
 #include "support/support.hpp"
 
 namespace simgpu::test {
@@ -96,16 +97,46 @@ BOOST_AUTO_TEST_CASE(a_kernel_must_not_use_what_is_mapped) {
 }
 
 BOOST_AUTO_TEST_CASE(a_queued_read_is_poisoned_until_it_is_waited_for) {
-  const Buffer<float> reals(device, 2, 1.F);
+  const Device other = sim::open({.suppress = {"kind=missing-wait"}});
+  const Queue first = other.make_queue(), second = other.make_queue();
+  const Buffer<float> reals(other, 2, 1.F);
   std::vector<float> values(2);
-  const Event read = reals.load(a, values);
+  const Event read = reals.load(first, values);
   BOOST_TEST(std::isnan(values[1]));
   BOOST_TEST(!read.done());
-  b.wait();
+  second.wait();
   BOOST_TEST(std::isnan(values[1]));
-  b.wait_for(read);
-  b.wait();
+  second.wait_for(read);
+  second.wait();
   BOOST_TEST(values[1] == 1);
+}
+
+BOOST_AUTO_TEST_CASE(the_host_must_leave_a_queued_transfers_memory_alone) {
+  constexpr std::size_t count = 10000;
+  Buffer<int> cells(device, count, 1);
+  std::vector<int> values(count);
+  volatile int& middle = values[count / 2];
+  SIMGPU_CHECK_FINDS(device, missing_wait, cells.load(a, values); static_cast<void>(middle + 1));
+  SIMGPU_CHECK_FINDS(device, missing_wait, cells.store(a, values); middle = 2);
+  SIMGPU_CHECK_FINDS(device, missing_wait, cells.store(a, values); std::thread([&] { values.back() = 3; }).join());
+  cells.store(a, values);
+  BOOST_TEST(+middle == 2);
+  cells.load(a, values).wait();
+  middle = 4;
+  BOOST_TEST(is_clean());
+}
+
+BOOST_AUTO_TEST_CASE(a_mapping_is_for_its_kind_of_access_and_its_own_time) {
+  SIMGPU_CHECK_FINDS(device, access_flags, *const_cast<volatile int*>(data.map_read().data()) = 1);
+  const volatile int* stale = data.map().data();
+  SIMGPU_CHECK_FINDS(device, use_after_free, static_cast<void>(*stale + 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_conflict_is_remembered_over_any_number_of_commands) {
+  constexpr std::size_t count = 3000;
+  Buffer<int> cells(device, count, 0);
+  for (std::size_t i = 0; i < count; ++i) cells.view(i, 1).fill(a, 1);
+  SIMGPU_CHECK_FINDS(device, missing_wait, cells.view(0, 1).fill(device.make_queue(), 2));
 }
 
 BOOST_AUTO_TEST_CASE(it_can_be_turned_off_or_suppressed) {

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <set>
 
+#include <utility>
 #include "child.hpp"
 #include "core/wording.hpp"
 #include "installation.hpp"
@@ -19,6 +20,7 @@
 #include "sarif.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 #include "usage_error.hpp"
 #include "words.hpp"
@@ -65,6 +67,7 @@ std::uint64_t export_settings(const CheckOptions& options) {
   set_variable("SIMGPU_MAX_STEPS", options.max_steps);
   set_variable("SIMGPU_BUILD_OPTIONS", options.build_options);
   if (profile) set_variable("SIMGPU_PROFILE", lasting_profile(*profile));
+  if (!environment("SIMGPU_BACKEND")) set_variable("SIMGPU_BACKEND", "sim");
   if (options.check_api) set_variable("SIMGPU_CHECK_API", "1");
   return seed;
 }
@@ -82,6 +85,8 @@ std::string with_process_id(std::string name) {
   return name;
 }
 
+std::string count_of_launches(std::int64_t count) { return fmt::format("{} launch{}", count, count == 1 ? "" : "es"); }
+
 /// Prints what the journal has, each thing once.
 class Listener {
  public:
@@ -96,18 +101,31 @@ class Listener {
     for (const report::Entry& entry : reader_.read_on()) std::visit([&](const auto& each) { take(each); }, entry);
   }
 
-  void summarize(const std::string& program, const Ending& ending) {
+  /// For when the program has ended.
+  void conclude(const report::LaunchCounts& counts, bool is_checked, bool allows_none, const std::string& program) {
+    catch_up();
+    for (const report::Draft& draft : std::exchange(drafts_, {})) take(draft.finding);
+    launches = is_checked ? counts.checked : counts.finished;
+    const auto problem = [&](std::string text) { take(Message{Message::Kind::problem, std::move(text)}); };
+    if (counts.unfetched > 0) problem(report::describe_unfetched(counts.unfetched));
+    if (counts.unfinished > 0) problem(count_of_launches(counts.unfinished) + " did not run to the end");
+    if (launches == 0 && !allows_none && problems.empty() && tally.findings().empty())
+      problem(program + " ran no launch under the simulator's checks; if it need not, pass --allow-none");
+  }
+
+  void summarize(const std::string& program, bool is_checked, const Ending& ending) {
     std::string text = "simgpu: " + tally.summary();
     if (tally.findings().size() > most_printed_)
       text += fmt::format(", of which --max-errors let {} be shown", most_printed_);
-    if (!problems.empty()) text += "; the simulator could not do all that was asked";
-    if (!was_used_ && problems.empty()) text += fmt::format("; {} did not use the simulator", program);
+    if (!problems.empty()) text += "; the run proves nothing";
     if (ending.signal != 0)
       text += fmt::format("; {} was killed by signal {} ({})", program, ending.signal, ::strsignal(ending.signal));
+    text += fmt::format("; {} {}", count_of_launches(launches), is_checked ? "checked" : "run with no checks");
     print(text);
     if (log_.is_open()) std::cerr << text + '\n';
   }
 
+  std::int64_t launches = 0;
   report::Tally tally;
   std::vector<std::string> problems;
 
@@ -118,10 +136,15 @@ class Listener {
   }
 
   void take(const Message& message) {
-    was_used_ = true;
-    if (message.kind == Message::Kind::started || !told_.insert(message.text).second) return;
+    if (!told_.insert(message.text).second) return;
     if (message.kind == Message::Kind::problem) problems.push_back(message.text);
     if (message.kind == Message::Kind::problem || ++notes_ <= most_printed_) print("simgpu: " + message.text);
+  }
+
+  void take(const report::Draft& draft) { drafts_.push_back(draft); }
+
+  void take(const report::Withdrawal& withdrawal) {
+    std::erase_if(drafts_, [&](const report::Draft& draft) { return draft.owner == withdrawal.owner; });
   }
 
   void print(const std::string& text) { (log_.is_open() ? log_ : std::cerr) << text + '\n' << std::flush; }
@@ -130,7 +153,7 @@ class Listener {
   std::uint64_t most_printed_, notes_ = 0;
   std::ofstream log_;
   std::set<std::string> told_;
-  bool was_used_ = false;
+  std::vector<report::Draft> drafts_;
 };
 
 void write_reports(const CheckOptions& options, const Listener& listener, std::uint64_t seed, const Ending& ending) {
@@ -140,10 +163,14 @@ void write_reports(const CheckOptions& options, const Listener& listener, std::u
   if (options.json) {
     auto findings = report::Json::array();
     for (const Finding& finding : listener.tally.findings()) findings.push_back(report::finding_to_json(finding));
-    write(*options.json,
-          {{"findings", findings}, {"problems", listener.problems}, {"seed", seed}, {"program_status", ending.status}});
+    write(*options.json, {{"findings", findings},
+                          {"problems", listener.problems},
+                          {"launches", listener.launches},
+                          {"seed", seed},
+                          {"program_status", ending.status}});
   }
-  if (options.sarif) write(*options.sarif, sarif_of(listener.tally.findings(), listener.problems));
+  if (options.sarif)
+    write(*options.sarif, sarif_of(listener.tally.findings(), listener.problems, options.command.front()));
 }
 
 /// A long run must not end in a report that has nowhere to go.
@@ -151,7 +178,9 @@ void check_writable(const std::optional<std::string>& name) {
   if (!name) return;
   const auto file = std::filesystem::absolute(with_process_id(*name));
   const bool is_folder = std::filesystem::is_directory(file);
-  if (is_folder || ::access((std::filesystem::is_other(file) ? file : file.parent_path()).c_str(), W_OK) != 0)
+  if (is_folder ||
+      ::access((is_written_through(file) && std::filesystem::exists(file) ? file : file.parent_path()).c_str(), W_OK) !=
+          0)
     throw UsageError(fmt::format("cannot write {}: {}", *name, is_folder ? "it is a folder" : last_system_error()));
 }
 
@@ -166,10 +195,15 @@ int check(const CheckOptions& options) {
   workspace.write("journal", "");
   set_variable(report::journal_variable, workspace.path("journal"));
 
+  const report::LaunchCounts* counts = report::map_launch_counts(workspace.path("journal"));
+  if (counts == nullptr) throw UsageError("cannot write in the temporary folder: " + last_system_error());
+  const bool allows_none = options.allow_none || is_on("SIMGPU_ALLOW_NONE");
+  const bool is_checked = checks_of(options) != "none";
+
   Listener listener(options, workspace.path("journal"));
   const Ending ending = run_child(options.command, [&] { listener.catch_up(); });
-  listener.catch_up();
-  listener.summarize(options.command.front(), ending);
+  listener.conclude(*counts, is_checked, allows_none, options.command.front());
+  listener.summarize(options.command.front(), is_checked, ending);
   write_reports(options, listener, seed, ending);
   if (ending.status != 0) return ending.status;
   if (!listener.tally.findings().empty()) return 1;

@@ -9,7 +9,7 @@ struct CheckOptions : SimulatorFlags {
   std::vector<std::string> command;
   std::optional<std::string> json, sarif, log, build_options;
   std::string max_errors = "1000";
-  bool data_races = false, uninitialized = false, check_api = false;
+  bool data_races = false, uninitialized = false, check_api = false, allow_none = false;
 };
 
 /// Returns the exit status.

@@ -84,6 +84,7 @@ void add_check_options(CLI::App& check, CheckOptions& to) {
   check.add_option("--sarif", to.sarif, "Writes them as SARIF, for code scanning")->type_name("FILE");
   check.add_option("--log", to.log, "Writes them as text there, in place of standard error")->type_name("FILE");
   check.add_option("--max-errors", to.max_errors, "Prints at most N findings; the default is 1000")->type_name("N");
+  check.add_flag("--allow-none", to.allow_none, "Lets a program that launches nothing pass");
   check.add_flag("--data-races", to.data_races, "Adds race to the checks");
   check.add_flag("--uninitialized", to.uninitialized, "Adds uninit to the checks");
   check.add_flag("--check-api", to.check_api, "Tells the cause of each error that a call returns");
@@ -130,8 +131,7 @@ int dispatch(int count, char** words) {
   CLI::App* run = app.add_subcommand("run", "Compiles a kernel, launches it and reports its findings");
   add_run_options(*run, run_options);
   CheckOptions check_options;
-  CLI::App* check =
-      app.add_subcommand("check", "Runs an OpenCL or CUDA program on the simulator and reports its findings");
+  CLI::App* check = app.add_subcommand("check", "Runs a program on the simulator and reports its findings");
   add_check_options(*check, check_options);
   if (SIMGPU_HAS_SIM) app.add_subcommand("cc", "Builds a CUDA program for the simulator, in the place of nvcc");
   CompileOptions compile_options;

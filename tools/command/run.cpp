@@ -83,9 +83,10 @@ class Inputs {
     }
   }
 
-  /// The simulator's new memory is zeros, so what a kernel leaves unwritten must be zeros on the other side too.
-  void clear() {
-    for (Entry& entry : buffers_) entry.buffer.fill({});
+  /// What a kernel leaves unwritten must compare equal, so each buffer starts as one that is new on `simulator`.
+  void start_as_on(const Device& simulator) {
+    for (Entry& entry : buffers_)
+      entry.buffer.copy_from(Buffer<std::byte>::uninitialized(simulator, entry.buffer.size()));
   }
 
   void save(const fs::path& folder) const {
@@ -137,9 +138,10 @@ Kernel kernel_for(const Device& device, const RunOptions& options) {
   return Program::from_file(device, options.file, build_options(options)).kernel(options.kernel);
 }
 
-Comparison compare_with(const Device& device, const RunOptions& options, const Inputs& simulated) {
+Comparison compare_with(const Device& device, const Device& simulator, const RunOptions& options,
+                        const Inputs& simulated) {
   Inputs inputs(device, options.arguments);
-  inputs.clear();
+  inputs.start_as_on(simulator);
   inputs.restore();
   kernel_for(device, options).launch(shape_of(options), inputs.arguments());
   return {device.properties().name, simulated.differences_from(inputs)};
@@ -201,7 +203,7 @@ int run(const RunOptions& options) {
   outcome.kernel_seconds = median(times);
   try_seeds(options, seeds, tolerance, inputs, outcome);
   // A kernel with a defect could crash or hang real hardware.
-  if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, options, inputs);
+  if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, device, options, inputs);
   output.report(outcome);
   if (options.save) inputs.save(*options.save);
   const bool differs =

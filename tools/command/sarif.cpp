@@ -39,14 +39,17 @@ Json location_of(const SourceLocation& at) {
   return {{"physicalLocation", {{"artifactLocation", {{"uri", uri_of(at.file)}}}, {"region", region}}}};
 }
 
-Json result_of(const Finding& finding, const Origins& origins) {
+Json result_of(const Finding& finding, const Origins& origins, const std::string& program) {
   std::string text = finding.message;
   if (!finding.kernel.empty()) text += fmt::format(", in kernel {}", finding.kernel);
   Json result{{"ruleId", to_string(finding.kind)},
               {"level", "error"},
               {"message", {{"text", text}}},
               {"occurrenceCount", finding.count}};
-  if (finding.where.line != 0) result["locations"].push_back(location_of(origins.of(finding.where)));
+  // Code scanning takes no result without a location, and a program with no debug information has no lines.
+  result["locations"].push_back(finding.where.line != 0
+                                    ? location_of(origins.of(finding.where))
+                                    : Json{{"physicalLocation", {{"artifactLocation", {{"uri", uri_of(program)}}}}}});
   const auto relate = [&](const SourceLocation& at, const char* role) {
     if (at.line == 0) return;
     Json location = location_of(origins.of(at));
@@ -62,14 +65,15 @@ Json result_of(const Finding& finding, const Origins& origins) {
 
 }  // namespace
 
-Json sarif_of(const std::vector<Finding>& findings, const std::vector<std::string>& problems) {
+Json sarif_of(const std::vector<Finding>& findings, const std::vector<std::string>& problems,
+              const std::string& program) {
   const Origins origins(findings);
   Json rules = Json::array();
   Json results = Json::array();
   std::set<Finding::Kind> kinds;
   for (const Finding& finding : findings) {
     if (kinds.insert(finding.kind).second) rules.push_back({{"id", to_string(finding.kind)}});
-    results.push_back(result_of(finding, origins));
+    results.push_back(result_of(finding, origins, program));
   }
   Json invocation{{"executionSuccessful", problems.empty()}};
   for (const std::string& problem : problems)

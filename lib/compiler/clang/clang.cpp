@@ -11,6 +11,7 @@
 #include <array>
 #include <set>
 
+#include "compiler/clang/toolkit.hpp"
 #include "config.hpp"
 #include "module/bundle.hpp"
 #include "module/embedded.hpp"
@@ -55,6 +56,9 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   if (source.language == Language::cuda) {
     for (const auto& [name, text] : embedded::cuda_headers())
       workspace.write(fmt::format("virtual/cuda/{}", name), text);
+    workspace.write("without_toolkit", overlay_without_toolkit());
+  } else {
+    workspace.write("virtual/headers/opencl-c-base.h", embedded::opencl_header().front().contents);
   }
   llvm::json::Array roots{overlay_entry("directory-remap", std::string(virtual_folder), workspace.path("virtual"))};
   if (!source.file.empty()) roots.push_back(overlay_entry("file", source.file, workspace.path("text/main")));
@@ -76,6 +80,7 @@ std::vector<std::string> language_flags(const Source& source) {
                                    "--target=nvptx64--nvidiacl",
                                    "-nogpulib",
                                    "-nostdlibinc",
+                                   "-nobuiltininc",
                                    "-cl-std=" + options.standard,
                                    "-D__OPENCL_VERSION__=120",
                                    "-U__NVPTX__",
@@ -123,6 +128,7 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
                              "-fdebug-prefix-map=" + workspace.path("text") + "=" + std::string(virtual_folder),
                              "-fno-finite-loops", "-fno-crash-diagnostics", "-fno-color-diagnostics", "-ivfsoverlay",
                              workspace.path("overlay"), fmt::format("-I{}/headers", virtual_folder)});
+  if (source.language == Language::cuda) words.insert(words.end(), {"-ivfsoverlay", workspace.path("without_toolkit")});
   for (const auto& folder : source.options.include_paths) words.push_back("-I" + folder.string());
   for (const auto& [name, value] : source.options.defines) words.push_back(fmt::format("-D{}={}", name, value));
   words.insert(words.end(), source.clang_flags.begin(), source.clang_flags.end());

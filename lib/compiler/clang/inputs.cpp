@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <climits>
 #include "compiler/clang/clang.hpp"
 #include "module/bundle.hpp"
 #include "support/c_lexer.hpp"
@@ -14,13 +15,48 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Adds each place where a new file would change what `text` includes.
-void add_candidates(std::set<std::string>& paths, std::string_view text, const fs::path& file, const Source& source) {
-  for (const CToken& header : includes_in(text).names) {
-    if (!file.empty()) paths.insert(file.parent_path() / header.name());
-    for (const fs::path& folder : source.options.include_paths) paths.insert(folder / header.name());
+/// The places where a new file would change what a source includes.
+class Candidates {
+ public:
+  explicit Candidates(const Source& source) : folders_(source.options.include_paths) {
+    for (auto flag = source.clang_flags.begin(); flag != source.clang_flags.end(); ++flag) {
+      if (*flag == "-isystem" && flag + 1 != source.clang_flags.end()) folders_.emplace_back(flag[1]);
+    }
+    if (source.language == Language::cuda) system_folders_ = {"/usr/local/include", "/usr/include"};
   }
-}
+
+  /// For the names that the text of one of the user's files has.
+  void add_named(std::string_view text, const fs::path& file) {
+    const CIncludes includes = includes_in(text);
+    are_all_known &= !includes.probes_by_macro;
+    if (includes.has_others && !file.empty()) beside_macros_.insert(file.parent_path());
+    for (const CToken& header : includes.names) {
+      if (!file.empty()) paths.insert(file.parent_path() / header.name());
+      for (const auto& folders : {folders_, system_folders_}) {
+        for (const fs::path& folder : folders) paths.insert(folder / header.name());
+      }
+    }
+  }
+
+  /// For a header that a macro or a system's header may have named, by any ending of its path.
+  void add_included(const fs::path& header) {
+    constexpr int longest_system_name = 2;
+    const int most_parts = is_library_header(header) ? longest_system_name : INT_MAX;
+    fs::path name = header.filename(), rest = header.parent_path();
+    for (int parts = 1; parts <= most_parts; ++parts, name = rest.filename() / name, rest = rest.parent_path()) {
+      for (const fs::path& folder : folders_) paths.insert(folder / name);
+      for (const fs::path& folder : beside_macros_) paths.insert(folder / name);
+      if (!rest.has_relative_path()) return;
+    }
+  }
+
+  std::set<std::string> paths;
+  bool are_all_known = true;
+
+ private:
+  std::vector<fs::path> folders_, system_folders_;
+  std::set<fs::path> beside_macros_;
+};
 
 }  // namespace
 
@@ -34,20 +70,22 @@ bool is_library_header(const fs::path& path) {
 
 bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,
                    fs::file_time_type start) {
-  std::set<std::string> paths(headers.begin(), headers.end());
+  Candidates candidates(source);
   inputs.files[source.options.name] = source.text;
-  add_candidates(paths, source.text, source.file, source);
+  candidates.add_named(source.text, source.file);
   for (const auto& [name, text] : source.options.headers) {
     inputs.files[name] = text;
-    add_candidates(paths, text, {}, source);
+    candidates.add_named(text, {});
   }
   for (const BundledHeader& header : source.bundled) inputs.files[header.shown] = header.text;
   for (const std::string& path : headers) {
     if (is_library_header(path)) continue;
-    add_candidates(paths, inputs.files[path] = read_file(path).value_or(""), path, source);
+    candidates.add_named(inputs.files[path] = read_file(path).value_or(""), path);
   }
-  bool settled = true;
-  for (const std::string& path : paths) {
+  for (const std::string& path : headers) candidates.add_included(path);
+  candidates.paths.insert(headers.begin(), headers.end());
+  bool settled = candidates.are_all_known;
+  for (const std::string& path : candidates.paths) {
     inputs.dependencies.push_back(Dependency::of(path));
     std::error_code absent;
     const auto written = fs::last_write_time(path, absent);

@@ -15,7 +15,8 @@ bool is_library_header(const std::filesystem::path& path);
 
 /// Fills in `inputs` from the headers that Clang read.
 ///
-/// Returns false if one has changed since `start`, when the record may not be of what Clang saw.
+/// Returns false if one has changed since `start`, when the record may not be of what Clang saw, or if it cannot
+/// tell which files the source has probed for.
 bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,
                    std::filesystem::file_time_type start);
 

@@ -69,7 +69,7 @@ class Access {
       const llvm::Align known = llvm::commonAlignment(whole, lane * type_.bits / 8);
       Value* old = nullptr;
       if (compares) {
-        old = swap(cell, known, values[lane], registers_.read(statement_.operands[first + 2], scalar_));
+        old = compare_and_swap(cell, known, values[lane], registers_.read(statement_.operands[first + 2], scalar_));
       } else if (type_.kind == 'h') {
         old = update_halves(cell, known, values[lane]);
       } else {
@@ -84,7 +84,7 @@ class Access {
     return operand.kind == Operand::Kind::vector ? operand.parts : std::vector{operand.text};
   }
 
-  Value* swap(Value* cell, llvm::Align known, Value* expected, Value* value) {
+  Value* compare_and_swap(Value* cell, llvm::Align known, Value* expected, Value* value) {
     if (!scalar_->isIntegerTy()) refuse(statement_);
     const AtomicOrdering order = update_order();
     return builder_.CreateExtractValue(
@@ -108,7 +108,7 @@ class Access {
     llvm::PHINode* guess = builder_.CreatePHI(scalar_, 2);
     Value* changed = builder_.CreateCall(
         entry, {builder_.CreateZExt(guess, builder_.getInt32Ty()), builder_.CreateZExt(value, builder_.getInt32Ty())});
-    Value* old = swap(cell, known, guess, builder_.CreateTrunc(changed, scalar_));
+    Value* old = compare_and_swap(cell, known, guess, builder_.CreateTrunc(changed, scalar_));
     guess->addIncoming(first, first->getParent());
     guess->addIncoming(old, loop);
     llvm::ReplaceInstWithInst(loop->getTerminator(),

@@ -41,10 +41,14 @@ llvm::Function* Table::find(std::span<const std::string> words, std::size_t inpu
   if (llvm::Function* entry = find_named(kept, inputs); entry != nullptr || kept.empty()) return entry;
 
   // The modifiers may come in any order, even after the types.
-  const auto modifiers = kept.begin() + 1;
-  const auto types = std::stable_partition(modifiers, kept.end(), [](const std::string& word) {
+  const auto is_modifier = [](const std::string& word) {
     return word != "pred" && (word.empty() || !llvm::isDigit(word.back()) || word.starts_with("rc"));
-  });
+  };
+  const auto modifiers = kept.begin() + 1;
+  auto types = modifiers;
+  for (auto word = modifiers; word != kept.end(); ++word) {
+    if (is_modifier(*word)) std::rotate(types++, word, word + 1);
+  }
   constexpr std::ptrdiff_t most_modifiers = 5;
   if (types - modifiers > most_modifiers) return nullptr;
   std::sort(modifiers, types);

@@ -30,11 +30,11 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, v
     refuse(CL_INVALID_BUFFER_SIZE, "the size is {}, and must be from 1 to {}", size, limits().max_allocation_bytes);
   require((host != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0), CL_INVALID_HOST_PTR,
           "a host pointer goes with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only with those");
+  if ((flags & CL_MEM_USE_HOST_PTR) != 0) request.host = buffer->host = static_cast<std::byte*>(host);
   buffer->memory = simulation().allocate(request);
   buffer->id = request.id;
   buffer->flags = flags;
   buffer->size = size;
-  if ((flags & CL_MEM_USE_HOST_PTR) != 0) buffer->host = static_cast<std::byte*>(host);
   if (host != nullptr) simulation().device().initialize({buffer->memory}, static_cast<std::byte*>(host), size);
   return buffer->hand_out();
 }

@@ -1,20 +1,21 @@
 #include "dropin/opencl/callbacks.hpp"
 
-#include <chrono>
-#include <condition_variable>
+#include <unistd.h>
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <thread>
 #include <utility>
+#include "host/threads.hpp"
 
 namespace simgpu::icd {
 namespace {
 
 struct Callbacks {
   std::mutex mutex;
-  std::condition_variable ended;
   std::deque<std::function<void()>> waiting;
-  bool is_running = false;
+  std::atomic<bool> is_running = false;
+  std::atomic<pid_t> thread = 0;
 };
 
 Callbacks& callbacks() {
@@ -28,6 +29,7 @@ void run_callbacks() {
   runs_callbacks = true;
   Callbacks& all = callbacks();
   std::unique_lock lock(all.mutex);
+  all.thread = ::gettid();
   while (!all.waiting.empty()) {
     auto callback = std::move(all.waiting.front());
     all.waiting.pop_front();
@@ -36,7 +38,7 @@ void run_callbacks() {
     lock.lock();
   }
   all.is_running = false;
-  all.ended.notify_all();
+  all.thread = 0;
 }
 
 }  // namespace
@@ -52,8 +54,7 @@ void post_callback(std::function<void()> callback) {
 void await_own_callbacks() {
   if (!std::exchange(has_posted, false) || runs_callbacks) return;
   Callbacks& all = callbacks();
-  std::unique_lock lock(all.mutex);
-  all.ended.wait_for(lock, std::chrono::milliseconds(100), [&] { return !all.is_running; });
+  sim::let_run([&] { return all.thread.load(); }, [&] { return !all.is_running; });
 }
 
 }  // namespace simgpu::icd

@@ -7,7 +7,7 @@ namespace simgpu::icd {
 
 void post_callback(std::function<void()> callback);
 
-/// Waits for those that this thread has posted, so that runs repeat, but only briefly, in case they wait for it.
+/// Waits for those that this thread has posted, so that runs repeat, unless they wait for it.
 void await_own_callbacks();
 
 }  // namespace simgpu::icd

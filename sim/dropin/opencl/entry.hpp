@@ -9,6 +9,7 @@
 #include <string>
 
 #include "dropin/common/simulation.hpp"
+#include "host/own_work.hpp"
 
 namespace simgpu::icd {
 
@@ -46,6 +47,7 @@ class Call {
   cl_int translate(void** made = nullptr) const noexcept;
 
  private:
+  sim::OwnWork work_;
   const char* name_;
 };
 

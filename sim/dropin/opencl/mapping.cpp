@@ -1,9 +1,7 @@
 // The host gets a copy, as on a GPU with its own memory: mapping is a read, and unmapping a write.
 #include <algorithm>
-#include <cstdlib>
 
 #include "dropin/opencl/buffer.hpp"
-#include "support/arithmetic.hpp"
 
 namespace simgpu::icd {
 namespace {
@@ -12,12 +10,7 @@ namespace {
 std::byte* host_side(Buffer& buffer) {
   if (buffer.host != nullptr) return buffer.host;
   Buffer& root = buffer.root();
-  constexpr std::size_t page = 4096;
-  if (!root.staging) {
-    auto* bytes = static_cast<std::byte*>(std::aligned_alloc(page, round_up(root.size, page)));
-    require(bytes != nullptr, CL_MAP_FAILURE, "the host is out of memory");
-    root.staging = {bytes, std::free};
-  }
+  if (!root.staging) root.staging = sim::allocate_for_mappings(root.size);
   return root.staging.get() + buffer.origin;
 }
 

@@ -24,7 +24,6 @@ __attribute__((destructor)) void finish_at_exit() {
   if (!has_opened || !simulation().is_own_process()) return;
   const Call scope("exit");
   if (simulation().device().wants_leaks()) Object::report_leaks();
-  simulation().finish();
 }
 
 void platform_ids(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
@@ -54,7 +53,7 @@ cl_int CL_API_CALL open_platform(cl_uint room, cl_platform_id* platforms, cl_uin
     if (count != nullptr) *count = 0;
     return CL_PLATFORM_NOT_FOUND_KHR;
   }
-  static const bool is_registered = std::atexit(drain_at_exit) == 0;
+  static const bool is_registered = std::atexit(drain_at_exit) == 0 && std::at_quick_exit(drain_at_exit) == 0;
   has_opened = is_registered;
   return dispatch_table()->clGetPlatformIDs(room, platforms, count);
 }

@@ -8,7 +8,7 @@ namespace simgpu::icd {
 namespace {
 
 /// Beyond this many commands at once, an out-of-order queue orders some, and a missing wait between them goes unseen.
-constexpr std::size_t most_streams = 64;
+constexpr std::size_t most_streams = 1024;
 
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties) {
   auto owner = Context::from(context);
@@ -30,15 +30,8 @@ void queue_info(cl_command_queue handle, cl_command_queue_info name, std::size_t
   }
 }
 
-void flush_queue(cl_command_queue handle) {
-  Queue::from(handle);
-  simulation().absorb([] { simulation().device().flush(); });
-}
-
-void release_queue(cl_command_queue handle) {
-  if (Queue::from(handle)->references() == 1) flush_queue(handle);
-  Queue::release_entry(handle);
-}
+/// It promises only that the commands will run, and they do, as late as ever.
+void flush_queue(cl_command_queue handle) { Queue::from(handle); }
 
 void finish_queue(cl_command_queue handle) {
   for (const auto& step : Queue::from(handle)->outstanding()) step->wait();
@@ -115,7 +108,7 @@ Steps Queue::outstanding() const {
 void add_queue_entries(cl_icd_dispatch& table) {
   SIMGPU_ENTRY(clCreateCommandQueue, create_queue);
   SIMGPU_ENTRY(clRetainCommandQueue, Queue::retain_entry);
-  SIMGPU_ENTRY(clReleaseCommandQueue, release_queue);
+  SIMGPU_ENTRY(clReleaseCommandQueue, Queue::release_entry);
   SIMGPU_ENTRY(clGetCommandQueueInfo, queue_info);
   SIMGPU_ENTRY(clFlush, flush_queue);
   SIMGPU_ENTRY(clFinish, finish_queue);

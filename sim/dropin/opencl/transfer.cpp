@@ -78,24 +78,9 @@ void transfer_box(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const
            side_of(host_origin, box, host_row, host_slice), box, data, {count, awaited, event});
 }
 
-/// Walks the rows of both sides in the order of memory.
-bool overlap(const Place& a, const Place& b, const Box& box) {
-  const auto start = [&](const Place& place, std::size_t row) {
-    return place.offset + place.pitches.at(row % box.rows, row / box.rows);
-  };
-  const std::size_t rows = a.memory == b.memory ? box.rows * box.slices : 0;
-  for (std::size_t i = 0, j = 0; i < rows && j < rows;) {
-    const std::size_t first = start(a, i);
-    const std::size_t second = start(b, j);
-    if (first < second + box.row_bytes && second < first + box.row_bytes) return true;
-    ++(first < second ? i : j);
-  }
-  return false;
-}
-
 void copy(cl_command_type type, Queue& queue, const Place& target, const Place& source, const Box& box,
           const Events& events) {
-  require(!overlap(target, source, box), CL_MEM_COPY_OVERLAP, "the source and the target overlap");
+  require(!backend::overlap(target, source, box), CL_MEM_COPY_OVERLAP, "the source and the target overlap");
   queue.enqueue(type, events, work::Copy{target, source, box});
 }
 

@@ -1,5 +1,6 @@
 #include "dropin/opencl/work.hpp"
 
+#include "core/poison.hpp"
 #include "dropin/opencl/buffer.hpp"
 
 namespace simgpu::icd {
@@ -15,7 +16,9 @@ void queue_on(backend::Queue& stream, const work::Map& map) {
   Mapping& mapping = *map.mapping;
   const backend::Place place = map.buffer->place(mapping.offset, mapping.bytes);
   if (!map.discards) stream.read(map.target, place, {mapping.bytes});
-  mapping.mark = simulation().device().mark_mapped(place, mapping.bytes, mapping.writes);
+  mapping.mark = simulation().device().mark_mapped(place, mapping.bytes, map.target, mapping.writes);
+  if (map.discards && simulation().device().is_checked() && map.target.keeper)
+    fill_with_poison({mapping.data, mapping.bytes}, place.offset);
 }
 
 void queue_on(backend::Queue& stream, const work::Unmap& unmap) {
@@ -23,7 +26,8 @@ void queue_on(backend::Queue& stream, const work::Unmap& unmap) {
   mapping.mark.reset();
   if (!mapping.writes) return;
   stream.write(unmap.buffer->place(mapping.offset, mapping.bytes),
-               {mapping.data, {}, unmap.buffer->root().staging, false}, {mapping.bytes});
+               {mapping.data, {}, unmap.buffer->root().staging, false, backend::HostPlace::Use::mapping},
+               {mapping.bytes});
 }
 
 void queue_on(backend::Queue& stream, const work::Launch& launch) {

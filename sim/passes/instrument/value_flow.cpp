@@ -69,21 +69,23 @@ ValueFlow::Slice ValueFlow::uses_of(Instruction* start, const Slice& stops) cons
 }
 
 // A branch controls the blocks from each of its successors up the tree of post-dominators, short of its own.
-void ValueFlow::find_controllers() {
-  const llvm::PostDominatorTree tree(function_);
-  for (llvm::BasicBlock& block : function_) {
+Controllers find_controllers(llvm::Function& function) {
+  const llvm::PostDominatorTree tree(function);
+  Controllers controllers;
+  for (llvm::BasicBlock& block : function) {
     if (!is_users_choice(*block.getTerminator())) continue;
     const llvm::DomTreeNode* join = tree.getNode(&block)->getIDom();
     for (const llvm::BasicBlock* successor : llvm::successors(&block)) {
       for (const llvm::DomTreeNode* node = tree.getNode(successor); node != nullptr && node != join;
            node = node->getIDom())
-        controllers_[node->getBlock()].push_back(block.getTerminator());
+        controllers[node->getBlock()].push_back(block.getTerminator());
     }
   }
+  return controllers;
 }
 
 const ValueFlow::Slice& ValueFlow::deciding(const llvm::Loop& loop) {
-  if (deciding_.empty()) find_controllers();
+  if (deciding_.empty()) controllers_ = find_controllers(function_);
   const auto [known, is_new] = deciding_.try_emplace(&loop);
   Slice& slice = known->second;
   if (!is_new) return slice;
@@ -94,8 +96,8 @@ const ValueFlow::Slice& ValueFlow::deciding(const llvm::Loop& loop) {
   llvm::SmallVector<llvm::BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   for (llvm::BasicBlock* block : exiting) add(block->getTerminator());
-  for (std::size_t i = 0; i < slice.size(); ++i) {
-    Instruction& instruction = *slice[i];
+  for (std::size_t done = 0; done != slice.size();) {
+    Instruction& instruction = *slice[done++];
     add_sources(instruction, add);
     if (instruction.isTerminator() || llvm::isa<llvm::StoreInst>(instruction))
       llvm::for_each(controllers_[instruction.getParent()], add);

@@ -10,6 +10,10 @@
 
 namespace simgpu::sim {
 
+/// The branches of the kernel's source that each block is control dependent on.
+using Controllers = llvm::DenseMap<const llvm::BasicBlock*, std::vector<llvm::Instruction*>>;
+Controllers find_controllers(llvm::Function& function);
+
 /// How values flow in one function: through arithmetic and warp operations, and through the private and local
 /// variables by which a work-item tells itself or its group what it has seen. An address passes nothing on.
 class ValueFlow {
@@ -33,13 +37,11 @@ class ValueFlow {
   };
 
   void add_sources(llvm::Instruction& instruction, llvm::function_ref<void(llvm::Value*)> add) const;
-  void find_controllers();
 
   llvm::Function& function_;
   llvm::DenseMap<const llvm::Instruction*, const llvm::Value*> places_;  // of loads and stores
   llvm::DenseMap<const llvm::Value*, Place> accesses_;
-  /// The branches that each block is control dependent on.
-  llvm::DenseMap<const llvm::BasicBlock*, std::vector<llvm::Instruction*>> controllers_;
+  Controllers controllers_;
   std::map<const llvm::Loop*, Slice> deciding_;
 };
 

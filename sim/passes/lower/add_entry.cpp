@@ -23,9 +23,14 @@ llvm::CallInst* run_item(Unit& unit, Builder& builder, llvm::Function& entry, ll
   if (unit.image.suspends) builder.CreateStore(next, cell);
   if (unit.counts_steps) {  // a work-item that ends is progress
     llvm::Value* steps = builder.CreatePtrAdd(entry.getArg(context), builder.getInt64(offsetof(Context, steps)));
-    llvm::Value* full = load_fixed(builder, builder.getInt64Ty(), entry.getArg(context), offsetof(Context, max_steps));
+    llvm::Value* full =
+        load_fixed(builder, builder.getInt64Ty(), entry.getArg(context), offsetof(Context, first_steps));
     llvm::Value* ended = builder.CreateICmpEQ(next, builder.getInt32(state_done));
     builder.CreateStore(builder.CreateSelect(ended, full, builder.CreateLoad(builder.getInt64Ty(), steps)), steps);
+    llvm::Value* flag =
+        builder.CreatePtrAdd(entry.getArg(context), builder.getInt64(offsetof(Context, has_progressed)));
+    builder.CreateStore(builder.CreateSelect(ended, builder.getInt8(1), builder.CreateLoad(builder.getInt8Ty(), flag)),
+                        flag);
   }
   return next;
 }

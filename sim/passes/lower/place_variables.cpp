@@ -3,6 +3,7 @@
 
 #include "abi/abi.hpp"
 #include "compiler/ir.hpp"
+#include "passes/instrument/gpu_stack.hpp"
 #include "passes/passes.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
@@ -91,13 +92,19 @@ class Placer {
       builder.SetCurrentDebugLocation(llvm::DILocation::get(function.getContext(), scope->getLine(), 0, scope));
     }
     call_service<Service::enter_call>(builder);
+    std::uint64_t bytes = 0;
     for (llvm::AllocaInst* storage : storages) {
       const std::uint32_t index = add(describe(*storage, Kind::stack));
       llvm::Value* address = call_service<Service::push>(builder, {}, builder.getInt32(index));
+      bytes += image_.variables[index].size;
       unit_.placed[address] = index;
       storage->replaceAllUsesWith(address);
     }
     for (llvm::AllocaInst* storage : storages) storage->eraseFromParent();
+    if (function.hasFnAttribute(recursive_attribute)) {
+      image_.recursive = true;
+      if (unit_.checked) count_gpu_stack(function, bytes);
+    }
     for (auto* exit : compiler::collect<llvm::ReturnInst>(function)) {
       builder.SetInsertPoint(exit);
       call_service<Service::leave_call>(builder);

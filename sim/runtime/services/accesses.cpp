@@ -32,6 +32,15 @@ std::string read_text(Call& call, std::uint64_t address, std::size_t limit) {
   return text;
 }
 
+namespace {
+
+void add_to_footprint(const RaceShadow& shadow, const Site& site, std::uint64_t offset, std::uint64_t size) {
+  shadow.footprint->add((site.traits & (is_atomic | is_volatile)) != 0 ? AccessKind::update : site.access, offset,
+                        size);
+}
+
+}  // namespace
+
 /// An access that is in bounds, to memory that has a `RaceShadow`.
 void service::record_access(Call& call, void* race_shadow, std::uint64_t offset, std::uint64_t size) {
   auto* shadow = static_cast<RaceShadow*>(race_shadow);
@@ -44,11 +53,7 @@ void service::record_access(Call& call, void* race_shadow, std::uint64_t offset,
                                      shadow->may_read);
     }
   }
-  if (shadow->footprint != nullptr) {
-    const Site& site = call.report().site(call.site);
-    shadow->footprint->add((site.traits & (is_atomic | is_volatile)) != 0 ? AccessKind::update : site.access, offset,
-                           size);
-  }
+  if (shadow->footprint != nullptr) add_to_footprint(*shadow, call.report().site(call.site), offset, size);
   if (shadow->finds_races) {
     // Only an access on the slow path can begin or end within a cell.
     const std::uint64_t cell = std::uint64_t{1} << shadow->shift;
@@ -64,6 +69,10 @@ void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void
           ? worker->races.access_quickly<local_space>(shadow, offset, size, item, site)
           : shadow.is_plain && worker->races.access_quickly<global_space>(shadow, offset, size, item, site)) {
     return;
+  }
+  if (shadow.footprint != nullptr && shadow.may_read && shadow.may_write &&
+      (!shadow.finds_races || worker->races.access_quickly<global_space>(shadow, offset, size, item, site))) {
+    return add_to_footprint(shadow, worker->report.site(site), offset, size);
   }
   Adapter<service::record_access>::call(worker, item, site, race_shadow, offset, size);
 }

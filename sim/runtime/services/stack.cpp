@@ -25,6 +25,13 @@ void* service::push(Call& call, std::uint32_t variable) {
   return std::bit_cast<void*>(address.value_or(0));
 }
 
+void service::use_gpu_stack(Call& call, std::int64_t bytes) {
+  const std::size_t limit = call.job().launch.stack_bytes;
+  if ((call.worker.gpu_stack_bytes += bytes) <= limit) return;
+  report_gpu_stack_overflow(call.report(), call.at(), call.worker.memory.call_depth(), limit);
+  call.ends_launch = call.report().has_wanted();
+}
+
 void service::leave_call(Call& call) { call.worker.memory.leave_call(); }
 
 }  // namespace simgpu::sim

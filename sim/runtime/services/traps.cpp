@@ -38,6 +38,19 @@ void service::wild_call(Call& call, std::uint64_t address) {
   call.ends_launch = true;
 }
 
-void service::out_of_steps(Call& call) { call.ends_launch = call.worker.hang_watch.overrun(call.report(), call.at()); }
+/// Returns the steps that the kernel has from now on.
+std::int64_t service::out_of_steps(Call& call, std::uint32_t has_progressed, std::uint64_t state,
+                                   std::uint32_t is_first) {
+  HangWatch& watch = call.worker.hang_watch;
+  if (has_progressed != 0) watch.start_again();
+  const auto verdict =
+      watch.pass(call.report(), {call.launch().ordering.group().index, call.item, call.site, state, is_first != 0});
+  call.ends_launch = verdict == HangWatch::Verdict::stalled ? !call.job().observer.await_host()
+                                                            : verdict != HangWatch::Verdict::goes_on;
+  if (!call.ends_launch) return watch.steps_to_run();
+  const HangWatch::Iteration& culprit = watch.culprit();
+  watch.report(call.report(), {culprit.site, call.worker.work_item(culprit.group, culprit.item)}, verdict);
+  return 0;
+}
 
 }  // namespace simgpu::sim

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "../usage_error.hpp"
+#include "compiler/clang/toolkit.hpp"
 #include "core/source.hpp"
 #include "support/environment.hpp"
 
@@ -48,15 +49,12 @@ std::size_t choose(std::string_view flag, Value value, std::initializer_list<std
   return found - choices.begin();
 }
 
-/// A toolkit's own headers would hide simgpu's.
-bool is_toolkit(const fs::path& folder) { return fs::exists(folder / "cuda_runtime.h") && fs::exists(folder / "crt"); }
-
 void add_include_path(CcFlags& to, Value folder) {
-  if (!is_toolkit(folder)) to.include_paths.push_back(folder);
+  if (!compiler::is_toolkit(folder)) to.include_paths.push_back(folder);
 }
 
 void add_system_path(CcFlags& to, Value folder) {
-  if (!is_toolkit(folder)) to.preprocessor.insert(to.preprocessor.end(), {"-isystem", fs::absolute(folder)});
+  if (!compiler::is_toolkit(folder)) to.preprocessor.insert(to.preprocessor.end(), {"-isystem", fs::absolute(folder)});
 }
 
 void add_first_header(CcFlags& to, Value file) {
@@ -193,8 +191,9 @@ constexpr std::array known_flags{
     Flag{"ftz", "ftz", true, [](CcFlags& to, Value value) { to.flushes = is_true("-ftz", value); }},
     Flag{"prec-div", "prec-div", true, [](CcFlags& to, Value value) { to.divides_exactly = is_true("-prec-div", value); }},
     Flag{"m", "machine", true, [](CcFlags&, Value value) { choose("-m", value, {"64"}); }},
-    Flag{"default-stream", "default-stream", true, [](CcFlags&, Value value) {
-      choose("-default-stream", value, {"legacy", "null"}); }},
+    Flag{"default-stream", "default-stream", true, [](CcFlags& to, Value value) {
+      if (choose("-default-stream", value, {"per-thread", "legacy", "null"}) == 0)
+        to.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"); }},
 
     // What these ask for always holds here, or concerns only the speed of a GPU's code and of nvcc.
     Flag{"code", "gpu-code", true, ignore},

@@ -10,13 +10,17 @@
 #include "../usage_error.hpp"
 #include "../write_output.hpp"
 #include "compiler/clang/clang.hpp"
+#include "compiler/clang/toolkit.hpp"
 #include "compiler/compiler.hpp"
+#include "compiler/host_accesses.hpp"
 #include "compiler/host_object.hpp"
+#include "compiler/nvcc_rules.hpp"
 #include "jit/build.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
 #include "support/environment.hpp"
+#include "support/files.hpp"
 #include "support/limits.hpp"
 
 namespace simgpu::command {
@@ -74,24 +78,71 @@ Words architecture_macro(const CcFlags& flags) {
   return {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())};
 }
 
-TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
+std::vector<std::filesystem::path> folders_in_environment() {
+  std::vector<std::filesystem::path> all;
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    std::istringstream folders(environment(variable).value_or(""));
+    for (std::string folder; std::getline(folders, folder, ':');) all.emplace_back(folder);
+  }
+  return all;
+}
+
+Words hide_toolkit() {
+  static const Workspace workspace;
+  workspace.write("overlay", compiler::overlay_without_toolkit(folders_in_environment()));
+  return {"-ivfsoverlay", workspace.path("overlay")};
+}
+
+Source device_side_of(const CcFlags& flags, const std::string& file) {
   BuildOptions options{.include_paths = {flags.include_paths.begin(), flags.include_paths.end()},
                        .standard = flags.standard.value_or(""),
                        .fast_math = flags.fast_math,
                        .contract = flags.contract,
                        .name = file,
                        .architecture = known_to_clang(flags)};
-  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-    std::istringstream folders(environment(variable).value_or(""));
-    for (std::string folder; std::getline(folders, folder, ':');) options.include_paths.emplace_back(folder);
-  }
+  std::ranges::remove_copy_if(folders_in_environment(), std::back_inserter(options.include_paths),
+                              compiler::is_toolkit);
   Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
   source.clang_flags = Words{"-D__SIMGPU_CC__"} + architecture_macro(flags) + flags.macros + shared_flags(flags, file);
   if (flags.flushes)
     source.clang_flags.push_back(fmt::format("-f{}gpu-flush-denormals-to-zero", *flags.flushes ? "" : "no-"));
   if (flags.divides_exactly) source.clang_flags.emplace_back("-fno-reciprocal-math");
-  return compiler::compile_unit(source);
+  return source;
+}
+
+TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
+  Source source = device_side_of(flags, file);
+  TranslationUnit unit = compiler::compile_unit(source);
+  compiler::apply_nvcc_rules(unit, flags.architecture(), [&] {
+    source.clang_flags = source.clang_flags + Words{compiler::marking_flags.begin(), compiler::marking_flags.end()};
+    return compiler::compile_unit(source);
+  });
+  return unit;
+}
+
+/// Runs the front end that `words` begin, and compiles what `adapt` makes of its IR, with the host's accesses told.
+void compile_host_side(const CcFlags& flags, const Words& words, const std::string& output,
+                       const std::function<std::string(std::string)>& adapt) {
+  const Workspace workspace;
+  const Words no_passes{"-Xclang", "-disable-llvm-passes"};
+  const Words clang = Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
+                      Words{"-w", "-c", workspace.path("host.bc")};
+  // The front end names the files of --coverage after its output.
+  const std::string first = is_written_through(output) ? workspace.path("first") : output;
+  run_step(flags, words + no_passes + Words{"-emit-llvm", "-c", "-o", first});
+  std::string bitcode = read_file(first).value_or("");
+  std::filesystem::remove(first);
+  bitcode = adapt(std::move(bitcode));
+  const bool optimizes =
+      std::ranges::any_of(flags.host, [](const std::string& flag) { return flag.starts_with("-O") && flag != "-O0"; });
+  if (optimizes) {
+    workspace.write("host.bc", compiler::forbid_speculation(bitcode));
+    run_step(flags, clang + Words{"-emit-llvm", "-o", workspace.path("optimized")});
+    bitcode = workspace.read("optimized");
+  }
+  workspace.write("host.bc", compiler::instrument_host_accesses(bitcode));
+  run_step(flags, clang + (optimizes ? no_passes : Words{}) + Words{"-o", output});
 }
 
 /// `side` is "host" or "device".
@@ -111,7 +162,7 @@ Words clang_for(std::string_view side, const CcFlags& flags, const std::string& 
                "-Qunused-arguments",
                "-include",
                "simgpu/prelude.h"} +
-         source_flags(flags, "cu") + code_flags(flags) + shared_flags(flags, file);
+         source_flags(flags, "cu") + code_flags(flags) + shared_flags(flags, file) + hide_toolkit();
 }
 
 /// Each side may include what the other does not, so each gets a rule of its own for the one target.
@@ -134,12 +185,11 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
   if (!flags.is_relocatable) check_device_code(device.units);
   const Workspace workspace;
   workspace.write("device", write_embedded_code(device));
-  run_step(flags, clang_for("host", flags, file) + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang",
-                                                         workspace.path("device"), "-Xclang", "-disable-llvm-passes",
-                                                         "-emit-llvm", "-c", file, "-o", workspace.path("host")});
-  workspace.write("adapted.bc", compiler::adapt_host_code(workspace.read("host"), device.units.front()));
-  run_step(flags, Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
-                      Words{"-w", "-c", workspace.path("adapted.bc"), "-o", output});
+  compile_host_side(
+      flags,
+      clang_for("host", flags, file) +
+          Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", workspace.path("device"), file},
+      output, [&](const std::string& bitcode) { return compiler::adapt_host_code(bitcode, device.units.front()); });
 }
 
 }  // namespace
@@ -170,9 +220,12 @@ void compile_source(const CcFlags& flags, const std::string& file, const std::st
   const bool only_preprocesses = flags.goal == Goal::preprocessed || flags.goal == Goal::dependencies;
   const Words step{only_preprocesses ? "-E" : "-c", file, "-o", output.empty() ? "-" : output};
   if (language != "cu") {
-    return run_step(flags, host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
-                               code_flags(flags) + flags.preprocessor +
-                               dependency_flags(flags, file, depfile_of(flags, file, output)) + step);
+    const Words words = host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
+                        code_flags(flags) + flags.preprocessor +
+                        dependency_flags(flags, file, depfile_of(flags, file, output));
+    if (flags.host_compiler) return run_step(flags, words + step);
+    if (only_preprocesses) return run_step(flags, words + hide_toolkit() + step);
+    return compile_host_side(flags, words + hide_toolkit() + Words{file}, output, std::identity());
   }
   if (flags.goal == Goal::preprocessed) {
     run_step(flags, clang_for("host", flags, file) + step);

@@ -12,10 +12,15 @@
 #endif
 
 #define __host__ __SIMGPU_CUDA_ATTRIBUTE(host)
+#ifdef __SIMGPU_MARK_DEVICE__
+#define __device__ __SIMGPU_CUDA_ATTRIBUTE(device, annotate("device"))
+#define __constant__ __SIMGPU_CUDA_ATTRIBUTE(constant, annotate("device"))
+#else
 #define __device__ __SIMGPU_CUDA_ATTRIBUTE(device)
+#define __constant__ __SIMGPU_CUDA_ATTRIBUTE(constant)
+#endif
 #define __global__ __SIMGPU_CUDA_ATTRIBUTE(global)
 #define __shared__ __SIMGPU_CUDA_ATTRIBUTE(shared)
-#define __constant__ __SIMGPU_CUDA_ATTRIBUTE(constant)
 #define __launch_bounds__(...) __SIMGPU_CUDA_ATTRIBUTE(launch_bounds(__VA_ARGS__))
 #ifdef __SIMGPU_CC__
 #define __managed__ __SIMGPU_CUDA_ATTRIBUTE(device, section("simgpu_managed"))

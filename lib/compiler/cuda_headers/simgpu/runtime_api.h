@@ -1,6 +1,8 @@
 // The functions of the runtime API. Compiled programs call them, so none is ever changed or taken away.
 #pragma once
 
+#include <simgpu/per_thread.h>
+
 #pragma GCC visibility push(default)
 extern "C" {
 

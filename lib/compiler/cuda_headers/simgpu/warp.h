@@ -87,6 +87,7 @@ __SIMGPU_EACH_WARP_TYPE(__SIMGPU_MATCH, )
 #undef __SIMGPU_MATCH
 #undef __SIMGPU_EACH_WARP_TYPE
 
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 #define __SIMGPU_REDUCE(name, T, type)                                                   \
   static __SIMGPU_DEVICE T __reduce_##name##_sync(unsigned mask, T value) {              \
     asm volatile("redux.sync." #name "." type " %0, %0, %1;" : "+r"(value) : "r"(mask)); \
@@ -102,3 +103,4 @@ __SIMGPU_REDUCE(and, unsigned, "b32")
 __SIMGPU_REDUCE(or, unsigned, "b32")
 __SIMGPU_REDUCE(xor, unsigned, "b32")
 #undef __SIMGPU_REDUCE
+#endif

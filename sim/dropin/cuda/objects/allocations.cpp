@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "dropin/cuda/objects/process.hpp"
 #include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
@@ -31,7 +30,6 @@ Allocation* annotation(const std::shared_ptr<void>& data) { return static_cast<A
 
 const Allocation& add(Allocation made) {
   made.address = made.memory->address();
-  if (made.is_on_host) keep_work_moving();
   const auto allocation = std::make_shared<Allocation>(std::move(made));
   simulation().device().annotate(allocation->address, allocation, allocation->pages ? guard_bytes : 0);
   return *allocation;
@@ -86,6 +84,7 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
   if (allocation.is_on_host && host == nullptr) {
     allocation.pages = map_pages(size);
     request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes;
+    simulation().device().poison(request.host, size);
   }
   allocation.memory = simulation().allocate(request);
   allocation.id = request.id;

@@ -1,11 +1,14 @@
 #include "dropin/cuda/objects/api.hpp"
 
 #include "dropin/cuda/objects/process.hpp"
+#include "host/own_work.hpp"
+#include "report/outbox.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
 thread_local std::string_view running_call;
+thread_local std::int64_t unfetched_refusals = 0;
 
 /// The name in a signature such as "cudaError_t cudaFree(void*)".
 std::string_view name_in(std::string_view signature) {
@@ -56,9 +59,10 @@ cudaError_t outcome_of(const std::function<void()>& body, AfterCrash after_crash
 std::recursive_mutex& runtime_lock() { return lasting<std::recursive_mutex>(); }
 
 cudaError_t api(const std::function<void()>& body, AfterCrash after_crash, std::source_location caller) {
+  if (is_in_callback()) return last_error() = cudaErrorNotPermitted;
+  const sim::OwnWork work;
   const std::scoped_lock lock(runtime_lock());
   if (!enter_runtime()) return last_error() = cudaErrorInitializationError;
-  if (is_in_callback()) return last_error() = cudaErrorNotPermitted;
   // One function of the runtime may pass its work on to another.
   const std::string_view outer = running_call;
   if (outer.empty()) running_call = name_in(caller.function_name());
@@ -80,6 +84,17 @@ void await(const std::function<void()>& wait) {
 cudaError_t& sticky_error() {
   static cudaError_t error = cudaSuccess;
   return error;
+}
+
+void note_refused_launch() {
+  ++unfetched_refusals;
+  ++report::Outbox::get().launches().unfetched;
+}
+
+cudaError_t& fetch_last_error() {
+  if (unfetched_refusals != 0 && last_error() != cudaSuccess)
+    report::Outbox::get().launches().unfetched -= std::exchange(unfetched_refusals, 0);
+  return last_error();
 }
 
 cudaError_t& last_error() {

@@ -58,10 +58,13 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash = Afte
 /// The name of the function that the program called, such as "cudaMemcpy".
 std::string_view current_call();
 
-/// Calls `wait` and reports its findings. One that would crash a GPU makes this and every later call fail.
+/// Calls `wait`. A finding that would crash a GPU makes this and every later call fail.
 void await(const std::function<void()>& wait);
 /// What such a finding has left, or `cudaSuccess`.
 cudaError_t& sticky_error();
 cudaError_t& last_error();
+/// `<<<...>>>` returns no code, so the run fails unless the thread goes on to `fetch_last_error`.
+void note_refused_launch();
+cudaError_t& fetch_last_error();
 
 }  // namespace simgpu::cudart

@@ -7,6 +7,7 @@
 
 #include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/process.hpp"
+#include "report/outbox.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -42,12 +43,13 @@ std::optional<Finding> finding_of(const siginfo_t& fault, const mcontext_t& mach
 // The fault comes from the program's own instruction, never from inside the allocator, so allocating here is safe.
 void on_fault(int signal, siginfo_t* fault, void* context) {
   {
-    const std::scoped_lock lock(runtime_lock());
+    // The thread that has the lock may be waiting for this one's callback.
+    const auto lock = is_in_callback() ? std::unique_lock<std::recursive_mutex>() : std::unique_lock(runtime_lock());
     auto finding = finding_of(*fault, static_cast<ucontext_t*>(context)->uc_mcontext);
     if (finding) StackTrace::here().place(*finding);
     if (finding && simulation().device().admit(*finding)) {
       simulation().report(std::move(*finding));
-      abandon_process();
+      report::Outbox::get().abandon_process();
     }
   }
   const struct sigaction& earlier = earlier_action(signal);

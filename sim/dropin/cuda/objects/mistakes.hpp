@@ -4,13 +4,13 @@
 #include <bit>
 
 #include "dropin/common/handle_table.hpp"
-#include "dropin/common/stack_trace.hpp"
 #include "dropin/cuda/objects/api.hpp"
+#include "host/stack_trace.hpp"
 
 namespace simgpu::cudart {
 
 using dropin::HandleTable;
-using dropin::StackTrace;
+using sim::StackTrace;
 
 /// Reports the finding at the program's line, with the running call's name before its message and its subject.
 void report_mistake(Finding finding);

@@ -2,11 +2,9 @@
 
 #include <unistd.h>
 
-#include <chrono>
-#include <cstdio>
 #include <cstdlib>
-#include <thread>
 
+#include <atomic>
 #include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/host_faults.hpp"
 
@@ -15,9 +13,8 @@ namespace {
 
 enum class Stage : std::uint8_t { unused, broken, running, exiting, finished };
 
-Stage stage = Stage::unused;
+std::atomic<Stage> stage = Stage::unused;
 pid_t first_user = 0;
-std::uint64_t calls_made = 0;
 thread_local bool runs_callback = false;
 
 /// False in a child that `fork` has made, where the lock may be held for ever.
@@ -33,53 +30,28 @@ void drain_at_exit() {
 
 /// Runs after the program's static destructors, which may free memory.
 __attribute__((destructor)) void finish_at_exit() {
-  if (!is_first_user()) return;
+  if (!is_first_user() || runs_callback) return;
   const std::scoped_lock lock(runtime_lock());
   if (stage != Stage::running && stage != Stage::exiting) return;
   stage = Stage::finished;
+  simulation().drain();
   report_leaks();
-  simulation().finish();
-}
-
-void settle_status(int status, void* /*unused*/) {
-  finish_at_exit();
-  if (status != 0 || !is_first_user()) return;
-  status = stage == Stage::broken ? 2 : simulation().exit_status();
-  if (status == 0) return;
-  std::fflush(nullptr);
-  ::_exit(status);
-}
-
-/// A handler that is registered before the program starts is the last to run.
-__attribute__((constructor)) void watch_exit() { ::on_exit(settle_status, nullptr); }
-
-void move_work_when_idle() {
-  for (std::uint64_t seen = 0;;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(500));
-    const std::scoped_lock lock(runtime_lock());
-    if (stage != Stage::running) return;
-    if (std::exchange(seen, calls_made) != calls_made) continue;
-    api([] { await([] { simulation().device().flush(); }); });
-  }
 }
 
 }  // namespace
 
 bool enter_runtime() {
-  ++calls_made;
   if (stage == Stage::unused) {
     first_user = ::getpid();
     stage = dropin::Simulation::get() != nullptr ? Stage::running : Stage::broken;
     if (stage == Stage::broken) return false;
     std::atexit(drain_at_exit);
+    std::at_quick_exit(drain_at_exit);
+    simulation().device().watch_host();
+    simulation().device().limit_stack(default_stack_bytes);
     catch_host_faults();
   }
   return stage != Stage::broken;
-}
-
-void keep_work_moving() {
-  static bool is_started = false;
-  if (!std::exchange(is_started, true)) std::thread(move_work_when_idle).detach();
 }
 
 void run_callback(const std::function<void()>& callback) {
@@ -91,10 +63,8 @@ void run_callback(const std::function<void()>& callback) {
 
 bool is_in_callback() { return runs_callback; }
 
-void abandon_process() {
-  simulation().finish();
-  std::fflush(nullptr);
-  ::_exit(1);
-}
-
 }  // namespace simgpu::cudart
+
+extern "C" SIMGPU_API const simgpu::HostWatch* __simgpu_watch_host(const void* begin, const void* end) {
+  return simgpu::sim::watch_host_code(begin, end);
+}

@@ -1,29 +1,37 @@
 #include "dropin/cuda/objects/streams.hpp"
 
 #include <algorithm>
-#include <thread>
 
+#include <deque>
 #include "dropin/cuda/objects/mistakes.hpp"
+#include "dropin/cuda/objects/per_thread_call.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
 struct Streams {
   HandleTable<Stream> made;
-  std::map<std::thread::id, Stream> per_thread;
+  std::deque<Stream> per_thread;
   /// The blocking streams' queues that have commands which the default stream does not yet wait for.
   std::vector<std::shared_ptr<backend::Queue>> unjoined;
   /// How many the default stream has had, in all and when the host last waited for everything.
   std::uint64_t default_commands = 0, default_commands_ended = 0;
 };
 
+thread_local Stream* threads_stream = nullptr;
+
 }  // namespace
 
+cudaStream_t meaning_of(cudaStream_t handle) {
+  if (handle != nullptr) return handle;
+  return PerThreadCall::is_under_way ? cudaStreamPerThread : cudaStreamLegacy;
+}
+
 Stream& stream_of(cudaStream_t handle) {
-  if (handle != cudaStreamPerThread) return object_of(lasting<Streams>().made, handle, "a stream");
-  Stream& own = lasting<Streams>().per_thread[std::this_thread::get_id()];
-  if (!own.queue) own.queue = simulation().make_queue();
-  return own;
+  if (meaning_of(handle) != cudaStreamPerThread) return object_of(lasting<Streams>().made, handle, "a stream");
+  if (threads_stream == nullptr)
+    threads_stream = &lasting<Streams>().per_thread.emplace_back(Stream{simulation().make_queue()});
+  return *threads_stream;
 }
 
 backend::Queue& queue_to_await(cudaStream_t handle) {

@@ -12,7 +12,9 @@ struct Stream {
   std::uint64_t default_commands_seen = 0;
 };
 
-inline bool is_default(cudaStream_t handle) { return handle == nullptr || handle == cudaStreamLegacy; }
+/// The stream that a handle names in this call, which is never null.
+cudaStream_t meaning_of(cudaStream_t handle);
+inline bool is_default(cudaStream_t handle) { return meaning_of(handle) == cudaStreamLegacy; }
 
 cudaStream_t make_stream(unsigned flags, int priority);
 void destroy_stream(cudaStream_t handle);

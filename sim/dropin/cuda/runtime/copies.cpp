@@ -73,7 +73,11 @@ backend::Place place_in(const Allocation& allocation, const End& end) {
 }
 
 backend::HostPlace on_host(const End& end, bool is_awaited) {
-  return {static_cast<std::byte*>(const_cast<void*>(end.pointer)), end.pitches, {}, is_awaited};
+  return {static_cast<std::byte*>(const_cast<void*>(end.pointer)),
+          end.pitches,
+          {},
+          is_awaited,
+          backend::HostPlace::Use::staged};
 }
 
 /// The host waits as NVIDIA's documentation says that it may count on.
@@ -92,6 +96,9 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
   if (claim(cudaMemcpyDeviceToHost) == Claim::host) report_if_not_on_host(source, box, from, "reads");
   const auto finish = [&] { await([&] { queue.wait(); }); };
   if (to != nullptr && from != nullptr) {
+    if (backend::overlap(place_in(*to, target), place_in(*from, source), box))
+      report_mistake(
+          finding_at(target, box, *to, "writes", Finding::Kind::aliasing, ", which overlap those that it reads"));
     queue.copy(place_in(*to, target), place_in(*from, source), box);
     if (!stream && (to->is_on_host || from->is_on_host)) finish();
   } else if (to != nullptr) {
@@ -99,6 +106,9 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
     const bool waits = !stream || !simulation().device().is_checked();
     queue.write(place_in(*to, target), on_host(source, waits), box);
     if (waits) finish();
+    constexpr std::size_t most_written_at_once = 64 << 10;
+    if (!stream && !to->is_on_host && box.bytes() > most_written_at_once)
+      simulation().device().claim(queue, place_in(*to, target), box, "the end of an upload from pageable memory");
   } else if (from != nullptr) {
     queue.read(on_host(target, true), place_in(*from, source), box);
     finish();

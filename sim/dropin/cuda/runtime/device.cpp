@@ -3,6 +3,7 @@
 
 #include "dropin/cuda/objects/events.hpp"
 #include "dropin/cuda/objects/modules.hpp"
+#include "dropin/cuda/objects/process.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 
 namespace simgpu::cudart {
@@ -12,7 +13,7 @@ namespace {
 struct Preferences {
   unsigned flags = cudaDeviceScheduleAuto;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<std::size_t, 3> sizes{1024, 1 << 20, 8 << 20};  // by `cudaLimit`
+  std::array<std::size_t, 3> sizes{default_stack_bytes, 1 << 20, 8 << 20};  // by `cudaLimit`
 } preferences;
 
 std::size_t& limit_of(cudaLimit limit) {
@@ -31,6 +32,7 @@ void reset() {
   destroy_all_streams();
   unload_modules();
   preferences = {};
+  simulation().device().limit_stack(default_stack_bytes);
   // A GPU serves such a process no more.
   if (had_crashed) sticky_error() = cudaErrorDevicesUnavailable;
 }
@@ -77,7 +79,10 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api([&] { limit_of(limit) = value; });
+  return api([&] {
+    limit_of(limit) = value;
+    simulation().device().limit_stack(limit_of(cudaLimitStackSize));
+  });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {

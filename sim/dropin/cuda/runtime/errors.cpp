@@ -79,6 +79,6 @@ const char* cudaGetErrorName(cudaError_t error) { return words_of(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return words_of(error).text; }
 
-cudaError_t cudaPeekAtLastError() { return last_error(); }
+cudaError_t cudaPeekAtLastError() { return fetch_last_error(); }
 
-cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }
+cudaError_t cudaGetLastError() { return std::exchange(fetch_last_error(), cudaSuccess); }

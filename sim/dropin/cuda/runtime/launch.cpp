@@ -54,7 +54,8 @@ using namespace simgpu::cudart;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream, const char* file,
                                      unsigned line) {
-  configurations.at(configuration_count++ % configurations.size()) = {grid, block, shared, stream, {file, line}};
+  configurations.at(configuration_count++ % configurations.size()) = {
+      grid, block, shared, meaning_of(stream), {file, line}};
   return 0;
 }
 
@@ -74,9 +75,10 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
     try {
       launch(function_of(kernel), how, arguments);
     } catch (const Failure& failure) {
-      // `<<<...>>>` returns no code, and many programs never ask for it.
-      if (how.where.line != 0)
+      if (how.where.line != 0) {
         simulation().note(fmt::format("{}:{}: {}", how.where.file, how.where.line, failure.what()));
+        note_refused_launch();
+      }
       throw;
     }
   });

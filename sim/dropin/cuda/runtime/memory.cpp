@@ -136,8 +136,10 @@ cudaError_t cudaMallocHost(void** pointer, size_t size) {
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
   return api([&] {
     pool_attribute(pool, cudaMemPoolAttrReleaseThreshold);
-    queue_for(stream);
+    auto& queue = queue_for(stream);
     allocate(pointer, Kind::device, size);
+    if (size != 0)
+      simulation().device().claim(queue, {allocation_near(number_of(*pointer))->memory}, {size}, "the allocation");
   });
 }
 
@@ -158,7 +160,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     auto& queue = queue_for(stream);
     if (pointer == nullptr) return;
     const Allocation& allocation = allocation_to_free(pointer, {Kind::device});
-    simulation().device().retire(queue, allocation.memory);
+    simulation().device().claim(queue, {allocation.memory}, {allocation.size}, "the freeing");
     free_allocation(allocation);
   });
 }

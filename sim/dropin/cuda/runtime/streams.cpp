@@ -63,7 +63,6 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
   return api([&] {
     require(function != nullptr, "the function is null");
     simulation().device().call_on_host(queue_for(stream), [=] { run_callback([&] { function(data); }); });
-    keep_work_moving();
   });
 }
 
@@ -72,6 +71,5 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");
     simulation().device().call_on_host(queue_for(stream),
                                        [=] { run_callback([&] { callback(stream, sticky_error(), data); }); });
-    keep_work_moving();
   });
 }

@@ -1,4 +1,4 @@
-#include "dropin/common/stack_trace.hpp"
+#include "host/stack_trace.hpp"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -6,15 +6,12 @@
 #include <algorithm>
 #include <csignal>
 
+#include <mutex>
+#include <string_view>
 #include "compiler/host_lines.hpp"
 
-namespace simgpu::dropin {
+namespace simgpu::sim {
 namespace {
-
-const void* library_of(const void* code) {
-  Dl_info info{};
-  return ::dladdr(code, &info) != 0 ? info.dli_fbase : nullptr;
-}
 
 /// What the handler of a fault returns to.
 const void* signal_return() {
@@ -25,22 +22,33 @@ const void* signal_return() {
 
 }  // namespace
 
+Author author_of(const void* code) {
+  Dl_info info{};
+  if (::dladdr(code, &info) == 0) return Author::user;
+  const std::string_view path = info.dli_fname;
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  if (name.starts_with("libsimgpu")) return Author::simgpu;
+  if (name.starts_with("libc.so") || name.starts_with("ld-linux")) return Author::c_library;
+  return name.starts_with("lib") && (path.starts_with("/lib") || path.starts_with("/usr/lib")) ? Author::system
+                                                                                               : Author::user;
+}
+
 StackTrace StackTrace::here() {
   StackTrace trace;
-  ::backtrace(trace.returns_.data(), static_cast<int>(trace.returns_.size()));
+  trace.count_ = ::backtrace(trace.returns_.data(), static_cast<int>(trace.returns_.size()));
   return trace;
 }
 
 std::vector<SourceLocation> StackTrace::lines() const {
-  const void* own = library_of(reinterpret_cast<const void*>(&library_of));
+  static auto& symbolizing = *new std::mutex;
+  const std::scoped_lock lock(symbolizing);
   std::vector<SourceLocation> all;
   bool is_interrupted = false;
-  for (const void* address : returns_) {
-    if (address == nullptr || library_of(address) == own) continue;
+  for (const void* address : returns()) {
     // A call is just before the address that it returns to. What a signal interrupted is at its own.
     const auto* code = static_cast<const char*>(address) - (is_interrupted ? 0 : 1);
     is_interrupted = address == signal_return();
-    std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
+    if (author_of(code) == Author::user) std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
   }
   return all;
 }
@@ -58,4 +66,4 @@ std::optional<SourceLocation> StackTrace::line() const {
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
-}  // namespace simgpu::dropin
+}  // namespace simgpu::sim

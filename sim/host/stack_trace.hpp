@@ -1,16 +1,16 @@
 #pragma once
 
+#include <simgpu/finding.hpp>
+
 #include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <simgpu/finding.hpp>
-
-namespace simgpu::dropin {
+namespace simgpu::sim {
 
 /// The calls that are under way. Taking it is cheap, and finding their lines is not.
-class StackTrace {
+class SIMGPU_API StackTrace {
  public:
   static StackTrace here();
 
@@ -18,11 +18,18 @@ class StackTrace {
   void place(Finding& finding) const;
   /// That line alone.
   [[nodiscard]] std::optional<SourceLocation> line() const;
+  /// The addresses that the calls return to, innermost first.
+  [[nodiscard]] std::span<void* const> returns() const { return std::span(returns_).first(count_); }
 
  private:
   [[nodiscard]] std::vector<SourceLocation> lines() const;
 
-  std::array<void*, 16> returns_{};
+  std::array<void*, 32> returns_{};
+  std::size_t count_ = 0;
 };
 
-}  // namespace simgpu::dropin
+/// Whose code an instruction is.
+enum class Author : std::uint8_t { user, simgpu, c_library, system };
+Author author_of(const void* code);
+
+}  // namespace simgpu::sim

@@ -1,0 +1,123 @@
+// A launch as a command: what it tells of its touches and findings, and how it waits for the host.
+#include <chrono>
+
+#include "device/commands.hpp"
+#include "device/program.hpp"
+#include "device/timeline.hpp"
+#include "host/threads.hpp"
+#include "report/outbox.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+class LaunchRun {
+ public:
+  LaunchRun(const QueuedLaunch& launch, const Running& running)
+      : launch_(launch),
+        kernel_(static_cast<const Kernel&>(*launch.kernel)),
+        machine_(running.machine),
+        is_watched_(running.is_watched()) {
+    for (const QueuedLaunch::Argument& argument : launch.arguments) {
+      Mirror* mirror = argument.memory ? Memory::of(*argument.memory).mirror() : nullptr;
+      ByteRanges changed = mirror != nullptr ? mirror->changes(launch.work_items()) : ByteRanges();
+      if (!changed.empty()) changed_arrays_.emplace(argument.memory->address(), std::move(changed));
+    }
+  }
+
+  void run() {
+    const bool may_pause = coroutine_ != nullptr;
+    const LaunchObserver observer{
+        [&](const Finding& finding, bool is_certain) { machine_.findings.foresee(finding, is_certain); },
+        [&] { return await_host(); }, may_pause};
+    const bool has_footprints = is_watched_ || !changed_arrays_.empty();
+    findings_ = kernel_.run(machine_, launch_, has_footprints ? &footprints_ : nullptr, observer);
+  }
+
+  /// Runs it on a stack of its own, and returns whether it has ended.
+  bool resume(Pace pace) {
+    if (!coroutine_) coroutine_ = std::make_unique<Coroutine>([this] { run(); });
+    may_pause_ = pace == Pace::may_pause;
+    return coroutine_->resume();
+  }
+
+  void finish(const Running& running) {
+    machine_.findings.keep(std::move(findings_));
+    report::LaunchCounts& counts = report::Outbox::get().launches();
+    --counts.unfinished;
+    ++counts.finished;
+    if (machine_.addresses.checked()) ++counts.checked;
+    for (const auto& [address, entry] : footprints_) {
+      const Touched touched = entry.second.ranges();
+      check_array(running.command, *entry.first, touched);
+      // A launch that has talked with the host has ordered their accesses by its flags.
+      if (is_watched_ && !(has_paused_ && entry.first->is_on_host)) running.visit(*entry.first, touched);
+    }
+  }
+
+  [[nodiscard]] bool has_paused() const { return has_paused_; }
+
+ private:
+  bool await_host() {
+    const auto is_reached = [&](const Allocation* each) {
+      return each->is_on_host && (!machine_.addresses.checked() || each->prepared_in == machine_.addresses.launches);
+    };
+    if (std::ranges::none_of(machine_.addresses.allocations(), is_reached)) return false;
+    if (may_pause_) {
+      has_paused_ = true;
+      coroutine_->pause();
+      return true;
+    }
+    const HostWait wait(machine_.mutex, true);
+    // The host waits, so only another of its threads can help. One may have done so just before it fell asleep.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    const bool was_alone = std::exchange(is_alone_, other_threads_are_asleep());
+    return !was_alone || !is_alone_;
+  }
+
+  void check_array(const CommandInfo& command, const Allocation& buffer, const Touched& touched) const {
+    const auto changed = changed_arrays_.find(buffer.address);
+    if (changed == changed_arrays_.end()) return;
+    const auto of_kind = [&](AccessKind kind) -> const ByteRanges& {
+      return touched.at(static_cast<std::size_t>(kind));
+    };
+    auto missed = changed->second.first_common(of_kind(AccessKind::read));
+    if (!missed) missed = changed->second.first_common(of_kind(AccessKind::update));
+    if (!missed) return;
+    machine_.findings.add(missing_wait(command, false, *missed, buffer.target(), "a buffer's array",
+                                       "which the host has changed in the buffer's array with no mapping"));
+  }
+
+  const QueuedLaunch& launch_;
+  const Kernel& kernel_;
+  Machine& machine_;
+  bool is_watched_, may_pause_ = false, has_paused_ = false, is_alone_ = false;
+  std::map<std::uint64_t, ByteRanges> changed_arrays_;  // by the buffer's address
+  Footprints footprints_;
+  std::vector<Finding> findings_;
+  std::unique_ptr<Coroutine> coroutine_;
+};
+
+}  // namespace
+
+bool run_launch(const QueuedLaunch& launch, const Running& running) {
+  SharedMemory& shared = running.timeline.shared;
+  const bool may_await_host = shared.exists() && static_cast<const Kernel&>(*launch.kernel).polls();
+  const HostWait wait(running.machine.mutex, may_await_host && running.pace == Pace::to_the_end);
+  if (!running.progress && (!may_await_host || running.pace == Pace::to_the_end)) {
+    LaunchRun own(launch, running);
+    own.run();
+    own.finish(running);
+    return true;
+  }
+  if (!running.progress) running.progress = std::make_shared<LaunchRun>(launch, running);
+  LaunchRun& own = *static_cast<LaunchRun*>(running.progress.get());
+  const bool had_paused = own.has_paused();
+  const bool has_ended = own.resume(running.pace);
+  const CommandInfo& command = running.command;
+  if (has_ended ? had_paused : !had_paused)
+    shared.announce(command.clock, command.queue, command.number - (has_ended ? 0 : 1));
+  if (has_ended) own.finish(running);
+  return has_ended;
+}
+
+}  // namespace simgpu::sim

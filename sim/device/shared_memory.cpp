@@ -1,0 +1,281 @@
+#include "device/shared_memory.hpp"
+
+#include <fmt/format.h>
+#include <pthread.h>
+
+#include <chrono>
+#include <thread>
+
+#include <ranges>
+#include "device/low_level.hpp"
+#include "device/timeline.hpp"
+
+namespace simgpu::sim {
+namespace {
+
+using Range = ByteRanges::Range;
+
+/// What an access looks at before it takes any lock.
+struct HostFilter {
+  static constexpr unsigned chunk_shift = 16;
+  static constexpr std::size_t chunks = 1 << 16;
+
+  [[nodiscard]] bool may_share(Range bytes) const {
+    const std::uint64_t first = bytes.begin >> chunk_shift;
+    return first != (bytes.end - 1) >> chunk_shift || is_shared[first % chunks].load(std::memory_order_relaxed);
+  }
+
+  std::array<std::atomic<bool>, chunks> is_shared{};  ///< By an address's middle bits.
+  std::atomic<bool> has_any = false;
+  std::atomic<std::uint64_t> commands = 1, announcements = 0, heard = 0;
+  std::atomic<SharedMemory*> watcher = nullptr;
+} constinit host_filter;
+
+/// Bytes that this thread may access in one way until another command is queued.
+struct Cleared {
+  std::uint64_t commands = 0;
+  Range bytes{};
+  HostAccess kind = HostAccess::read;
+};
+constinit thread_local std::array<Cleared, 8> cleared{};
+constinit thread_local std::size_t times_cleared = 0;
+constinit thread_local CallbackAccesses* running_callback = nullptr;
+
+void clear_for_access(Range bytes, HostAccess kind) {
+  cleared.at(times_cleared++ % cleared.size()) = {host_filter.commands, bytes, kind};
+}
+
+void record_in_callback(Range bytes, HostAccess kind, const void* code) {
+  if (running_callback->has_synchronized || kind > HostAccess::write) return;
+  const OwnWork work;
+  auto site = running_callback->sites.find(code);
+  if (site == running_callback->sites.end()) site = running_callback->sites.insert({code, {StackTrace::here()}}).first;
+  site->second.footprint.add(kind == HostAccess::read ? AccessKind::read : AccessKind::write, bytes.begin,
+                             bytes.end - bytes.begin);
+}
+
+void on_host_access(std::uintptr_t address, std::size_t size, std::uint32_t code_of_kind) {
+  const auto kind = static_cast<HostAccess>(code_of_kind);
+  const Range bytes{address, address + size};
+  if (kind >= HostAccess::poll && !OwnWork::is_under_way()) {
+    if (running_callback != nullptr) {
+      running_callback->has_synchronized = true;
+    } else if (host_filter.heard != host_filter.announcements) {
+      host_filter.heard = host_filter.announcements.load();
+    }
+  }
+  if (bytes.empty() || !host_filter.may_share(bytes) || OwnWork::is_under_way()) return;
+  if (running_callback != nullptr) return record_in_callback(bytes, kind, __builtin_return_address(0));
+  const std::uint64_t commands = host_filter.commands.load(std::memory_order_relaxed);
+  for (const Cleared& each : cleared) {
+    if (each.kind == kind && each.commands == commands && each.bytes.common(bytes) == bytes) return;
+  }
+  const int programs_error = errno;
+  host_filter.watcher.load()->access(bytes, kind, __builtin_return_address(0));
+  errno = programs_error;
+}
+
+constinit HostWatch host_watch{false, on_host_access};
+
+/// The code that calls `on_host_access`. Libraries add to it as they are loaded.
+struct CompiledCode {
+  std::mutex mutex;
+  std::vector<std::pair<const void*, const void*>> spans;
+};
+
+CompiledCode& compiled_code() {
+  static auto& all = *new CompiledCode;
+  return all;
+}
+
+/// Nothing if the calls that led there decide.
+std::optional<bool> is_caller_compiled_by_us(const void* code) {
+  const std::scoped_lock lock(compiled_code().mutex);
+  const auto has_it = [&](const auto& span) { return span.first <= code && code <= span.second; };
+  if (std::ranges::any_of(compiled_code().spans, has_it)) return std::nullopt;
+  const Author author = author_of(code);
+  if (author == Author::simgpu || author == Author::system) return std::nullopt;
+  return author == Author::c_library;
+}
+
+ForbiddenBytes words_for(const Allocation& allocation, const std::shared_ptr<const CommandInfo>& command,
+                         AccessKind kind) {
+  return {.start = allocation.address,
+          .what = fmt::format("{}, which {} {}, before it has waited for that", name_of(allocation.target()),
+                              command->description(), kind == AccessKind::read ? "reads" : "writes"),
+          .subject = command->name,
+          .command = command};
+}
+
+}  // namespace
+
+const HostWatch* watch_host_code(const void* begin, const void* end) {
+  const std::scoped_lock lock(compiled_code().mutex);
+  compiled_code().spans.emplace_back(begin, end);
+  return &host_watch;
+}
+
+void CallbackAccesses::record(const std::function<void()>& callback) {
+  running_callback = this;
+  callback();
+  running_callback = nullptr;
+}
+
+void SharedMemory::watch() {
+  host_filter.watcher = this;
+  ::pthread_atfork(nullptr, nullptr, [] { host_watch.is_active = false; });
+}
+
+void SharedMemory::note(Range bytes) {
+  const std::uint64_t first = bytes.begin >> HostFilter::chunk_shift;
+  const std::uint64_t end = std::min((bytes.end >> HostFilter::chunk_shift) + 1, first + HostFilter::chunks);
+  for (std::uint64_t chunk = first; chunk < end; ++chunk) host_filter.is_shared.at(chunk % HostFilter::chunks) = true;
+  host_filter.has_any = true;
+}
+
+bool SharedMemory::exists() const { return host_filter.watcher == this && host_filter.has_any; }
+
+bool SharedMemory::is_compiled_by_us(const StackTrace& trace) {
+  for (const void* code : trace.returns()) {
+    auto known = callers_.find(code);
+    if (known == callers_.end()) known = callers_.emplace(code, is_caller_compiled_by_us(code)).first;
+    if (const auto verdict = known->second) return *verdict;
+  }
+  return true;
+}
+
+void SharedMemory::after_queueing(const CommandInfo& command, bool calls_host) {
+  if (!exists() && !calls_host) return;
+  ++host_filter.commands;
+  host_watch.is_active = true;
+  if (command.trace && !is_host_unseen_) is_host_unseen_ = !is_compiled_by_us(*command.trace);
+  if (calls_host || is_host_unseen_) timeline_.advance();
+}
+
+void SharedMemory::before_running() {
+  for (const auto& guard : std::exchange(guards_, {})) guard->verify();
+}
+
+void SharedMemory::after_running(bool is_settled) {
+  if (host_filter.watcher != this) return;
+  before_running();
+  if (is_settled) {
+    host_watch.is_active = false;
+    heard_ += std::exchange(announced_, {}).size();
+  } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) && !timeline_.has_paused_launch()) {
+    guard_touched_bytes();
+  }
+}
+
+void SharedMemory::announce(const VectorClock& clock, std::uint64_t queue, std::uint64_t count) {
+  announced_.push_back(clock);
+  announced_.back().learn(queue, count);
+  ++host_filter.announcements;
+}
+
+void SharedMemory::hear(VectorClock& host) {
+  for (; !announced_.empty() && (is_host_unseen_ || heard_ < host_filter.heard); ++heard_, announced_.pop_front())
+    host.learn(announced_.front());
+}
+
+template <class Visit>
+bool SharedMemory::any_pending(const Allocation& allocation, Range bytes, std::initializer_list<AccessKind> kinds,
+                               const Visit& visit) const {
+  const VectorClock& host = timeline_.host();
+  const auto is_known = [&](std::uint64_t queue, std::uint64_t number) { return host.knows(queue, number); };
+  const Range own = bytes.common({allocation.address, allocation.address + allocation.size});
+  return std::ranges::any_of(kinds, [&](AccessKind kind) {
+    return allocation.visits.any_unordered(
+        kind, {own.begin - allocation.address, own.end - allocation.address}, timeline_.epoch(), is_known,
+        [&](Range found, const std::shared_ptr<const CommandInfo>& command) {
+          return visit(Range{allocation.address + found.begin, allocation.address + found.end}, command, kind);
+        });
+  });
+}
+
+void SharedMemory::access(Range bytes, HostAccess kind, const void* code) {
+  const OwnWork work;
+  while (!machine_.mutex.try_lock()) {
+    if (machine_.mutex.awaits_host) return;
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  const std::scoped_lock lock(std::adopt_lock, machine_.mutex);
+  if (machine_.addresses.allocation_on_host(bytes.begin) == nullptr) {
+    const Range pages = pages_around(bytes);
+    return clear_for_access(machine_.addresses.has_any_on_host(pages) ? bytes : pages, kind);
+  }
+  const bool checks = machine_.reports(Finding::Kind::missing_wait);
+  // A flag that the host sets may be what a kernel waits for, and only a poll can see what a paused one does next.
+  if (kind == HostAccess::poll || (checks && kind != HostAccess::relaxed_write && !timeline_.has_paused_launch()))
+    timeline_.advance();
+  const Allocation* allocation = machine_.addresses.allocation_on_host(bytes.begin);
+  if (allocation == nullptr) return;
+  if (kind != HostAccess::poll) return check(*allocation, bytes, kind, code);
+  host_filter.heard = host_filter.announcements.load();
+  VectorClock seen;
+  any_pending(*allocation, bytes, {AccessKind::write, AccessKind::update}, [&](Range, const auto& command, AccessKind) {
+    seen.learn(command->clock);
+    seen.learn(command->queue, command->number);
+    return false;
+  });
+  timeline_.tell_host(seen);
+}
+
+void SharedMemory::check(const Allocation& allocation, Range bytes, HostAccess kind, const void* code) {
+  const auto any_conflict = [&](Range range, const auto& visit) {
+    switch (kind) {
+      case HostAccess::read: return any_pending(allocation, range, {AccessKind::write, AccessKind::update}, visit);
+      case HostAccess::relaxed_read: return any_pending(allocation, range, {AccessKind::write}, visit);
+      case HostAccess::relaxed_write:
+        return any_pending(allocation, range, {AccessKind::write, AccessKind::read}, visit);
+      default: return any_pending(allocation, range, {AccessKind::write, AccessKind::read, AccessKind::update}, visit);
+    }
+  };
+  const Range pages = pages_around(bytes).common({allocation.address, allocation.address + allocation.size});
+  if (!any_conflict(pages, [](const auto&...) { return true; })) return clear_for_access(pages, kind);
+  if (reported_.contains(code)) return;
+  any_conflict(bytes, [&](Range found, const auto& command, AccessKind its) {
+    const bool writes = kind == HostAccess::write || kind == HostAccess::relaxed_write;
+    Finding finding = words_for(allocation, command, its).finding({found.begin, writes, StackTrace::here()});
+    attach_target(finding, {found.begin, 0}, allocation.target());
+    machine_.findings.add(std::move(finding));
+    reported_.insert(code);
+    return true;
+  });
+}
+
+void SharedMemory::guard_touched_bytes() {
+  constexpr std::size_t most_guards = 64;
+  std::vector<Allocation*> shared = machine_.addresses.allocations();
+  std::erase_if(shared, [](const Allocation* each) { return !each->is_on_host; });
+  constexpr Range everything{0, UINT64_MAX};
+  // A command with an atomic or a volatile there may tell the host by a flag that it has ended.
+  for (const Allocation* allocation : shared) {
+    any_pending(*allocation, everything, {AccessKind::update}, [&](Range, const auto& command, AccessKind) {
+      excused_.learn(command->clock);
+      excused_.learn(command->queue, command->number);
+      return false;
+    });
+  }
+  for (const Allocation* allocation : shared) {
+    std::map<std::tuple<std::uint64_t, std::uint64_t, AccessKind>,
+             std::pair<std::shared_ptr<const CommandInfo>, ByteRanges>>
+        touches;
+    any_pending(*allocation, everything, {AccessKind::write, AccessKind::read},
+                [&](Range found, const auto& command, AccessKind kind) {
+                  if (excused_.knows(command->queue, command->number)) return false;
+                  auto& [own, bytes] = touches[{command->queue, command->number, kind}];
+                  own = command;
+                  bytes.append(found);
+                  return false;
+                });
+    for (auto& [key, touch] : touches | std::views::reverse | std::views::take(most_guards - guards_.size())) {
+      const AccessKind kind = std::get<AccessKind>(key);
+      guards_.push_back(std::make_unique<Guard>(
+          std::move(touch.second), kind == AccessKind::read ? Guard::Forbids::writes : Guard::Forbids::both, true,
+          words_for(*allocation, touch.first, kind).listener(machine_)));
+    }
+  }
+}
+
+}  // namespace simgpu::sim

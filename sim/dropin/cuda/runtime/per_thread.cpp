@@ -1,0 +1,37 @@
+// The symbols that code compiled with per-thread default streams calls.
+#include <simgpu/export.hpp>
+
+#include <cstdlib>
+
+// Not the C++ overloads, which would make the names ambiguous.
+#include <simgpu/qualifiers.h>
+#include <simgpu/vector_types.h>
+
+#include <simgpu/runtime_types.h>
+
+#include <simgpu/runtime_api.h>
+
+#include "dropin/cuda/objects/per_thread_call.hpp"
+
+namespace simgpu::cudart {
+namespace {
+
+template <auto function>
+struct PerThread;
+
+template <class Result, class... Args, Result (*function)(Args...)>
+struct PerThread<function> {
+  static Result call(Args... args) {
+    const PerThreadCall scope;
+    return function(args...);
+  }
+};
+
+}  // namespace
+}  // namespace simgpu::cudart
+
+// The loader resolves each symbol to its wrapper, so no signature is written twice.
+#define SIMGPU_DEFINE(name, suffix)                                                           \
+  extern "C" auto simgpu_resolve_##name() { return &simgpu::cudart::PerThread<&name>::call; } \
+  extern "C" SIMGPU_API decltype(name) name##suffix __attribute__((ifunc("simgpu_resolve_" #name)));
+__SIMGPU_PER_THREAD_FUNCTIONS(SIMGPU_DEFINE)

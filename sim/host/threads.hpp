@@ -1,0 +1,59 @@
+/// Threads that stand in for a GPU's running beside the host, and what the system tells of the program's own.
+#pragma once
+
+#include <sys/types.h>
+#include <simgpu/export.hpp>
+
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace simgpu::sim {
+
+/// Whether every other thread waits, with no time limit, for something that only this one can do.
+bool other_threads_are_asleep();
+
+/// Lets the thread have its turn: returns once `has_ended`, or the thread sleeps or has long been busy, as it may be in
+/// waiting for the caller. `thread` gives its id, or 0 until it has started.
+SIMGPU_API void let_run(const std::function<pid_t()>& thread, const std::function<bool()>& has_ended);
+
+/// A function of the program's that runs on a thread of its own, since it may need a lock that its caller holds.
+class Errand {
+ public:
+  /// That thread goes on to call `if_unattended`, if nobody is waiting when `work` ends.
+  Errand(std::function<void()> work, std::function<void()> if_unattended);
+
+  /// As `let_run`. Returns whether it has ended.
+  [[nodiscard]] bool settle();
+  void wait();
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
+};
+
+/// A function that can pause and be resumed by any thread. It and its caller never run at once.
+class Coroutine {
+ public:
+  explicit Coroutine(std::function<void()> body);
+
+  /// Returns whether it has ended, and throws what it has thrown. It must end before it is destroyed.
+  [[nodiscard]] bool resume();
+  /// For the function itself.
+  void pause();
+
+ private:
+  /// Says whose turn it is, and waits until that has changed.
+  void hand_over(bool to_body);
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool is_bodys_turn_ = false, has_ended_ = false;
+  std::exception_ptr error_;
+  std::jthread thread_;
+};
+
+}  // namespace simgpu::sim

@@ -1,0 +1,318 @@
+// This file is for x86-64.
+#include "host/tripwire.hpp"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <string>
+
+#include <bit>
+#include <utility>
+#include "host/threads.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
+
+namespace simgpu::sim::tripwire {
+namespace {
+
+constexpr std::size_t page_bytes = 4096;
+constexpr greg_t trap_flag = 0x100, fault_was_a_write = 2, syscall_bytes = 2;
+constexpr std::int64_t most_credit = 1 << 14, least_credit = 64, cost_of_arming = 4;
+
+/// A handler needs nothing else until it has opened the pages, and no array of the program's shares a page with it.
+struct alignas(page_bytes) Wire {
+  std::array<Span, most_spans> spans{};
+  std::size_t count = 0;
+  std::atomic<long> thread = 0;  ///< That has armed it, or 0.
+  volatile char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
+  bool is_stepping = false;
+  std::int64_t cost_of_fault = 1;
+  std::atomic<std::int64_t> credit = most_credit;
+  std::atomic<std::uint64_t> changes = 0;
+  sigset_t held{}, programs_mask{};
+  struct sigaction programs_fault{}, programs_trap{}, programs_syscall{};
+  Verdict (*judge)(const Access&) = nullptr;
+} wire;
+
+/// The C library's would go through a table that may be on a protected page.
+long system_call(long number, long a = 0, long b = 0, long c = 0, long d = 0, long e = 0, long f = 0) {
+  register long fourth asm("r10") = d;
+  register long fifth asm("r8") = e;
+  register long sixth asm("r9") = f;
+  asm volatile("syscall"
+               : "+a"(number)
+               : "D"(a), "S"(b), "d"(c), "r"(fourth), "r"(fifth), "r"(sixth)
+               : "rcx", "r11", "memory");
+  return number;
+}
+
+void set_pages(bool are_protected) {
+  wire.selector = SYSCALL_DISPATCH_FILTER_ALLOW;
+  for (std::size_t i = 0; i < wire.count; ++i) {
+    const Span& span = wire.spans[i];
+    system_call(SYS_mprotect, span.begin, span.end - span.begin,
+                are_protected ? span.protection : PROT_READ | PROT_WRITE);
+  }
+  if (are_protected) wire.selector = SYSCALL_DISPATCH_FILTER_BLOCK;
+}
+
+/// Opens the pages if they are protected. Returns whether this thread has armed the wire.
+bool slacken() {
+  if (wire.thread == 0) return false;
+  set_pages(false);
+  return wire.thread == system_call(SYS_gettid);
+}
+
+void set_handler(int signal, void (*handler)(int, siginfo_t*, void*), struct sigaction& earlier) {
+  struct sigaction action{};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  ::sigaction(signal, &action, &earlier);
+}
+
+/// `interrupted` is for a signal's handler, whose return sets the mask.
+void release(ucontext_t* interrupted) {
+  ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0);
+  ::sigaction(SIGTRAP, &wire.programs_trap, nullptr);
+  ::sigaction(SIGSYS, &wire.programs_syscall, nullptr);
+  wire.thread = 0;
+  wire.is_stepping = false;
+  note_change();
+  if (interrupted != nullptr) {
+    for (int signal = 1; signal < NSIG; ++signal) {
+      if (::sigismember(&wire.programs_mask, signal) == 0) ::sigdelset(&interrupted->uc_sigmask, signal);
+    }
+    interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
+  } else {
+    ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, nullptr);
+  }
+}
+
+bool is_on_wire(std::uintptr_t address) {
+  return std::any_of(wire.spans.begin(), wire.spans.begin() + wire.count,
+                     [&](const Span& span) { return address - span.begin < span.end - span.begin; });
+}
+
+void pass_to_program(int signal, siginfo_t* fault, void* context) {
+  const struct sigaction& earlier = wire.programs_fault;
+  if ((earlier.sa_flags & SA_SIGINFO) != 0) return earlier.sa_sigaction(signal, fault, context);
+  ::sigaction(signal, &earlier, nullptr);
+  if (fault->si_code <= 0) ::raise(signal);  // a fault comes again by itself
+}
+
+void on_fault(int signal, siginfo_t* fault, void* context) {
+  const bool was_armed = wire.thread != 0;
+  const bool is_own = slacken();
+  const int programs_error = errno;
+  auto* interrupted = static_cast<ucontext_t*>(context);
+  greg_t* registers = interrupted->uc_mcontext.gregs;
+  const Access access{.address = reinterpret_cast<std::uintptr_t>(fault->si_addr),
+                      .writes = (registers[REG_ERR] & fault_was_a_write) != 0,
+                      .code = std::bit_cast<const void*>(registers[REG_RIP]),
+                      .first_argument = static_cast<std::uintptr_t>(registers[REG_RDI]),
+                      .second_argument = static_cast<std::uintptr_t>(registers[REG_RSI])};
+  const bool is_protection = fault->si_code == SEGV_ACCERR;
+  const bool is_wired = is_protection && was_armed && !wire.is_stepping && is_on_wire(access.address);
+  const std::uint64_t changes = wire.changes;
+  const Verdict verdict = is_protection ? wire.judge(access) : Verdict::unguarded;
+  if (is_wired && is_own && wire.changes == changes && (wire.credit -= wire.cost_of_fault) > 0) {
+    registers[REG_EFL] |= trap_flag;
+    wire.is_stepping = true;
+  } else if (is_own) {
+    release(interrupted);
+  }
+  errno = programs_error;
+  thread_local std::uint64_t changes_seen = 0;
+  if (is_wired || verdict == Verdict::guarded) return;
+  // The page may have been opened since the fault, so the instruction is tried once more.
+  if (!is_protection || std::exchange(changes_seen, wire.changes) == wire.changes)
+    pass_to_program(signal, fault, context);
+}
+
+void on_step(int signal, siginfo_t* /*details*/, void* context) {
+  auto* interrupted = static_cast<ucontext_t*>(context);
+  if (!wire.is_stepping) {
+    if (slacken()) release(interrupted);
+    ::raise(signal);
+    return;
+  }
+  wire.is_stepping = false;
+  interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
+  set_pages(true);
+}
+
+void on_system_call(int signal, siginfo_t* details, void* context);
+
+/// All but the signal mask and the pages.
+bool engage() {
+  set_handler(SIGTRAP, on_step, wire.programs_trap);
+  set_handler(SIGSYS, on_system_call, wire.programs_syscall);
+  struct sigaction own{};
+  ::sigaction(SIGSYS, nullptr, &own);
+  constexpr std::size_t restorer_bytes = 16;  // a handler returns by a system call too
+  wire.thread = ::gettid();
+  return ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, own.sa_restorer, restorer_bytes, &wire.selector) ==
+         0;
+}
+
+/// Those that wake no thread and change nothing about signals, as in printing, sleeping and allocating.
+bool leaves_wire_safe(long call, const greg_t* registers) {
+  constexpr std::array<long, 15> calls{SYS_read,   SYS_write,     SYS_pread64,   SYS_pwrite64,        SYS_writev,
+                                       SYS_openat, SYS_close,     SYS_fstat,     SYS_newfstatat,      SYS_ioctl,
+                                       SYS_brk,    SYS_nanosleep, SYS_getrandom, SYS_clock_nanosleep, SYS_sched_yield};
+  return std::ranges::count(calls, call) != 0 || (call == SYS_mmap && (registers[REG_R10] & MAP_FIXED) == 0);
+}
+
+void judge_buffer(long call, const greg_t* registers) {
+  const auto judge = [](greg_t address, greg_t size, bool writes) {
+    wire.judge({static_cast<std::uintptr_t>(address), static_cast<std::size_t>(size), writes});
+  };
+  if (call == SYS_write || call == SYS_pwrite64) judge(registers[REG_RSI], registers[REG_RDX], false);
+  if (call == SYS_read || call == SYS_pread64) judge(registers[REG_RSI], registers[REG_RDX], true);
+}
+
+void on_system_call(int /*signal*/, siginfo_t* details, void* context) {
+  slacken();
+  const int programs_error = errno;
+  auto* interrupted = static_cast<ucontext_t*>(context);
+  greg_t* registers = interrupted->uc_mcontext.gregs;
+  const long call = details->si_syscall;
+  const sigset_t mask_while_armed = interrupted->uc_sigmask;
+  release(interrupted);
+  const std::uint64_t changes = wire.changes;
+  judge_buffer(call, registers);
+  if (!leaves_wire_safe(call, registers) || (wire.credit -= cost_of_arming) < least_credit) {
+    registers[REG_RIP] -= syscall_bytes;
+    registers[REG_RAX] = call;
+    errno = programs_error;
+    return;
+  }
+  sigset_t handlers_mask{};
+  ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, &handlers_mask);
+  registers[REG_RAX] = system_call(call, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
+                                   registers[REG_R8], registers[REG_R9]);
+  ::pthread_sigmask(SIG_SETMASK, &handlers_mask, nullptr);
+  const bool goes_on = wire.changes == changes && engage();
+  if (goes_on)
+    std::copy_n(reinterpret_cast<const char*>(&mask_while_armed), NSIG / 8,
+                reinterpret_cast<char*>(&interrupted->uc_sigmask));
+  errno = programs_error;
+  if (goes_on) set_pages(true);
+}
+
+/// The guarded page may be the stack's own.
+void provide_signal_stack() {
+  constexpr std::size_t least_bytes = 32 << 10, own_bytes = 256 << 10;
+  stack_t stack{};
+  ::sigaltstack(nullptr, &stack);
+  if ((stack.ss_flags & SS_DISABLE) == 0 && stack.ss_size >= least_bytes) return;
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    ::pthread_key_create(&made, [](void* own) {
+      const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+      ::sigaltstack(&none, nullptr);
+      ::munmap(own, own_bytes);
+    });
+    return made;
+  }();
+  void* own = ::pthread_getspecific(key);
+  if (own == nullptr) own = ::mmap(nullptr, own_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (own == MAP_FAILED) throw std::bad_alloc();
+  ::pthread_setspecific(key, own);
+  stack = {.ss_sp = own, .ss_flags = 0, .ss_size = own_bytes};
+  ::sigaltstack(&stack, nullptr);
+}
+
+/// These run the program their own way, and cannot take a fault at any instruction.
+bool is_under_a_tool() {
+  return ::dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr || ::dlsym(RTLD_DEFAULT, "__msan_init") != nullptr ||
+         environment("LD_PRELOAD").value_or("").find("vgpreload") != std::string::npos;
+}
+
+/// Finds which signals to hold back. Returns false if the wire is not safe now.
+bool survey_process() {
+  const std::string status = read_file("/proc/self/status").value_or("");
+  const auto field = [&](std::string_view name, int base) {
+    const std::size_t at = status.find(name);
+    return at != std::string::npos ? std::strtoull(&status[at + name.size()], nullptr, base) : 1;
+  };
+  if (field("\nTracerPid:", 10) != 0 || (field("\nThreads:", 10) != 1 && !other_threads_are_asleep())) return false;
+  const std::uint64_t caught = field("\nSigCgt:", 16);
+  ::sigemptyset(&wire.held);
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if ((caught >> (signal - 1) & 1) != 0) ::sigaddset(&wire.held, signal);
+  }
+  ::pthread_sigmask(SIG_BLOCK, nullptr, &wire.programs_mask);
+  return std::ranges::all_of(std::array{SIGSEGV, SIGTRAP, SIGSYS, SIGBUS, SIGFPE, SIGILL}, [](int signal) {
+    return ::sigdelset(&wire.held, signal) == 0 && ::sigismember(&wire.programs_mask, signal) == 0;
+  });
+}
+
+/// The kernel writes to a thread's own storage unasked, and the handlers need it and their stack.
+bool is_needed(const Span& span) {
+  stack_t stack{};
+  ::sigaltstack(nullptr, &stack);
+  const auto meets = [&](const void* start, std::size_t size) {
+    const auto begin = reinterpret_cast<std::uintptr_t>(start);
+    return begin < span.end && span.begin < begin + size;
+  };
+  return meets(&errno, sizeof errno) || meets(__builtin_thread_pointer(), page_bytes) ||
+         meets(stack.ss_sp, stack.ss_size);
+}
+
+}  // namespace
+
+void catch_faults(Verdict (*judge)(const Access&)) {
+  provide_signal_stack();
+  wire.judge = judge;
+  struct sigaction present{};
+  ::sigaction(SIGSEGV, nullptr, &present);
+  if (present.sa_sigaction != on_fault) set_handler(SIGSEGV, on_fault, wire.programs_fault);
+}
+
+bool has_credit() { return wire.credit >= least_credit; }
+
+void earn(std::uint64_t faults) {
+  if (wire.credit < most_credit) wire.credit += static_cast<std::int64_t>(std::min<std::uint64_t>(faults, most_credit));
+}
+
+void note_change() { ++wire.changes; }
+
+void arm(std::span<const Span> spans) {
+  constexpr std::size_t bytes_for_a_fault = 64 * page_bytes;
+  static bool is_possible = !is_under_a_tool();
+  if (!is_possible || wire.thread != 0) return;
+  std::int64_t cost = 1;
+  for (const Span& span : spans) cost += static_cast<std::int64_t>((span.end - span.begin) / bytes_for_a_fault);
+  wire.credit -= cost_of_arming + cost;
+  if (!survey_process()) return;
+  catch_faults(wire.judge);
+  wire.count = std::ranges::remove_copy_if(spans, wire.spans.begin(), is_needed).out - wire.spans.begin();
+  wire.cost_of_fault = cost;
+  ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);
+  if (engage()) return;
+  is_possible = false;
+  release(nullptr);
+}
+
+void tighten() {
+  if (wire.thread != 0 && wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW && wire.thread == system_call(SYS_gettid))
+    set_pages(true);
+}
+
+void disarm() {
+  if (slacken()) release(nullptr);
+}
+
+}  // namespace simgpu::sim::tripwire

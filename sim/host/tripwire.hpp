@@ -1,0 +1,53 @@
+/// Faults on guarded memory, and the watching of pages that it shares with the program's other data.
+///
+/// Protecting such a page has three dangers, and the tripwire meets each. An access to a neighbouring byte faults: the
+/// page is opened for that one instruction, by a single step. A system call that is given such a byte would fail:
+/// Linux's syscall user dispatch stops each call first, and the pages are opened for it. Another thread or a signal's
+/// handler would get neither help: so the wire is armed only while all other threads sleep, signals are held back
+/// until the next system call, and any call that could wake a thread disarms it.
+///
+/// A fault takes microseconds, so they are paid for with credit, which the device's work earns.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace simgpu::sim::tripwire {
+
+/// One access of the program's.
+struct Access {
+  std::uintptr_t address = 0;
+  std::size_t size = 1;  ///< Known only for a system call.
+  bool writes = false;
+  const void* code = nullptr;  ///< Null for a system call.
+  /// The registers in which the C library's string functions have their two arrays.
+  std::uintptr_t first_argument = 0, second_argument = 0;
+};
+
+enum class Verdict : std::uint8_t { unguarded, guarded };
+
+/// Has `judge` see each fault, in the signal's handler. One that is `unguarded`, and on no page of the wire's, goes to
+/// the handler that the program had. Call it again whenever that may have replaced this one.
+void catch_faults(Verdict (*judge)(const Access&));
+
+/// Whole pages.
+struct Span {
+  std::uintptr_t begin = 0, end = 0;
+  int protection = 0;
+};
+inline constexpr std::size_t most_spans = 16;
+
+[[nodiscard]] bool has_credit();
+void earn(std::uint64_t faults);
+
+/// Prepares the wire for this thread, if that is safe. A later span overrides an earlier one.
+void arm(std::span<const Span> spans);
+/// Protects what `arm` has prepared. It is the last thing that simgpu does before the program goes on.
+void tighten();
+void disarm();
+
+/// For a change of protection that may come between another thread's fault and its judgement.
+void note_change();
+
+}  // namespace simgpu::sim::tripwire

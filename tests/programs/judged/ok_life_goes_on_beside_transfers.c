@@ -1,0 +1,55 @@
+// System calls, signals, threads and string functions use the bytes next to those of transfers that are under way.
+// expect: clean
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
+
+static volatile sig_atomic_t signals;
+static void on_signal(int number) { signals += number == SIGUSR1; }
+static void* fill(void* bytes) { return memset(bytes, 7, 16); }
+
+int main(void) {
+  cl_platform_id platform;
+  cl_device_id device;
+  clGetPlatformIDs(1, &platform, NULL);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(program, 1, &device, "", NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "twice", NULL);
+
+  struct { char before[13]; int source[64]; char between[29]; int target[64]; char after[16]; } host = {"twelve chars", {21}};
+  const size_t n = 64;
+  int ends[2], is_right = pipe(ends) == 0, sum = 0;
+  cl_mem x = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof host.source, NULL, NULL);
+  clSetKernelArg(kernel, 0, sizeof x, &x);
+  signal(SIGUSR1, on_signal);
+  for (int step = 0; step < 6; ++step) {
+    pthread_t thread;
+    clEnqueueWriteBuffer(queue, x, CL_FALSE, 0, sizeof host.source, host.source, 0, NULL, NULL);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
+    clEnqueueReadBuffer(queue, x, CL_FALSE, 0, sizeof host.target, host.target, 0, NULL, NULL);
+    strcpy(host.between, "twenty-eight characters here");
+    is_right &= strlen(host.before) == 12 && strlen(host.between) == 28 && host.source[0] == 21;
+    if (step == 0) is_right &= write(ends[1], host.source, 4) == 4 && read(ends[0], host.after, 4) == 4 && host.after[0] == 21;
+    if (step == 1) is_right &= raise(SIGUSR1) == 0 && signals == 1;
+    if (step == 2) pthread_create(&thread, NULL, fill, host.after), pthread_join(thread, NULL), is_right &= host.after[15] == 7;
+    if (step == 3) is_right &= system("exit 0") == 0;
+    for (int i = 0; step == 4 && i < 100000; ++i) host.after[i % 16] = (char)i;
+    clFinish(queue);
+    sum += host.target[0];
+  }
+  // The same array may be written and then read back, since the queue orders the two.
+  clEnqueueWriteBuffer(queue, x, CL_FALSE, 0, sizeof host.source, host.source, 0, NULL, NULL);
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, x, CL_TRUE, 0, sizeof host.source, host.source, 0, NULL, NULL);
+  puts(is_right && sum == 6 * 42 && host.source[0] == 42 ? "ok" : "wrong");
+}

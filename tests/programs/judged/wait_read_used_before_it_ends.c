@@ -1,0 +1,30 @@
+// The host uses the destination of a read that does not block before it waits for the read.
+// expect: missing-wait
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+
+static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
+
+int main(void) {
+  cl_platform_id platform;
+  cl_device_id device;
+  clGetPlatformIDs(1, &platform, NULL);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(program, 1, &device, "", NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "twice", NULL);
+
+  int values[64] = {21};
+  const size_t n = 64;
+  cl_mem x = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
+  clSetKernelArg(kernel, 0, sizeof x, &x);
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, x, CL_FALSE, 0, sizeof values, values, 0, NULL, NULL);
+  clFlush(queue);
+  printf("%d\n", values[0]);  // <-
+  clFinish(queue);
+  return 0;
+}
