@@ -32,13 +32,17 @@ foreach folder : ['bindir', 'libdir']
 endforeach
 libdir_from_bindir = way_up['bindir'] / get_option('libdir')
 
+is_static = get_option('default_library') == 'static'
 config = configuration_data()
+config.set10('SIMGPU_IS_STATIC', is_static)
 config.set10('SIMGPU_HAS_SIM', has_sim)
 config.set10('SIMGPU_HAS_OPENCL', has_opencl)
 config.set10('SIMGPU_HAS_CUDA', has_cuda)
 config.set_quoted('SIMGPU_DEFAULT_BACKEND', default_backend)
 config.set_quoted('SIMGPU_VERSION', meson.project_version())
 config.set_quoted('SIMGPU_LIBDIR_FROM_BINDIR', libdir_from_bindir)
+config.set_quoted('SIMGPU_INCLUDEDIR_FROM_BINDIR', way_up['bindir'] / get_option('includedir'))
+config.set_quoted('SIMGPU_SOURCE_HEADERS', meson.current_source_dir() / 'lib/include')
 config.set_quoted('SIMGPU_SOURCE_CUDA_HEADERS', meson.current_source_dir() / 'lib/compiler/cuda_headers')
 if has_compiler
   config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
@@ -148,6 +152,15 @@ if has_compiler or module_compiler.found()
     depfile: '@BASENAME@_module.d',
     arguments: compile + ['--embed', '@BASENAME@_module'],
   )
+endif
+
+if has_sim
+  cuda_generator = generator(simgpu_command,
+    output: '@BASENAME@.o',
+    depfile: '@BASENAME@.o.d',
+    arguments: ['cc', '-std=c++20', '-O2', '-Xcompiler', '-fPIC', '-MD', '-MF', '@DEPFILE@', '@EXTRA_ARGS@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  cuda_dep = declare_dependency(link_with: is_static ? cudart_library : [cudart_library, simgpu_library], include_directories: public_includes)
 endif
 
 if has_tests

@@ -22,6 +22,7 @@ if has_cuda
     'cuda/nvrtc.cpp',
     'cuda/program.cpp',
     'cuda/queue.cpp',
+    'cuda/runtime_support.cpp',
     'cuda/staging.cpp',
   )
 endif

@@ -6,7 +6,7 @@ test_code = {
   'dependencies': [simgpu_dep, boost_test_dep, eigen_dep, fmt_dep, dependency('threads'), dependency('dl')],
   'override_options': own_options + ['optimization=0', 'unity_size=100'],
   'cpp_args': [
-    '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_dep.get_variable(pkgconfig: 'prefix') / 'include/eigen3'),
+    '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_folder),
     '-DEIGEN_DONT_VECTORIZE',  # Meson optimises the precompiled header, and after that GCC's intrinsics need it too
   ] + cpp.get_supported_arguments('-Wno-subobject-linkage'),  # GCC takes the sources of a unity build for headers
 }
@@ -18,6 +18,9 @@ support = static_library('test_support',
 suites = {
   'algorithms': files(
     'algorithms/elementwise.cpp',
+    'algorithms/any_element.cpp',
+    'algorithms/random.cpp',
+    'algorithms/segments.cpp',
     'algorithms/huge.cpp',
     'algorithms/matrices.cpp',
     'algorithms/ordering.cpp',
@@ -43,6 +46,7 @@ suites = {
     'contract/opencl_c.cpp',
     'contract/programs.cpp',
     'contract/viewers.cpp',
+    'contract/traps.cpp',
   ),
   'sim': files(
     'sim/bounds.cpp',
@@ -120,6 +124,21 @@ foreach name, program : examples
   endforeach
 endforeach
 
+lambda_tests = executable('lambda_tests',
+  cuda_generator.process('lambdas/lambdas.cu', extra_args: ['-O0', '-DBOOST_TEST_DYN_LINK', '-I' + eigen_folder]),
+  dependencies: [cuda_dep, boost_test_dep],
+  link_language: 'cpp',
+)
+foreach backend : ['sim', 'cuda']
+  settings = test_env + {'SIMGPU_BACKEND': backend}
+  test('example_cloth_' + backend, on_device, args: cloth, env: settings, timeout: 300)
+  test('lambdas_' + backend, on_device,
+    args: [lambda_tests, '--logger=HRF,error,stdout:JUNIT,all,' + results / 'lambdas_' + backend + '.xml'],
+    env: settings,
+    timeout: 600,
+  )
+endforeach
+
 mocks = [shared_module('mock_cuda', 'mock/cuda_driver.cpp', override_options: own_options)]
 mocks += shared_module('mock_opencl', 'mock/opencl_loader.cpp',
   cpp_args: '-DCL_TARGET_OPENCL_VERSION=120',
@@ -142,7 +161,7 @@ foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'cli
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
-    depends: [simgpu_command, mocks, boost_compute],
+    depends: [simgpu_command, mocks, boost_compute, cloth],
     priority: name in ['adoption', 'cases', 'clients', 'cuda_programs', 'packaging'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )

@@ -1,10 +1,14 @@
 #include <array>
 #include <charconv>
 
+#include <cxxabi.h>
+#include <cstdlib>
+#include "cuda/kernel.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/open.hpp"
 #include "cuda/program.hpp"
 #include "cuda/queue.hpp"
+#include "cuda/runtime_support.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::cuda {
@@ -69,7 +73,8 @@ class Gpu : public backend::HardwareDevice {
       : properties_(properties_of(device)),
         architecture_(architecture_number(properties_.architecture)),
         context_(primary_context(device)),
-        staging_(context_) {}
+        staging_(context_),
+        support_(make_runtime_support(context_, properties_)) {}
 
   [[nodiscard]] std::uintptr_t native() const override { return std::bit_cast<std::uintptr_t>(context_); }
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
@@ -115,11 +120,26 @@ class Gpu : public backend::HardwareDevice {
     return cuda::make_queue(context_, staging_, std::bit_cast<Stream>(handle), false);
   }
 
+  std::shared_ptr<backend::Kernel> adopt_function(const detail::GlobalFunction& function,
+                                                  Signature& signature) override {
+    const InContext current(context_);
+    const auto [status, handle, symbol] = function.resolve(function.pointer);
+    if (status != success) fail_with(status, "finding a __global__ function of the program");
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
+                                                      std::free);
+    signature.symbol = symbol;
+    signature.name = without_anonymous_namespaces(name ? name.get() : symbol);
+    return std::make_shared<Kernel>(nullptr, static_cast<CUfunc_st*>(handle), signature, Language::cuda, properties_);
+  }
+
+  backend::RuntimeSupport* runtime_support() override { return support_.get(); }
+
  private:
   DeviceProperties properties_;
   unsigned architecture_;
   Context context_;
   Staging staging_;
+  std::unique_ptr<backend::RuntimeSupport> support_;
 };
 
 int count_devices() {

@@ -74,6 +74,12 @@ struct Driver {
   Call<Pointer*, std::size_t> allocate{library, "cuMemAlloc_v2"};
   Call<Pointer> free{library, "cuMemFree_v2"};
   Call<void**, std::size_t> allocate_pinned{library, "cuMemAllocHost_v2"};
+  Call<Pointer*, std::size_t, unsigned> allocate_managed{library, "cuMemAllocManaged"};
+  Call<void*, std::size_t, unsigned> pin{library, "cuMemHostRegister_v2"};
+  Call<void*> unpin{library, "cuMemHostUnregister"};
+  Call<std::size_t*, std::size_t*> memory_use{library, "cuMemGetInfo_v2"};
+  Call<int, std::size_t> set_limit{library, "cuCtxSetLimit"};
+  Call<Stream, void (*)(void*), void*> call_on_host{library, "cuLaunchHostFunc"};
   Call<void*> free_pinned{library, "cuMemFreeHost"};
   Call<Pointer*, std::size_t*, Pointer> address_range{library, "cuMemGetAddressRange_v2"};
   Call<void*, int, Pointer> pointer_attribute{library, "cuPointerGetAttribute"};

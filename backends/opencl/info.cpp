@@ -2,6 +2,7 @@
 #include <simgpu/opencl.hpp>
 
 #include "opencl/loader.hpp"
+#include "opencl/open.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::opencl {
@@ -43,30 +44,27 @@ cl_int ask(const detail::OpenclQuery& asked, std::span<std::byte> room, std::siz
 }
 
 }  // namespace
-}  // namespace simgpu::opencl
 
-namespace simgpu::detail {
-
-std::size_t OpenclQuery::length() const {
+std::size_t query_length(const detail::OpenclQuery& asked) {
   std::size_t bytes = 0;
-  const cl_int status = opencl::ask(*this, {}, bytes);
+  const cl_int status = ask(asked, {}, bytes);
   if (status == CL_INVALID_VALUE)
-    fail(Errc::invalid_argument, "this object has no OpenCL parameter {:#x} (CL_INVALID_VALUE)", parameter);
-  if (status != CL_SUCCESS) opencl::check(status, fmt::format("asking for the OpenCL parameter {:#x}", parameter));
+    fail(Errc::invalid_argument, "this object has no OpenCL parameter {:#x} (CL_INVALID_VALUE)", asked.parameter);
+  if (status != CL_SUCCESS) check(status, fmt::format("asking for the OpenCL parameter {:#x}", asked.parameter));
   return bytes;
 }
 
-void OpenclQuery::read(std::span<std::byte> room, bool measured) const {
+void read_query(const detail::OpenclQuery& asked, std::span<std::byte> room, bool measured) {
   std::size_t bytes = 0;
-  const cl_int status = opencl::ask(*this, room, bytes);
-  if (status == CL_INVALID_VALUE) bytes = length();  // the room may have been too small
+  const cl_int status = ask(asked, room, bytes);
+  if (status == CL_INVALID_VALUE) bytes = query_length(asked);  // the room may have been too small
   if (bytes != room.size() && (status == CL_SUCCESS || status == CL_INVALID_VALUE)) {
     if (measured)
       fail(Errc::size_mismatch, "the OpenCL parameter {:#x} changed from {} bytes to {} while it was read; ask again",
-           parameter, room.size(), bytes);
-    fail(Errc::size_mismatch, "the OpenCL parameter {:#x} has {} bytes, not {}", parameter, bytes, room.size());
+           asked.parameter, room.size(), bytes);
+    fail(Errc::size_mismatch, "the OpenCL parameter {:#x} has {} bytes, not {}", asked.parameter, bytes, room.size());
   }
-  if (status != CL_SUCCESS) opencl::check(status, fmt::format("asking for the OpenCL parameter {:#x}", parameter));
+  if (status != CL_SUCCESS) check(status, fmt::format("asking for the OpenCL parameter {:#x}", asked.parameter));
 }
 
-}  // namespace simgpu::detail
+}  // namespace simgpu::opencl

@@ -2,6 +2,7 @@
 
 #include <simgpu/device.hpp>
 
+#include <simgpu/opencl.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,5 +14,9 @@ Device open_device(std::string_view which);
 
 /// Empty on a machine with no driver.
 std::vector<std::string> device_names();
+
+/// The two calls of `OpenclQuery`.
+std::size_t query_length(const detail::OpenclQuery& asked);
+void read_query(const detail::OpenclQuery& asked, std::span<std::byte> room, bool measured);
 
 }  // namespace simgpu::opencl

@@ -15,3 +15,8 @@ target_link_libraries(brightness_test PRIVATE simgpu::simgpu Boost::unit_test_fr
 
 enable_testing()
 add_test(NAME brightness COMMAND brightness_test)
+
+add_executable(fade)
+simgpu_cuda_sources(fade fade.cu)
+target_compile_definitions(fade PRIVATE STEP=2)
+add_test(NAME fade COMMAND fade)

@@ -1,36 +1,24 @@
 #include "algorithms/call.hpp"
 
+#include "algorithms/bad_indices.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::algorithms {
-namespace {
-
-bool share_cells(const Operand& a, const Operand& b) {
-  if (a.id != b.id) return false;
-  if (a.address > b.address) return share_cells(b, a);
-  const std::size_t gap = (b.address - a.address) / size_of(a.type);
-  if (a.height == 1) return gap < a.width;
-  // `b` begins to the right of `a`'s first column, or in the next row and to the left.
-  const std::size_t row = gap / a.pitch;
-  const std::size_t column = gap % a.pitch;
-  return (row < a.height && column < a.width) || (row + 1 < a.height && column + b.width > a.pitch);
-}
-
-}  // namespace
 
 void Call::refuse(Errc code, std::string_view cause) const { fail(code, "{}: {}", algorithm_, cause); }
 
-void Call::input(std::string_view name, const Operand& operand) {
+void Call::input(std::string_view name, const Operand& operand, bool is_in_step) {
+  const Location location = operand.cells.location();
   if (operand.size == 0) return;
-  if (operand.location.is_host())
+  if (location.is_host())
     refuse(Errc::invalid_argument, fmt::format("`{}` is on the host; copy it with to(device)", name));
-  if (!operands_.empty() && operand.location != operands_.front().second->location) {
-    refuse(Errc::invalid_argument,
-           fmt::format("`{}` and `{}` are on different devices", operands_.front().first, name));
+  if (!operands_.empty() && location != location_) {
+    refuse(Errc::invalid_argument, fmt::format("`{}` and `{}` are on different devices", operands_.front().name, name));
   }
-  if (queue_ && operand.location != queue_->device())
+  if (queue_ && location != queue_->device())
     refuse(Errc::invalid_argument, fmt::format("`{}` is on another device than the queue's", name));
-  operands_.emplace_back(name, &operand);
+  location_ = location;
+  operands_.push_back({std::string(name), operand, is_in_step});
 }
 
 void Call::inputs(const std::vector<Operand>& operands) {
@@ -38,29 +26,31 @@ void Call::inputs(const std::vector<Operand>& operands) {
   if (operands.size() != 2) return;
   input("x", operands[0]);
   input("y", operands[1]);
-  require_size("y", operands[1], operands[0].size, "as `x` has");
+  require_like("y", operands[1], operands[0], "as `x` has");
 }
 
 void Call::input(const Expression& expression) {
   for (const Binding& binding : expression.bindings) {
-    const auto& [name, value] = detail::Inside::raw(binding);
-    const auto* var = std::get_if<Operand>(&value);
-    if (var == nullptr) continue;
-    require_size(name, *var, 1, "as a Var that holds a value has");
-    input(name, *var);
+    const auto& [name, value, is_array] = detail::Inside::raw(binding);
+    const auto* operand = std::get_if<Operand>(&value);
+    if (operand == nullptr) continue;
+    if (!is_array) require_size(name, *operand, 1, "as a Var that holds a value has");
+    input(name, *operand, !is_array);
   }
 }
 
 void Call::output(std::string_view name, const Operand& operand, bool in_place) {
   input(name, operand);
   if (operand.size == 0) return;
-  for (const auto& [other_name, other] : std::span(operands_).first(operands_.size() - 1)) {
-    const bool is_same = other->address == operand.address && other->size == operand.size &&
-                         size_of(other->type) == size_of(operand.type);
-    if (!share_cells(*other, operand) || (in_place && is_same)) continue;
+  const detail::Window& own = operand.cells.window();
+  for (const auto& [other_name, other, is_in_step] : std::span(operands_).first(operands_.size() - 1)) {
+    const bool is_same = is_in_step && other.cells.buffer_id() == operand.cells.buffer_id() &&
+                         other.cells.window().origin == own.origin && other.cells.window().extent == own.extent &&
+                         other.type.size == operand.type.size;
+    if (!other.cells.overlaps(operand.cells) || (in_place && is_same)) continue;
     refuse(Errc::invalid_argument,
            fmt::format("`{}` overlaps `{}`; {}", name, other_name,
-                       in_place ? "it must be the very same cells, or others" : "use other cells"));
+                       in_place && is_in_step ? "it must be the very same cells, or others" : "use other cells"));
   }
 }
 
@@ -77,10 +67,24 @@ void Call::require_size(std::string_view name, const Operand& operand, std::size
            fmt::format("`{}` has {} elements, and needs {}, {}", name, operand.size, size, reason));
 }
 
+void Call::require_like(std::string_view name, const Operand& operand, const Operand& model,
+                        std::string_view reason) const {
+  require_size(name, operand, model.size, reason);
+  const detail::Axes& own = operand.cells.window().extent;
+  const detail::Axes& wanted = model.cells.window().extent;
+  const auto rank = static_cast<std::ptrdiff_t>(operand.cells.rank());
+  if (operand.size == 0 || rank == 1 || operand.cells.rank() != model.cells.rank() || own == wanted) return;
+  refuse(Errc::size_mismatch,
+         fmt::format("`{}` is {}, and must be {}, {}", name, fmt::join(own.rend() - rank, own.rend(), "x"),
+                     fmt::join(wanted.rend() - rank, wanted.rend(), "x"), reason));
+}
+
 const Abilities& Call::begin() {
-  const Device device = operands_.at(0).second->location.device();
+  if (operands_.empty() && !queue_)
+    refuse(Errc::invalid_argument, "it names no buffer on a device, so it needs a queue");
+  const Device device = queue_ ? queue_->device() : location_.device();
   is_on_default_queue_ = !queue_;
-  if (!queue_) queue_ = device.default_queue();
+  if (!queue_) queue_.emplace(device.default_queue());
   workshop_ = &device.attached<Workshop>();
   scratch_ = workshop_->scratch_for(*queue_);
   lock_ = std::unique_lock(scratch_->mutex);
@@ -92,30 +96,31 @@ const Queue& Call::queue() const {
   return *queue_;
 }
 
-View<std::byte> Call::scratch(std::size_t slot, std::size_t bytes) {
-  Buffer<std::byte>& buffer = scratch_->slots[slot];
-  if (buffer.size() < bytes) {
+Operand Call::scratch(const Element& type, std::size_t count) {
+  Buffer<std::byte>& buffer = scratch_->slots[slots_taken_++];
+  if (buffer.size() < count * type.size) {
     buffer = {};
-    buffer = Buffer<std::byte>::uninitialized(workshop_->device, bytes, {.label = "simgpu scratch"});
+    buffer = Buffer<std::byte>::uninitialized(workshop_->device, count * type.size, {.label = "simgpu scratch"});
   }
-  return buffer.view(0, bytes);
+  return as(detail::operand_of(buffer.view(0, count * type.size)), type);
 }
 
-View<std::byte> Call::cleared_board(std::size_t slot, std::size_t tiles) {
-  const View<std::byte> board = scratch(slot, (tiles + 1) * sizeof(std::uint64_t));
-  board.fill(queue(), {});
-  return board;
+Operand Call::zeros(const Element& type, std::size_t count) {
+  Operand cells = scratch(type, count);
+  const std::byte zero{};
+  cells.cells.fill(&queue(), &zero);
+  return cells;
 }
 
-Argument Call::place_for(const std::optional<Operand>& var, Number type) {
-  return var ? var->argument : Argument(scratch(result_slot, size_of(type)));
+Operand Call::place_for(const std::optional<Operand>& var, const Element& type) {
+  return var ? *var : scratch(type, 1);
 }
 
-Scalar Call::fetch(const std::optional<Operand>& var, Number type) {
-  if (var) return {};
-  Scalar result{type};
-  const auto target = std::as_writable_bytes(std::span(&result.bits, 1)).first(size_of(type));
-  const View<std::byte> source = scratch(result_slot, size_of(type));
+Scalar Call::fetch(const std::optional<Operand>& var, const Operand& place) {
+  Scalar result{place.type};
+  if (var) return result;
+  const auto target = std::as_writable_bytes(std::span(result.bytes));
+  const auto source = detail::Inside::make<View<std::byte>>(place.cells);
   if (is_on_default_queue_) {
     source.load(target);  // quicker than a queued copy and its event
     return result;
@@ -133,7 +138,14 @@ void Call::submit(const Recipe& recipe, std::string_view kernel, const Range& gr
   const std::optional<Program> program = workshop_->program_for(recipe);
   if (!program) return;
   arguments.insert(arguments.end(), recipe.bound().begin(), recipe.bound().end());
-  queue().launch(program->kernel(kernel), grid(groups, recipe.group()), arguments);
+  queue().launch({program->kernel(kernel), queue_.call()}, grid(groups, recipe.group()), arguments);
+}
+
+void Call::watch(std::string_view indices, const std::function<void(Argument, std::uint32_t)>& launch) {
+  if (workshop_->device.backend() == Backend::sim) return launch(Argument(nullptr), 0);
+  const std::source_location where = queue_.call();
+  workshop_->device.attached<BadIndices>().watch(
+      queue(), fmt::format("{} ({}:{}): {}", algorithm_, where.file_name(), where.line(), indices), launch);
 }
 
 }  // namespace simgpu::algorithms

@@ -1,43 +1,48 @@
-#include <fmt/format.h>
 #include <simgpu/algorithms/copy_if.hpp>
 
 #include <algorithm>
 
-#include "algorithms/call.hpp"
+#include "algorithms/steps.hpp"
 
 namespace simgpu::detail {
 
 using namespace algorithms;
 
-std::uint64_t copy_if(const Operand& in, const Operand& out, const Expression& keeps,
-                      const std::optional<Operand>& count, const OptionalQueue& queue) {
-  Call call("copy_if", queue);
+std::uint64_t copy_if(const Operand& in, const Operand& out, const Map* keeps, const std::optional<Operand>& count,
+                      const OptionalQueue& queue) {
+  const char* name = keeps != nullptr ? "copy_if" : "unique";
+  Call call(name, queue);
   call.input("in", in);
-  call.input(keeps);
+  if (keeps != nullptr) call.input(*keeps);
   call.output("out", out);
   call.result("count", count);
   if (out.size < in.size) call.require_size("out", out, in.size, "in case all of `in` is kept");
   if (in.size == 0 && !count) return 0;
   const Abilities& device = call.begin();
-  Recipe recipe(device, device.usual_group, {"tiles", "group_scan", "tile_scan", "copy_if"});
-  const std::size_t tile = recipe.define_tile(device.nvidia && size_of(in.type) == 4 ? 32 : 16);
+  const Operand source = packed(call, in);
+  const PackedOutput target(call, out, true);
+
+  std::vector<std::string_view> files{"tiles", "group_scan", "tile_scan", "copy_if"};
+  if (keeps == nullptr) files.insert(files.begin(), {"order", "equality"});
+  Recipe recipe(device, device.usual_group, files);
+  const std::size_t tile = recipe.define_tile(items_for(device.nvidia && in.type.size <= 4 ? 32 : 16, in.type.size));
   const std::size_t tiles = std::max<std::size_t>(parts_of(in.size, tile), 1);
-  recipe.define("X", in.type).function("bool", "keeps", fmt::format("{} x, long i", name_of(in.type)), keeps);
-  recipe.define_sum({"copy_if", op::plus, Number::u32})
-      .define("RUN", "WARP")
-      .define("LOOKS_BACK", device.nvidia ? 1 : 0);
-  recipe.define("PREFIX", Number::u64).define("COMBINE_PREFIXES(a, b)", "((a) + (b))");
-  const Argument copied = call.place_for(count, Number::u64);
-  View<std::byte> board;
-  if (device.nvidia) {
-    board = call.cleared_board(tiles_slot, tiles);
-  } else if (tiles > 1) {
-    board = call.scratch(tiles_slot, tiles * sizeof(std::uint64_t));
-    call.launch(recipe, "count_tiles", tiles, in, in.size, board);
-    scan_within(call, Argument(board), Argument(board), tiles, {"copy_if", op::plus, Number::u64}, true, {});
+  if (keeps == nullptr) {
+    recipe.define("X", recipe.define_equality(in.type));
+  } else if (keeps->lambda) {
+    const Operand kept = call.scratch(boolean, in.size);
+    transform_within(call, {source}, kept, *keeps);
+    const Element words = words_of(in.type);
+    recipe.define("X", words).function(boolean, "keeps", {{"x", words}, {"i", i64}}, {"kept[i]", {bind("kept", kept)}});
+  } else {
+    recipe.define("X", in.type).function(boolean, "keeps", {{"x", in.type}, {"i", i64}}, *keeps);
   }
-  call.launch(recipe, "copy_if", tiles, in, out, in.size, board, copied);
-  return call.fetch(count, Number::u64).bits;
+  recipe.define_sum({name, op::plus, u32}).define("STAGES", tile * in.type.size <= device.staging_bytes ? 1 : 0);
+  const std::optional board = board_of_counts(call, recipe, "count_tiles", source, tiles);
+  const Operand copied = call.place_for(count, u64);
+  call.launch(recipe, "copy_if", tiles, source, target.get(), in.size, board, copied);
+  target.finish();
+  return call.fetch(count, copied).as<std::uint64_t>();
 }
 
 }  // namespace simgpu::detail

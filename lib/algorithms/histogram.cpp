@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "algorithms/call.hpp"
+#include "algorithms/steps.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::detail {
@@ -50,7 +50,7 @@ Expression even_bins(T lower, T upper, std::uint64_t bins) {
 
 }  // namespace
 
-void histogram(const Operand& in, const Operand& counts, const Expression& bin, const OptionalQueue& queue) {
+void histogram(const Operand& in, const Operand& counts, const Map& bin, const OptionalQueue& queue) {
   Call call("histogram", queue);
   call.input("in", in);
   call.input(bin);
@@ -59,28 +59,38 @@ void histogram(const Operand& in, const Operand& counts, const Expression& bin, 
     call.refuse(Errc::invalid_argument, fmt::format("{} elements could overflow a count; use 64-bit counts", in.size));
   if (counts.size == 0) return;
   const Abilities& device = call.begin();
-  const std::size_t words = size_of(counts.type) / 4;
+  const Operand elements = packed(call, in);
+  const Operand source = bin.lambda ? call.scratch(i64, in.size) : elements;
+  if (bin.lambda) transform_within(call, {elements}, source, bin);
+  const PackedOutput target(call, counts, false);
+  // Atomic additions have 32 bits.
+  const bool is_narrow = counts.type.size < u32.size;
+  const Operand totals = is_narrow ? call.scratch(u32, counts.size) : target.get();
+  const std::size_t words = totals.type.size / u32.size;
   Recipe recipe(device, device.nvidia ? 512 : device.usual_group, {"tiles", "histogram"});
-  const std::size_t tile = recipe.define_tile(16);
-  recipe.define("X", in.type)
-      .define("WORDS", words)
-      .function("long", "bin_of", fmt::format("{} x, long i", name_of(in.type)), bin);
+  const std::size_t tile = recipe.define_tile(items_for(16, source.type.size));
+  recipe.define("X", source.type).define("WORDS", words);
+  recipe.function(i64, "bin_of", {{"x", source.type}, {"i", i64}}, bin.lambda ? Map("x") : bin);
   // A group's own counts have 32 bits.
   const std::size_t groups = std::min(parts_of(in.size, tile), std::max(device.compute_units * 8, (in.size >> 31) + 1));
   constexpr std::size_t most_local_bins = 7936;  // 31 KiB
-  call.launch(recipe, "clear", parts_of(counts.size * words, recipe.group()), counts, counts.size);
+  call.launch(recipe, "clear", parts_of(counts.size * words, recipe.group()), totals, counts.size);
   if (counts.size <= most_local_bins) {
-    call.launch(recipe, "count_in_group", groups, in, in.size, counts, static_cast<std::uint32_t>(counts.size),
+    call.launch(recipe, "count_in_group", groups, source, in.size, totals, static_cast<std::uint32_t>(counts.size),
                 Local<std::uint32_t>(counts.size));
   } else {
-    call.launch(recipe, "count_directly", groups, in, in.size, counts, counts.size);
+    call.launch(recipe, "count_directly", groups, source, in.size, totals, counts.size);
   }
+  if (is_narrow) transform_within(call, {totals}, target.get(), "x");
+  target.finish();
 }
 
-void histogram(const Operand& in, const Operand& counts, Scalar lower, Scalar upper, const OptionalQueue& queue) {
-  with_type(in.type, [&]<class T>(T) {
-    const T first = lower.as<T>();
-    const T end = upper.as<T>();
+void histogram(const Operand& in, const Operand& counts, const Scalar& lower, const Scalar& upper,
+               const OptionalQueue& queue) {
+  with_type(in.type.lane, [&]<class Given>(Given) {
+    using T = decltype(+Given{});
+    const T first = +lower.as<Given>();
+    const T end = +upper.as<Given>();
     bool is_valid = first < end;
     if constexpr (std::is_floating_point_v<T>) {
       is_valid = is_valid && std::isfinite(end - first) && std::isfinite(static_cast<T>(counts.size) / (end - first)) &&

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "algorithms/call.hpp"
-#include "support/fail.hpp"
+#include "algorithms/steps.hpp"
 
 namespace simgpu::detail {
 
@@ -12,11 +11,28 @@ using namespace algorithms;
 
 namespace {
 
+std::size_t height_of(const Operand& matrix) { return matrix.cells.window().extent[1]; }
+std::size_t width_of(const Operand& matrix) { return matrix.cells.window().extent[0]; }
+std::size_t pitch_of(const Operand& matrix) { return matrix.cells.window().row_pitch; }
+
+/// For products.cl. Returns the factors as its values.
+Factors define_products(const Call& call, Recipe& recipe, const Factors& factors) {
+  const Element stored = wrapping(factors.alpha.type);
+  const Element value = widened(stored);
+  if ((stored.shape != Shape::number && stored.shape != Shape::complex) || stored == boolean)
+    call.refuse(Errc::invalid_argument, "the elements must be integers, or real or complex numbers");
+  recipe.define("X", stored)
+      .define("V", value)
+      .define("TIMES(a, b)", fmt::format("({})", product_of(value, "(a)", "(b)")));
+  recipe.define("IS_ZERO(a)", value.shape == Shape::complex ? "((a).x == 0 && (a).y == 0)" : "((a) == 0)");
+  return {converted(factors.alpha, value, "alpha"), converted(factors.beta, value, "beta")};
+}
+
 void require_extent(const Call& call, std::string_view name, const Operand& operand, std::size_t height,
                     std::size_t width) {
-  if (operand.height == height && operand.width == width) return;
-  call.refuse(Errc::size_mismatch,
-              fmt::format("`{}` is {}x{}, and must be {}x{}", name, operand.height, operand.width, height, width));
+  if (height_of(operand) == height && width_of(operand) == width) return;
+  call.refuse(Errc::size_mismatch, fmt::format("`{}` is {}x{}, and must be {}x{}", name, height_of(operand),
+                                               width_of(operand), height, width));
 }
 
 /// Checks the vectors of `y = a * x`. Returns false if there is nothing to do.
@@ -39,83 +55,79 @@ void transpose(const Operand& in, const Operand& out, const OptionalQueue& queue
   Call call("transpose", queue);
   call.input("in", in);
   call.output("out", out);
-  require_extent(call, "out", out, in.width, in.height);
+  require_extent(call, "out", out, width_of(in), height_of(in));
   if (in.size == 0) return;
   const Abilities& device = call.begin();
-  const std::size_t side = device.nvidia && size_of(in.type) == 4 ? 64 : 32;
+  const Element words = words_of(in.type);
+  if (words.shape != Shape::number) {
+    return for_each_within(call, out.cells.window().extent, 2,
+                           {"SIMGPU_AT(out, row, column) = SIMGPU_AT(in, column, row);",
+                            {bind("in", as(in, words)), bind("out", as(out, words))}});
+  }
+  const std::size_t side = device.nvidia && words.size <= 4 ? 64 : 32;
   Recipe recipe(device, device.usual_group, {"transpose"});
-  recipe.define("X", bits_of(in.type)).define("SIDE", side);
-  call.launch(recipe, "transpose", {parts_of(in.height, side), parts_of(in.width, side)}, in, in.pitch, out, out.pitch,
-              in.height, in.width);
+  recipe.define("X", words).define("SIDE", side);
+  call.launch(recipe, "transpose", {parts_of(height_of(in), side), parts_of(width_of(in), side)}, in, pitch_of(in), out,
+              pitch_of(out), height_of(in), width_of(in));
 }
 
-void gemv(Factors factors, const Operand& a, const Operand& x, const Operand& y, const OptionalQueue& queue) {
+void gemv(const Factors& factors, const Operand& a, const Operand& x, const Operand& y, const OptionalQueue& queue) {
   Call call("gemv", queue);
   call.input("a", a);
-  if (!check_vectors(call, a.height, a.width, x, y)) return;
+  if (!check_vectors(call, height_of(a), width_of(a), x, y)) return;
   const Abilities& device = call.begin();
-  const Number type = wrapping(a.type);
-  Recipe recipe(device, device.usual_group, {"rows", "gemv"});
-  recipe.define("X", type);
-  const std::uint32_t lanes = lanes_for(a.width, recipe.group());
-  call.launch(recipe, "gemv", parts_of(a.height * lanes, recipe.group()), a, a.pitch, a.height, a.width, lanes, x, y,
-              argument_of(type, factors.alpha), argument_of(type, factors.beta));
+  Recipe recipe(device, device.usual_group, {"products", "rows", "gemv"});
+  const auto [alpha, beta] = define_products(call, recipe, factors);
+  const std::uint32_t lanes = lanes_for(width_of(a), recipe.group());
+  call.launch(recipe, "gemv", parts_of(height_of(a) * lanes, recipe.group()), a, pitch_of(a), height_of(a), width_of(a),
+              lanes, x, y, alpha, beta);
 }
 
-void gemm(Factors factors, const Operand& a, const Operand& b, const Operand& c, const OptionalQueue& queue) {
+void gemm(const Factors& factors, const Operand& a, const Operand& b, const Operand& c, const OptionalQueue& queue) {
   Call call("gemm", queue);
   call.input("a", a);
   call.input("b", b);
   call.output("c", c);
-  require_extent(call, "b", b, a.width, b.width);
-  require_extent(call, "c", c, a.height, b.width);
+  require_extent(call, "b", b, width_of(a), width_of(b));
+  require_extent(call, "c", c, height_of(a), width_of(b));
   if (c.size == 0) return;
   const Abilities& device = call.begin();
-  const Number type = wrapping(a.type);
+  const auto launch = [&](Recipe& recipe, const Range& groups) {
+    const auto [alpha, beta] = define_products(call, recipe, factors);
+    call.launch(recipe, "gemm", groups, a, pitch_of(a), b, pitch_of(b), c, pitch_of(c), height_of(c), width_of(c),
+                width_of(a), alpha, beta);
+  };
+  if (a.type.shape != Shape::number || a.type.size < 4) {
+    Recipe plain(device, device.usual_group, {"products", "plain_gemm"});
+    return launch(plain, parts_of(c.size, plain.group()));
+  }
   struct Blocking {
     std::size_t group, across, own_rows, own_columns, slice;
   };
   const auto [group, across, own_rows, own_columns, slice] =
-      device.nvidia && size_of(type) == 4 ? Blocking{256, 16, 8, 8, 8}
-                                          : Blocking{std::min<std::size_t>(device.usual_group, 128), 8, 4, 8, 8};
+      device.nvidia && a.type.size == 4 ? Blocking{256, 16, 8, 8, 8}
+                                        : Blocking{std::min<std::size_t>(device.usual_group, 128), 8, 4, 8, 8};
   Recipe recipe(device, group, {"gemm"});
-  recipe.define("X", type)
-      .define("ACROSS", across)
+  recipe.define("ACROSS", across)
       .define("OWN_ROWS", own_rows)
       .define("OWN_COLUMNS", own_columns)
       .define("SLICE", slice);
-  call.launch(recipe, "gemm", {parts_of(c.width, across * own_columns), parts_of(c.height, group / across * own_rows)},
-              a, a.pitch, b, b.pitch, c, c.pitch, c.height, c.width, a.width, argument_of(type, factors.alpha),
-              argument_of(type, factors.beta));
+  launch(recipe, {parts_of(width_of(c), across * own_columns), parts_of(height_of(c), group / across * own_rows)});
 }
 
-void spmv(Factors factors, const Operand& row_starts, const Operand& columns, const Operand& values, std::size_t width,
-          const Operand& x, const Operand& y, const OptionalQueue& queue) {
+void spmv(const Factors& factors, const Operand& row_starts, const Operand& columns, const Operand& values,
+          std::size_t width, const Operand& x, const Operand& y, const OptionalQueue& queue) {
   Call call("spmv", queue);
   call.input("a", row_starts);
   call.input("a", values);
   const std::size_t height = std::max<std::size_t>(row_starts.size, 1) - 1;
   if (!check_vectors(call, height, width, x, y)) return;
   const Abilities& device = call.begin();
-  const Number type = wrapping(values.type);
-  Recipe recipe(device, device.usual_group, {"rows", "spmv"});
-  recipe.define("X", type);
+  Recipe recipe(device, device.usual_group, {"products", "rows", "spmv"});
+  const auto [alpha, beta] = define_products(call, recipe, factors);
   const std::uint32_t lanes = lanes_for(2 * values.size / height, recipe.group());
   call.launch(recipe, "spmv", parts_of(height * lanes, recipe.group()), row_starts, columns, values, height, lanes, x,
-              y, argument_of(type, factors.alpha), argument_of(type, factors.beta));
-}
-
-void check_sparse_rows(std::size_t width, std::span<const std::uint64_t> row_starts,
-                       std::span<const std::uint32_t> columns, std::size_t values) {
-  const auto refuse = [](std::string_view cause) { fail(Errc::invalid_argument, "SparseMatrix: {}", cause); };
-  if (columns.size() != values) refuse(fmt::format("there are {} columns for {} values", columns.size(), values));
-  if (row_starts.empty() || row_starts.front() != 0 || row_starts.back() != values ||
-      !std::ranges::is_sorted(row_starts)) {
-    refuse(fmt::format("the row starts must rise from 0 to the number of values, {}", values));
-  }
-  const auto outside = std::ranges::find_if(columns, [&](std::uint32_t column) { return column >= width; });
-  if (outside != columns.end())
-    refuse(fmt::format("entry {} is in column {}, and there are {}", outside - columns.begin(), *outside, width));
+              y, alpha, beta);
 }
 
 }  // namespace simgpu::detail

@@ -1,25 +1,34 @@
 #include <simgpu/algorithms/permute.hpp>
 
-#include "algorithms/call.hpp"
+#include "algorithms/steps.hpp"
 
-namespace simgpu::detail {
+namespace simgpu {
 
 using namespace algorithms;
 
-void permute(bool gathers, const Operand& in, const Operand& indices, const Operand& out, const OptionalQueue& queue) {
-  const char* name = gathers ? "gather" : "scatter";
-  Call call(name, queue);
+void algorithms::permute_within(Call& call, bool gathers, const Operand& in, const Operand& indices,
+                                const Operand& out) {
+  Recipe recipe(call.device(), call.device().usual_group, {"indices", "permute"});
+  recipe.define("X", in.type.shape == Shape::number ? in.type : words_of(in.type)).define("INDEX", indices.type);
+  call.launch_checking("indices", recipe, gathers ? "gather" : "scatter", parts_of(indices.size, recipe.group()), in,
+                       indices, out, indices.size, gathers ? in.size : out.size);
+}
+
+void detail::permute(bool gathers, const Operand& in, const Operand& indices, const Operand& out,
+                     const OptionalQueue& queue) {
+  Call call(gathers ? "gather" : "scatter", queue);
   call.input("in", in);
   call.input("indices", indices);
   call.output("out", out);
-  call.require_size(gathers ? "out" : "in", gathers ? out : in, indices.size, "as `indices` has");
+  call.require_like(gathers ? "out" : "in", gathers ? out : in, indices, "as `indices` has");
   if (indices.size == 0) return;
   if (in.size == 0 || out.size == 0)
     call.refuse(Errc::size_mismatch, "the indices lead into an array with no elements");
-  const Abilities& device = call.begin();
-  Recipe recipe(device, device.usual_group, {"permute"});
-  recipe.define("X", bits_of(in.type)).define("INDEX", indices.type);
-  call.launch(recipe, name, parts_of(indices.size, recipe.group()), in, indices, out, indices.size);
+  call.begin();
+  const Operand source = packed(call, in);
+  const PackedOutput target(call, out, true);
+  permute_within(call, gathers, source, packed(call, indices), target.get());
+  target.finish();
 }
 
-}  // namespace simgpu::detail
+}  // namespace simgpu

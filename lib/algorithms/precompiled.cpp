@@ -25,31 +25,34 @@ std::string_view take_with_length(std::string_view& rest) {
 }
 
 /// Calls each algorithm that needs no expression, with one type.
-void call_built_ins(const Device& device, Number type) {
-  const Buffer<std::uint64_t> cells(device, 8, 0);
-  const auto cell = [&](std::size_t index, Number own, std::size_t count = 1) {
-    Operand operand = detail::input(cells.view(index, count));
+void call_built_ins(const Device& device, const Element& type) {
+  Buffer<std::uint64_t> cells(device, 12, 0);
+  const auto cell = [&](std::size_t index, const Element& own, std::size_t count = 1) {
+    Operand operand = detail::operand_of(cells.view(index, count));
     operand.type = own;
     return operand;
   };
   const Operand a = cell(0, type);
   const Operand b = cell(1, type);
   const Operand c = cell(2, type);
-  const Scalar zero{type, 0};
-  const Scalar one = with_type(type, []<class T>(T) { return Scalar::of(T{1}); });
+  const Operand count = cell(8, u64);
+  const Scalar zero{type};
+  const Scalar one = converted(Scalar::of(1), type, "one");
   for (const op built_in : {op::plus, op::multiplies, op::min, op::max, op::bit_and, op::bit_or, op::bit_xor}) {
-    if (built_in >= op::bit_and && is_real(type)) continue;
+    if (built_in >= op::bit_and && is_real(type.lane)) continue;
     detail::transform({a, b}, c, built_in, {});
     detail::reduce({a}, nullptr, built_in, type, c, {});
     detail::scan(a, c, built_in, true, {}, {});
   }
   detail::iota(c, zero, one, {});
   detail::reduce({a, b}, nullptr, op::plus, type, c, {});
-  for (const bool greatest : {false, true}) detail::find_extremum(a, greatest, cell(2, Number::u64), {});
+  for (const bool greatest : {false, true}) detail::find_extremum(a, greatest, count, {});
   detail::sort(cell(0, type, 2), {}, Order::ascending, {});
-  for (const Number integer : {Number::i32, Number::u32, Number::i64, Number::u64}) {
+  detail::copy_if(a, c, nullptr, count, {});
+  detail::fill_random(c, {}, false, {});
+  for (const Element& integer : {number(Number::i32), u32, i64, u64}) {
     detail::sort(cell(0, type, 2), cell(4, integer, 2), Order::ascending, {});
-    detail::lower_bound(a, b, cell(2, integer), {});
+    detail::search(false, a, b, cell(2, integer), {});
     detail::histogram(a, cell(2, integer), zero, one, {});
     detail::histogram(a, cell(2, integer), "x", {});
     detail::permute(true, a, cell(1, integer), c, {});
@@ -57,7 +60,7 @@ void call_built_ins(const Device& device, Number type) {
   detail::transpose(a, c, {});
   detail::gemv({one, zero}, a, b, c, {});
   detail::gemm({one, zero}, a, b, c, {});
-  detail::spmv({one, zero}, cell(4, Number::u64, 2), cell(6, Number::u32), a, 1, b, c, {});
+  detail::spmv({one, zero}, cell(4, u64, 2), cell(6, u32), a, 1, b, c, {});
 }
 
 }  // namespace
@@ -79,7 +82,8 @@ std::string simgpu::detail::precompile_algorithms() {
   using namespace algorithms;
   const Device device = sim::open({.profile = sim::Profile::named("h100")});
   const auto& wanted = device.attached<Workshop>().wanted.emplace();
-  for (const Number type : all_numbers) call_built_ins(device, type);
+  for (const Number type : {Number::i32, Number::u32, Number::i64, Number::u64, Number::f32, Number::f64})
+    call_built_ins(device, number(type));
 
   const std::vector<std::string> texts(wanted.begin(), wanted.end());
   std::vector<std::string> entries(texts.size());

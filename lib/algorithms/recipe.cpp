@@ -18,12 +18,41 @@ bool is_nvidia(const DeviceProperties& device) {
          device.local_memory_bytes >= std::size_t{48} << 10;
 }
 
-void check_binding_name(const std::string& name, std::set<std::string>& taken) {
+void check_binding_name(const std::string& name, std::set<std::string>& taken, const std::string& parameters) {
   if (!is_identifier(name) || name.starts_with("simgpu_")) {
     fail(Errc::invalid_argument, "\"{}\" cannot be a name in an expression", name);
   }
   if (!taken.insert(name).second)
-    fail(Errc::invalid_argument, "an expression has the name `{}` twice; `x`, `y` and `i` are taken", name);
+    fail(Errc::invalid_argument, "an expression has the name `{}` twice; {} are taken", name, parameters);
+}
+
+/// OpenCL C has only vectors for them, whose product would silently be another.
+void refuse_lane_products(std::string_view text, const std::set<std::string>& complex_names) {
+  if (complex_names.empty()) return;
+  const std::vector<CToken> tokens = lex_c(text);
+  const auto at = [&](std::size_t index) { return index < tokens.size() ? tokens[index].text : ""; };
+  // The token after a complex name and its subscript, or 0.
+  const auto after_operand = [&](std::size_t index) -> std::size_t {
+    if (!complex_names.contains(std::string(at(index))) || at(index - 1) == ".") return 0;
+    for (int depth = 0; ++index < tokens.size() && (depth != 0 || at(index) == "[");)
+      depth += static_cast<int>(at(index) == "[") - static_cast<int>(at(index) == "]");
+    return at(index) == "." ? 0 : index;
+  };
+  for (std::size_t first = 0; first < tokens.size(); ++first) {
+    const std::size_t sign = after_operand(first);
+    if (sign == 0 || (at(sign) != "*" && at(sign) != "/") || after_operand(sign + (at(sign + 1) == "=" ? 2 : 1)) == 0)
+      continue;
+    fail(Errc::compile_failed, "in \"{}\", `{}` between complex numbers would work on each part alone; write {}(a, b)",
+         text, at(sign), at(sign) == "*" ? "cmul" : "cdiv");
+  }
+}
+
+std::string_view kernel_file(std::string_view name) {
+  return std::ranges::find(embedded::algorithm_kernels(), fmt::format("{}.cl", name), &embedded::File::name)->contents;
+}
+
+std::string with_line(std::string_view file) {
+  return fmt::format("#line 1 \"simgpu/algorithms/{}.cl\"\n{}", file, kernel_file(file));
 }
 
 }  // namespace
@@ -33,7 +62,8 @@ Abilities::Abilities(const DeviceProperties& device)
       usual_group(nvidia
                       ? 256
                       : std::bit_floor(std::min({std::size_t{128}, device.max_group_size, device.max_group_shape[0]}))),
-      compute_units(device.compute_units) {
+      compute_units(device.compute_units),
+      staging_bytes(nvidia ? 32 << 10 : 16 << 10) {
   constexpr std::size_t least_group = 32;
   if (usual_group < least_group)
     fail(Errc::unsupported, "the algorithms need groups of {} work-items, and {} has fewer", least_group, device.name);
@@ -52,9 +82,13 @@ Recipe& Recipe::define(std::string_view name, std::string_view text) {
 
 Recipe& Recipe::define(std::string_view name, std::size_t number) { return define(name, std::to_string(number)); }
 
-Recipe& Recipe::define(std::string_view name, Number type) {
-  has_doubles_ |= type == Number::f64;
-  return define(name, name_of(type));
+Recipe& Recipe::define(std::string_view name, const Element& type) { return define(name, use(type)); }
+
+std::string Recipe::use(const Element& type) {
+  has_doubles_ |= type.lane == Number::f64;
+  types_.insert(declaration_of(type));
+  if (type.shape == Shape::complex) types_.insert(fmt::format("SIMGPU_COMPLEX({})\n", name_of(number(type.lane))));
+  return name_of(type);
 }
 
 std::size_t Recipe::define_tile(std::size_t items) {
@@ -62,62 +96,104 @@ std::size_t Recipe::define_tile(std::size_t items) {
   return items * group_;
 }
 
-Recipe& Recipe::define_key(Number type) {
-  return define("KEY", bits_of(type))
-      .define("IS_REAL", is_real(type) ? 1 : 0)
-      .define("IS_SIGNED", is_signed_integer(type) ? 1 : 0);
+Recipe& Recipe::define_key(const Element& type) {
+  return define("KEY", words_of(number(type.lane)))
+      .define("IS_REAL", is_real(type.lane) ? 1 : 0)
+      .define("IS_SIGNED", is_signed_integer(type.lane) ? 1 : 0);
 }
 
-Recipe& Recipe::function(std::string_view result, std::string_view name, const std::string& parameters,
-                         const Expression& expression) {
-  std::set<std::string> taken{"x", "y", "i"};
-  std::string names;
-  for (const Binding& binding : expression.bindings) {
-    const auto& [own_name, value] = detail::Inside::raw(binding);
-    check_binding_name(own_name, taken);
-    const auto* var = std::get_if<Operand>(&value);
-    const Number type = var != nullptr ? var->type : std::get<Scalar>(value).type;
-    const std::string slot = fmt::format("simgpu_{}", bound_.size());
-    has_doubles_ |= type == Number::f64;
-    members_ += fmt::format(" {} {};", name_of(type), slot);
-    parameters_ += var != nullptr ? fmt::format(", global const {}* {}", name_of(type), slot)
-                                  : fmt::format(", {} {}", name_of(type), slot);
-    values_ += fmt::format(", {}{}", var != nullptr ? "*" : "", slot);
-    names += fmt::format(" const {} {} = simgpu_bound.{};", name_of(type), own_name, slot);
-    bound_.push_back(var != nullptr ? var->argument : argument_of(type, std::get<Scalar>(value)));
+Element Recipe::define_equality(const Element& type) {
+  const Element lane = words_of(number(type.lane));
+  const Element whole =
+      type.size == lane.size ? lane : Element{lane.lane, Shape::opaque, type.size / lane.size, type.size};
+  define_key(type).define("K", whole).define("KEY_LANES", whole == lane ? 0 : type.lanes);
+  return whole;
+}
+
+std::string Recipe::add_binding(const detail::RawBinding& binding, bool may_write) {
+  const std::string slot = fmt::format("simgpu_{}_{}", bound_.size(), binding.name);
+  const auto* operand = std::get_if<Operand>(&binding.value);
+  const Element type = operand != nullptr ? operand->type : std::get<Scalar>(binding.value).type;
+  const std::string stored = use(type);
+  if (operand != nullptr && binding.is_array) {
+    Operand passed = *operand;
+    passed.is_const |= !may_write;
+    const std::string cell =
+        fmt::format("{}{}", passed.is_const ? "const " : "", type == number(Number::f16) ? "half" : stored);
+    const std::size_t rank = passed.cells.rank();
+    has_viewers_ = true;
+    members_ += fmt::format(" global {0}* {1}; simgpu_shape_{2}d {1}_shape_;", cell, slot, rank);
+    parameters_ += fmt::format(", SIMGPU_DENSE{}D({}, {})", rank, cell, slot);
+    values_ += fmt::format(", SIMGPU_PASS({})", slot);
+    bound_.push_back(viewer_of(passed));
+    return fmt::format(
+        " global {0}* const {1} = simgpu_bound.{2}; const simgpu_shape_{3}d {1}_shape_ = simgpu_bound.{2}_shape_;",
+        cell, binding.name, slot, rank);
   }
-  functions_ += fmt::format(
-      "__attribute__((always_inline)) static inline {} {}({}, Bound simgpu_bound) {{{} return (\n#line 1 "
-      "\"expression\"\n{}\n); }}\n",
-      result, name, parameters, names, expression.text);
+  members_ += fmt::format(" {} {};", stored, slot);
+  parameters_ +=
+      operand != nullptr ? fmt::format(", global const {}* {}", stored, slot) : fmt::format(", {} {}", stored, slot);
+  values_ += fmt::format(", {}{}", operand != nullptr ? "*" : "", slot);
+  bound_.push_back(operand != nullptr ? argument_of(*operand) : argument_of(std::get<Scalar>(binding.value)));
+  return fmt::format(" const {} {} = simgpu_value_{}(simgpu_bound.{});", value_name_of(type), binding.name, stored,
+                     slot);
+}
+
+Recipe& Recipe::function(const std::optional<Element>& result, std::string_view name,
+                         const std::vector<Parameter>& parameters, const Expression& expression) {
+  std::set<std::string> taken;
+  std::set<std::string> complex_names;
+  std::string list;
+  std::string body;
+  for (const auto& [own, type, is_absent] : parameters) {
+    list += fmt::format("{} simgpu_{}, ", use(type), own);
+    taken.emplace(own);
+    if (is_absent) continue;
+    body += fmt::format(" {} {} = simgpu_value_{}(simgpu_{});", value_name_of(type), own, name_of(type), own);
+    if (type.shape == Shape::complex) complex_names.emplace(own);
+  }
+  const std::string reserved = fmt::format("`{}`", fmt::join(taken, "`, `"));
+  for (const Binding& binding : expression.bindings) {
+    const detail::RawBinding& raw = detail::Inside::raw(binding);
+    check_binding_name(raw.name, taken, reserved);
+    body += add_binding(raw, !result);
+    if (std::visit([](const auto& value) { return value.type.shape; }, raw.value) == Shape::complex)
+      complex_names.insert(raw.name);
+  }
+  refuse_lane_products(expression.text, complex_names);
+  const std::string text = fmt::format("\n#line 1 \"expression\"\n{}\n", expression.text);
+  if (!result) {
+    body += fmt::format(" {{{};}}", text);
+  } else {
+    body +=
+        fmt::format(" const {} simgpu_result = {}({}); return simgpu_stored_{}(simgpu_result);", value_name_of(*result),
+                    result->shape == Shape::complex ? "simgpu_to_complex_" + name_of(number(result->lane)) : "",
+                    '(' + text + ')', name_of(*result));
+  }
+  functions_ += fmt::format("SIMGPU_INLINE {} {}({}Bound simgpu_bound) {{{} }}\n", result ? use(*result) : "void", name,
+                            list, body);
   return *this;
 }
 
 Recipe& Recipe::define_sum(const Combiner& combiner) {
-  const char* type = name_of(combiner.type);
-  return define("SUM", combiner.type).function(type, "combine", fmt::format("{0} x, {0} y", type), combiner.expression);
+  return define("SUM", combiner.type)
+      .function(combiner.type, "combine", {{"x", combiner.type}, {"y", combiner.type}}, combiner.expression);
 }
 
-std::string map_parameters(std::size_t inputs, Number x, Number y) {
-  return fmt::format("{} {}, {} {}, long i", name_of(x), inputs >= 1 ? "x" : "simgpu_x", name_of(y),
-                     inputs >= 2 ? "y" : "simgpu_y");
+std::vector<Recipe::Parameter> map_parameters(std::size_t inputs, const Element& x, const Element& y) {
+  return {{"x", x, inputs < 1}, {"y", y, inputs < 2}, {"i", i64}};
 }
 
 // The expressions come before the macros, which would take the user's names.
 std::string Recipe::head() const {
-  return fmt::format(
-      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\ntypedef struct {{ int none;{} }} "
-      "Bound;\n{}{}#define PARAMETERS {}\n#define BOUND {{0{}}}\n",
-      members_, functions_, macros_, parameters_, values_);
+  return fmt::format("{}{}typedef struct {{ int none;{} }} Bound;\n{}{}#define PARAMETERS {}\n#define BOUND {{0{}}}\n",
+                     has_viewers_ ? "#include <simgpu/kernel.h>\n" : "", fmt::join(types_, ""), members_, functions_,
+                     macros_, parameters_, values_);
 }
 
 std::string Recipe::text() const {
-  std::string text = head();
-  for (const std::string_view file : files_) {
-    const auto found =
-        std::ranges::find(embedded::algorithm_kernels(), fmt::format("{}.cl", file), &embedded::File::name);
-    text += fmt::format("#line 1 \"simgpu/algorithms/{}\"\n{}", found->name, found->contents);
-  }
+  std::string text = with_line("elements") + head();
+  for (const std::string_view file : files_) text += with_line(file);
   return text;
 }
 

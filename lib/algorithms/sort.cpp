@@ -3,47 +3,42 @@
 
 #include <algorithm>
 
-#include "algorithms/call.hpp"
+#include "algorithms/steps.hpp"
 
 namespace simgpu::detail {
 
 using namespace algorithms;
 
-void sort(const Operand& keys, const std::optional<Operand>& values, Order order, const OptionalQueue& queue) {
-  Call call(values ? "sort_by_key" : "sort", queue);
-  call.output("keys", keys);
-  if (values) {
-    call.output("values", *values);
-    call.require_size("values", *values, keys.size, "as `keys` has");
-  }
-  if (keys.size < 2) return;
-  const Abilities& device = call.begin();
-  const Number key = bits_of(keys.type);
-  const Number value = values ? bits_of(values->type) : Number::u32;
+namespace {
+
+/// A value is one word.
+void radix_sort(Call& call, const Operand& keys, const std::optional<Operand>& values, Order order) {
+  const Abilities& device = call.device();
+  const Element key = words_of(keys.type);
+  const Element value = values ? words_of(values->type) : u32;
   constexpr std::size_t tiles_in_a_chunk = 8;
   constexpr std::size_t bytes_of_an_item = 64;
   const unsigned bits = device.nvidia ? 8 : 4;
   Recipe recipe(device, device.nvidia ? 512 : device.usual_group, {"order", "group_scan", "sort"});
   const std::size_t tiles =
-      parts_of(keys.size, recipe.define_tile(bytes_of_an_item / std::max(size_of(key), size_of(value))));
+      parts_of(keys.size, recipe.define_tile(bytes_of_an_item / std::max({key.size, value.size, u32.size})));
   const std::size_t chunks = parts_of(tiles, tiles_in_a_chunk);
   recipe.define_key(keys.type)
       .define("VALUE", value)
       .define("HAS_VALUES", values ? 1 : 0)
       .define("BITS", bits)
       .define("CHUNK", tiles_in_a_chunk);
-  recipe.define_sum({"sort", op::plus, Number::u32});
+  recipe.define_sum({"sort", op::plus, u32});
 
-  std::array key_sides{keys.argument, Argument(call.scratch(keys_slot, keys.size * size_of(key)))};
-  std::array value_sides{values ? values->argument : Argument(nullptr),
-                         values ? Argument(call.scratch(values_slot, keys.size * size_of(value))) : Argument(nullptr)};
-  const auto in_chunk = call.scratch(tiles_slot, (tiles << bits) * sizeof(std::uint32_t));
-  const Argument by_chunk(call.scratch(chunks_slot, (chunks << bits) * sizeof(std::uint64_t)));
-  const Argument reverse = argument_of(key, {key, order == Order::descending ? UINT64_MAX : 0});
-  // The passes are even in number, so the last ends where the first began.
-  for (unsigned shift = 0; shift < 8 * size_of(key); shift += bits) {
+  std::array key_sides{keys, call.scratch(key, keys.size)};
+  std::array value_sides{values, values ? std::optional(call.scratch(value, keys.size)) : std::nullopt};
+  const Operand in_chunk = call.scratch(u32, tiles << bits);
+  const Operand by_chunk = call.scratch(u64, chunks << bits);
+  const Scalar reverse{key, std::string(key.size, order == Order::descending ? '\xff' : '\0')};
+  // The passes are even in number, so that the last ends where the first began. The one that is added has one digit.
+  for (unsigned shift = 0; shift < std::max<std::size_t>(8 * key.size, 2UL * bits); shift += bits) {
     call.launch(recipe, "count_digits", chunks, key_sides[0], keys.size, reverse, shift, in_chunk, by_chunk);
-    scan_within(call, by_chunk, by_chunk, chunks << bits, {"sort", op::plus, Number::u64}, false, {});
+    scan_within(call, by_chunk, by_chunk, {"sort", op::plus, u64}, false, Scalar{u64});
     call.launch(recipe, "move_keys", tiles, key_sides[0], key_sides[1], value_sides[0], value_sides[1], keys.size,
                 reverse, shift, in_chunk, by_chunk);
     std::swap(key_sides[0], key_sides[1]);
@@ -51,20 +46,60 @@ void sort(const Operand& keys, const std::optional<Operand>& values, Order order
   }
 }
 
-void lower_bound(const Operand& sorted, const Operand& wanted, const Operand& indices, const OptionalQueue& queue) {
-  Call call("lower_bound", queue);
+/// Wide values move once, after their indices have been sorted.
+void sort_by_indices(Call& call, const Operand& keys, const Operand& values, Order order) {
+  const Operand indices = call.scratch(keys.size <= greatest_of(u32) ? u32 : u64, keys.size);
+  const Operand copy = call.scratch(words_of(values.type), keys.size);
+  for_each_within(call, keys.size,
+                  {"indices[i] = i; copy[i] = values[i];",
+                   {bind("indices", indices), bind("copy", copy), bind("values", as(values, copy.type))}});
+  radix_sort(call, keys, indices, order);
+  permute_within(call, true, copy, indices, values);
+}
+
+}  // namespace
+
+void sort(const Operand& keys, const std::optional<Operand>& values, Order order, const OptionalQueue& queue) {
+  Call call(values ? "sort_by_key" : "sort", queue);
+  call.output("keys", keys);
+  if (values) {
+    call.output("values", *values);
+    call.require_like("values", *values, keys, "as `keys` has");
+  }
+  if (keys.size < 2) return;
+  call.begin();
+  const PackedOutput key_target(call, keys, true);
+  if (values) {
+    const PackedOutput value_target(call, *values, true);
+    const bool is_word = words_of(values->type).shape == Shape::number;
+    is_word ? radix_sort(call, key_target.get(), value_target.get(), order)
+            : sort_by_indices(call, key_target.get(), value_target.get(), order);
+    value_target.finish();
+  } else {
+    radix_sort(call, key_target.get(), {}, order);
+  }
+  key_target.finish();
+}
+
+void search(bool is_upper, const Operand& sorted, const Operand& wanted, const Operand& indices,
+            const OptionalQueue& queue) {
+  Call call(is_upper ? "upper_bound" : "lower_bound", queue);
   call.input("sorted", sorted);
   call.input("wanted", wanted);
   call.output("indices", indices);
-  call.require_size("indices", indices, wanted.size, "as `wanted` has");
+  call.require_like("indices", indices, wanted, "as `wanted` has");
   if (sorted.size > greatest_of(indices.type))
-    call.refuse(Errc::invalid_argument, fmt::format("{} elements need 64-bit indices", sorted.size));
+    call.refuse(Errc::invalid_argument,
+                fmt::format("{} elements need wider indices, such as 64-bit ones", sorted.size));
   if (wanted.size == 0) return;
   const Abilities& device = call.begin();
-  Recipe recipe(device, device.usual_group, {"order", "lower_bound"});
-  recipe.define_key(sorted.type).define("INDEX", bits_of(indices.type));
-  call.launch(recipe, "lower_bound", parts_of(wanted.size, recipe.group()), sorted, sorted.size, wanted, indices,
-              wanted.size);
+  Recipe recipe(device, device.usual_group, {"order", "search"});
+  recipe.define_key(sorted.type).define("INDEX", words_of(indices.type));
+  const Operand list = packed(call, sorted);
+  const PackedOutput target(call, indices, false);
+  call.launch(recipe, "search", parts_of(wanted.size, recipe.group()), list, sorted.size, packed(call, wanted),
+              target.get(), wanted.size, is_upper ? 1U : 0U);
+  target.finish();
 }
 
 }  // namespace simgpu::detail

@@ -57,11 +57,30 @@ ElementType scalar_of(const llvm::DIType* type) {
   }
 }
 
+/// Returns false for a type that may hold any numbers.
+bool add_members(const llvm::DIType* type, std::vector<ElementType>& members) {
+  type = canonical(element_type(type));
+  if (type == nullptr || type->getTag() == dwarf::DW_TAG_union_type || type->isForwardDecl()) return false;
+  const auto* record = llvm::dyn_cast<llvm::DICompositeType>(type);
+  ElementType number = scalar_of(type);
+  if (number.kind == Scalar::opaque && record != nullptr) {
+    return llvm::all_of(record->getElements(), [&](const llvm::DINode* node) {
+      const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
+      return member == nullptr || member->isStaticMember() || add_members(member->getBaseType(), members);
+    });
+  }
+  if (number.kind == Scalar::opaque) number = {Scalar::unsigned_integer, sizeof(void*)};
+  if (!llvm::is_contained(members, number)) members.push_back(number);
+  return true;
+}
+
 }  // namespace
 
 DataType describe_type(const llvm::DIType* type) {
   const llvm::DIType* plain = canonical(type);
-  return {name_of(type), plain != nullptr ? plain->getSizeInBits() / 8 : 0, scalar_of(type)};
+  DataType described{name_of(type), plain != nullptr ? plain->getSizeInBits() / 8 : 0, scalar_of(type)};
+  if (described.scalar.kind == Scalar::opaque && !add_members(type, described.members)) described.members.clear();
+  return described;
 }
 
 const llvm::DIType* element_type(const llvm::DIType* type) {
@@ -93,7 +112,8 @@ bool is_const(const llvm::DIType* type) {
 
 std::pair<std::size_t, const llvm::DIType*> viewer_arguments(const llvm::DIType* type) {
   const auto* dense = llvm::dyn_cast_or_null<llvm::DICompositeType>(canonical(type));
-  if (dense == nullptr || !dense->getIdentifier().starts_with("_ZTSN6simgpu5DenseI")) return {};
+  const llvm::StringRef name = dense != nullptr ? dense->getIdentifier() : "";
+  if (!name.starts_with("_ZTSN6simgpu5DenseI") && !name.starts_with("_ZTSN6simgpu6ViewerI")) return {};
   const auto arguments = dense->getTemplateParams();
   const auto* rank =
       llvm::mdconst::extract<llvm::ConstantInt>(llvm::cast<llvm::DITemplateValueParameter>(arguments[1])->getValue());

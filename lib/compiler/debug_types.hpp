@@ -27,7 +27,8 @@ TypeLayout layout_behind(const llvm::DIType* type);
 
 bool is_const(const llvm::DIType* type);
 
-/// The template arguments of a `simgpu::Dense`: its rank, which is 0 for any other type, and its element.
+/// The template arguments of a `simgpu::Dense` or `simgpu::Viewer`: its rank, which is 0 for any other type, and its
+/// element.
 std::pair<std::size_t, const llvm::DIType*> viewer_arguments(const llvm::DIType* type);
 
 /// The keyword that C needs before the type's name, such as "struct ".

@@ -14,6 +14,7 @@ llvm_sources += files(
   'linking.cpp',
   'nvcc_rules.cpp',
   'passes/clamp_shifts.cpp',
+  'passes/drop_view_checks.cpp',
   'passes/follow_nvcc_arithmetic.cpp',
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',

@@ -12,6 +12,9 @@ using detail::Access;
 using detail::ArgumentData;
 using Scalar = ElementType::Kind;
 
+/// A `Viewer` begins with a `Dense`, which after its address has OpenCL's second parameter.
+constexpr std::size_t dense_bytes = sizeof(Dense1D<char>);
+
 /// In OpenCL C, a viewer is two parameters.
 bool has_shape_after(const Parameter& parameter) {
   return parameter.viewer.rank != 0 && parameter.kind != Parameter::Kind::value;
@@ -39,7 +42,7 @@ std::string description(const ArgumentData& argument) {
     case ArgumentData::Kind::pointer: return "a device pointer to " + type;
     case ArgumentData::Kind::viewer:
       return fmt::format("a {}{}-D viewer of {}", argument.is_const ? "const " : "",
-                         argument.view ? Access::rank(*argument.view) : 0, type);
+                         argument.view ? argument.view->rank() : 0, type);
     case ArgumentData::Kind::null: break;
   }
   return "a null pointer";
@@ -93,7 +96,8 @@ class Binder {
                             argument_.kind == ArgumentData::Kind::null || argument_.kind == ArgumentData::Kind::pointer;
     const std::size_t size = parameter_.type.size;
     if (argument_.kind == ArgumentData::Kind::local && size == 0) return local();
-    if (argument_.kind == ArgumentData::Kind::viewer && size == argument_.bytes.size()) return memory();
+    if (argument_.kind == ArgumentData::Kind::viewer && (size == dense_bytes || size == argument_.bytes.size()))
+      return memory();
     return is_pointer && (size == 0 || size == sizeof(std::uint64_t)) ? memory() : value();
   }
 
@@ -119,7 +123,7 @@ class Binder {
 
   [[nodiscard]] backend::Argument viewer() const {
     const auto& [rank, element] = parameter_.viewer;
-    if (argument_.kind != ArgumentData::Kind::viewer || !argument_.view || Access::rank(*argument_.view) != rank) {
+    if (argument_.kind != ArgumentData::Kind::viewer || !argument_.view || argument_.view->rank() != rank) {
       refuse_type(fmt::format("the {} of a {}-D buffer or view", parameter_.is_const ? "cviewer()" : "viewer()", rank));
     }
     if (argument_.is_const && !parameter_.is_const)
@@ -142,7 +146,9 @@ class Binder {
   [[nodiscard]] backend::Argument memory() const {
     if (argument_.kind == ArgumentData::Kind::pointer) return pointer();
     const detail::BufferState* buffer = argument_.view ? live_buffer(*argument_.view) : argument_.buffer.get();
-    if (buffer == nullptr) return {.value = argument_.bytes};
+    const std::string_view value = std::string_view(argument_.bytes).substr(0, parameter_.type.size);
+    if (buffer == nullptr) return {.value = value};
+    if (buffer->is_freed()) refuse(fmt::format("is {}, whose memory has been freed", buffer->description()));
     if (buffer->fate == detail::BufferState::Fate::reallocated) {
       refuse(fmt::format("is {}, which has been reallocated since; make a new Argument", buffer->description()));
     }
@@ -154,7 +160,11 @@ class Binder {
     const detail::Slab slab(*buffer, argument_.view ? argument_.view->window() : buffer->window());
     if (const auto excess = excess_constant_memory(kernel_, parameter_, slab.span()))
       refuse(fmt::format("is {} {}", buffer->description(), *excess));
-    return {argument_.bytes, &buffer->memory, slab.offset, slab.span()};
+    backend::Argument bound{value, &buffer->memory, slab.offset, slab.span()};
+    bound.is_const = argument_.is_const;
+    if (argument_.kind == ArgumentData::Kind::buffer && slab.span() != slab.box.bytes())
+      bound.rows = {slab.box, slab.pitches};
+    return bound;
   }
 
   /// The view's buffer has an owner for as long as the call lasts.
@@ -179,22 +189,25 @@ void Argument::take_buffer(const detail::RawBuffer& buffer, bool keeps_alive) {
   data_.kind = Kind::buffer;
   data_.type = Access::type(buffer);
   data_.buffer = keeps_alive ? state : std::shared_ptr<detail::BufferState>(std::shared_ptr<void>(), state.get());
+  if (keeps_alive && state) data_.handle = state->address();
 }
 
-// These are the bytes of a `Dense`, and after the address those of OpenCL's second parameter.
-void Argument::take_viewer(const detail::RawView& view) {
-  const auto& [origin, extent, row_pitch, slice_pitch] = view.window();
+void Argument::take_view(const detail::RawView& view, bool keeps_alive) {
   data_.view = view;
-  const auto buffer = Access::buffer(view).lock();
-  const bool is_stale = !buffer || buffer->fate != detail::BufferState::Fate::alive;  // which the launch will say
-  take_bytes(Kind::viewer, data_.type,
-             is_stale ? 0 : buffer->memory->address() + detail::Slab(*buffer, view.window()).offset);
-  take_bytes(Kind::viewer, data_.type, simgpu_shape_{extent[0], extent[1], extent[2], row_pitch, slice_pitch});
+  const auto buffer = keeps_alive ? Access::buffer(view).lock() : nullptr;
+  if (buffer && buffer->memory) data_.handle = buffer->memory->address() + detail::Slab(*buffer, view.window()).offset;
+}
+
+std::span<std::byte> Argument::bytes() noexcept {
+  if (data_.kind == Kind::local) return {};
+  if (data_.bytes.empty()) return std::as_writable_bytes(std::span(&data_.handle, 1));
+  return std::as_writable_bytes(std::span(data_.bytes)).first(size());
 }
 
 std::size_t Argument::size() const noexcept {
   if (data_.kind == Kind::local) return data_.count * data_.type.size;
-  return data_.bytes.empty() ? sizeof(std::uint64_t) : data_.bytes.size();
+  if (data_.kind == Kind::viewer) return dense_bytes;
+  return data_.bytes.empty() ? sizeof data_.handle : data_.bytes.size();
 }
 
 std::size_t find_viewers(Signature& signature) {
@@ -225,7 +238,7 @@ void bind_arguments(const detail::KernelState& kernel, std::span<const Argument>
     bound[next] = Binder(kernel, i, parameters[next], argument).bind();
     if (!has_shape_after(parameters[next])) continue;
     bound[next].value = {};
-    bound[++next] = {.value = std::string_view(argument.bytes).substr(sizeof(std::uint64_t))};
+    bound[++next] = {.value = std::string_view(argument.bytes).substr(sizeof(std::uint64_t), sizeof(simgpu_shape_))};
   }
 }
 

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include <simgpu/function.hpp>
 #include "core/box.hpp"
 #include "core/call_site.hpp"
 #include "core/signature.hpp"
@@ -42,6 +44,7 @@ struct Memory : Object {
   virtual void expose(std::size_t /*offset*/, std::size_t /*bytes*/) {}
   /// The user has let go of it. Queued commands may still hold it.
   virtual void release() {}
+  [[nodiscard]] virtual bool is_released() const { return false; }
 };
 
 struct Place {
@@ -107,6 +110,9 @@ struct Argument {
   const std::shared_ptr<Memory>* memory = nullptr;
   std::size_t offset = 0, bytes = 0;  ///< The part of `memory` that is passed.
   std::size_t local_bytes = 0;
+  // Only the simulator needs these.
+  std::optional<Rows> rows{};  ///< If that part has gaps.
+  bool is_const = false;
 };
 
 struct Geometry {
@@ -129,6 +135,8 @@ struct Event : Object {
   virtual bool done() = 0;
   /// Both have been waited for.
   virtual double seconds_since(const Event& earlier) = 0;
+  /// Its time on the simulator's clock.
+  [[nodiscard]] virtual std::uint64_t nanoseconds() const { return 0; }
 };
 
 /// In order. Every call but `map` and `wait` may return before its command runs, and host memory must stay valid until
@@ -148,6 +156,8 @@ struct Queue : Object {
   virtual void wait() = 0;
 };
 
+struct RuntimeSupport;
+
 struct Device : Object {
   [[nodiscard]] virtual Backend backend() const = 0;
   [[nodiscard]] virtual const DeviceProperties& properties() const = 0;
@@ -155,12 +165,18 @@ struct Device : Object {
   virtual std::shared_ptr<Program> build(const Source& source) = 0;
   virtual std::shared_ptr<Queue> make_queue(std::uint64_t id) = 0;
   virtual void wait() = 0;
+  /// Null if it cannot run CUDA C++.
+  virtual RuntimeSupport* runtime_support() { return nullptr; }
 };
 
 /// A device that can take on objects that the user made with its driver.
 struct HardwareDevice : Device {
   virtual std::shared_ptr<Memory> adopt_memory(std::uintptr_t handle, std::size_t bytes) = 0;
   virtual std::shared_ptr<Queue> adopt_queue(std::uintptr_t handle) = 0;
+  /// A function that nvcc compiled, which only the CUDA backend can have. It gives the signature its name.
+  virtual std::shared_ptr<Kernel> adopt_function(const detail::GlobalFunction& /*function*/, Signature& /*signature*/) {
+    return nullptr;
+  }
 };
 
 /// Whether the two sides of a copy share a byte.

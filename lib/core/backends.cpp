@@ -6,9 +6,11 @@
 #include <array>
 
 #include "config.hpp"
+#include "core/cuda_runtime.hpp"
 #include "core/wording.hpp"
 #include "cuda/open.hpp"
 #include "opencl/open.hpp"
+#include "queries/open.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
 
@@ -49,23 +51,53 @@ Device sim::open(const Options& /*options*/) { fail_not_built(Backend::sim); }
 #if !SIMGPU_HAS_OPENCL
 Device opencl::adopt(_cl_context* /*context*/, _cl_device_id* /*device*/) { fail_not_built(Backend::opencl); }
 _cl_device_id* opencl::device_id(const Device& /*device*/) { fail_not_built(Backend::opencl); }
-std::size_t detail::OpenclQuery::length() const { fail_not_built(Backend::opencl); }
-void detail::OpenclQuery::read(std::span<std::byte> /*room*/, bool /*measured*/) const {
-  fail_not_built(Backend::opencl);
-}
 #endif
 
-Device Device::open() {
-  const auto name = environment("SIMGPU_BACKEND");
-  if (!name) return open(SIMGPU_DEFAULT_BACKEND);
-  try {
-    return open(*name);
-  } catch (const Error& error) {
-    fail(error.code(), "{} (SIMGPU_BACKEND is \"{}\")", error.what(), *name);
+std::size_t detail::OpenclQuery::length() const {
+  if constexpr (SIMGPU_HAS_SIM) {
+    if (device.backend() == Backend::sim) return sim::answer_query(*this).size();
   }
+  if constexpr (SIMGPU_HAS_OPENCL) return opencl::query_length(*this);
+  fail_not_built(Backend::opencl);
 }
 
+void detail::OpenclQuery::read(std::span<std::byte> room, bool measured) const {
+  if constexpr (SIMGPU_HAS_SIM) {
+    if (device.backend() == Backend::sim) {
+      const std::vector<std::byte> bytes = sim::answer_query(*this);
+      if (bytes.size() != room.size())
+        fail(Errc::size_mismatch, "the OpenCL parameter {:#x} has {} bytes, not {}", parameter, bytes.size(),
+             room.size());
+      std::ranges::copy(bytes, room.begin());
+      return;
+    }
+  }
+  if constexpr (SIMGPU_HAS_OPENCL) return opencl::read_query(*this, room, measured);
+  fail_not_built(Backend::opencl);
+}
+
+backend::CudaRuntime*& backend::cuda_runtime() {
+  static CudaRuntime* runtime = nullptr;
+  return runtime;
+}
+
+std::string backend::default_device_name() { return environment("SIMGPU_BACKEND").value_or(SIMGPU_DEFAULT_BACKEND); }
+
+Device Device::open() try {
+  const std::string name = backend::default_device_name();
+  auto shared = backend::cuda_runtime() != nullptr ? backend::cuda_runtime()->share_device(name) : std::nullopt;
+  return shared ? std::move(*shared) : backend::open_apart(name);
+} catch (const Error& error) {
+  if (!environment("SIMGPU_BACKEND")) throw;
+  fail(error.code(), "{} (SIMGPU_BACKEND is \"{}\")", error.what(), backend::default_device_name());
+}
+
+// A GPU is one device under any handle, and a simulator that is named is a new one.
 Device Device::open(std::string_view name) {
+  return name.starts_with("cuda") && name == backend::default_device_name() ? open() : backend::open_apart(name);
+}
+
+Device backend::open_apart(std::string_view name) {
   const auto colon = std::min(name.find(':'), name.size());
   for (const Entry& entry : entries) {
     if (to_string(entry.backend) != name.substr(0, colon)) continue;

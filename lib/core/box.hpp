@@ -26,6 +26,18 @@ struct Pitches {
   [[nodiscard]] std::size_t span(const Box& box) const { return at(box.rows - 1, box.slices - 1) + box.row_bytes; }
 };
 
+/// A box as it lies in memory.
+struct Rows {
+  Box box;
+  Pitches pitches;
+
+  /// Whether one row has all of these bytes, which lie within the box's span.
+  [[nodiscard]] bool has(std::size_t offset, std::size_t bytes) const {
+    if (box.slices > 1) offset %= pitches.slice;
+    return offset / pitches.row < box.rows && offset % pitches.row + bytes <= box.row_bytes;
+  }
+};
+
 /// Calls `visit(y, z)` in the order of memory.
 template <class Visit>
 void for_each_row(const Box& box, const Visit& visit) {

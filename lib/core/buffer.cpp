@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include <ostream>
 #include "core/buffer_state.hpp"
 #include "core/host.hpp"
 #include "core/transfer.hpp"
+#include "core/type_matching.hpp"
 #include "support/arithmetic.hpp"
 
 namespace simgpu::detail {
@@ -64,9 +66,8 @@ void check_options(const Location& location, const Contents& contents, MemoryFla
   }
 }
 
-BufferOptions options_for_copy(const RawView& cells, const Location& location) {
-  const auto source = buffer_of(cells);
-  if (!source) return {};
+BufferOptions options_for_copy(const BufferState* source, const Location& location) {
+  if (source == nullptr) return {};
   const MemoryFlags flags =
       source->flags & ~MemoryFlags::use_host_ptr & ~(location.is_host() ? host_access_flags : MemoryFlags{});
   return {source->label, flags};
@@ -89,6 +90,11 @@ void retire(const std::shared_ptr<BufferState>& state) {
 }
 
 }  // namespace
+
+BufferState::~BufferState() {
+  if (viewer_serial != 0) forget_viewers(viewer_serial);
+  if (memory && !adopted_at) memory->release();
+}
 
 std::string BufferState::description() const {
   if (id == 0) return fmt::format("variable `{}`", label);
@@ -132,14 +138,15 @@ RawBuffer::RawBuffer(ElementType type, std::size_t rank, const Location& locatio
   // The limits on the host begin once the buffer is made.
   state_->flags = model.flags & ~host_access_flags;
   if (contents.value != nullptr) view().fill(nullptr, contents.value);
-  if (contents.array) view().store(nullptr, *contents.array, contents.count);
+  const bool is_the_array = location.is_host() && state_->is_borrowed;
+  if (contents.array && !is_the_array) view().store(nullptr, *contents.array, contents.count);
   if (contents.view != nullptr) view().copy_from(nullptr, *contents.view);
   state_->flags = model.flags;
 }
 
 RawBuffer::RawBuffer(ElementType type, const RawView& cells, const Location& location)
     : RawBuffer(type, cells.rank_, location, cells.window().extent, {.view = &cells},
-                options_for_copy(cells, location)) {}
+                options_for_copy(buffer_of(cells).get(), location)) {}
 
 RawBuffer::RawBuffer(const RawBuffer& other) : RawBuffer(other.type_, other.rank_) {
   if (other.state_) *this = RawBuffer(type_, other.view(), other.view().location());
@@ -171,6 +178,38 @@ Axes RawBuffer::capacity() const noexcept { return state_ ? state_->capacity : w
 std::uint64_t RawBuffer::id() const noexcept { return state_ ? state_->id : 0; }
 std::string RawBuffer::label() const { return state_ ? state_->label : std::string(); }
 MemoryFlags RawBuffer::flags() const noexcept { return state_ ? state_->flags : MemoryFlags::read_write; }
+
+void RawBuffer::assign(const RawView& cells) {
+  const Location location = cells.location();
+  const Axes& extent = cells.window().extent;
+  if (has(flags(), MemoryFlags::use_host_ptr) && location == view().location()) return assign(extent, {.view = &cells});
+  const auto model = state_ ? state_ : buffer_of(cells);
+  *this = RawBuffer(type_, rank_, location, extent, {.view = &cells}, options_for_copy(model.get(), location));
+}
+
+void RawBuffer::assign(const Axes& extent, const Contents& contents) {
+  if (contents.array && contents.count != cells_in(extent)) {
+    fail(Errc::size_mismatch, "cannot assign {} elements to {} cells", contents.count, spell_axes(extent, rank_));
+  }
+  const auto source = contents.view != nullptr ? buffer_of(*contents.view) : nullptr;
+  if (source && source == state_) {
+    const RawBuffer copy(type_, *contents.view, view().location());
+    const RawView cells = copy.view();
+    return assign(extent, {.view = &cells});
+  }
+  if (state_ && (contents.array || (source && source->device != state_->device))) check_host_access(*state_, true);
+  resize(extent, nullptr);
+  if (contents.value != nullptr) view().fill(nullptr, contents.value);
+  if (contents.array) view().store(nullptr, *contents.array, contents.count);
+  if (contents.view != nullptr) view().copy_from(nullptr, *contents.view);
+}
+
+void RawBuffer::print(std::ostream& out) const {
+  const bool is_on_host = !state_ || state_->device == host_device();
+  out << fmt::format("{}: {} cells of {} on {}, {}", state_ ? state_->description() : "an empty buffer",
+                     spell_axes(window().extent, rank_), host_type_name(type_),
+                     is_on_host ? "the host" : to_string(state_->device->backend->backend()), to_string(flags()));
+}
 
 void RawBuffer::resize(const Axes& extent, const void* value) {
   reshape(extent, each_axis(capacity(), extent, std::ranges::max), value);
@@ -213,7 +252,7 @@ void RawBuffer::reshape(const Axes& extent, const Axes& capacity, const void* va
     if (!dropped.empty()) next->memory->discard(dropped.offset, dropped.pitches, dropped.box);
   }
   next->extent = extent;
-  next->memory->set_size(Slab(*next, next->window()).span());
+  if (!next->adopted_at) next->memory->set_size(Slab(*next, next->window()).span());
   if (moves && state_) {
     state_->fate = Fate::reallocated;
     std::exchange(state_->memory, nullptr)->release();

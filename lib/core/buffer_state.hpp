@@ -26,10 +26,14 @@ struct BufferState {
   Fate fate = Fate::alive;
   std::atomic<unsigned> mappings = 0;
 
-  ~BufferState() {
-    if (memory) memory->release();
-  }
+  /// Where it begins in memory that the CUDA runtime allocated, and frees.
+  std::optional<std::size_t> adopted_at{};
+  std::atomic<std::uint64_t> viewer_serial = 0;
 
+  ~BufferState();
+
+  [[nodiscard]] std::uintptr_t address() const { return memory->address() + adopted_at.value_or(0); }
+  [[nodiscard]] bool is_freed() const { return adopted_at && memory->is_released(); }
   [[nodiscard]] Window window() const { return {{}, extent, row_pitch, row_pitch * capacity[1]}; }
   [[nodiscard]] std::size_t allocated_bytes() const { return row_pitch * capacity[1] * capacity[2] * type.size; }
   /// Such as `"image" (buffer 3)`.
@@ -55,6 +59,9 @@ RawBuffer borrow_buffer(const std::shared_ptr<DeviceState>& device, std::shared_
 
 /// The view's buffer, or null if it never had one. Throws if the view's cells are gone.
 std::shared_ptr<BufferState> buffer_of(const RawView& view);
+
+/// For a buffer that has had viewers, and is going.
+void forget_viewers(std::uint64_t serial);
 
 /// Such as "3x4", with the width last.
 std::string spell_axes(const Axes& axes, std::size_t rank, std::string_view between = "x");

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "core/cuda_runtime.hpp"
 #include "core/state.hpp"
 
 namespace simgpu {
@@ -43,8 +44,8 @@ Queue Device::default_queue() const {
 Queue Device::make_queue() const {
   const auto& state = Access::state(*this);
   const std::uint64_t id = ++state->last_queue_id;
-  return Access::make<Queue>(
-      std::make_shared<detail::QueueState>(detail::QueueState{state, state->backend->make_queue(id), id}));
+  return Access::make<Queue>(std::make_shared<detail::QueueState>(detail::QueueState{
+      state, state->runtime != nullptr ? state->runtime->make_queue(id) : state->backend->make_queue(id), id}));
 }
 
 void* Device::attach(const std::type_info& key, std::shared_ptr<void> (*make)(const Device&)) const {
@@ -55,6 +56,9 @@ void* Device::attach(const std::type_info& key, std::shared_ptr<void> (*make)(co
   return object.get();
 }
 
-void Device::wait() const { Access::state(*this)->backend->wait(); }
+void Device::wait() const {
+  const auto& state = Access::state(*this);
+  wait_on_request(*state, *state->backend);
+}
 
 }  // namespace simgpu

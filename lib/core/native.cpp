@@ -1,6 +1,8 @@
 #include <simgpu/native.hpp>
 
+#include <bit>
 #include "core/buffer_state.hpp"
+#include "core/cuda_runtime.hpp"
 #include "core/host.hpp"
 
 namespace simgpu::detail {
@@ -16,6 +18,13 @@ backend::HardwareDevice& hardware(Backend wanted, const DeviceState& device) {
   return static_cast<backend::HardwareDevice&>(*device.backend);
 }
 
+/// The CUDA runtime, if the handles that are meant are its own.
+backend::CudaRuntime* runtime_of(Backend wanted, const DeviceState& device) {
+  if (wanted == Backend::cuda && device.runtime != nullptr) return device.runtime;
+  hardware(wanted, device);
+  return nullptr;
+}
+
 template <class Handle>
 std::uintptr_t handle_of(Backend backend, const Handle& handle) {
   hardware(backend, *Access::state(handle)->device);
@@ -28,8 +37,20 @@ std::uintptr_t Native::of(Backend backend, const Device& device) {
   return hardware(backend, *Access::state(device)).native();
 }
 
-std::uintptr_t Native::of(Backend backend, const Queue& queue) { return handle_of(backend, queue); }
-std::uintptr_t Native::of(Backend backend, const Event& event) { return handle_of(backend, event); }
+std::uintptr_t Native::of(Backend backend, const Queue& queue) {
+  runtime_of(backend, *Access::state(queue)->device);
+  return Access::state(queue)->backend->native();
+}
+
+std::uintptr_t Native::of(Backend backend, const Event& event) {
+  EventState& state = *Access::state(event);
+  backend::CudaRuntime* runtime = runtime_of(backend, *state.device);
+  if (runtime == nullptr) return state.backend->native();
+  const std::scoped_lock lock(state.device->attaching);
+  if (!state.runtime_handle) state.runtime_handle = runtime->event_handle(state.backend);
+  return std::bit_cast<std::uintptr_t>(state.runtime_handle.get());
+}
+
 std::uintptr_t Native::of(Backend backend, const Program& program) { return handle_of(backend, program); }
 std::uintptr_t Native::of(Backend backend, const Kernel& kernel) { return handle_of(backend, kernel); }
 
@@ -38,8 +59,8 @@ std::uintptr_t Native::of(Backend backend, const RawBuffer& buffer) {
   if (!state) return 0;
   if (state->device == host_device())
     fail(Errc::invalid_argument, "{} has no handle of a driver", state->description());
-  hardware(backend, *state->device);
-  return state->memory->native();
+  if (runtime_of(backend, *state->device) == nullptr) return state->memory->native();
+  return buffer.view().address();
 }
 
 Device Native::device_of(const Event& event) { return Access::make<Device>(Access::state(event)->device); }
@@ -48,21 +69,31 @@ Device Native::device_of(const Kernel& kernel) { return Access::make<Device>(Acc
 
 Queue Native::adopt_queue(Backend backend, const Device& device, std::uintptr_t handle) {
   const auto& state = Access::state(device);
-  return Access::make<Queue>(std::make_shared<QueueState>(
-      QueueState{state, hardware(backend, *state).adopt_queue(handle), ++state->last_queue_id}));
+  backend::CudaRuntime* runtime = runtime_of(backend, *state);
+  auto queue = runtime != nullptr ? runtime->adopt_queue(handle) : hardware(backend, *state).adopt_queue(handle);
+  return Access::make<Queue>(std::make_shared<QueueState>(QueueState{state, std::move(queue), ++state->last_queue_id}));
 }
 
 RawBuffer Native::adopt_memory(Backend backend, const Device& device, std::uintptr_t handle, ElementType type,
                                std::size_t count, BufferOptions options) {
   const auto& state = Access::state(device);
-  backend::HardwareDevice& owner = hardware(backend, *state);
+  backend::CudaRuntime* runtime = runtime_of(backend, *state);
   check_flags(options.flags);
   if (count > SIZE_MAX / type.size || (handle == 0 && count != 0)) {
     fail(Errc::invalid_argument, "cannot adopt {} elements of {} bytes at {:#x}", count, type.size, handle);
   }
-  auto memory = count == 0 ? owner.allocate({}) : owner.adopt_memory(handle, count * type.size);
+  backend::Place place;
+  if (count == 0) {
+    place.memory = state->backend->allocate({});
+  } else if (runtime != nullptr) {
+    place = runtime->adopt_memory(handle, count * type.size);
+  } else {
+    place.memory = hardware(backend, *state).adopt_memory(handle, count * type.size);
+  }
   const std::scoped_lock lock(state->allocating);
-  return borrow_buffer(state, std::move(memory), type, count, ++state->last_buffer_id, std::move(options), true);
+  RawBuffer buffer = borrow_buffer(state, place.memory, type, count, ++state->last_buffer_id, std::move(options), true);
+  if (count != 0 && runtime != nullptr) Access::state_or_null(buffer)->adopted_at = place.offset;
+  return buffer;
 }
 
 }  // namespace simgpu::detail

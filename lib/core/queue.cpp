@@ -27,7 +27,10 @@ void enqueue(backend::Queue& queue, const detail::KernelState& kernel, const Lau
 
 }  // namespace
 
-void Event::wait() const { Access::state(*this)->backend->wait(); }
+void Event::wait() const {
+  const auto& state = Access::state(*this);
+  wait_on_request(*state->device, *state->backend);
+}
 
 bool Event::done() const { return Access::state(*this)->backend->done(); }
 
@@ -56,7 +59,10 @@ void Queue::wait_for(const Event& event) const {
   state->backend->wait_for(*Access::state(event)->backend);
 }
 
-void Queue::wait() const { Access::state(*this)->backend->wait(); }
+void Queue::wait() const {
+  const auto& state = Access::state(*this);
+  wait_on_request(*state->device, *state->backend);
+}
 
 void Queue::submit(const Kernel& kernel, const Launch& shape, std::span<const Argument> arguments,
                    std::source_location where) const {

@@ -16,9 +16,10 @@ using detail::ElementType;
 
 /// A type in a kernel's source.
 struct DataType {
-  std::string name;      ///< As the source spells it.
-  std::size_t size = 0;  ///< 0 for `void`, and where it is not known.
-  ElementType scalar;    ///< The type itself, or a vector's lane; opaque for a struct.
+  std::string name;                    ///< As the source spells it.
+  std::size_t size = 0;                ///< 0 for `void`, and where it is not known.
+  ElementType scalar;                  ///< The type itself, or a vector's lane; opaque for a struct.
+  std::vector<ElementType> members{};  ///< The types of the numbers in a struct, at any depth. Empty if not known.
 };
 
 /// What a parameter of <simgpu/kernel.h> indexes. For any other, the rank is 0.

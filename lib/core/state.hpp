@@ -11,9 +11,21 @@
 #include <typeindex>
 
 #include "core/backend.hpp"
+#include "core/waits.hpp"
 #include "support/fail.hpp"
 
+namespace simgpu::backend {
+struct CudaRuntime;
+}  // namespace simgpu::backend
+
 namespace simgpu::detail {
+
+/// Work whose errors show only once it has run.
+struct LateErrors {
+  virtual ~LateErrors() = default;
+  /// Throws one, if work that has ended has had any.
+  virtual void raise() = 0;
+};
 
 struct DeviceState {
   std::unique_ptr<backend::Device> backend;
@@ -26,6 +38,13 @@ struct DeviceState {
   std::weak_ptr<DeviceState> inner;
   std::recursive_mutex attaching;
   std::map<std::type_index, std::shared_ptr<void>> attached;
+  std::atomic<LateErrors*> late_errors = nullptr;  ///< An attached object's.
+  backend::CudaRuntime* runtime = nullptr;         ///< If the program's CUDA runtime is on this device too.
+
+  /// Follows each of the host's waits.
+  void raise_late_errors() const {
+    if (LateErrors* errors = late_errors) errors->raise();
+  }
 };
 
 /// Whether the pointer is one of those that an attached object has, which do not keep the device open.
@@ -42,6 +61,7 @@ struct QueueState {
 struct EventState {
   std::shared_ptr<DeviceState> device;
   std::shared_ptr<backend::Event> backend;
+  std::shared_ptr<void> runtime_handle{};  ///< The `cudaEvent_t`, once it has been asked for.
 };
 
 struct KernelState {
@@ -60,6 +80,14 @@ struct ProgramState {
   std::map<std::string, std::shared_ptr<KernelState>, std::less<>> kernels;
 };
 
+/// The `wait` of a device, a queue or an event.
+template <class Awaited>
+void wait_on_request(const DeviceState& device, Awaited& awaited) {
+  const backend::Waiting waiting(backend::Waiter::program);
+  awaited.wait();
+  device.raise_late_errors();
+}
+
 /// The way past the handles' private parts.
 struct Access {
   template <class Handle, class State>
@@ -77,7 +105,6 @@ struct Access {
   static ElementType type(const RawBuffer& buffer) { return buffer.type_; }
   static const std::weak_ptr<BufferState>& buffer(const RawView& view) { return view.buffer_; }
   static const std::optional<std::uint64_t>& id(const RawView& view) { return view.id_; }
-  static std::size_t rank(const RawView& view) { return view.rank_; }
   static const ArgumentData& data(const Argument& argument) { return argument.data_; }
 };
 

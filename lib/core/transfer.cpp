@@ -49,7 +49,8 @@ HostPlace host_place_of(const BufferState& buffer, const Slab& slab) {
 /// The queue on which one call works on a buffer.
 class Route {
  public:
-  Route(const Queue* given, const BufferState& buffer) : queue_(buffer.device->default_queue.get()) {
+  Route(const Queue* given, const BufferState& buffer)
+      : device_(*buffer.device), queue_(buffer.device->default_queue.get()) {
     if (given == nullptr) return;
     const QueueState& state = *Access::state(*given);
     if (state.device == buffer.device) {
@@ -65,7 +66,9 @@ class Route {
   [[nodiscard]] backend::Queue& queue() const { return *queue_; }
 
   void finish() const {
-    if (blocks_) queue_->wait();
+    if (!blocks_) return;
+    queue_->wait();
+    device_.raise_late_errors();
   }
 
   void upload(const BufferState& target, const Slab& to, HostPlace source) const {
@@ -81,6 +84,7 @@ class Route {
   }
 
  private:
+  const DeviceState& device_;
   backend::Queue* queue_;
   bool blocks_ = true;
 };
@@ -98,14 +102,6 @@ void check_writable(const BufferState& buffer) {
        buffer.description());
 }
 
-void check_host_access(const BufferState& buffer, bool writes) {
-  if (writes) check_writable(buffer);
-  const MemoryFlags limit = buffer.flags & host_access_flags;
-  if (limit == MemoryFlags{} || limit == (writes ? MemoryFlags::host_write_only : MemoryFlags::host_read_only)) return;
-  fail(Errc::invalid_argument, "the host cannot {} {}, which is {}", writes ? "write" : "read", buffer.description(),
-       to_string(limit));
-}
-
 void copy_between_devices(const Queue* queue, const BufferState& target, const Slab& to, const BufferState& source,
                           const Slab& from) {
   const bool queue_is_sources = queue != nullptr && Access::state(*queue)->device == source.device;
@@ -119,6 +115,14 @@ void copy_between_devices(const Queue* queue, const BufferState& target, const S
 }
 
 }  // namespace
+
+void check_host_access(const BufferState& buffer, bool writes) {
+  if (writes) check_writable(buffer);
+  const MemoryFlags limit = buffer.flags & host_access_flags;
+  if (limit == MemoryFlags{} || limit == (writes ? MemoryFlags::host_write_only : MemoryFlags::host_read_only)) return;
+  fail(Errc::invalid_argument, "the host cannot {} {}, which is {}", writes ? "write" : "read", buffer.description(),
+       to_string(limit));
+}
 
 void copy_within(backend::Queue& queue, const BufferState& target, Slab to, const BufferState& source, Slab from) {
   if (to.empty()) return;
@@ -208,6 +212,7 @@ RawMapping RawView::map(bool reads, bool writes) const {
   const Slab slab(*buffer, window_);
   backend::Queue& queue = *buffer->device->default_queue;
   queue.wait();  // so that a finding is thrown with nothing mapped
+  buffer->device->raise_late_errors();
   if (slab.empty()) return {};
   auto state = std::make_shared<MappingState>();
   state->buffer = buffer;

@@ -14,7 +14,13 @@ std::string spell_axes(const Axes& axes, std::size_t rank, std::string_view betw
 Slab::Slab(const BufferState& buffer, const Window& window)
     : box{window.extent[0] * buffer.type.size, window.extent[1], window.extent[2]},
       pitches{window.row_pitch * buffer.type.size, window.slice_pitch * buffer.type.size},
-      offset(window.origin[0] * buffer.type.size + pitches.at(window.origin[1], window.origin[2])) {}
+      offset(buffer.adopted_at.value_or(0) + window.origin[0] * buffer.type.size +
+             pitches.at(window.origin[1], window.origin[2])) {}
+
+void refuse_index(std::span<const long> place, const Axes& extent) {
+  fail(Errc::invalid_argument, "index ({}) is outside a mapping of {} cells", fmt::join(place, ", "),
+       fmt::join(std::span(extent).last(place.size()), "x"));
+}
 
 std::shared_ptr<BufferState> buffer_of(const RawView& view) {
   const auto& id = Access::id(view);
@@ -26,6 +32,7 @@ std::shared_ptr<BufferState> buffer_of(const RawView& view) {
          "take a new view",
          *id == 0 ? "a variable" : fmt::format("buffer {}", *id));
   }
+  if (buffer->is_freed()) fail(Errc::invalid_argument, "{} was used after its memory was freed", buffer->description());
   const Window& window = view.window();
   for (std::size_t axis = 0; axis < 3 && cells_in(window.extent) != 0; ++axis) {
     if (window.origin[axis] + window.extent[axis] <= buffer->extent[axis]) continue;
@@ -77,13 +84,15 @@ bool RawView::overlaps(const RawView& other) const {
   const auto buffer = buffer_of(*this);
   const auto others = buffer_of(other);
   if (!buffer || !others || buffer->memory != others->memory) return false;
+  const auto range = [](const BufferState& of, const Window& window, std::size_t axis) {
+    const std::size_t scale = axis == 0 ? of.type.size : 1;
+    const std::size_t first = window.origin[axis] * scale + (axis == 0 ? of.adopted_at.value_or(0) : 0);
+    return std::pair(first, first + window.extent[axis] * scale);
+  };
   const auto meet = [&](std::size_t axis) {
-    const std::size_t scale = axis == 0 ? buffer->type.size : 1;
-    const std::size_t other_scale = axis == 0 ? others->type.size : 1;
-    const Window& its = other.window_;
-    return std::max(window_.origin[axis] * scale, its.origin[axis] * other_scale) <
-           std::min((window_.origin[axis] + window_.extent[axis]) * scale,
-                    (its.origin[axis] + its.extent[axis]) * other_scale);
+    const auto own = range(*buffer, window_, axis);
+    const auto its = range(*others, other.window_, axis);
+    return std::max(own.first, its.first) < std::min(own.second, its.second);
   };
   return meet(0) && meet(1) && meet(2);
 }

@@ -16,7 +16,7 @@ namespace detail {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
 }  // namespace detail
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataType, name, size, scalar)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DataType, name, size, scalar, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewerType, rank, element)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const, opencl_type,
                                                 opencl_qualifiers)

@@ -32,6 +32,7 @@ struct Region {
 /// The addresses that a pointer parameter may lead to.
 struct Bounds {
   std::uint64_t start = 0, size = 0;
+  std::uint64_t write_size = size;  ///< 0 if the runtime must see each write.
 };
 
 /// A work-item's index in its group, with x varying fastest.

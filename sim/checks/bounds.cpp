@@ -28,6 +28,27 @@ void report_outside_array(Report& report, const Occurrence& at, const Access& ac
   if (kind != AccessKind::write) report.taint(at.item);
 }
 
+void report_between_rows(Report& report, const Occurrence& at, const Access& access, const Target& target,
+                         std::uint64_t offset, const backend::Rows& rows) {
+  report.add(Finding::Kind::out_of_bounds, at, target.base, [&](Finding& finding) {
+    const std::uint64_t in_slice = rows.box.slices > 1 ? offset % rows.pitches.slice : offset;
+    finding.message = fmt::format(
+        "{} is outside the rows that the kernel was given: it is at byte {} of row {}, and there are {} rows of {} "
+        "bytes, {} bytes apart",
+        describe_access(report.site(at.site).access, access, target), in_slice % rows.pitches.row,
+        in_slice / rows.pitches.row, rows.box.rows, rows.box.row_bytes, rows.pitches.row);
+    attach_target(finding, access, target);
+  });
+}
+
+void report_write_to_const_view(Report& report, const Occurrence& at, const Access& access, const Target& target) {
+  report.add(Finding::Kind::access_flags, at, target.base, [&](Finding& finding) {
+    finding.message =
+        describe_access(report.site(at.site).access, access, target) + ", which was passed as a const view";
+    attach_target(finding, access, target);
+  });
+}
+
 void report_out_of_scope(Report& report, const Occurrence& at, const Access& access, const Target& target) {
   report.add(Finding::Kind::use_after_free, at, target.base, [&](Finding& finding) {
     finding.message = describe_access(report.site(at.site).access, access, target) + ", whose scope has ended";

@@ -3,6 +3,7 @@
 
 #include "checks/report.hpp"
 #include "checks/target.hpp"
+#include "core/box.hpp"
 
 namespace simgpu::sim {
 
@@ -30,5 +31,10 @@ void report_forbidden_access(Report& report, const Occurrence& at, const Access&
 void report_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes);
 void report_gpu_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes);
 void report_wild_call(Report& report, const Occurrence& at, std::uint64_t address);
+
+/// `offset` is from the first row's start.
+void report_between_rows(Report& report, const Occurrence& at, const Access& access, const Target& target,
+                         std::uint64_t offset, const backend::Rows& rows);
+void report_write_to_const_view(Report& report, const Occurrence& at, const Access& access, const Target& target);
 
 }  // namespace simgpu::sim

@@ -32,6 +32,7 @@ std::string place_of(const Access& access, const Target& target) {
   switch (target.kind) {
     case Target::Kind::null: return fmt::format("at byte {} from a null pointer", offset);
     case Target::Kind::wild: return fmt::format("at address {:#x}, which is in no buffer", access.address);
+    case Target::Kind::foreign: return fmt::format("at address {:#x}, which belongs to another device", access.address);
     case Target::Kind::freed: return fmt::format("at byte {} of {}", offset, name_of(target));
     default: break;
   }

@@ -14,7 +14,7 @@ namespace simgpu::sim {
 
 /// The buffer or array that an access was meant for. It refers to text that the launch owns.
 struct Target {
-  enum class Kind : std::uint8_t { null, wild, freed, buffer, global, constant, local, private_ };
+  enum class Kind : std::uint8_t { null, wild, foreign, freed, buffer, global, constant, local, private_ };
 
   Kind kind = Kind::wild;
   std::uint64_t base = 0;  ///< Its address, which also identifies it.

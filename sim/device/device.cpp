@@ -119,16 +119,35 @@ class SimulatedDevice : public LowLevel {
     return source;
   }
 
-  std::shared_ptr<backend::Program> load(Module module) override {
+  std::shared_ptr<backend::Program> load(Module&& module) override {
     return std::make_shared<Program>(machine_, std::move(module));
   }
 
-  std::shared_ptr<backend::Program> load_sharing(Module module, std::map<std::string, std::byte*> on_host) override {
+  std::shared_ptr<backend::Program> load_sharing(Module&& module, std::map<std::string, std::byte*> on_host) override {
     return std::make_shared<Program>(machine_, std::move(module), std::move(on_host));
   }
 
   std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) override {
     return std::make_shared<Memory>(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
+  }
+
+  std::shared_ptr<backend::Memory> allocate_shared(const backend::MemoryRequest& /*request*/,
+                                                   bool /*is_managed*/) override {
+    return nullptr;
+  }
+
+  backend::RuntimeSupport* runtime_support() override { return this; }
+  std::size_t free_bytes() override { return machine_.properties.global_memory_bytes - figures().memory_in_use; }
+
+  std::optional<Known> buffer_near(std::uintptr_t address) override {
+    const std::scoped_lock lock(machine_.mutex);
+    const std::size_t slot = machine_.addresses.owner_of(address);
+    const Allocation* own = machine_.addresses.allocation_in(slot);
+    if (own == nullptr && (slot == 0 || slot != address >> slot_shift)) return std::nullopt;
+    const Target target = own != nullptr ? own->target() : machine_.addresses.freed_in(slot);
+    if (own != nullptr && own->is_on_host) return std::nullopt;
+    return Known{own != nullptr && !own->is_released ? Memory::of(*own->memory).weak_from_this().lock() : nullptr,
+                 target.base, target.size, target.buffer_id, std::string(target.name)};
   }
 
   void poison(std::byte* pages, std::size_t bytes) const override {
@@ -142,7 +161,7 @@ class SimulatedDevice : public LowLevel {
     machine_.stack_bytes = bytes;
   }
 
-  void annotate(std::uintptr_t address, std::shared_ptr<void> data, std::size_t margin) override {
+  void annotate(std::uintptr_t address, std::size_t /*size*/, std::shared_ptr<void> data, std::size_t margin) override {
     const std::scoped_lock lock(machine_.mutex);
     machine_.addresses.annotate(address, std::move(data), margin);
   }
@@ -190,12 +209,18 @@ class SimulatedDevice : public LowLevel {
     timeline_.keeps_order = machine_.settings.seed == 0;
   }
 
+  void serve_library_too() override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.findings.serve_library_too();
+  }
+
   void call_on_host(backend::Queue& queue, std::function<void()> function) override {
     sim::call_on_host(queue, std::move(function));
   }
 
-  void claim(backend::Queue& queue, const backend::Place& place, const backend::Box& box, std::string name) override {
-    sim::claim(queue, place, box, std::move(name));
+  void claim(backend::Queue& queue, const backend::Place& place, const backend::Box& box,
+             const std::string& name) override {
+    sim::claim(queue, place, box, name);
   }
 
   void drain() override {

@@ -4,7 +4,9 @@
 
 #include "core/finding_identity.hpp"
 #include "core/simulator.hpp"
+#include "core/waits.hpp"
 #include "core/wording.hpp"
+#include "device/awaited_fault.hpp"
 #include "report/outbox.hpp"
 #include "support/limits.hpp"
 
@@ -48,22 +50,33 @@ void KeptFindings::keep(std::exception_ptr error) {
 }
 
 void KeptFindings::raise() {
+  const backend::Waiter waiter = backend::Waiting::current();
+  const bool is_expected = backend::expects_findings();
+  if (!is_drop_in && is_expected && waiter == backend::Waiter::drop_in) return;  // the test's own wait takes them
   if (const std::uint64_t dropped = std::exchange(dropped_, 0); dropped != 0) {
     std::fprintf(stderr, "simgpu: after %zu findings with no wait, %zu more were not kept (%s)\n", findings_.size(),
                  dropped, limit::findings.variable);
   }
   places_.clear();
-  if (Outbox& outbox = Outbox::get(); !is_drop_in && outbox.has_journal()) {
+  if (Outbox& outbox = Outbox::get(); !is_drop_in && !findings_.empty()) {
+    const bool is_collected = outbox.has_journal() && !is_expected;
+    if (is_collected && waiter == backend::Waiter::program) throw_awaited_fault(std::exchange(findings_, {}), this);
     for (const Finding& finding : findings_) {
-      if (!backend::expects_findings()) outbox.publish(finding);
+      if (is_collected || waiter == backend::Waiter::drop_in) outbox.publish(finding);
     }
-    outbox.withdraw_drafts(this);
   }
+  if (!is_drop_in) Outbox::get().withdraw_drafts(this);
   if (!findings_.empty()) throw Fault(std::exchange(findings_, {}));
   if (errors_.empty()) return;
   const std::exception_ptr error = errors_.front();
   errors_.pop_front();
   std::rethrow_exception(error);
+}
+
+void KeptFindings::serve_library_too() {
+  is_drop_in = false;
+  findings_.clear();
+  places_.clear();
 }
 
 void KeptFindings::print_unraised() noexcept {

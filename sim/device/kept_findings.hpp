@@ -32,7 +32,10 @@ class KeptFindings {
   /// Prints what nobody has waited for to standard error, and has the process fail.
   void print_unraised() noexcept;
 
-  bool is_drop_in = false;
+  /// Ends `is_drop_in`. What has been kept so far has been sent.
+  void serve_library_too();
+
+  bool is_drop_in = false;  ///< Whether only a drop-in uses the device.
 
  private:
   void keep_one(Finding finding);

@@ -24,6 +24,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   void discard(std::size_t offset, backend::Pitches pitches, const backend::Box& box) override;
   void expose(std::size_t offset, std::size_t bytes) override;
   void release() override;
+  [[nodiscard]] bool is_released() const override { return allocation_.is_released; }
 
   [[nodiscard]] Allocation& allocation() { return allocation_; }
   [[nodiscard]] std::byte* data() const { return allocation_.pages.data(); }

@@ -25,7 +25,7 @@ struct StreamOnDevice {
 
 struct Event : backend::Event {
   Event(StreamOnDevice where, std::shared_ptr<const std::uint64_t> time)
-      : on(std::move(where)), count(on.stream->submitted()), clock(on.stream->clock), nanoseconds(std::move(time)) {}
+      : on(std::move(where)), count(on.stream->submitted()), clock(on.stream->clock), end_time(std::move(time)) {}
 
   void wait() override {
     const std::scoped_lock lock(on.machine.mutex);
@@ -49,14 +49,15 @@ struct Event : backend::Event {
   }
 
   double seconds_since(const backend::Event& earlier) override {
-    return 1e-9 * static_cast<double>(
-                      static_cast<std::int64_t>(*nanoseconds - *static_cast<const Event&>(earlier).nanoseconds));
+    return 1e-9 * static_cast<double>(static_cast<std::int64_t>(nanoseconds() - earlier.nanoseconds()));
   }
+
+  [[nodiscard]] std::uint64_t nanoseconds() const override { return *end_time; }
 
   StreamOnDevice on;
   std::uint64_t count;
   VectorClock clock;
-  std::shared_ptr<const std::uint64_t> nanoseconds;
+  std::shared_ptr<const std::uint64_t> end_time;
 };
 
 struct Mapping : backend::Mapping {

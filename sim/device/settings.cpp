@@ -47,6 +47,7 @@ Settings settle(const Options& options) {
                     limit::work_items.value(),
                     limit::print_bytes.value(),
                     limit::findings.value()};
+  if (settings.debug) settings.threads = std::min<std::uint64_t>(settings.threads, 1);
   if (settings.threads == 0) fail(Errc::invalid_argument, "the number of threads (SIMGPU_THREADS) must be at least 1");
   return settings;
 }

@@ -43,6 +43,7 @@ cudart_sources = files(
   'cuda/objects/api.cpp',
   'cuda/objects/events.cpp',
   'cuda/objects/host_faults.cpp',
+  'cuda/objects/library.cpp',
   'cuda/objects/mistakes.cpp',
   'cuda/objects/modules.cpp',
   'cuda/objects/process.cpp',
@@ -61,9 +62,10 @@ cudart_sources = files(
 cuda_includes = include_directories('../../lib/compiler/cuda_headers')
 # It must not see the headers that the others share.
 per_thread = static_library('simgpu_per_thread', 'cuda/runtime/per_thread.cpp', include_directories: cuda_includes, pic: true, kwargs: dropin_part)
-dropins += shared_library('simgpu_cudart', cudart_sources,
+# A program must have one copy of the library, so of a static one it takes this one's.
+cudart_library = shared_library('simgpu_cudart', cudart_sources,
   include_directories: cuda_includes,
-  link_whole: per_thread,
+  link_whole: is_static ? [per_thread, simgpu_library] : per_thread,
   cpp_pch: get_option('unity') == 'on' ? [] : 'cuda/precompiled.hpp',
   link_with: simulation,
   link_args: '-Wl,-z,nodelete',
@@ -71,4 +73,5 @@ dropins += shared_library('simgpu_cudart', cudart_sources,
   install_rpath: '$ORIGIN',
   kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + dependency('dl')},
 )
+dropins += cudart_library
 install_subdir('../../lib/compiler/cuda_headers', install_dir: get_option('libdir') / 'simgpu')

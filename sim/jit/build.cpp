@@ -54,6 +54,7 @@ constexpr std::array passes{
     Pass{"flush_subnormals", flush_subnormals},
     Pass{"lower_accesses", lower_accesses},
     Pass{"lower_primitives", lower_primitives},
+    Pass{"show_variables", show_variables},
     Pass{"split_at_waits", split_at_waits},
     Pass{"add_entry", add_entry},
 };

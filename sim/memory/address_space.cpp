@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <array>
+#include <mutex>
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -13,7 +15,35 @@ constexpr std::size_t quarantine_length = 4096;
 /// The last slot stays empty for small negative numbers.
 constexpr std::size_t max_allocations = slot_count - 1 - AddressSpace::first_allocation_slot;
 
+constexpr unsigned part_shift = 38;
+
+/// How many open devices use each part.
+std::array<std::size_t, 16> part_users{};
+std::mutex part_mutex;
+
+std::size_t take_part() {
+  const std::scoped_lock lock(part_mutex);
+  auto* least = std::ranges::min_element(part_users);
+  ++*least;
+  return least - part_users.begin();
+}
+
 }  // namespace
+
+AddressSpace::AddressSpace(bool checked, std::size_t alignment)
+    : checked_(checked), alignment_(alignment), part_(take_part()), table_(checked ? slot_count * sizeof(Region) : 0) {}
+
+AddressSpace::~AddressSpace() {
+  const std::scoped_lock lock(part_mutex);
+  --part_users.at(part_);
+}
+
+bool AddressSpace::is_another_devices(std::uint64_t address) const {
+  const std::size_t slot = address >> slot_shift;
+  const std::uint64_t part = (address - base_of(slot)) >> part_shift;
+  const std::scoped_lock lock(part_mutex);
+  return slot >= first_allocation_slot && part != part_ && part < part_users.size() && part_users.at(part) != 0;
+}
 
 std::size_t AddressSpace::take_slot() {
   const bool full = checked_ && records_.size() == max_allocations;
@@ -34,9 +64,9 @@ std::size_t AddressSpace::take_slot() {
 void AddressSpace::add(Allocation& allocation) {
   const std::size_t slot = allocation.slot = take_slot();
   const bool is_virtual = checked_ && !allocation.is_on_host;
-  allocation.address = is_virtual
-                           ? base_of(slot) + (allocation.kind == Target::Kind::buffer ? alignment_ : allocation.skew)
-                           : std::bit_cast<std::uint64_t>(allocation.pages.data());
+  allocation.address = is_virtual ? base_of(slot) + (part_ << part_shift) +
+                                        (allocation.kind == Target::Kind::buffer ? alignment_ : allocation.skew)
+                                  : std::bit_cast<std::uint64_t>(allocation.pages.data());
   record(slot) = {&allocation, allocation.address, allocation.size, allocation.buffer_id, allocation.name};
   living_.insert(slot);
   if (!is_virtual) place_on_host(slot);
@@ -65,7 +95,7 @@ std::size_t AddressSpace::slot_on_host(std::uint64_t address, std::size_t least_
 
 std::size_t AddressSpace::owner_of(std::uint64_t address) const {
   const std::size_t slot = address >> slot_shift;
-  return checked_ && was_used(slot) ? slot : slot_on_host(address, 0);
+  return checked_ && was_used(slot) && !is_another_devices(address) ? slot : slot_on_host(address, 0);
 }
 
 void AddressSpace::resize(Allocation& allocation, std::size_t size) {

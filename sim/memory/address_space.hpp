@@ -65,8 +65,10 @@ class AddressSpace {
 
   /// Without `checked`, kernels see the host's addresses and the table stays empty. With it, a buffer's address is an
   /// odd multiple of `alignment`, so that a kernel that counts on more goes wrong.
-  AddressSpace(bool checked, std::size_t alignment)
-      : checked_(checked), alignment_(alignment), table_(checked ? slot_count * sizeof(Region) : 0) {}
+  AddressSpace(bool checked, std::size_t alignment);
+  AddressSpace(const AddressSpace&) = delete;
+  AddressSpace& operator=(const AddressSpace&) = delete;
+  ~AddressSpace();
 
   [[nodiscard]] bool checked() const { return checked_; }
   [[nodiscard]] Region* regions() const { return table_.as<Region>(); }
@@ -76,6 +78,11 @@ class AddressSpace {
     const std::size_t slot = address >> slot_shift;
     return slot < reported_slot && !on_host_.empty() ? slot_on_host(address, kernel_margin) : slot;
   }
+
+  /// As `slot_of`, but also without checks, and with no more margin than was asked for.
+  [[nodiscard]] std::size_t owner_of(std::uint64_t address) const;
+  /// Devices that are open at once put their allocations in different parts of a slot.
+  [[nodiscard]] bool is_another_devices(std::uint64_t address) const;
 
   /// Gives the allocation its address. It must stay where it is until `remove`.
   void add(Allocation& allocation);
@@ -132,13 +139,12 @@ class AddressSpace {
   [[nodiscard]] const Record& record(std::size_t slot) const { return records_[slot - first_allocation_slot]; }
   /// Of the allocation whose margin, or else `least_margin`, the host's address is within. 0 if there is none.
   [[nodiscard]] std::size_t slot_on_host(std::uint64_t address, std::size_t least_margin) const;
-  /// As `slot_of`, but also without checks, and with no more margin than was asked for.
-  [[nodiscard]] std::size_t owner_of(std::uint64_t address) const;
   std::size_t take_slot();
   void place_on_host(std::size_t slot);
 
   bool checked_;
   std::size_t alignment_;
+  std::size_t part_;  // of each slot
   Pages table_;
   std::deque<Record> records_;  // by slot, from the first
   std::set<std::size_t> living_;

@@ -38,6 +38,7 @@ void LaunchMemory::pack_arguments() {
     const Allocation* buffer = job_.buffers[i];
     if (buffer == nullptr) continue;
     bounds_[i] = {buffer->address + argument.offset, argument.memory ? argument.bytes : buffer->size};
+    if (argument.rows || argument.is_const) bounds_[i].write_size = 0;
     if (argument.memory) std::memcpy(target, &bounds_[i].start, sizeof(std::uint64_t));
   }
 }
@@ -59,6 +60,15 @@ Bounds LaunchMemory::bounds_of(const HeldPointer& held) const {
   return first < end ? Bounds{buffer->address + first, end - first} : Bounds{buffer->address, buffer->size};
 }
 
+std::optional<std::size_t> LaunchMemory::guarded_argument(const Access& access, std::uint32_t parameter) const {
+  if (parameter == 0) return std::nullopt;
+  const auto [start, size, write_size] = bounds_[parameter - 1];
+  if (write_size == size || access.address - start >= size || access.size > size - (access.address - start))
+    return std::nullopt;
+  const std::size_t count = job_.buffers.size();
+  return parameter <= count ? parameter - 1 : job_.image.held_pointers[parameter - 1 - count].parameter;
+}
+
 Target LaunchMemory::passed_as(std::size_t parameter) const {
   const Parameter& declared = job_.signature.parameters[parameter];
   Target target = job_.buffers[parameter]->target();
@@ -69,7 +79,7 @@ Target LaunchMemory::passed_as(std::size_t parameter) const {
 
 std::optional<Target> LaunchMemory::view_left_by(const Access& access, std::uint32_t parameter) const {
   if (parameter == 0 || bounds_[parameter - 1].start == 0) return std::nullopt;
-  const auto [start, size] = bounds_[parameter - 1];
+  const auto [start, size, write_size] = bounds_[parameter - 1];
   const std::uint64_t offset = access.address - start;
   if (job_.memory.slot_of(access.address) != job_.memory.slot_of(start) ||
       (offset < size && access.size <= size - offset))

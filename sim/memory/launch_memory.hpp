@@ -24,6 +24,8 @@ class LaunchMemory {
   /// What one group needs on the host.
   [[nodiscard]] std::size_t local_bytes() const { return local_bytes_; }
 
+  /// The argument behind a `Site::parameter`, if the access is within its bounds and it is const or has gaps.
+  [[nodiscard]] std::optional<std::size_t> guarded_argument(const Access& access, std::uint32_t parameter) const;
   /// A parameter's buffer.
   [[nodiscard]] Target passed_as(std::size_t parameter) const;
   /// The view of a `Site::parameter`, if the access is outside it and not in another buffer.

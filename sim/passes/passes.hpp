@@ -68,6 +68,8 @@ void flush_subnormals(Unit& unit);
 void lower_accesses(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.
 void lower_primitives(Unit& unit);
+/// For a debugger, keeps the variables and the work-item's indices where it can read them.
+void show_variables(Unit& unit);
 /// Makes the work-item's function return at each wait, and go on from there when it is called again.
 void split_at_waits(Unit& unit);
 /// Adds the loop over work-items that the runtime calls.

@@ -40,6 +40,9 @@ inline constexpr llvm::StringLiteral divided = "__simgpu_divided.";
 llvm::MDNode* to_tag(llvm::LLVMContext& context, std::size_t number);
 std::size_t from_tag(const llvm::MDNode& tag);
 
+/// On an instruction at the kernel's start that must also run whenever a work-item resumes.
+inline constexpr llvm::StringLiteral every_turn_note = "simgpu.every_turn";
+
 inline constexpr llvm::StringLiteral trusted_attribute = "simgpu-trusted";
 /// On a function that is in a cycle of calls.
 inline constexpr llvm::StringLiteral recursive_attribute = "simgpu-recursive";

@@ -30,13 +30,16 @@ struct QueuedLaunch {
     std::shared_ptr<backend::Memory> memory;
     std::size_t offset = 0, bytes = 0;
     std::size_t local_bytes = 0;
+    std::optional<backend::Rows> rows{};
+    bool is_const = false;
   };
 
   explicit QueuedLaunch(const backend::Launch& launch)
       : kernel(launch.kernel), geometry(launch.geometry), where(launch.where) {
     arguments.reserve(launch.arguments.size());
-    for (const auto& [value, memory, offset, bytes, local_bytes] : launch.arguments) {
-      arguments.push_back({std::string(value), memory != nullptr ? *memory : nullptr, offset, bytes, local_bytes});
+    for (const auto& [value, memory, offset, bytes, local_bytes, rows, is_const] : launch.arguments) {
+      arguments.push_back(
+          {std::string(value), memory != nullptr ? *memory : nullptr, offset, bytes, local_bytes, rows, is_const});
     }
   }
 

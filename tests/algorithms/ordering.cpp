@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(values_follow_their_keys_in_either_order, Pair, Pa
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_histogram_counts_each_value_in_its_bin, T, Numbers) {
   __extension__ using Exact = __int128;
-  using Counter = detail::BitsOf<T>;
+  using Counter = BitsOf<T>;
   if (refuses<T>()) return;
   const T lower = std::is_integral_v<T> ? std::numeric_limits<T>::lowest() / 3 + 1 : -1;
   const T upper = std::is_integral_v<T> ? std::numeric_limits<T>::max() : 7;
@@ -95,9 +95,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(an_integer_on_a_bin_s_edge_is_in_that_bin, T, Inte
   for (const T width : {T{1}, T{3}, static_cast<T>(std::numeric_limits<T>::max() / 7)}) {
     std::vector<T> edges;
     for (T bin = 0; bin < 7; ++bin) edges.insert(edges.end(), {bin * width, bin * width + width - 1});
-    Buffer<detail::BitsOf<T>> counts(device, 7, 0);
+    Buffer<BitsOf<T>> counts(device, 7, 0);
     histogram(Buffer<T>(device, edges), counts, 0, 7 * width);
-    BOOST_TEST(close(counts, std::vector<detail::BitsOf<T>>(7, 2)));
+    BOOST_TEST(close(counts, std::vector<BitsOf<T>>(7, 2)));
   }
 }
 

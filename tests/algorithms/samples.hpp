@@ -13,6 +13,9 @@
 
 namespace simgpu::test {
 
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
 using Numbers = std::tuple<std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double>;
 
 /// One device for all cases, so that each program is built once. It is never closed, as drivers unload at the exit.
@@ -28,7 +31,7 @@ struct Algorithms : DeviceFixture {
   template <class T>
   bool refuses() {
     if (!std::is_same_v<T, double> || device.properties().has_doubles) return false;
-    CHECK_FAILS(reduce(Buffer<T>(device, 1, 0)), unsupported, "no doubles");
+    CHECK_FAILS(reduce(Buffer<T>(device, 1, T{})), unsupported, "no doubles");
     return true;
   }
 
@@ -59,7 +62,7 @@ struct Algorithms : DeviceFixture {
     std::vector<T> values(count);
     for (T& value : values)
       value = random() % 3 == 0 ? special.at(random() % special.size())
-                                : std::bit_cast<T>(static_cast<detail::BitsOf<T>>(random()));
+                                : std::bit_cast<T>(static_cast<BitsOf<T>>(random()));
     return values;
   }
 
@@ -107,7 +110,7 @@ bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
 
 /// Sums and products that wrap around, as a kernel's do.
 template <class T>
-using Wrapping = std::conditional_t<std::is_integral_v<T>, detail::BitsOf<T>, T>;
+using Wrapping = std::conditional_t<std::is_integral_v<T>, BitsOf<T>, T>;
 
 template <class T>
 T wrapped_sum(T a, T b) {

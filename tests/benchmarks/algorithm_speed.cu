@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <simgpu/parallel_for.hpp>
 
 namespace {
 
@@ -23,6 +24,18 @@ __global__ void randomize(unsigned* bits, float* reals) {
   for (int round = 0; round < 2; ++round) state = (state ^ state >> 31) * 0xd6e8feb86659fd93;
   bits[i] = state >> 32;
   reals[i] = (state >> 40) / 8388608.F - 1;
+}
+
+__global__ void saxpy(int size, float a, const float* x, float* y) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < size) y[i] = a * x[i] + 1;
+}
+
+__global__ void smooth(int side, const float* in, float* out) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y + 1;
+  const int i = row * side + column;
+  if (row < side - 1 && column < side - 1) out[i] = in[i - 1] + in[i + 1] + in[i - side] + in[i + side];
 }
 
 struct IsOdd {
@@ -48,7 +61,7 @@ struct Bench {
     const double theirs = times[0][rounds / 2];
     const double own = times[1][rounds / 2];
     const bool right = is_right();
-    std::printf("%-12s peer %7.3f ms, simgpu %7.3f ms: %.3f (target %.2f)%s\n", name, theirs * 1e3, own * 1e3,
+    std::printf("%-14s peer %7.3f ms, simgpu %7.3f ms: %.3f (target %.2f)%s\n", name, theirs * 1e3, own * 1e3,
                 theirs / own, target, right ? "" : " WRONG");
     met &= right && theirs >= target * own;
   }
@@ -137,6 +150,75 @@ void against_cub(Bench& b) {
       [&] { return b.same(b.ours.view(0, bins), b.theirs.view(0, bins)); });
 }
 
+/// Runs and segments have this mean length.
+void segments_against_cub(Bench& b, unsigned length) {
+  constexpr int size = 1 << 26;
+  const auto name = [&](const char* start) { return start + (' ' + std::to_string(length)); };
+  auto keys = b.array<int>(size);
+  auto offsets = b.array<int>(size);
+  auto values = b.array<float>(size);
+  simgpu::fill_uniform(keys);
+  simgpu::transform(keys, values, "x >> 8 & 3");
+  simgpu::transform(keys, keys, {"(uint)x % length == 0", {{"length", length}}});
+  simgpu::inclusive_scan(keys, keys);
+  const int* in_keys = keys.data();
+  const float* in = values.data();
+  float* out = b.their_reals.data();
+  auto our_keys = b.array<int>(size);
+  auto their_keys = b.array<int>(size);
+  Var<std::uint64_t> runs(b.device, 0);
+  Var<int> their_runs(b.device, 0);
+  const auto agree = [&](const auto& ours, const auto& theirs) {
+    return runs.load() == their_runs.load() && b.same(ours.view(0, runs.load()), theirs.view(0, runs.load()));
+  };
+  b.race(
+      name("unique").c_str(), 0.8, b.with_cub([&](void* p, std::size_t& n) {
+        return cub::DeviceSelect::Unique(p, n, in_keys, their_keys.data().get(), their_runs.data().get(), size, b.stream);
+      }),
+      [&] { simgpu::unique(keys, our_keys, runs); }, [&] { return agree(our_keys, their_keys); });
+  b.race(
+      name("by key").c_str(), 0.8, b.with_cub([&](void* p, std::size_t& n) {
+        return cub::DeviceReduce::ReduceByKey(p, n, in_keys, their_keys.data().get(), in, out, their_runs.data().get(),
+                                              ::cuda::std::plus<>(), size, b.stream);
+      }),
+      [&] { simgpu::reduce_by_key(keys, values, our_keys, b.our_reals, runs); },
+      [&] { return agree(our_keys, their_keys) && agree(b.our_reals, b.their_reals); });
+
+  const int segments = static_cast<int>(simgpu::unique(keys, our_keys)) - 1;
+  simgpu::lower_bound(keys, our_keys.view(0, segments + 1), offsets.view(0, segments + 1));
+  const int* starts = offsets.data();
+  b.race(
+      name("segments").c_str(), 0.8, b.with_cub([&](void* p, std::size_t& n) {
+        return cub::DeviceSegmentedReduce::Sum(p, n, in, out, segments, starts, starts + 1, b.stream);
+      }),
+      [&] { simgpu::segmented_reduce(values, offsets.view(0, segments + 1), b.our_reals.view(0, segments)); },
+      [&] { return b.same(b.our_reals.view(0, segments), b.their_reals.view(0, segments)); });
+}
+
+void scale_with_a_lambda(Bench& b) {
+  simgpu::parallel_for(b.queue, count, [x = b.reals.cviewer(), y = b.our_reals.viewer(), a = 2.F] __device__(int i) { y(i) = a * x(i) + 1; });
+}
+
+void smooth_with_a_lambda(Bench& b, const simgpu::Buffer2D<float>& in, simgpu::View2D<float> out) {
+  simgpu::parallel_for(b.queue, out.extent(), [in = in.cviewer(), out = out.viewer()] __device__(int row, int column) {
+    out(row, column) = in(row + 1, column) + in(row + 1, column + 2) + in(row, column + 1) + in(row + 2, column + 1);
+  });
+}
+
+void against_kernels_by_hand(Bench& b) {
+  b.race(
+      "lambda", 0.97, [&] { saxpy<<<count / 256, 256, 0, b.stream>>>(count, 2, b.reals.data(), b.their_reals.data()); },
+      [&] { scale_with_a_lambda(b); }, [&] { return b.same(b.our_reals, b.their_reals); });
+  constexpr int side = 1 << 13;
+  simgpu::Buffer2D<float> in(b.device, {side, side});
+  simgpu::Buffer2D<float> ours(b.device, {side, side}, 0.F);
+  simgpu::Buffer2D<float> theirs = ours;
+  simgpu::fill_uniform(in);
+  b.race(
+      "lambda 2-D", 0.97, [&] { smooth<<<dim3(side / 32, side / 8), dim3(32, 8), 0, b.stream>>>(side, in.data(), theirs.data()); },
+      [&] { smooth_with_a_lambda(b, in, ours.view({1, 1}, {side - 2, side - 2})); }, [&] { return b.same(ours, theirs); });
+}
+
 void against_a_copy(Bench& b) {
   const Work copy = [&] {
     cudaMemcpyAsync(b.theirs.data(), b.bits.data(), b.bits.size_bytes(), cudaMemcpyDeviceToDevice, b.stream);
@@ -190,6 +272,8 @@ int main(int words, char** word) try {
   Bench bench{words > 1 ? word[1] : ""};
   if (words == 1) std::printf("On %s\n", bench.device.properties().name.c_str());
   randomize<<<count / 256, 256, 0, bench.stream>>>(bench.bits.data(), bench.reals.data());
+  against_kernels_by_hand(bench);
+  for (const unsigned length : {1, 8, 128, 2048, 32768}) segments_against_cub(bench, length);
   against_a_copy(bench);
   against_cublas(bench);
   against_cub(bench);

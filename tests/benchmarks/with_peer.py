@@ -17,7 +17,7 @@ def main() -> int:
     program = build / "tests" / source.stem
     compiler, flags = "c++", ["-l:libOpenCL.so.1", "-lfmt"]
     if source.suffix == ".cu":
-        compiler, flags = "nvcc", ["-arch=native", "-lcublas"]
+        compiler, flags = "nvcc", ["-arch=native", "--extended-lambda", "-lcublas"]
     if shutil.which(compiler) is None:
         print(f"This machine has no {compiler}.")
         return SKIPPED

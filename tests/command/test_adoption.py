@@ -145,6 +145,7 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
         file.write(
             "static_library('generated', 'brightness.cpp', modules.process('brightness.cl'), dependencies: simgpu)\n"
         )
+        file.write(dict(blocks_of("docs/lambdas.md"))["meson.build"])
     options = ["-Db_sanitize=address,undefined", "-Ddefault_library=static", "--force-fallback-for=simgpu"]
     options += ["--buildtype=debug", "--unity=on", "--unity-size=1000", "-Dpkgconfig.relocatable=true"]
     output("meson", "setup", "build", *options, cwd=parent, CXX=quick_compiler(tmp_path))
@@ -159,6 +160,7 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
     assert not re.search("(?i)simgpu\\|.*(boost|eigen)", (build / "meson-logs" / "meson-log.txt").read_text())
     output("meson", "compile", cwd=build)
     assert "No errors detected" in run(build / "brightness_test", UBSAN_OPTIONS="halt_on_error=1").stderr
+    assert not output(build / "fade")
     assert output("meson", "test", "--list", cwd=build).splitlines()[-1:] == ["brightness"]
     output("meson", "test", cwd=build)
 

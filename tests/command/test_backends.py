@@ -12,6 +12,7 @@ import pytest
 
 from harness import casefile
 from harness.command import ROOT, is_present, run_case, simgpu
+from harness.shell import run
 
 MOCKS = Path(os.environ["SIMGPU_TEST_BUILD"]) / "tests"
 MOCK_CUDA = MOCKS / "libmock_cuda.so"
@@ -202,3 +203,11 @@ def test_the_list_of_devices_is_a_profile(tmp_path, dress):
     assert simulated["global_memory_bytes"] == gpu["global_memory_bytes"] == 1 << 30
     done = simgpu("run", "--profile", f"{file}#cuda:0", *BLUR[:-2], "f32:300000000", "i32=8")
     assert "largest buffer is 1073741824 bytes" in done.stderr
+
+
+def test_a_lambda_is_refused_by_name_on_opencl():
+    if not is_present("opencl"):
+        pytest.skip("this machine has no opencl device")
+    done = run(Path(os.environ["SIMGPU_TEST_BUILD"]) / "examples" / "cloth", SIMGPU_BACKEND="opencl")
+    assert done.returncode == 1
+    assert "a lambda or a __global__ function cannot run on the OpenCL backend" in done.stderr

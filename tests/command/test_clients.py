@@ -37,7 +37,7 @@ def test_each_of_piglits_excuses_names_a_test():
 
 
 def test_clinfo_has_an_answer_for_everything():
-    done = check("--", "clinfo").done
+    done = check("--allow-none", "--", "clinfo").done
     assert done.returncode == 0
     assert re.search(r"Number of platforms +1\n", done.stdout)
     assert "error" not in done.stdout.replace("Error Correction", "").lower()

@@ -88,7 +88,7 @@ def test_a_mistake_is_one_finding_on_its_line(built, name, kind, line):
 
 def test_leaks_and_suppressed_findings_do_not_count(built):
     assert run(*built("errors/mistakes"), "leak").returncode == 0
-    assert check("--suppress", "file=mistakes.cu", "--", *built("errors/mistakes"), "overrun").done.returncode == 0
+    assert check("--allow-none", "--suppress", "file=mistakes.cu", "--", *built("errors/mistakes"), "overrun").done.returncode == 0
 
 
 def test_bad_settings_fail_the_program(built):
@@ -107,7 +107,7 @@ def case_runner(tmp_path_factory):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.path.name)
 def test_a_case_has_the_findings_of_simgpu_run(case_runner, case, tmp_path):
     (tmp_path / "kernel.cu").write_text(f"{case.source}\nconst void* case_kernel = (const void*)&{case.kernel};\n")
-    output(*CC, *case.defines, "kernel.cu", case_runner, cwd=tmp_path)
+    output(*CC, "-arch=sm_90", *case.defines, "kernel.cu", case_runner, cwd=tmp_path)
     kinds = []
     for index, arg in enumerate(case.args):
         (tmp_path / str(index)).write_bytes(b"" if arg.data is None else arg.data.tobytes())

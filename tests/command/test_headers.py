@@ -8,9 +8,9 @@ from harness.command import ROOT
 from harness.shell import output, run
 
 INCLUDE = ROOT / "lib" / "include"
-# These two need a library that the others do not.
+# These need a library or a compiler that the others do not.
 PLAIN = sorted(
-    path.name for path in (INCLUDE / "simgpu").glob("*.*") if path.name not in ("eigen.hpp", "boost_test.hpp")
+    path.name for path in (INCLUDE / "simgpu").glob("*.*") if path.name not in ("eigen.hpp", "boost_test.hpp", "parallel_for.hpp")
 )
 
 
@@ -23,7 +23,7 @@ def syntax_of(tmp_path, text, *flags):
 def test_each_compiles_alone(tmp_path, header):
     eigen = output("pkg-config", "--cflags", "eigen3").split()
     done = syntax_of(tmp_path, f"#include <{header.relative_to(INCLUDE)}>", *eigen)
-    assert done.returncode == 0, done.stderr
+    assert "is for .cu files" in done.stderr if header.name == "parallel_for.hpp" else done.returncode == 0, done.stderr
 
 
 def test_they_need_no_other_library(tmp_path):
@@ -39,6 +39,10 @@ def test_they_need_no_other_library(tmp_path):
         ("kernel.launch({.global = 1}, &kernel)", "cannot use a host pointer"),
         ("kernel.launch({.global = 1}, std::span<int>())", "cannot use a host pointer"),
         ("simgpu::Buffer<std::string> names", "must be trivially copyable"),
+        ("simgpu::Buffer<int>().span()", "deleted"),
+        ("simgpu::Buffer<int> a; simgpu::Dense1D<int> cells = a.map()", "deleted"),
+        ("simgpu::Buffer<int> a; a.view(0, 0) = a.view()", "discards qualifiers"),
+        ("simgpu::Buffer<int> a; a.viewer()(0)", "no match for call"),
         ("kernel.info(simgpu::info::size_bytes)", "another kind of object"),
         ("simgpu::Dense2D<int>()(1)", "one index for each of its axes"),
     ],
@@ -51,6 +55,14 @@ def test_a_misuse_fails_to_compile_with_its_cause(tmp_path, statement, message):
 def test_an_older_standard_is_named(tmp_path):
     done = syntax_of(tmp_path, "#include <simgpu/simgpu.hpp>", "-std=c++17", "-Wfatal-errors")
     assert "simgpu needs C++20" in done.stderr
+
+
+def test_lambdas_compile_under_nvcc(tmp_path):
+    if not shutil.which("nvcc"):
+        pytest.skip("this machine has no nvcc")
+    flags = ["-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr", f"-I{INCLUDE}", "-I/usr/include/eigen3"]
+    output("nvcc", *flags, "-c", ROOT / "tests" / "lambdas" / "lambdas.cu", "-o", tmp_path / "lambdas.o")
+    assert (tmp_path / "lambdas.o").stat().st_size > 0
 
 
 def test_they_compile_under_nvcc(tmp_path):

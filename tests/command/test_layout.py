@@ -26,6 +26,7 @@ MAY_USE = {
     "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*", "abi/sync_operation.h"],
     "lib/compiler/module_programs.cpp": [*CORE, "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
+    "lib/algorithms/bad_indices.hpp": [*CORE],
     "lib/report": [*VALUES, "report/*"],
     "sim/abi": [*VALUES, "module/encoding.hpp", "abi/*", "memory/pages.hpp"],
     "sim/checks": [*VALUES, "abi/*", "checks/*", "host/stack_trace.hpp", "memory/pages.hpp"],
@@ -43,13 +44,14 @@ MAY_USE = {
         *("module/*", "compiler/compiler.hpp", "abi/*", "checks/*", "device/*", "jit/*", "memory/*", "runtime/*"),
         *("host/*", "report/*"),
     ],
+    "sim/queries": [*CORE, "queries/*"],
     "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "host/*", "dropin/common/*"],
     "backends/cuda": [*CORE, "module/*", "ptx/*", "compiler/compiler.hpp", "cuda/*"],
     "backends/opencl": [*CORE, "module/*", "compiler/compiler.hpp", "opencl/*"],
     "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp"],
     "tools/command/cc": [*VALUES, "module/*", "compiler/*", "jit/build.hpp", "../*"],
 }
-MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*"]
+MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*", "queries/answers.hpp"]
 MAY_USE["sim/dropin/cuda"] = [*MAY_USE["sim/dropin"], "dropin/cuda/*"]
 MAY_USE["sim/dropin/cuda/objects"] = [*MAY_USE["sim/dropin"], "dropin/cuda/objects/*"]
 SOURCES = {
@@ -76,7 +78,7 @@ def test_each_file_includes_only_what_its_folder_may_use():
     ("library", "places"),
     [
         ("llvm", ("lib/compiler/", "sim/passes/", "sim/jit/")),
-        ("CL", ("backends/opencl/", "sim/dropin/opencl/", "lib/include/simgpu/opencl.hpp")),
+        ("CL", ("backends/opencl/", "sim/dropin/opencl/", "sim/queries/", "lib/include/simgpu/opencl.hpp")),
     ],
 )
 def test_a_library_stays_in_its_folders(library, places):

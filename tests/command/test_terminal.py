@@ -11,6 +11,7 @@ import time
 import pytest
 
 from harness.command import ROOT, SIMGPU
+from harness.shell import run
 
 BLUR = ["run", ROOT / "examples" / "blur.cl", "--backend", "sim", "--global", 4, "f32:4=1", "f32:4", "i32=4"]
 
@@ -59,6 +60,29 @@ def test_gdb_steps_a_kernel_by_line():
     shown = in_gdb("blur", ["break blur.cl:4", "run", "next", "next", "next"])
     lines = [line.split()[0] for line in shown.splitlines() if line[:1].isdigit()]
     assert lines == ["4", "5", "6", "7"], shown
+
+
+TURNS = """
+struct Pair { int a; float b; };
+__global__ void turns(float* cells, int factor) {
+  int own = factor * threadIdx.x, row[2] = {own, 7};
+  Pair pair{own + 1, 0.5f};
+  __syncthreads();
+  cells[threadIdx.x] = row[own & 1] + pair.b;
+}"""
+
+
+@needs_gdb
+@pytest.mark.parametrize("checks", ["all", "none"])
+def test_gdb_prints_each_threads_own_variables(tmp_path, checks):
+    (tmp_path / "turns.cu").write_text(TURNS)
+    asked = ["threadIdx.x", "factor", "own", "row", "pair", "cells[3]"]
+    commands = ["set breakpoint pending on", "break turns.cu:7 if threadIdx.x == 2", "run", *(f"p {a}" for a in asked)]
+    launch = ["run", "turns.cu", "--global", "4", "--local", "4", "--checks", checks, "f32:4=9", "i32=3"]
+    words = ["gdb", "-nx", "-batch", *(word for each in commands for word in ("-ex", each)), "--args", SIMGPU, *launch]
+    shown = run(*words, cwd=tmp_path, SIMGPU_DEBUG=1).stdout
+    values = [line.split(" = ", 1)[1] for line in shown.splitlines() if line.startswith("$")]
+    assert values == ["2", "3", "6", "{6, 7}", "{a = 7, b = 0.5}", "9"], shown
 
 
 @needs_gdb

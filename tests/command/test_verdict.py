@@ -68,6 +68,8 @@ int main(int, char** words) {
   if (how == "expected") return simgpu::sim::findings_of(device, [&] { launch(65); }).size() != 1;
   launch(how == "clean" || how == "unchecked" ? 64 : 65);
   if (how == "caught") try { device.wait(); } catch (const simgpu::Fault&) {}
+  if (how == "logged") try { device.wait(); } catch (const std::exception&) {}
+  if (how == "downloaded") try { (void)x.to_vector(); } catch (const simgpu::Fault&) {}
   if (how == "polled") while (!device.default_queue().record().done()) {}
   if (how == "polled") _exit(0);
   if (how == "exit") std::exit(0);
@@ -144,7 +146,9 @@ def test_sarif_has_the_line_of_a_command_that_is_no_launch(cuda, tmp_path):
         ("clean", 0, 0, 0),
         ("unchecked", 0, 2, 0),
         ("expected", 0, 0, 0),
-        ("caught", 0, 1, 1),
+        ("caught", 0, 0, 0),
+        ("logged", 0, 1, 1),
+        ("downloaded", 0, 1, 1),
         ("return", 1, 1, 1),
         ("exit", 1, 1, 1),
         ("polled", 0, 1, 1),

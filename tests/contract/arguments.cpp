@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(an_argument_shows_its_size_and_its_bytes) {
   std::vector<Argument> arguments{Argument(out), Argument(5)};
   BOOST_TEST(arguments[1].size() == sizeof(int));
   BOOST_TEST((std::as_const(arguments[1]).bytes().front() == std::byte{5}));
-  BOOST_TEST((arguments[0].size() == sizeof(void*) && arguments[0].bytes().empty()));
+  BOOST_TEST((arguments[0].size() == sizeof(void*) && arguments[0].bytes().size() == sizeof(void*)));
   BOOST_TEST(Argument(Local<float4>(3)).size() == 48U);
   arguments[1].bytes()[1] = std::byte{1};
   Program::opencl(device, "kernel void k(global int* out, int value) { *out = value; }")
@@ -92,9 +92,9 @@ BOOST_AUTO_TEST_CASE(vectors_are_checked_by_size_and_lane) {
           .kernel("k");
   const Buffer<float3> points(device, 2, {1, 2, 3});
   CHECK_FAILS(kernel.launch({.global = 1}, Buffer<packed_float3>(device, 2, {}), float4{}), invalid_argument, "points",
-              "12-byte vector of float", "16 bytes");
+              "12-byte vector or struct of float", "16 bytes");
   CHECK_FAILS(kernel.launch({.global = 1}, Buffer<int3>(device, 2, {}), float4{}), invalid_argument, "points",
-              "vector of int32_t");
+              "struct of int32_t");
   CHECK_FAILS(kernel.launch({.global = 1}, points, int4{}), invalid_argument, "scale", "lanes of float4");
   CHECK_FAILS(kernel.launch({.global = 1}, points, double2{}), invalid_argument, "scale");
   kernel.launch({.global = 1}, points, float4{2, 2, 2, 0});

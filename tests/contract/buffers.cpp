@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(a_default_buffer_is_empty_and_on_the_host) {
 BOOST_AUTO_TEST_CASE(only_a_host_buffer_has_a_span_and_only_a_device_s_is_an_argument) {
   const Device device = Device::open();
   const Buffer<int> here(Location::host(), std::list{1, 2}, {.label = "pair"});
-  CHECK_FAILS(here.to(device).span(), invalid_argument, "\"pair\"", "on a device");
+  CHECK_FAILS(here.to(device).view().span(), invalid_argument, "\"pair\"", "on a device");
   const auto kernel = Program::opencl(device, "kernel void k(global int* p) {}").kernel("k");
   CHECK_FAILS(kernel.launch({.global = 1}, here), invalid_argument, "int* p", "on the host", "to(device)");
 }

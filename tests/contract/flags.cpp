@@ -63,7 +63,8 @@ BOOST_AUTO_TEST_CASE(a_buffer_on_the_host_s_array_maps_to_that_array) {
   buffer.fill(0);
   BOOST_TEST(!has(copy.flags(), use_host_ptr));
   BOOST_TEST(copy.to_vector() == (std::vector{4, 20, 12}), per_element());
-  BOOST_TEST(Buffer<int>(Location::host(), values, {.flags = use_host_ptr}).span().data() == values.data());
+  const Buffer<int> on_host(Location::host(), values, {.flags = use_host_ptr});
+  BOOST_TEST(on_host.span().data() == values.data());
 }
 
 BOOST_AUTO_TEST_CASE(a_mapping_lasts_for_its_scope) {

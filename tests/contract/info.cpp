@@ -5,6 +5,18 @@
 
 #include "support/support.hpp"
 
+struct FirstWord {
+  std::string text;
+};
+
+template <>
+struct simgpu::FromOclInfo<FirstWord> {
+  static FirstWord from_bytes(std::span<const std::byte> bytes) {
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return {std::string(text.substr(0, text.find(' ')))};
+  }
+};
+
 namespace simgpu::test {
 namespace {
 
@@ -49,11 +61,16 @@ BOOST_AUTO_TEST_CASE(each_object_answers) {
   BOOST_TEST(event.info(info::done));
 }
 
-BOOST_AUTO_TEST_CASE(opencl_answers_its_own_parameters, *boost::unit_test::precondition(runs_on(Backend::opencl))) {
+BOOST_AUTO_TEST_CASE(opencl_and_the_simulator_answer_opencls_parameters) {
   const Device device = Device::open();
+  if (device.backend() == Backend::cuda) {
+    CHECK_FAILS(opencl::info_raw(device, CL_DEVICE_NAME), invalid_argument, "opencl backend");
+    return;
+  }
+  BOOST_TEST(opencl::info<bool>(device, CL_DEVICE_AVAILABLE));
+  BOOST_TEST(opencl::info<FirstWord>(device, CL_DEVICE_VERSION).text == "OpenCL");
   BOOST_TEST(opencl::info<std::string>(device, CL_DEVICE_NAME) == device.properties().name);
   BOOST_TEST(opencl::info<std::string>(device, CL_PLATFORM_VERSION).starts_with("OpenCL "));
-  BOOST_TEST(opencl::info<std::vector<cl_device_id>>(device, CL_CONTEXT_DEVICES).front() == opencl::device_id(device));
   BOOST_TEST(opencl::info_raw(device, CL_DEVICE_MAX_COMPUTE_UNITS).size() == sizeof(cl_uint));
   CHECK_FAILS(opencl::info<cl_ulong>(device, CL_DEVICE_MAX_COMPUTE_UNITS), size_mismatch, "has 4 bytes, not 8");
   CHECK_FAILS(opencl::info_raw_sized<2>(device, CL_DEVICE_MAX_COMPUTE_UNITS), size_mismatch, "has 4 bytes, not 2");
@@ -70,7 +87,13 @@ BOOST_AUTO_TEST_CASE(opencl_answers_its_own_parameters, *boost::unit_test::preco
   BOOST_TEST(opencl::info<cl_uint>(kernel, CL_KERNEL_NUM_ARGS) == 1U);
   BOOST_TEST(opencl::info<std::string>(kernel, CL_KERNEL_ARG_NAME, 0) == "out");
   BOOST_TEST(opencl::info<std::vector<std::size_t>>(kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE).front() == 4U);
-  BOOST_TEST(opencl::info<cl_context>(device.default_queue(), CL_QUEUE_CONTEXT) == opencl::native(device));
+  if (device.backend() == Backend::opencl) {
+    BOOST_TEST(opencl::info<std::vector<cl_device_id>>(device, CL_CONTEXT_DEVICES).front() ==
+               opencl::device_id(device));
+    BOOST_TEST(opencl::info<cl_context>(device.default_queue(), CL_QUEUE_CONTEXT) == opencl::native(device));
+  } else {
+    CHECK_FAILS(opencl::info<cl_context>(device.default_queue(), CL_QUEUE_CONTEXT), invalid_argument, "handles");
+  }
   const Event event = device.default_queue().record();
   event.wait();
   BOOST_TEST(opencl::info<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE);
@@ -79,7 +102,8 @@ BOOST_AUTO_TEST_CASE(opencl_answers_its_own_parameters, *boost::unit_test::preco
 
 BOOST_AUTO_TEST_CASE(a_length_that_changes_between_the_calls_is_an_error,
                      *boost::unit_test::precondition(runs_on(Backend::opencl))) {
-  const detail::OpenclQuery query(Device::open(), CL_DEVICE_NAME, 0);
+  const Device device = Device::open();
+  const detail::OpenclQuery query(device, CL_DEVICE_NAME, 0);
   for (const std::size_t measured : {query.length() - 1, query.length() + 1}) {
     std::vector<std::byte> room(measured);
     CHECK_FAILS(query.read(room, true), size_mismatch, "changed from " + std::to_string(measured));

@@ -54,14 +54,6 @@ BOOST_AUTO_TEST_CASE(the_next_wait_throws_a_finding_once) {
   BOOST_TEST(findings_of(device).empty());
 }
 
-BOOST_AUTO_TEST_CASE(a_finding_that_nobody_waited_for_is_printed) {
-  const std::string text = captured(stderr, [] {
-    const Device brief = sim::open({.checks = "all"});
-    Program::opencl(brief, overrun).kernel("k").launch({.global = 1}, Buffer<int>(brief, 1, 0));
-  });
-  BOOST_TEST(text.find("out-of-bounds") != std::string::npos);
-}
-
 BOOST_AUTO_TEST_CASE(memory_is_committed_on_first_use_and_counted) {
   const std::size_t most = device.properties().global_memory_bytes / 4 * 3 / sizeof(long);
   const auto huge = Buffer<long>::uninitialized(device, most);

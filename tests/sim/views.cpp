@@ -126,6 +126,37 @@ BOOST_AUTO_TEST_CASE(combined_flags_still_bind_kernels) {
   BOOST_TEST(finding_of(opencl("kernel void k(global int* p) { *p = 0; }"), table).kind == Finding::Kind::access_flags);
 }
 
+BOOST_AUTO_TEST_CASE(a_write_between_rows_or_through_a_const_view_is_found_and_dropped) {
+  const Kernel kernel = opencl("kernel void k(global int* p, long i) { p[i] = p[0] + 1; }");
+  Buffer3D<int> cells(device, {2, 4, 4}, 0);
+  const auto inside = cells.view({0, 1, 1}, {2, 2, 2});
+  const auto pitch = static_cast<long>(cells.pitch_bytes() / sizeof(int));
+  for (const long outside : {2L, pitch - 1, 2 * pitch})
+    BOOST_TEST(finding_of(kernel, inside, outside).message.find("outside the rows") != std::string::npos);
+  BOOST_TEST(finding_of(kernel, cells, 4L).kind == Finding::Kind::out_of_bounds);
+  BOOST_TEST(finding_of(kernel, cells.cview(), 1L).kind == Finding::Kind::access_flags);
+  BOOST_TEST(close(cells, std::vector(32, 0)));
+  kernel.launch({.global = 1}, inside, 5 * pitch + 1);
+  BOOST_TEST(close(inside, std::vector{0, 0, 0, 0, 0, 0, 0, 1}));
+  SIMGPU_CHECK_FINDS(device, data_race,
+                     opencl("kernel void k(global int* p) { *p = get_global_id(0); }").launch({.global = 2}, inside));
+}
+
+BOOST_AUTO_TEST_CASE(another_devices_pointer_reaches_nothing) {
+  const Buffer<int> own(device, 1, 0);
+  Buffer<int> other(sim::open(), 1, 0);
+  const Finding finding = finding_of(opencl("kernel void k(global int* p) { *p = 1; }"), other.data());
+  BOOST_TEST(finding.message.find("another device") != std::string::npos, finding);
+  BOOST_TEST(own.to_vector().front() == 0);
+}
+
+BOOST_AUTO_TEST_CASE(cells_that_come_back_after_clear_are_unwritten) {
+  Buffer2D<float> cells(device, {2, 2}, 1.F);
+  cells.clear();
+  cells.resize({2, 2});
+  BOOST_TEST(std::ranges::all_of(cells.to_vector(), [](float value) { return std::isnan(value); }));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

@@ -23,4 +23,22 @@ std::filesystem::path find_cuda_headers() {
   return std::filesystem::exists(installed) ? installed : SIMGPU_SOURCE_CUDA_HEADERS;
 }
 
+namespace {
+
+bool is_installed() { return find_cuda_headers() != SIMGPU_SOURCE_CUDA_HEADERS; }
+
+}  // namespace
+
+std::filesystem::path find_library_headers() {
+  if (!is_installed()) return SIMGPU_SOURCE_HEADERS;
+  return (std::filesystem::canonical("/proc/self/exe").parent_path() / SIMGPU_INCLUDEDIR_FROM_BINDIR)
+      .lexically_normal();
+}
+
+std::optional<std::filesystem::path> find_shared_library() {
+  if (SIMGPU_IS_STATIC) return std::nullopt;
+  const auto folder = find_dropin("libsimgpu_cudart.so").parent_path();
+  return (is_installed() ? folder : folder.parent_path().parent_path()) / "libsimgpu.so";
+}
+
 }  // namespace simgpu::command

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 namespace simgpu::command {
@@ -11,5 +12,10 @@ std::filesystem::path find_dropin(std::string_view name);
 
 /// The folder with `cuda_runtime.h`.
 std::filesystem::path find_cuda_headers();
+
+/// The folder with `simgpu/simgpu.hpp`.
+std::filesystem::path find_library_headers();
+/// Nothing in a static build, whose CUDA runtime has the library in it.
+std::optional<std::filesystem::path> find_shared_library();
 
 }  // namespace simgpu::command

@@ -1,7 +1,6 @@
 # What an installed copy needs beside the library. Its parts find one another by relative paths, so it can be moved.
 install_subdir(meson.project_source_root() / 'lib/include/simgpu', install_dir: get_option('includedir'))
 
-is_static = get_option('default_library') == 'static'
 import('pkgconfig').generate(simgpu_library,
   description: 'GPU kernels on a simulated device that finds their defects',
   libraries: is_static or get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
@@ -18,6 +17,8 @@ package = {
   'library': '${_simgpu_prefix}' / get_option('libdir') / (is_static ? 'libsimgpu.a' : 'libsimgpu.so'),
   'includes': '${_simgpu_prefix}' / get_option('includedir'),
   'command': '${_simgpu_prefix}' / get_option('bindir') / 'simgpu',
+  'cudart': '${_simgpu_prefix}' / get_option('libdir') / 'libsimgpu_cudart.so',
+  'beside_cudart': is_static ? '' : 'simgpu::simgpu',
   'needed': is_static ? ';'.join(needed) : '',
 }
 foreach name : ['simgpuConfig.cmake', 'simgpuConfigVersion.cmake']

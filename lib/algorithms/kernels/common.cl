@@ -1,11 +1,14 @@
 // What every algorithm's source stands on. The host has defined GROUP, NVIDIA, the types, and `Bound`, which holds the
 // values that expressions name.
 
-#define INLINE __attribute__((always_inline, unused)) static inline
+#define INLINE SIMGPU_INLINE
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define UNROLLED _Pragma("unroll") for
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
+#define ZERO(Type) JOIN(simgpu_zero_, Type)()
+#define VALUE_OF(Type, stored) JOIN(simgpu_value_, Type)(stored)
+#define STORED(Type, value) JOIN(simgpu_stored_, Type)(value)
 #define ITEM ((uint)get_local_id(0))
 #define SYNC_GROUP() barrier(CLK_LOCAL_MEM_FENCE)
 
@@ -33,6 +36,7 @@ INLINE uint ballot(bool vote) {
 #define WARP 1
 #define from_below(value, lanes) (value)
 #define from_lane(value, lane) (value)
+#define ballot(vote) (uint)(vote)
 #define SYNC_WARP()
 #endif
 

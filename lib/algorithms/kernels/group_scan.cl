@@ -1,14 +1,16 @@
 // Scans within a group, of values of type SUM under `combine`, which need only be associative. The order of the
 // operations is fixed.
 
+#define SUM_WORDS ((sizeof(SUM) + 3) / 4)
 #define SHUFFLED(name, shuffle)                                                                       \
   INLINE SUM name(SUM value, uint lanes) {                                                            \
     union {                                                                                           \
       SUM whole;                                                                                      \
-      uint words[sizeof(SUM) / 4];                                                                    \
+      uint words[SUM_WORDS];                                                                          \
     } both;                                                                                           \
+    both.words[SUM_WORDS - 1] = 0;                                                                    \
     both.whole = value;                                                                               \
-    UNROLLED(uint w = 0; w < sizeof(SUM) / 4; ++w) both.words[w] = shuffle(both.words[w], lanes);     \
+    UNROLLED(uint w = 0; w < SUM_WORDS; ++w) both.words[w] = shuffle(both.words[w], lanes);           \
     return both.whole;                                                                                \
   }
 SHUFFLED(sum_from_below, from_below)

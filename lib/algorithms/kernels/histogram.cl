@@ -13,7 +13,7 @@ KERNEL clear(global void* counts, ulong bins PARAMETERS) {
   for (ulong tile = get_group_id(0); tile * TILE < count; tile += get_num_groups(0)) {    \
     const uint length = filled(tile, count);                                              \
     X values[ITEMS];                                                                      \
-    LOAD_TILE(X, values, in, tile, length, 0)                                             \
+    LOAD_TILE(X, values, in, tile, length, ZERO(X))                                             \
     EACH_ELEMENT(length, const ulong bin = bin_of(values[k], tile * TILE + PLACE(k), bound); if (bin < bins) statement) \
   }
 

@@ -5,7 +5,7 @@
 INLINE KEY rank_of(KEY bits) {
 #if IS_REAL
   const KEY magnitude = bits & ~TOP_BIT;
-  const KEY infinity = sizeof(KEY) == 4 ? 0x7f800000 : (KEY)0x7ff0000000000000;
+  const KEY infinity = sizeof(KEY) == 2 ? 0x7c00 : sizeof(KEY) == 4 ? 0x7f800000 : (KEY)0x7ff0000000000000;
   if (magnitude > infinity) return ~(KEY)0;
   return bits == magnitude ? TOP_BIT + magnitude : TOP_BIT - magnitude;
 #else

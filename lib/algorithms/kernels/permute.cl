@@ -1,9 +1,20 @@
-KERNEL gather(global const void* in, global const void* indices, global void* out, ulong count) {
-  const ulong i = get_global_id(0);
-  if (i < count) ((global X*)out)[i] = ((global const X*)in)[((global const INDEX*)indices)[i]];
+// Under the simulator's checks a wrong index goes on to its access, whose finding names it.
+INLINE bool may_use(INDEX index, ulong length, STATUS_PARAMETERS) {
+#ifndef __SIMGPU_CHECKS__
+  if ((ulong)(long)index >= length) {
+    note_bad_index(status, call, get_global_id(0), index, 0, length - 1);
+    return false;
+  }
+#endif
+  return true;
 }
 
-KERNEL scatter(global const void* in, global const void* indices, global void* out, ulong count) {
+KERNEL gather(global const X* in, global const INDEX* indices, global X* out, ulong count, ulong length, STATUS_PARAMETERS) {
   const ulong i = get_global_id(0);
-  if (i < count) ((global X*)out)[((global const INDEX*)indices)[i]] = ((global const X*)in)[i];
+  if (i < count && may_use(indices[i], length, status, call)) out[i] = in[indices[i]];
+}
+
+KERNEL scatter(global const X* in, global const INDEX* indices, global X* out, ulong count, ulong length, STATUS_PARAMETERS) {
+  const ulong i = get_global_id(0);
+  if (i < count && may_use(indices[i], length, status, call)) out[indices[i]] = in[i];
 }

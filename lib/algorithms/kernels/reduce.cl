@@ -15,11 +15,11 @@ KERNEL reduce_tiles(global const void* first, global const void* second, ulong c
     const uint length = filled(tile, count);
     X x[ITEMS];
     Y y[ITEMS];
-    LOAD_TILE(X, x, first, tile, length, 0)
-    if (INPUTS == 2) LOAD_TILE(Y, y, second, tile, length, 0)
+    LOAD_TILE(X, x, first, tile, length, ZERO(X))
+    if (INPUTS == 2) LOAD_TILE(Y, y, second, tile, length, ZERO(Y))
     // Summing a tile apart keeps a long sum of reals accurate.
     SUM part = identity;
-    EACH_ELEMENT(length, part = combine(part, map(x[k], INPUTS == 2 ? y[k] : 0, tile * TILE + PLACE(k), bound), bound))
+    EACH_ELEMENT(length, part = combine(part, map(x[k], INPUTS == 2 ? y[k] : ZERO(Y), tile * TILE + PLACE(k), bound), bound))
     sum = combine(sum, part, bound);
   }
   sum = reduce_group(sum, identity, shared, bound);

@@ -11,7 +11,7 @@
 // How many of the tile's elements exist.
 INLINE uint filled(ulong tile, ulong count) { return min(count - tile * TILE, (ulong)TILE); }
 
-#define IS_WHOLE(Type, start, length) ((length) == TILE && (ulong)(start) % (4 * sizeof(Type)) == 0)
+#define IS_WHOLE(Type, start, length) ((length) == TILE && (ulong)(start) % __alignof__(JOIN(Type, 4)) == 0)
 
 // Elements past the end get `absent`.
 #define LOAD_TILE(Type, values, pointer, tile, length, absent)                                 \
@@ -32,8 +32,9 @@ INLINE uint filled(ulong tile, ulong count) { return min(count - tile * TILE, (u
     global Type* start = (global Type*)(pointer) + (tile) * TILE;                              \
     if (IS_WHOLE(Type, start, length)) {                                                       \
       UNROLLED(int k = 0; k < ITEMS; k += 4) {                                                 \
-        *(global JOIN(Type, 4)*)(start + PLACE(0) + k * RUN) =                                 \
-            (JOIN(Type, 4))(values[k], values[k + 1], values[k + 2], values[k + 3]);           \
+        JOIN(Type, 4) run;                                                                     \
+        run.x = values[k], run.y = values[k + 1], run.z = values[k + 2], run.w = values[k + 3]; \
+        *(global JOIN(Type, 4)*)(start + PLACE(0) + k * RUN) = run;                            \
       }                                                                                        \
     } else {                                                                                   \
       UNROLLED(int k = 0; k < ITEMS; ++k) if (PLACE(k) < (length)) start[PLACE(k)] = values[k]; \

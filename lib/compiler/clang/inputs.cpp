@@ -65,7 +65,7 @@ bool is_library_header(const fs::path& path) {
   return normal.starts_with(std::string(virtual_folder) + "/cuda/") ||
          normal == fmt::format("{}/headers/{}", virtual_folder, kernel_header_name) ||
          normal.starts_with("/usr/include/") || normal.starts_with("/usr/lib/") || normal.starts_with("/usr/lib64/") ||
-         path.filename().string().starts_with("__clang_");
+         normal.find("include/simgpu/") != std::string::npos || path.filename().string().starts_with("__clang_");
 }
 
 bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,

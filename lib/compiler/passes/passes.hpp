@@ -23,4 +23,7 @@ void follow_nvcc_arithmetic(llvm::Module& module);
 /// Fuses each multiply-add that may be fused, and makes conversions to integers saturate.
 void pin_floating_point(llvm::Module& module);
 
+/// Takes the test of its indices out of a viewer, in code that `simgpu cc` has compiled for every target at once.
+void drop_view_checks(llvm::Module& module);
+
 }  // namespace simgpu::compiler

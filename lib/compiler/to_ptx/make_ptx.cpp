@@ -4,6 +4,7 @@
 #include "compiler/clang/clang.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/passes/passes.hpp"
 #include "compiler/to_ptx/passes.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
@@ -28,6 +29,7 @@ std::string lower(const Module& module, const std::string& architecture) {
   llvm::LLVMContext context;
   auto ir = read_bitcode(module.bitcode, context);
   retarget(*ir);
+  drop_view_checks(*ir);
   if (opencl) {
     lower_synchronization(*ir);
     wrap_kernels(*ir, module.interface);

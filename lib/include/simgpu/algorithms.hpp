@@ -1,4 +1,5 @@
-/// Algorithms on buffers, views and `Var`s of 32- and 64-bit integers, floats and doubles, on any device.
+/// Algorithms on buffers, views and `Var`s of any element type, on any device. Cells of two or three dimensions count
+/// row after row.
 ///
 /// Each puts its kernels on `queue`, or on the device's default queue, and returns without waiting unless it returns a
 /// value. Operands of other sizes are `Errc::size_mismatch`. Those at other locations, and outputs that overlap another
@@ -7,11 +8,14 @@
 #pragma once
 
 #include <simgpu/algorithms/copy_if.hpp>
+#include <simgpu/algorithms/for_each.hpp>
 #include <simgpu/algorithms/histogram.hpp>
 #include <simgpu/algorithms/matrix.hpp>
 #include <simgpu/algorithms/permute.hpp>
+#include <simgpu/algorithms/random.hpp>
 #include <simgpu/algorithms/reduce.hpp>
 #include <simgpu/algorithms/scan.hpp>
+#include <simgpu/algorithms/segments.hpp>
 #include <simgpu/algorithms/sort.hpp>
 #include <simgpu/algorithms/transform.hpp>
 

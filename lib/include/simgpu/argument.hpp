@@ -48,6 +48,7 @@ struct ArgumentData {
   std::shared_ptr<BufferState> buffer{};
   std::optional<RawView> view{};  // in place of `buffer`
   bool is_const = false;
+  std::uint64_t handle = 0;  // of a buffer or a view, for `Argument::bytes`
 };
 
 }  // namespace detail
@@ -61,27 +62,26 @@ class SIMGPU_API Argument {
 
   /// The bytes of a value or a pointer, or of the local memory in each group.
   [[nodiscard]] std::size_t size() const noexcept;
-  /// A value's bytes, which later launches pass as they then are. Other arguments have none.
-  [[nodiscard]] std::span<std::byte> bytes() noexcept {
-    return std::as_writable_bytes(std::span(data_.bytes)).first(value_size());
-  }
-  [[nodiscard]] std::span<const std::byte> bytes() const noexcept {
-    return std::as_bytes(std::span(data_.bytes)).first(value_size());
-  }
+  /// Those bytes, of which local memory has none. Later launches pass a value's as they then are. A buffer's or a
+  /// view's are its handle on the device, and are only for reading.
+  [[nodiscard]] std::span<std::byte> bytes() noexcept;
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return const_cast<Argument&>(*this).bytes(); }
 
  private:
   friend detail::Access;
   friend detail::Borrow;
+  friend detail::Inside;
   using Kind = detail::ArgumentData::Kind;
+
+  explicit Argument(detail::ArgumentData data) : data_(std::move(data)) {}
 
   template <class T>
   Argument(const T& value, bool keeps_alive) {
     take(value, keeps_alive);
   }
 
-  [[nodiscard]] std::size_t value_size() const noexcept { return data_.kind == Kind::value ? data_.bytes.size() : 0; }
   void take_buffer(const detail::RawBuffer& buffer, bool keeps_alive);
-  void take_viewer(const detail::RawView& view);
+  void take_view(const detail::RawView& view, bool keeps_alive);
 
   template <class T>
   void take_bytes(Kind kind, detail::ElementType type, const T& value) {
@@ -102,16 +102,16 @@ class SIMGPU_API Argument {
   }
 
   template <class T, std::size_t Rank>
-  void take(const View<T, Rank>& view, bool /*keeps_alive*/) {
-    data_ = detail::ArgumentData{
-        .kind = Kind::buffer, .type = detail::stored_type_of<T>(), .view = detail::Inside::raw(view)};
+  void take(const View<T, Rank>& view, bool keeps_alive) {
+    data_ = {.kind = Kind::buffer, .type = detail::stored_type_of<T>(), .is_const = std::is_const_v<T>};
+    take_view(detail::Inside::raw(view), keeps_alive);
   }
 
   template <class T, std::size_t Rank>
   void take(const Viewer<T, Rank>& viewer, bool /*keeps_alive*/) {
-    data_ =
-        detail::ArgumentData{.kind = Kind::viewer, .type = detail::stored_type_of<T>(), .is_const = std::is_const_v<T>};
-    take_viewer(detail::Inside::raw(viewer));
+    take_bytes(Kind::viewer, detail::stored_type_of<T>(), viewer);
+    data_.view = detail::RawView(detail::Inside::raw(viewer), Rank);
+    data_.is_const = std::is_const_v<T>;
   }
 
   template <class T>
@@ -148,7 +148,7 @@ class SIMGPU_API Argument {
   void take_value(const T& value) {
     static_assert(!std::is_pointer_v<T> && !std::is_array_v<T> && !std::ranges::borrowed_range<T>,
                   "a kernel cannot use a host pointer or array: put the data in a simgpu::Buffer");
-    static_assert(std::is_trivially_copyable_v<T>,
+    static_assert(detail::Bytewise<T>,
                   "a kernel argument is a simgpu::Buffer, a view, a viewer, a Var, a Local, nullptr or a trivially "
                   "copyable value; for a type of your own, specialise simgpu::KernelArg");
     take_bytes(Kind::value, detail::element_type_of<T>(), value);

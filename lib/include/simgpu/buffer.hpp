@@ -12,9 +12,9 @@ namespace simgpu {
 
 /// An array of one to three dimensions, on the host or a device. Copying is deep and moving is free.
 ///
-/// `T` is trivially copyable, or has a `BufferElement`. The calls on its cells are those of a view of all of it: see
-/// view.hpp and cells.hpp. A call that fails leaves it as it was. If it is destroyed while a command needs it, its
-/// memory lasts until that command ends.
+/// `T` is trivially copyable, is made of Eigen's fixed-size types, or has a `BufferElement`. The calls on its cells are
+/// those of a view of all of it: see view.hpp and cells.hpp. A call that fails leaves it as it was. If it is destroyed
+/// while a command needs it, its memory lasts until that command ends.
 template <class T, std::size_t Rank>
 class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
                public detail::Queryable<Buffer<T, Rank>, detail::of_buffer> {
@@ -69,12 +69,42 @@ class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
     return buffer;
   }
 
-  /// Becomes a copy of the view's cells, at their location. They may be its own.
+  /// Becomes a copy of the view's cells, at their location, and keeps its label and flags. They may be its own.
   template <class Cell>
     requires std::same_as<const Cell, const T>
   Buffer& operator=(const View<Cell, Rank>& cells) {
-    *this = Buffer(cells);
+    raw_.assign(detail::Inside::raw(cells));
     return *this;
+  }
+
+  /// Takes the values and their number, and keeps its location, label and flags. It reallocates only to grow.
+  template <detail::RangeOf<T> R>
+  void assign(R&& values)
+    requires(Rank == 1)
+  {
+    with_contents(std::forward<R>(values),
+                  [&](const detail::Contents& contents) { raw_.assign({contents.count, 1, 1}, contents); });
+  }
+
+  /// The same with `extent` cells, row after row.
+  template <detail::RangeOf<T> R>
+  void assign(Extent<Rank> extent, R&& values)
+    requires(Rank >= 2)
+  {
+    with_contents(std::forward<R>(values),
+                  [&](const detail::Contents& contents) { raw_.assign(detail::to_axes(extent, 1), contents); });
+  }
+
+  /// The same with `extent` copies of `value`.
+  void assign(Extent<Rank> extent, const T& value) {
+    const auto stored = detail::to_stored(value);
+    raw_.assign(detail::to_axes(extent, 1), {.value = std::addressof(stored)});
+  }
+
+  /// The same with the cells of a buffer or view at any location.
+  void assign(const View<const T, Rank>& cells) {
+    const detail::RawView& raw = detail::Inside::raw(cells);
+    raw_.assign(raw.window().extent, {.view = &raw});
   }
 
   /// As `resize`.
@@ -115,8 +145,10 @@ class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
 
   [[nodiscard]] View<T, Rank> view() noexcept { return detail::Inside::make<View<T, Rank>>(raw_.view()); }
   [[nodiscard]] View<const T, Rank> view() const noexcept { return this->cview(); }
-  [[nodiscard]] View<T, Rank> view(Offset<Rank> offset) { return view().view(offset); }
-  [[nodiscard]] View<const T, Rank> view(Offset<Rank> offset) const { return view().view(offset); }
+  [[nodiscard]] View<T, Rank> view(Offset<Rank> offset, ToEdge /*extent*/ = {}) { return view().view(offset); }
+  [[nodiscard]] View<const T, Rank> view(Offset<Rank> offset, ToEdge /*extent*/ = {}) const {
+    return view().view(offset);
+  }
   [[nodiscard]] View<T, Rank> view(Offset<Rank> offset, Extent<Rank> extent) { return view().view(offset, extent); }
   [[nodiscard]] View<const T, Rank> view(Offset<Rank> offset, Extent<Rank> extent) const {
     return view().view(offset, extent);
@@ -128,13 +160,10 @@ class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
   [[nodiscard]] auto viewer() const noexcept { return view().viewer(); }
   [[nodiscard]] auto data() { return view().data(); }
   [[nodiscard]] auto data() const { return view().data(); }
-  [[nodiscard]] auto span()
-    requires(Rank == 1)
-  {
-    return view().span();
-  }
-  [[nodiscard]] auto span() const
-    requires(Rank == 1)
+  /// A temporary buffer has none, since its cells go with it.
+  void span() const&& = delete;
+  [[nodiscard]] auto span() & requires(Rank == 1) { return view().span(); } [[nodiscard]] auto span() const&
+        requires(Rank == 1)
   {
     return view().span();
   }
@@ -158,6 +187,12 @@ class Buffer : public detail::Cells<Buffer<T, Rank>, T, Rank>,
   }
   void copy_from(const View<const T, Rank>& source) { view().copy_from(source); }
   Event copy_from(const Queue& queue, const View<const T, Rank>& source) { return view().copy_from(queue, source); }
+
+  /// Prints one line, with its label, extent, location and flags, and none of its cells.
+  friend std::ostream& operator<<(std::ostream& out, const Buffer& buffer) {
+    buffer.raw_.print(out);
+    return out;
+  }
 
  private:
   friend detail::Inside;

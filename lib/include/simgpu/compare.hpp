@@ -4,15 +4,17 @@
 #include <simgpu/extent.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <ostream>
 #include <ranges>
+#include <simgpu/element_type.hpp>
 #include <sstream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace simgpu {
@@ -27,7 +29,8 @@ struct Tolerance {
 /// What `compare` gives. It is true if all agrees.
 struct Comparison {
   std::size_t differences = 0;
-  std::string report{};  ///< The first few differences, with their coordinates.
+  std::string report{};   ///< The first few differences and the worst, with their coordinates.
+  std::size_t worst = 0;  ///< The index, row after row, of the cell that differs by most.
 
   explicit operator bool() const noexcept { return differences == 0; }
 };
@@ -46,24 +49,77 @@ constexpr std::uint64_t ulp_distance(std::uint64_t a, std::uint64_t b, std::size
 
 template <class T>
 std::uint64_t steps_between(T a, T b) {
-  if constexpr (std::is_floating_point_v<T>) {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    return ulp_distance(std::bit_cast<Bits>(a), std::bit_cast<Bits>(b), sizeof(T));
+  if constexpr (std::is_floating_point_v<T> || Half<T>) {
+    static_assert(sizeof(T) <= sizeof(std::uint64_t), "no device has a long double");
+    std::array<std::uint64_t, 2> bits{};
+    std::memcpy(&bits.front(), &a, sizeof a);
+    std::memcpy(&bits.back(), &b, sizeof b);
+    return ulp_distance(bits[0], bits[1], sizeof(T));
   } else {
     return static_cast<std::uint64_t>(std::max(a, b)) - static_cast<std::uint64_t>(std::min(a, b));
   }
 }
 
+/// How far apart two values are, and whether the tolerance allows that.
+struct Difference {
+  long double size = 0;
+  bool is_allowed = true;
+};
+
+inline Difference difference_of(long double size, long double scale, bool is_within_ulp, const Tolerance& tolerance) {
+  return {size, is_within_ulp || size <= std::max<long double>(tolerance.absolute, tolerance.relative * scale)};
+}
+
 template <class T>
-bool agree(const T& actual, const T& expected, const Tolerance& tolerance) {
-  if constexpr (std::is_arithmetic_v<T>) {
-    const auto a = static_cast<long double>(actual);
-    const auto b = static_cast<long double>(expected);
-    if (!std::isfinite(a) || !std::isfinite(b)) return a == b || (std::isnan(a) && std::isnan(b));
-    return steps_between(actual, expected) <= tolerance.ulp ||
-           std::abs(a - b) <= std::max<long double>(tolerance.absolute, tolerance.relative * std::abs(b));
+typename LanesOf<T>::type lane_of(const T& value, std::size_t index) {
+  typename LanesOf<T>::type lane{};
+  std::memcpy(static_cast<void*>(&lane), reinterpret_cast<const char*>(&value) + index * sizeof lane, sizeof lane);
+  return lane;
+}
+
+template <class T>
+auto printable(const T& value) {
+  if constexpr (Half<T>) {
+    return static_cast<float>(value);
   } else {
-    return agree(actual.real(), expected.real(), tolerance) && agree(actual.imag(), expected.imag(), tolerance);
+    return +value;
+  }
+}
+
+template <class T>
+Difference difference(const T& actual, const T& expected, const Tolerance& tolerance) {
+  if constexpr (HasLanes<T>) {
+    Difference worst;
+    for (std::size_t i = 0; i < LanesOf<T>::count; ++i) {
+      const Difference own = difference(lane_of(actual, i), lane_of(expected, i), tolerance);
+      if (!own.is_allowed && own.size >= worst.size) worst = own;
+    }
+    if constexpr (LanesOf<T>::shape == Shape::complex) {
+      const std::complex<long double> a = actual;
+      const std::complex<long double> b = expected;
+      if (const long double size = std::abs(a - b); std::isfinite(size))
+        return difference_of(size, std::abs(b),
+                             std::max(steps_between(actual.real(), expected.real()),
+                                      steps_between(actual.imag(), expected.imag())) <= tolerance.ulp,
+                             tolerance);
+    }
+    return worst;
+  } else {
+    static_assert(std::is_arithmetic_v<T> || Half<T>, "compare takes numbers, and elements made of one type of number");
+    const auto a = static_cast<long double>(printable(actual));
+    const auto b = static_cast<long double>(printable(expected));
+    if (!std::isfinite(a) || !std::isfinite(b)) return {INFINITY, a == b || (std::isnan(a) && std::isnan(b))};
+    return difference_of(std::abs(a - b), std::abs(b), steps_between(actual, expected) <= tolerance.ulp, tolerance);
+  }
+}
+
+template <class T>
+void print_value(std::ostream& out, const T& value) {
+  if constexpr (HasLanes<T>) {
+    for (std::size_t i = 0; i < LanesOf<T>::count; ++i) print_value(out << (i == 0 ? '(' : ','), lane_of(value, i));
+    out << ')';
+  } else {
+    out << printable(value);
   }
 }
 
@@ -98,8 +154,9 @@ void print_coordinates(std::ostream& out, const Cells& cells, std::size_t index)
 
 }  // namespace detail
 
-/// Compares a buffer, view or range of real, complex or whole numbers with another, cell by cell. A range has the cells
-/// row after row.
+/// Compares a buffer, view or range with another, cell by cell. A range has the cells row after row.
+///
+/// Complex numbers are measured by the modulus, and vectors, matrices and structs of one type of number entry by entry.
 template <class Actual, class Expected>
 [[nodiscard]] Comparison compare(const Actual& actual, const Expected& expected, const Tolerance& tolerance = {}) {
   const auto got = detail::values_of(actual);
@@ -117,18 +174,29 @@ template <class Actual, class Expected>
   if (out.tellp() != 0) return {std::max<std::size_t>({got.size(), wanted.size(), 1}), out.str()};
 
   constexpr std::size_t most_shown = 8;
-  out.precision(std::is_same_v<T, float> || std::is_same_v<T, std::complex<float>> ? 9 : 17);
-  std::size_t differences = 0;
-  for (std::size_t i = 0; i < got.size(); ++i) {
-    if (detail::agree<T>(got[i], wanted[i], tolerance) || ++differences > most_shown) continue;
-    detail::print_coordinates(out << "\n  ", actual, i);
-    out << ": " << +got[i] << ", not " << +wanted[i];
+  constexpr detail::ElementType type = detail::element_type_of<T>();
+  out.precision((type.lane_size != 0 ? type.lane_size : type.size) <= sizeof(float) ? 9 : 17);
+  const auto print = [&](const char* start, std::size_t i) {
+    detail::print_coordinates(out << start, actual, i);
+    detail::print_value<T>(out << ": ", got[i]);
+    detail::print_value<T>(out << ", not ", wanted[i]);
     if constexpr (std::is_floating_point_v<T>) {
       if (std::isfinite(got[i]) && std::isfinite(wanted[i]))
         out << " (" << detail::steps_between(got[i], wanted[i]) << " ULP)";
     }
+  };
+  Comparison result;
+  long double worst_size = -1;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    const auto [size, is_allowed] = detail::difference<T>(got[i], wanted[i], tolerance);
+    if (is_allowed) continue;
+    if (size > worst_size) std::tie(worst_size, result.worst) = std::pair(size, i);
+    if (++result.differences <= most_shown) print("\n  ", i);
   }
-  return {differences, std::to_string(differences) + " of " + std::to_string(got.size()) + " cells differ" + out.str()};
+  if (result.differences > 1) print("\n  the worst is ", result.worst);
+  result.report =
+      std::to_string(result.differences) + " of " + std::to_string(got.size()) + " cells differ" + out.str();
+  return result;
 }
 
 }  // namespace simgpu

@@ -1,7 +1,8 @@
 /// The CUDA backend's own handles, for a program that also calls CUDA. It needs none of NVIDIA's headers.
 ///
 /// A handle stays simgpu's, and is valid while its object lives. An object of another backend is
-/// `Errc::invalid_argument`.
+/// `Errc::invalid_argument`. In a program that `simgpu cc` has built, the streams, events and pointers of the device
+/// from `Device::open()` are those of that program's runtime, on the simulator too.
 #pragma once
 
 #include <simgpu/native.hpp>

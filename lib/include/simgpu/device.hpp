@@ -56,6 +56,8 @@ struct DeviceProperties {
 class SIMGPU_API Device : public detail::Queryable<Device, detail::of_device> {
  public:
   /// Opens the backend that `SIMGPU_BACKEND` names, or else the build's `default_backend`.
+  ///
+  /// In a program that `simgpu cc` has built, that is the CUDA runtime's own device, unless the backend is OpenCL.
   [[nodiscard]] static Device open();
   /// Opens "sim", "cuda", "cuda:N", "opencl", "opencl:N", or "opencl:" and a type ("gpu", "cpu", "accelerator") or part
   /// of a device's or vendor's name. A missing one is `Errc::unavailable`, never a fall-back.

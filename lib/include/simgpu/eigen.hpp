@@ -7,35 +7,12 @@
 #include <Eigen/Core>
 #include <Eigen/SparseCore>
 
-#include <array>
 #include <span>
 #include <string>
 
 namespace simgpu {
 
 namespace detail {
-
-template <class T, std::size_t Lanes>
-struct EigenLanes {
-  std::array<T, Lanes> lanes;
-};
-
-template <class T, std::size_t Lanes>
-  requires std::is_arithmetic_v<T>
-struct LaneOf<EigenLanes<T, Lanes>> : std::type_identity<T> {};
-
-template <class Fixed>
-struct EigenElement {
-  using Lanes = EigenLanes<typename Fixed::Scalar, Fixed::SizeAtCompileTime>;
-  static constexpr bool same_bytes = true;
-
-  static Lanes to_device(const Fixed& value) {
-    Lanes form{};
-    std::copy_n(value.data(), form.lanes.size(), form.lanes.begin());
-    return form;
-  }
-  static Fixed from_device(const Lanes& form) { return Eigen::Map<const Fixed>(form.lanes.data()); }
-};
 
 template <class T>
 using RowMajor = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -61,18 +38,6 @@ std::span<T> cells_of(RowMajor<T>& matrix) {
 }
 
 }  // namespace detail
-
-/// A matrix or array of fixed size is an element and an argument. It has Eigen's own bytes, in its storage order, so a
-/// `Vector3f` suits CUDA's `float3` and not OpenCL's.
-template <class T, int Rows, int Columns, int Options>
-  requires(Rows > 0 && Columns > 0)
-struct BufferElement<Eigen::Matrix<T, Rows, Columns, Options, Rows, Columns>>
-    : detail::EigenElement<Eigen::Matrix<T, Rows, Columns, Options, Rows, Columns>> {};
-
-template <class T, int Rows, int Columns, int Options>
-  requires(Rows > 0 && Columns > 0)
-struct BufferElement<Eigen::Array<T, Rows, Columns, Options, Rows, Columns>>
-    : detail::EigenElement<Eigen::Array<T, Rows, Columns, Options, Rows, Columns>> {};
 
 /// A new buffer with the values of any dense expression, in either storage order. What is a vector at compile time
 /// gives a `Buffer<T>`, and all else a `Buffer2D<T>` whose rows are the matrix's.

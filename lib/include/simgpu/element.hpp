@@ -3,7 +3,6 @@
 #include <simgpu/element_type.hpp>
 #include <simgpu/vectors.hpp>
 
-#include <complex>
 #include <cstdint>
 #include <type_traits>
 
@@ -26,14 +25,6 @@ struct BufferElement<bool> {
   static bool from_device(std::uint8_t byte) { return byte != 0; }
 };
 
-/// A 2-vector, with the real part first.
-template <class T>
-struct BufferElement<std::complex<T>> {
-  static Vector<T, 2> to_device(const std::complex<T>& value) { return {value.real(), value.imag()}; }
-  static std::complex<T> from_device(const Vector<T, 2>& pair) { return {pair.x, pair.y}; }
-  static constexpr bool same_bytes = true;
-};
-
 namespace detail {
 
 template <class T>
@@ -53,10 +44,11 @@ using StoredPlain = std::conditional_t<Converts<Plain>, typename DeviceForm<Plai
 template <class T>
 constexpr ElementType stored_type_of() {
   using Form = typename DeviceForm<std::remove_const_t<T>>::type;
-  static_assert(std::is_trivially_copyable_v<Form>,
-                "a buffer's elements must be trivially copyable, or have a specialisation of simgpu::BufferElement");
+  static_assert(Bytewise<Form>,
+                "a buffer's elements must be trivially copyable, be made of Eigen's fixed-size types, or have a "
+                "specialisation of simgpu::BufferElement");
   static_assert(sizeof(Form) == sizeof(StoredPlain<T>), "same_bytes needs both forms to have one size");
-  return element_type_of<Form>();
+  return element_type_of<std::conditional_t<std::is_same_v<const T, const bool>, bool, Form>>();
 }
 
 template <class T>

@@ -92,8 +92,17 @@ SIMGPU_API std::ostream& operator<<(std::ostream& out, Finding::Kind kind);
 /// Prints `to_string(finding)`.
 SIMGPU_API std::ostream& operator<<(std::ostream& out, const Finding& finding);
 
+namespace detail {
+
+/// A first base, which gives a `Fault` another address than its `Error`. That tells which of the two a handler names.
+struct SIMGPU_API FaultMark {
+  virtual ~FaultMark() = default;
+};
+
+}  // namespace detail
+
 /// Thrown by the first wait after a kernel's defect. The wait has done its work, and the device stays usable.
-class SIMGPU_API Fault : public Error {
+class SIMGPU_API Fault : public detail::FaultMark, public Error {
  public:
   explicit Fault(std::vector<Finding> findings);
 

@@ -100,6 +100,12 @@ class Dense {
   template <class Mutable, class = decltype(static_cast<T (*)[1]>(static_cast<Mutable (*)[1]>(nullptr)))>
   SIMGPU_FUNCTION_ Dense(const Dense<Mutable, Rank>& other) : data_(other.data_), shape_(other.shape_) {}
 
+  /// One cannot be cut from a temporary `Mapping`, whose cells go with it.
+  template <class Temporary, class = typename Temporary::owns_cells>
+  Dense(Temporary&&) = delete;  // NOLINT(bugprone-forwarding-reference-overload)
+  template <class Temporary, class = typename Temporary::owns_cells>
+  Dense& operator=(Temporary&&) = delete;
+
   /// The first cell.
   SIMGPU_FUNCTION_ T* data() const { return data_; }
   /// The extent along each axis, which is 1 where the rank has none, and the number of cells.

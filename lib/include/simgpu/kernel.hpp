@@ -5,6 +5,7 @@
 
 #include <array>
 #include <memory>
+#include <simgpu/function.hpp>
 #include <source_location>
 #include <span>
 #include <string>
@@ -31,6 +32,15 @@ auto argument_list(const Args&... args) {
 /// A handle to a built kernel. It holds no arguments, so threads may launch it at once.
 class SIMGPU_API Kernel : public detail::Queryable<Kernel, detail::of_kernel> {
  public:
+  /// A `__global__` function of this program's own, such as `scale<float>`.
+  ///
+  /// One that `simgpu cc` compiled runs on the simulator and on the CUDA backend, and one that nvcc compiled on the
+  /// latter. Anywhere else it is `Errc::unsupported`.
+  template <class... Parameters>
+  [[nodiscard]] static Kernel from_function(const Device& device, void (*function)(Parameters...)) {
+    return find(device, detail::global_function(function));
+  }
+
   /// The name as the source spells it.
   [[nodiscard]] const std::string& name() const;
 
@@ -52,6 +62,7 @@ class SIMGPU_API Kernel : public detail::Queryable<Kernel, detail::of_kernel> {
  private:
   friend detail::Access;
   explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
+  static Kernel find(const Device& device, const detail::GlobalFunction& function);
   void submit(const Launch& shape, std::span<const Argument> arguments, std::source_location where) const;
   std::shared_ptr<detail::KernelState> state_;
 };

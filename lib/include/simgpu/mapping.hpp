@@ -3,9 +3,17 @@
 #include <simgpu/kernel.h>
 #include <simgpu/raw_buffer.hpp>
 
+#include <array>
+#include <span>
 #include <utility>
 
 namespace simgpu {
+namespace detail {
+
+/// Both have the slowest axis first.
+[[noreturn]] SIMGPU_API void refuse_index(std::span<const long> place, const Axes& extent);
+
+}  // namespace detail
 
 /// A buffer's or view's cells in the host's memory, for as long as this lasts. Index it as a kernel does a viewer. With
 /// one dimension it is also a contiguous range.
@@ -14,6 +22,8 @@ namespace simgpu {
 template <class T, std::size_t Rank = 1>
 class Mapping : public Dense<T, Rank> {
  public:
+  using owns_cells = void;
+
   /// An empty one.
   Mapping() = default;
   Mapping(Mapping&& other) noexcept : Cells(std::exchange<Cells>(other, {})), raw_(std::move(other.raw_)) {}
@@ -22,6 +32,18 @@ class Mapping : public Dense<T, Rank> {
     raw_ = std::move(other.raw_);
     return *this;
   }
+
+  /// A cell, by one index for each axis. An index outside the extent is `Errc::invalid_argument`.
+  template <class... Indices>
+  T& operator()(Indices... indices) const {
+    const std::array<long, Rank> place{static_cast<long>(indices)...};
+    const std::array extent{this->depth(), this->height(), this->width()};
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      if (static_cast<std::size_t>(place[axis]) >= extent[3 - Rank + axis]) detail::refuse_index(place, extent);
+    }
+    return Cells::operator()(indices...);
+  }
+  T& operator[](long index) const { return (*this)(index); }
 
   [[nodiscard]] T* begin() const noexcept
     requires(Rank == 1)

@@ -1,7 +1,7 @@
 /// The OpenCL backend's own handles, for a program that also calls OpenCL. It needs none of Khronos's headers.
 ///
 /// `native` does not retain what it returns, and `adopt` retains what it is given. An object of another backend is
-/// `Errc::invalid_argument`.
+/// `Errc::invalid_argument`, but the simulator answers the queries too.
 #pragma once
 
 #include <simgpu/native.hpp>
@@ -22,24 +22,38 @@ namespace simgpu::detail {
 /// One native parameter of an object.
 struct SIMGPU_API OpenclQuery {
   template <class Object>
-  OpenclQuery(const Object& object, std::uint32_t asked, std::uint32_t argument)
+  OpenclQuery(const Object& asked_of, std::uint32_t asked, std::uint32_t argument)
       : subject(Object::subject),
-        handle(Native::of(Backend::opencl, object)),
-        device(Native::device_of(object)),
+        object(&asked_of),
+        device(Native::device_of(asked_of)),
         parameter(asked),
-        index(argument) {}
+        index(argument) {
+    if constexpr (Object::subject == of_buffer) object = &Inside::raw(asked_of);
+    if (device.backend() != Backend::sim) handle = Native::of(Backend::opencl, asked_of);
+  }
 
   [[nodiscard]] std::size_t length() const;
   /// The value must fill `room`. With `measured`, the driver has just given that length.
   void read(std::span<std::byte> room, bool measured) const;
 
   Subject subject;
-  std::uintptr_t handle;
+  const void* object;  ///< The handle, or a `RawBuffer`.
+  std::uintptr_t handle = 0;
   Device device;
   std::uint32_t parameter, index;
 };
 
 }  // namespace simgpu::detail
+
+namespace simgpu {
+
+/// Specialise this to have `opencl::info` make a type of your own from a query's bytes:
+///
+///     static Version from_bytes(std::span<const std::byte>);
+template <class T>
+struct FromOclInfo {};
+
+}  // namespace simgpu
 
 namespace simgpu::opencl {
 
@@ -113,11 +127,16 @@ template <std::size_t Size, class Object>
   return bytes;
 }
 
-/// The same as a `std::string`, a `std::vector` or a trivially copyable `T`, whose size must suit the length.
+/// The same as a type that has a `FromOclInfo`, a `bool` for a `cl_bool`, a `std::string`, a `std::vector` or a
+/// trivially copyable `T`, whose size must suit the length.
 template <class T, class Object>
 [[nodiscard]] T info(const Object& object, std::uint32_t parameter, std::uint32_t index = 0) {
   // NOLINTBEGIN(bugprone-sizeof-expression): a handle is a pointer
-  if constexpr (std::is_trivially_copyable_v<T>) {
+  if constexpr (requires { &FromOclInfo<T>::from_bytes; }) {
+    return FromOclInfo<T>::from_bytes(info_raw(object, parameter, index));
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return info<std::uint32_t>(object, parameter, index) != 0;
+  } else if constexpr (std::is_trivially_copyable_v<T>) {
     return std::bit_cast<T>(info_raw_sized<sizeof(T)>(object, parameter, index));
   } else {
     constexpr std::size_t each = sizeof(typename T::value_type);

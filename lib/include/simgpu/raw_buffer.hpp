@@ -7,6 +7,7 @@
 #include <simgpu/location.hpp>
 #include <simgpu/memory_flags.hpp>
 
+#include <simgpu/kernel.h>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,15 @@ struct MappingState;
 struct Window {
   Axes origin{}, extent{};
   std::size_t row_pitch = 0, slice_pitch = 0;
+};
+
+/// A view as plain bytes, which a lambda can carry to a device. It begins as a `Dense` does.
+struct RawViewer {
+  void* data = nullptr;
+  simgpu_shape_ shape{};
+  std::uint64_t serial = 0;  ///< Of the buffer's allocation, among all that have had viewers. 0 is for no buffer.
+  std::uint64_t buffer_id = 0;
+  std::size_t first_cell = 0;
 };
 
 class SIMGPU_API RawMapping {
@@ -40,7 +50,11 @@ class SIMGPU_API RawView {
   /// An empty view of no buffer.
   explicit RawView(std::size_t rank) : window_{.extent = {0, rank < 2 ? 1U : 0U, rank < 3 ? 1U : 0U}}, rank_(rank) {}
 
+  RawView(const RawViewer& viewer, std::size_t rank);
+
   [[nodiscard]] const RawView& view() const noexcept { return *this; }
+  [[nodiscard]] RawViewer viewer() const noexcept;
+  [[nodiscard]] std::size_t rank() const noexcept { return rank_; }
   [[nodiscard]] const Window& window() const noexcept { return window_; }
   [[nodiscard]] std::uint64_t buffer_id() const noexcept { return id_.value_or(0); }
   [[nodiscard]] RawView part(const Axes& offset, const std::optional<Axes>& extent) const;
@@ -93,6 +107,11 @@ class SIMGPU_API RawBuffer {
   [[nodiscard]] std::uint64_t id() const noexcept;
   [[nodiscard]] std::string label() const;
   [[nodiscard]] MemoryFlags flags() const noexcept;
+
+  /// Each takes the extent of its new cells, and keeps the label and the flags.
+  void assign(const Axes& extent, const Contents& contents);
+  void assign(const RawView& cells);
+  void print(std::ostream& out) const;
 
   /// New cells are uninitialised if `value` is null.
   void resize(const Axes& extent, const void* value);

@@ -42,10 +42,10 @@ struct PackedVector3 {
   bool operator==(const PackedVector3&) const = default;
 };
 
-template <class T, std::size_t Lanes>
-struct detail::LaneOf<Vector<T, Lanes>> : std::type_identity<T> {};
+template <class T, std::size_t Size>
+struct detail::LanesOf<Vector<T, Size>> : detail::Lanes<T, Size> {};
 template <class T>
-struct detail::LaneOf<PackedVector3<T>> : std::type_identity<T> {};
+struct detail::LanesOf<PackedVector3<T>> : detail::Lanes<T, 3> {};
 
 // `float2`, `float3`, `packed_float3`, `float4`, `float8`, `float16`, and the same for each other type.
 #define SIMGPU_VECTORS(name, T)              \

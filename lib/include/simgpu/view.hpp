@@ -8,6 +8,9 @@
 
 namespace simgpu {
 
+/// The type of an extent that is written `{}`, and that runs to the edge.
+enum class ToEdge : std::uint8_t {};
+
 /// Some cells of a buffer, which it does not own. `T` is const if it may not change them. cells.hpp has its other
 /// calls.
 ///
@@ -21,6 +24,11 @@ class View : public detail::Cells<View<T, Rank>, std::remove_const_t<T>, Rank> {
  public:
   /// An empty view of no buffer.
   View() = default;
+  View(const View&) = default;
+  View(View&&) noexcept = default;
+  /// Makes it refer to other cells, and copies none: that is `copy_from`. So a temporary cannot be assigned to.
+  View& operator=(const View&) & = default;
+  View& operator=(View&&) & noexcept = default;
 
   /// A mutable view converts to a const one.
   template <std::same_as<Value> Mutable>
@@ -31,7 +39,9 @@ class View : public detail::Cells<View<T, Rank>, std::remove_const_t<T>, Rank> {
   /// Itself, so that a template can take a buffer or a view.
   [[nodiscard]] View view() const noexcept { return *this; }
   /// The cells from `offset` to the edge. A part that is not inside is `Errc::invalid_argument`.
-  [[nodiscard]] View view(Offset<Rank> offset) const { return View(raw_.part(detail::to_axes(offset, 0), {})); }
+  [[nodiscard]] View view(Offset<Rank> offset, ToEdge /*extent*/ = {}) const {
+    return View(raw_.part(detail::to_axes(offset, 0), {}));
+  }
   /// The `extent` cells from `offset` on.
   [[nodiscard]] View view(Offset<Rank> offset, Extent<Rank> extent) const {
     return View(raw_.part(detail::to_axes(offset, 0), detail::to_axes(extent, 1)));

@@ -1,4 +1,4 @@
-/// What the drop-ins share: the process's one simulated device.
+/// What the drop-ins share: the process's one device.
 #pragma once
 
 #include <sys/types.h>
@@ -11,6 +11,9 @@
 
 namespace simgpu::dropin {
 
+/// Each drop-in defines this. The OpenCL driver's is always the simulator.
+Device open_device();
+
 /// What it has to tell goes to the `report::Outbox`. Any thread may call.
 class Simulation {
  public:
@@ -19,13 +22,20 @@ class Simulation {
   static Simulation* get();
 
   [[nodiscard]] const std::shared_ptr<detail::DeviceState>& state() const { return state_; }
+  [[nodiscard]] backend::RuntimeSupport& support() const { return *state_->backend->runtime_support(); }
+  [[nodiscard]] bool is_simulated() const { return state_->backend->backend() == Backend::sim; }
+  /// Only if it `is_simulated`.
   [[nodiscard]] sim::LowLevel& device() const { return static_cast<sim::LowLevel&>(*state_->backend); }
+  /// The queue that the device opened with.
+  [[nodiscard]] backend::Queue& first_queue() const { return *first_queue_; }
 
   /// The time at which the device opened.
   [[nodiscard]] const backend::Event& opening() const { return *opening_; }
 
   /// Memory with the next buffer id, which goes to `request`. With a `host` and no `use_host_ptr`, it is that array.
   std::shared_ptr<backend::Memory> allocate(backend::MemoryRequest& request) const;
+  /// The same for `RuntimeSupport::allocate_shared`.
+  std::shared_ptr<backend::Memory> allocate_shared(backend::MemoryRequest& request, bool is_managed) const;
   /// A queue with the next id.
   [[nodiscard]] std::shared_ptr<backend::Queue> make_queue() const;
 
@@ -34,6 +44,7 @@ class Simulation {
   template <class Wait>
   std::vector<Finding> absorb(const Wait& wait) {
     try {
+      const backend::Waiting waiting(backend::Waiter::drop_in);
       wait();
     } catch (const Fault& fault) {
       return fault.findings();
@@ -60,6 +71,7 @@ class Simulation {
   Simulation();
 
   std::shared_ptr<detail::DeviceState> state_;
+  std::shared_ptr<backend::Queue> first_queue_;
   std::shared_ptr<backend::Event> opening_;
   pid_t process_;
 };

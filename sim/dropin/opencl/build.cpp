@@ -76,7 +76,7 @@ void compile(Program& program, const std::string& text, const Headers& headers) 
 
 void make_executable(Program& program) {
   if (!program.binary) return;
-  program.executable = std::make_shared<Executable>(simulation().device().load(compiler::link(program.binary->units)));
+  program.executable = std::make_shared<Executable>(simulation().support().load(compiler::link(program.binary->units)));
   program.binary->kind = ObjectFile::Kind::executable;
 }
 

@@ -72,20 +72,11 @@ void kernel_info(cl_kernel handle, cl_kernel_info name, std::size_t room, void* 
   const auto kernel = Kernel::from(handle);
   const Reply reply{room, target, length};
   switch (name) {
-    case CL_KERNEL_FUNCTION_NAME: return reply.text(kernel->signature.name);
-    case CL_KERNEL_NUM_ARGS: return reply.value<cl_uint>(kernel->arguments.size());
     case CL_KERNEL_REFERENCE_COUNT: return reply.value<cl_uint>(kernel->references());
     case CL_KERNEL_CONTEXT: return reply.value<cl_context>(kernel->program->context->handle());
     case CL_KERNEL_PROGRAM: return reply.value<cl_program>(kernel->program->handle());
-    case CL_KERNEL_ATTRIBUTES: return reply.text(kernel->signature.opencl_attributes);
-    default: Reply::unknown(name);
+    default: return reply.give(sim::kernel_answer(kernel->signature, name), name);
   }
-}
-
-cl_ulong local_bytes_of(const Kernel& kernel) {
-  cl_ulong bytes = kernel.state().backend->static_local_bytes();
-  for (const Kernel::Argument& argument : kernel.arguments) bytes += argument.local_bytes;
-  return bytes;
 }
 
 void group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, std::size_t room, void* target,
@@ -93,36 +84,9 @@ void group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info
   const auto kernel = Kernel::from(handle);
   if (device != nullptr) check_device(device);
   const Reply reply{room, target, length};
-  const auto& required = kernel->signature.required_group;
-  const std::size_t most = limits().max_group_size;
-  switch (name) {
-    case CL_KERNEL_WORK_GROUP_SIZE:
-      return reply.value<std::size_t>(required[0] != 0 ? std::min(most, required[0] * required[1] * required[2])
-                                                       : most);
-    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return reply.list<std::size_t>(required);
-    // Programs take this for the number of work-items in lockstep, and here none are.
-    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return reply.value<std::size_t>(1);
-    case CL_KERNEL_LOCAL_MEM_SIZE: return reply.value<cl_ulong>(local_bytes_of(*kernel));
-    case CL_KERNEL_PRIVATE_MEM_SIZE: return reply.value<cl_ulong>(kernel->state().backend->private_bytes());
-    default: Reply::unknown(name);
-  }
-}
-
-cl_kernel_arg_address_qualifier address_qualifier(const Parameter& parameter) {
-  switch (parameter.kind) {
-    case Parameter::Kind::global_pointer: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
-    case Parameter::Kind::constant_pointer: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
-    case Parameter::Kind::local_pointer: return CL_KERNEL_ARG_ADDRESS_LOCAL;
-    default: return CL_KERNEL_ARG_ADDRESS_PRIVATE;
-  }
-}
-
-cl_kernel_arg_type_qualifier type_qualifiers(const Parameter& parameter) {
-  const auto bit = [&](const char* word, cl_kernel_arg_type_qualifier value) {
-    return parameter.opencl_qualifiers.find(word) != std::string::npos ? value : 0;
-  };
-  return bit("const", CL_KERNEL_ARG_TYPE_CONST) | bit("restrict", CL_KERNEL_ARG_TYPE_RESTRICT) |
-         bit("volatile", CL_KERNEL_ARG_TYPE_VOLATILE);
+  std::size_t local_bytes = 0;
+  for (const Kernel::Argument& argument : kernel->arguments) local_bytes += argument.local_bytes;
+  reply.give(sim::group_answer(kernel->state(), local_bytes, name), name);
 }
 
 void argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, std::size_t room, void* target,
@@ -132,15 +96,7 @@ void argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, std
   require(kernel->program->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
           "the program was built without -cl-kernel-arg-info");
   const Reply reply{room, target, length};
-  switch (name) {
-    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
-      return reply.value<cl_kernel_arg_address_qualifier>(address_qualifier(parameter));
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return reply.value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_NONE);
-    case CL_KERNEL_ARG_TYPE_NAME: return reply.text(parameter.opencl_type);
-    case CL_KERNEL_ARG_TYPE_QUALIFIER: return reply.value<cl_kernel_arg_type_qualifier>(type_qualifiers(parameter));
-    case CL_KERNEL_ARG_NAME: return reply.text(parameter.name);
-    default: Reply::unknown(name);
-  }
+  reply.give(sim::parameter_answer(parameter, name), name);
 }
 
 }  // namespace

@@ -4,7 +4,10 @@
 #include <cstdlib>
 #include <string_view>
 
+#include <simgpu/sim.hpp>
 #include "dropin/opencl/reply.hpp"
+
+simgpu::Device simgpu::dropin::open_device() { return sim::open(); }
 
 namespace simgpu::icd {
 namespace {
@@ -36,15 +39,7 @@ void platform_info(cl_platform_id platform, cl_platform_info name, std::size_t r
                    std::size_t* length) {
   if (platform != nullptr) check_platform(platform);
   const Reply reply{room, target, length};
-  switch (name) {
-    case CL_PLATFORM_PROFILE: return reply.text("FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return reply.text(opencl_version);
-    case CL_PLATFORM_NAME:
-    case CL_PLATFORM_VENDOR:
-    case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text(vendor_name);
-    case CL_PLATFORM_EXTENSIONS: return reply.text("cl_khr_icd");
-    default: Reply::unknown(name);
-  }
+  reply.give(name == CL_PLATFORM_ICD_SUFFIX_KHR ? sim::text_answer(vendor_name) : sim::platform_answer(name), name);
 }
 
 /// The loader's first call. If the simulator cannot open, which it then reports, there is no platform.

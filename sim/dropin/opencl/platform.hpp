@@ -1,15 +1,13 @@
 /// The one platform and its one device, which have no reference counts.
 #pragma once
 
-#include "config.hpp"
 #include "dropin/opencl/object.hpp"
+#include "queries/answers.hpp"
 
 namespace simgpu::icd {
 
 inline constexpr const char* vendor_name = "simgpu";
-inline constexpr const char* opencl_version = "OpenCL 1.2 simgpu " SIMGPU_VERSION;
-inline constexpr cl_command_queue_properties queue_properties =
-    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+using sim::queue_properties;
 
 cl_platform_id the_platform();
 cl_device_id the_device();

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "dropin/opencl/entry.hpp"
+#include "queries/answers.hpp"
 
 namespace simgpu::icd {
 
@@ -36,6 +37,11 @@ struct Reply {
   }
 
   void text(const std::string& answer) const { list<char>({answer.c_str(), answer.size() + 1}); }
+
+  void give(const sim::Answer& answer, cl_uint name) const {
+    if (!answer) unknown(name);
+    list<std::byte>(*answer);
+  }
 
   [[noreturn]] static void unknown(cl_uint name) {
     refuse(CL_INVALID_VALUE, "{:#x} is none of its queries in OpenCL 1.2", name);

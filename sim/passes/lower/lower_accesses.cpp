@@ -21,11 +21,12 @@ namespace {
 struct View {
   llvm::Value* root = nullptr;  ///< As an integer.
   llvm::Value* base = nullptr;
-  llvm::Value* first = nullptr;      ///< The offset of the part that may be accessed.
-  llvm::Value* size = nullptr;       ///< Of that part.
-  llvm::Value* skew = nullptr;       ///< Added to an offset, it has the address's low bits.
-  std::uint32_t parameter = 0;       ///< Its `Bounds`, counted from 1, if the root is an argument.
-  std::uint64_t variable_bytes = 0;  ///< If the root is a variable of a fixed size.
+  llvm::Value* first = nullptr;       ///< The offset of the part that may be accessed.
+  llvm::Value* size = nullptr;        ///< Of that part.
+  llvm::Value* write_size = nullptr;  ///< For a write, if it may be another.
+  llvm::Value* skew = nullptr;        ///< Added to an offset, it has the address's low bits.
+  std::uint32_t parameter = 0;        ///< Its `Bounds`, counted from 1, if the root is an argument.
+  std::uint64_t variable_bytes = 0;   ///< If the root is a variable of a fixed size.
   llvm::Value* host = nullptr;
   llvm::Value* root_offset = nullptr;
   llvm::Value* shadow_offset = nullptr;
@@ -96,6 +97,7 @@ class Lowering {
       const std::size_t own = *parameter * sizeof(Bounds);
       view.first = builder.CreateSub(load_fixed(builder, number, bounds, own + offsetof(Bounds, start)), view.base);
       view.size = load_fixed(builder, number, bounds, own + offsetof(Bounds, size));
+      view.write_size = load_fixed(builder, number, bounds, own + offsetof(Bounds, write_size));
       view.parameter = *parameter + 1;
     }
     view.host = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, host));
@@ -133,7 +135,8 @@ class Lowering {
   /// One comparison serves for both ends, and for the alignment too when only the root could be wrong.
   llvm::Value* is_wrong(Builder& builder, const Mark& mark, const View& view, llvm::Value* start_offset,
                         llvm::Value* added, llvm::Value* offset) const {
-    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, view.size,
+    llvm::Value* size = mark.kind() != AccessKind::read && view.write_size != nullptr ? view.write_size : view.size;
+    llvm::Value* limit = builder.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, size,
                                                        builder.CreateSub(mark.size(), builder.getInt64(1)));
     const auto is_misaligned = [&](llvm::Value* bytes) {
       return builder.CreateIsNotNull(builder.CreateAnd(builder.CreateAdd(bytes, view.skew), mark.alignment() - 1));

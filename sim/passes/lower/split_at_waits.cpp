@@ -28,7 +28,8 @@ llvm::BasicBlock* make_prologue(llvm::Function& function) {
       const bool movable = llvm::isa<llvm::LoadInst>(instruction)
                                ? instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)
                                : llvm::isSafeToSpeculativelyExecute(&instruction);
-      if (movable && llvm::all_of(instruction.operands(), is_uniform))
+      const bool is_needed = llvm::isa<llvm::AllocaInst>(instruction) || instruction.hasMetadata(every_turn_note);
+      if (is_needed || (movable && llvm::all_of(instruction.operands(), is_uniform)))
         instruction.moveBefore(prologue->getTerminator());
     }
   }

@@ -2,6 +2,7 @@
 
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/passes/passes.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 
@@ -94,6 +95,7 @@ void relax(llvm::Instruction* instruction, bool may_fuse) {
 }  // namespace
 
 void drop_assumptions(Unit& unit) {
+  if (!unit.checked) compiler::drop_view_checks(unit.ir);
   for (llvm::Function& function : unit.ir) {
     if (!function.isIntrinsic()) reset(function);
   }

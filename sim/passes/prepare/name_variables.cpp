@@ -77,6 +77,7 @@ void name_variables(Unit& unit) {
       if (unit.checked) give_scope(*storage, *variable);
       if (unit.checks.uninit) unset(unit, *storage, *records.front());
     }
+    if (unit.debug) continue;
     // Only lines are needed from here on, and the rest slows every step.
     for (llvm::Instruction& instruction : llvm::instructions(*function)) instruction.dropDbgRecords();
   }

@@ -15,7 +15,9 @@ std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address);
   if (std::byte* host = has_strayed ? nullptr : addresses.translate(access, call.item)) return host;
   if (call.worker.has_left_a_viewer && addresses.slot_of(access.address) == AddressSpace::reported_slot) return nullptr;
-  const Target meant = left_view ? *left_view : memory.target_at(root);
+  const Target meant = addresses.is_another_devices(root) ? Target{.kind = Target::Kind::foreign}
+                       : left_view                        ? *left_view
+                                                          : memory.target_at(root);
   const bool named = meant.kind != Target::Kind::wild;
   report_out_of_bounds(call.report(), call.at(), access, named ? meant : memory.target_at(access.address));
   call.ends_launch = call.report().is_flooded();
@@ -96,6 +98,22 @@ std::int64_t check_as_usual(Call& call, const Access& access) {
   return region.shadow_offset;
 }
 
+/// Reports a write through a const view, or between a view's rows. Reads may go there, as a vector at a row's end does.
+bool is_forbidden_write(Call& call, const Access& access, std::size_t index) {
+  const QueuedLaunch::Argument& argument = call.job().launch.arguments[index];
+  const LaunchMemory& memory = call.launch().memory;
+  const std::uint64_t offset = access.address - memory.bounds()[index].start;
+  if (argument.is_const) {
+    report_write_to_const_view(call.report(), call.at(), access, memory.passed_as(index));
+  } else if (argument.rows && !argument.rows->has(offset, access.size)) {
+    report_between_rows(call.report(), call.at(), access, memory.passed_as(index), offset, *argument.rows);
+  } else {
+    return false;
+  }
+  call.ends_launch = call.report().is_flooded();
+  return true;
+}
+
 /// A read that is partly out of bounds gets the bytes that are not, and zeros for the rest. Null if there are none.
 std::byte* read_remnant(Call& call, const Access& access, std::uint64_t root) {
   const AddressSpace& addresses = call.job().memory;
@@ -131,6 +149,8 @@ void* service::slow_access(Call& call, std::uint64_t address, std::uint64_t root
   const Site& site = call.report().site(call.site);
   const WorkerMemory& memory = call.worker.memory;
   std::byte* sink = size <= call.job().image.widest_access ? memory.sink(site.access) : nullptr;
+  const auto guarded = call.launch().memory.guarded_argument({address, size}, site.parameter);
+  if (guarded && site.access != AccessKind::read && is_forbidden_write(call, {address, size}, *guarded)) return sink;
   std::byte* host = find_on_host(call, {address, size}, root);
   if (host == nullptr) {
     const bool keeps_some = sink != nullptr && site.access == AccessKind::read;

@@ -42,9 +42,9 @@ int main(int, char** words) {
   if (mistake == "into-a-neighbour") leap<<<1, 1>>>(managed, pinned);
   if (mistake == "managed-race") race<<<1, 2>>>(managed);
   if (mistake == "host-pointer-in-kernel") poke<<<1, 1>>>(host);
-  if (mistake == "streams" || mistake == "early-free") bump<<<1, 16, 0, first>>>(device);  // early-free: missing-wait
+  if (mistake == "streams" || mistake == "early-free") bump<<<1, 16, 0, first>>>(device);
   if (mistake == "streams") bump<<<1, 16, 0, second>>>(device);  // streams: missing-wait
-  if (mistake == "early-free") return cudaFreeAsync(device, second);
+  if (mistake == "early-free") return cudaFreeAsync(device, second);  // early-free: missing-wait
 
   cudaStreamDestroy(second);
   cudaFreeHost(pinned);

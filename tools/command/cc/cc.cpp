@@ -38,7 +38,9 @@ constexpr const char* cc_version =
 /// A library is never unloaded, since the runtime keeps pointers to its code and names.
 Words runtime_flags() {
   const auto library = find_dropin("libsimgpu_cudart.so");
-  return {library, "-Wl,-rpath," + library.parent_path().string(), "-Wl,-z,nodelete"};
+  Words words{library, "-Wl,-rpath," + library.parent_path().string(), "-Wl,-z,nodelete"};
+  if (const auto own = find_shared_library()) words = words + Words{*own, "-Wl,-rpath," + own->parent_path().string()};
+  return words;
 }
 
 /// Only the linker knows which objects of an archive it takes, so their code is read from what it has made.

@@ -35,7 +35,7 @@ Words source_flags(const CcFlags& flags, const std::string& language) {
   Words words{"-D__SIMGPU_CC__"};
   for (const std::string& folder : flags.include_paths) words.push_back("-I" + folder);
   if (language != "c") words.push_back("-std=" + flags.standard.value_or("c++17"));
-  return words + Words{"-isystem", find_cuda_headers()} + flags.macros;
+  return words + Words{"-isystem", find_cuda_headers(), "-idirafter", find_library_headers()} + flags.macros;
 }
 
 std::string depfile_of(const CcFlags& flags, const std::string& file, const std::string& output) {
@@ -104,7 +104,8 @@ Source device_side_of(const CcFlags& flags, const std::string& file) {
                               compiler::is_toolkit);
   Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
-  source.clang_flags = Words{"-D__SIMGPU_CC__"} + architecture_macro(flags) + flags.macros + shared_flags(flags, file);
+  source.clang_flags = Words{"-D__SIMGPU_CC__", "-D__SIMGPU_CHECKS__", "-idirafter", find_library_headers()} +
+                       architecture_macro(flags) + flags.macros + shared_flags(flags, file);
   if (flags.flushes)
     source.clang_flags.push_back(fmt::format("-f{}gpu-flush-denormals-to-zero", *flags.flushes ? "" : "no-"));
   if (flags.divides_exactly) source.clang_flags.emplace_back("-fno-reciprocal-math");

@@ -6,8 +6,8 @@
 namespace simgpu {
 
 namespace detail {
-SIMGPU_API void histogram(const Operand& in, const Operand& counts, const Expression& bin, const OptionalQueue& queue);
-SIMGPU_API void histogram(const Operand& in, const Operand& counts, Scalar lower, Scalar upper,
+SIMGPU_API void histogram(const Operand& in, const Operand& counts, const Map& bin, const OptionalQueue& queue);
+SIMGPU_API void histogram(const Operand& in, const Operand& counts, const Scalar& lower, const Scalar& upper,
                           const OptionalQueue& queue);
 }  // namespace detail
 
@@ -16,6 +16,7 @@ SIMGPU_API void histogram(const Operand& in, const Operand& counts, Scalar lower
 template <detail::Array In, detail::Array Counts>
 void histogram(const In& in, Counts&& counts, detail::ValueOf<In> lower, detail::ValueOf<In> upper,
                const OptionalQueue& queue = {}) {
+  detail::require_order<In>();
   detail::require_integers<Counts>();
   detail::histogram(detail::input(in), detail::output(counts), detail::Scalar::of(lower), detail::Scalar::of(upper),
                     queue);
@@ -23,7 +24,8 @@ void histogram(const In& in, Counts&& counts, detail::ValueOf<In> lower, detail:
 
 /// Counts each element in the bin that the expression gives, if there is such a bin. The default is the element itself.
 template <detail::Array In, detail::Array Counts>
-void histogram(const In& in, Counts&& counts, const Expression& bin = "x", const OptionalQueue& queue = {}) {
+void histogram(const In& in, Counts&& counts, const Function<std::int64_t, In>& bin = "x",
+               const OptionalQueue& queue = {}) {
   detail::require_integers<Counts>();
   detail::histogram(detail::input(in), detail::output(counts), bin, queue);
 }

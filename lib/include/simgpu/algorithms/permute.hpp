@@ -1,4 +1,5 @@
-/// An index outside its array is a defect, as in any kernel: the simulator finds it, and hardware does not.
+/// An index outside its array moves nothing. It is a finding on the simulator, and on hardware `Errc::invalid_argument`
+/// at a later wait.
 #pragma once
 
 #include <simgpu/algorithms/operand.hpp>

@@ -25,11 +25,11 @@ void exclusive_scan(const In& in, Out&& out, const Operator& combine = {}, const
 
 /// The same, beginning with `initial`.
 template <detail::Array In, detail::Array Out, class T>
-  requires std::is_arithmetic_v<T>
-void exclusive_scan(const In& in, Out&& out, T initial, const Operator& combine = {}, const OptionalQueue& queue = {}) {
+  requires std::is_arithmetic_v<T> || std::same_as<T, detail::ValueOf<In>>
+void exclusive_scan(const In& in, Out&& out, const T& initial, const Operator& combine = {},
+                    const OptionalQueue& queue = {}) {
   detail::require_one_type<In, Out>();
-  detail::scan(detail::input(in), detail::output(out), combine, false,
-               detail::Scalar::of(static_cast<detail::ValueOf<In>>(initial)), queue);
+  detail::scan(detail::input(in), detail::output(out), combine, false, detail::Scalar::of(initial), queue);
 }
 
 }  // namespace simgpu

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <list>
 #include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
@@ -22,24 +23,27 @@ std::shared_ptr<void> map_pages(std::size_t size) {
 }
 
 const char* name_of(Allocation::Kind kind) {
-  constexpr std::array names{"device", "managed", "pinned", "registered", "variable"};
+  constexpr std::array names{"device", "managed", "pinned", "registered", "variable", "the library's"};
   return names.at(static_cast<std::size_t>(kind));
 }
+
+using LibraryBuffers = std::list<Allocation>;
 
 Allocation* annotation(const std::shared_ptr<void>& data) { return static_cast<Allocation*>(data.get()); }
 
 const Allocation& add(Allocation made) {
   made.address = made.memory->address();
   const auto allocation = std::make_shared<Allocation>(std::move(made));
-  simulation().device().annotate(allocation->address, allocation, allocation->pages ? guard_bytes : 0);
+  simulation().support().annotate(allocation->address, allocation->size, allocation,
+                                  allocation->pages ? guard_bytes : 0);
   return *allocation;
 }
 
 /// Oldest first.
 std::vector<const Allocation*> living_allocations() {
   std::vector<const Allocation*> living;
-  for (const std::uintptr_t address : simulation().device().living_addresses()) {
-    const Allocation* allocation = allocation_near(address);
+  for (const std::uintptr_t address : simulation().support().living_addresses()) {
+    const Allocation* allocation = annotation(simulation().support().annotation_near(address));
     if (allocation != nullptr && allocation->memory && allocation->address == address) living.push_back(allocation);
   }
   std::ranges::sort(living, {}, [](const Allocation* each) { return std::pair(each->id, each->address); });
@@ -51,7 +55,8 @@ std::vector<const Allocation*> living_allocations() {
 
 std::string Allocation::description() const {
   if (kind == Kind::variable) return fmt::format("`{}` ({} bytes)", name, size);
-  return fmt::format("buffer {} ({} bytes of {} memory)", id, size, name_of(kind));
+  const std::string label = name.empty() ? "" : fmt::format(" \"{}\"", name);
+  return fmt::format("buffer {}{} ({} bytes of {} memory)", id, label, size, name_of(kind));
 }
 
 Finding Allocation::finding(Finding::Kind finding_kind, std::uintptr_t at, std::string_view verb,
@@ -64,11 +69,17 @@ Finding Allocation::finding(Finding::Kind finding_kind, std::uintptr_t at, std::
 }
 
 const Allocation* allocation_near(std::uintptr_t address) {
-  return annotation(simulation().device().annotation_near(address));
+  if (const Allocation* own = annotation(simulation().support().annotation_near(address))) return own;
+  auto buffer = simulation().state()->runtime != nullptr ? simulation().support().buffer_near(address) : std::nullopt;
+  if (!buffer) return nullptr;
+  return &lasting<LibraryBuffers>().emplace_back(Allocation{Allocation::Kind::library, buffer->address, buffer->size,
+                                                            std::move(buffer->memory), buffer->id, buffer->label});
 }
 
+void forget_library_buffers() { lasting<LibraryBuffers>().clear(); }
+
 const Allocation* allocation_in(std::uintptr_t address, std::size_t size) {
-  return annotation(simulation().device().annotation_in(address, size));
+  return annotation(simulation().support().annotation_in(address, size));
 }
 
 const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags, void* host) {
@@ -81,12 +92,14 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
                         .flags = flags,
                         .trace = StackTrace::here()};
   backend::MemoryRequest request{.bytes = size, .host = static_cast<std::byte*>(host)};
-  if (allocation.is_on_host && host == nullptr) {
+  const bool is_shared = allocation.is_on_host && host == nullptr;
+  if (is_shared) allocation.memory = simulation().allocate_shared(request, kind == Allocation::Kind::managed);
+  if (is_shared && !allocation.memory) {
     allocation.pages = map_pages(size);
     request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes;
-    simulation().device().poison(request.host, size);
+    simulation().support().poison(request.host, size);
   }
-  allocation.memory = simulation().allocate(request);
+  if (!allocation.memory) allocation.memory = simulation().allocate(request);
   allocation.id = request.id;
   return add(std::move(allocation));
 }
@@ -101,14 +114,14 @@ const Allocation& add_variable(const std::string& name, std::shared_ptr<backend:
 }
 
 void free_allocation(const Allocation& allocation) {
-  const std::shared_ptr<void> held = simulation().device().annotation_near(allocation.address);
+  const std::shared_ptr<void> held = simulation().support().annotation_near(allocation.address);
   Allocation& own = *annotation(held);
   own.trace = StackTrace::here();
   if (own.pages) {  // the pages go, and their addresses stay, so that the host faults there
     ::mprotect(own.pages.get(), mapped_bytes(own.size), PROT_NONE);
     ::madvise(own.pages.get(), mapped_bytes(own.size), MADV_DONTNEED);
-  } else if (own.is_on_host || !simulation().device().is_checked()) {  // the host may use its addresses again at once
-    simulation().device().annotate(own.address, nullptr, 0);
+  } else if (own.is_on_host || !simulation().support().is_checked()) {  // the host may use its addresses again at once
+    simulation().support().annotate(own.address, own.size, nullptr, 0);
   }
   std::exchange(own.memory, nullptr)->release();
 }
@@ -119,7 +132,7 @@ void free_all_allocations() {
 
 void report_leaks() {
   // After a crash nothing can be freed.
-  if (!simulation().device().wants_leaks() || sticky_error() != cudaSuccess) return;
+  if (!simulation().support().wants_leaks() || sticky_error() != cudaSuccess) return;
   for (const Allocation* allocation : living_allocations()) {
     if (allocation->kind == Allocation::Kind::variable) continue;
     Finding leak = allocation->finding(Finding::Kind::leak, allocation->address, "leaves",

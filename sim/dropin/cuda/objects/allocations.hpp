@@ -6,14 +6,14 @@
 namespace simgpu::cudart {
 
 struct Allocation {
-  enum class Kind : std::uint8_t { device, managed, pinned, registered, variable };
+  enum class Kind : std::uint8_t { device, managed, pinned, registered, variable, library };
 
   Kind kind = Kind::device;
   std::uintptr_t address = 0;
   std::size_t size = 0;
   std::shared_ptr<backend::Memory> memory{};  ///< Null once it has been freed.
   std::uint64_t id = 0;
-  std::string name{};  ///< A variable's.
+  std::string name{};  ///< A variable's, or the label of a buffer of the library's.
   bool is_on_host = false;
   unsigned flags = 0;
   StackTrace trace{};             ///< Of the call that made it, or that freed it.
@@ -30,6 +30,8 @@ inline std::uintptr_t number_of(const void* pointer) { return reinterpret_cast<s
 
 /// The allocation, live or freed, that the address is in or has strayed from. Null for the host's ordinary memory.
 const Allocation* allocation_near(std::uintptr_t address);
+/// One that stands for a buffer of the library's lasts only until this, which ends each call.
+void forget_library_buffers();
 /// An allocation that has one of these bytes, or null.
 const Allocation* allocation_in(std::uintptr_t address, std::size_t size);
 

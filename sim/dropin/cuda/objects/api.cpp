@@ -1,5 +1,6 @@
 #include "dropin/cuda/objects/api.hpp"
 
+#include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/process.hpp"
 #include "host/own_work.hpp"
 #include "report/outbox.hpp"
@@ -50,6 +51,8 @@ cudaError_t outcome_of(const std::function<void()>& body, AfterCrash after_crash
 } catch (const std::exception& error) {
   const auto* own = dynamic_cast<const Error*>(&error);
   if (own != nullptr && own->code() == Errc::out_of_memory) return told(cudaErrorMemoryAllocation, error.what());
+  if (own != nullptr && own->code() == Errc::device_lost && !simulation().is_simulated())
+    return told(sticky_error() = static_cast<cudaError_t>(simulation().support().crash_code()), error.what());
   simulation().problem(fmt::format("{} failed: {}", running_call, error.what()));
   return cudaErrorUnknown;
 }
@@ -68,6 +71,7 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash, std::
   if (outer.empty()) running_call = name_in(caller.function_name());
   const cudaError_t code = outcome_of(body, after_crash);
   running_call = outer;
+  if (outer.empty()) forget_library_buffers();
   if (code != cudaSuccess && code != cudaErrorNotReady) last_error() = code;
   return code;
 }
@@ -75,6 +79,7 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash, std::
 std::string_view current_call() { return running_call; }
 
 void await(const std::function<void()>& wait) {
+  if (!simulation().is_simulated()) return wait();
   for (const Finding& finding : simulation().absorb(wait)) {
     if (sticky_error() == cudaSuccess) sticky_error() = crash_of(finding);
   }

@@ -47,7 +47,7 @@ std::recursive_mutex& runtime_lock();
 
 /// Good inside `api` only.
 inline dropin::Simulation& simulation() { return *dropin::Simulation::get(); }
-inline const DeviceProperties& limits() { return simulation().device().properties(); }
+inline const DeviceProperties& limits() { return simulation().state()->backend->properties(); }
 
 /// Whether a call still works after a kernel has crashed.
 enum class AfterCrash : std::uint8_t { fails, works };

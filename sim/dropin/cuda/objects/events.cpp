@@ -22,6 +22,8 @@ backend::Event& timed(cudaEvent_t handle) {
 
 void destroy_event(cudaEvent_t handle) { destroy(events(), handle, "an event"); }
 
+void forget_event(cudaEvent_t handle) { events().erase(std::bit_cast<std::uintptr_t>(handle)); }
+
 void destroy_all_events() {
   for (const std::uintptr_t handle : events().handles()) events().erase(handle);
 }

@@ -47,7 +47,7 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
     const auto lock = is_in_callback() ? std::unique_lock<std::recursive_mutex>() : std::unique_lock(runtime_lock());
     auto finding = finding_of(*fault, static_cast<ucontext_t*>(context)->uc_mcontext);
     if (finding) StackTrace::here().place(*finding);
-    if (finding && simulation().device().admit(*finding)) {
+    if (finding && simulation().support().admit(*finding)) {
       simulation().report(std::move(*finding));
       report::Outbox::get().abandon_process();
     }

@@ -51,15 +51,22 @@ void** register_code(const void* key, const void* wrapper) {
   return reinterpret_cast<void**>(&image);
 }
 
-backend::Program& load(Image& image) {
-  if (image.loaded) return *image.loaded;
+Module link(const Image& image) {
   std::vector<TranslationUnit> units;
   for (const char* code : image.objects) std::ranges::move(read_embedded_code(code).units, std::back_inserter(units));
+  return compiler::link(units);
+}
+
+std::map<std::string, std::byte*> managed_variables_of(const Image& image) {
   std::map<std::string, std::byte*> managed;
   for (const auto& [address, entry] : lasting<Registry>().variables) {
     if (entry.image == &image && entry.is_managed) managed[entry.symbol] = std::bit_cast<std::byte*>(address);
   }
-  image.loaded = simulation().device().load_sharing(compiler::link(units), std::move(managed));
+  return managed;
+}
+
+backend::Program& load(Image& image) {
+  if (!image.loaded) image.loaded = simulation().support().load_sharing(link(image), managed_variables_of(image));
   return *image.loaded;
 }
 
@@ -102,6 +109,21 @@ Function& function_of(const void* kernel) {
       limits().local_memory_bytes - std::min(limits().local_memory_bytes, code->static_local_bytes());
   function = std::make_unique<Function>(Function{{simulation().state(), code, *found, Language::cuda}, room});
   return *function;
+}
+
+std::optional<backend::CudaRuntime::Registration> registration_of(const void* kernel) {
+  const auto& kernels = lasting<Registry>().kernels;
+  const auto known = kernels.find(kernel);
+  if (known == kernels.end()) return std::nullopt;
+  const auto load_apart = [&image = *known->second.image](backend::RuntimeSupport& device) {
+    const std::scoped_lock lock(runtime_lock());
+    if (const auto managed = managed_variables_of(image); !managed.empty()) {
+      fail(Errc::unsupported, "code that has a __managed__ variable ({}) runs only on the device of Device::open()",
+           managed.begin()->first);
+    }
+    return device.load(link(image));
+  };
+  return {{known->second.image, known->second.symbol, load_apart}};
 }
 
 const Allocation& variable_of(const void* symbol) {

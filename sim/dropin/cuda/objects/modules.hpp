@@ -13,6 +13,7 @@ struct Function {
 
 /// By the host's pointer to the kernel.
 Function& function_of(const void* kernel);
+std::optional<backend::CudaRuntime::Registration> registration_of(const void* kernel);
 /// By the host's pointer to the variable.
 const Allocation& variable_of(const void* symbol);
 

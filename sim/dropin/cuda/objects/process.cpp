@@ -7,6 +7,7 @@
 #include <atomic>
 #include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/host_faults.hpp"
+#include "report/outbox.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -40,6 +41,11 @@ __attribute__((destructor)) void finish_at_exit() {
 
 }  // namespace
 
+std::string device_name() {
+  const std::string name = backend::default_device_name();
+  return name.starts_with("cuda") && !report::Outbox::get().has_journal() ? name : "sim";
+}
+
 bool enter_runtime() {
   if (stage == Stage::unused) {
     first_user = ::getpid();
@@ -47,9 +53,9 @@ bool enter_runtime() {
     if (stage == Stage::broken) return false;
     std::atexit(drain_at_exit);
     std::at_quick_exit(drain_at_exit);
-    simulation().device().watch_host();
-    simulation().device().limit_stack(default_stack_bytes);
-    catch_host_faults();
+    simulation().support().watch_host();
+    simulation().support().limit_stack(default_stack_bytes);
+    if (simulation().is_simulated()) catch_host_faults();
   }
   return stage != Stage::broken;
 }
@@ -64,6 +70,8 @@ void run_callback(const std::function<void()>& callback) {
 bool is_in_callback() { return runs_callback; }
 
 }  // namespace simgpu::cudart
+
+simgpu::Device simgpu::dropin::open_device() { return backend::open_apart(cudart::device_name()); }
 
 extern "C" SIMGPU_API const simgpu::HostWatch* __simgpu_watch_host(const void* begin, const void* end) {
   return simgpu::sim::watch_host_code(begin, end);

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 namespace simgpu::cudart {
 
 /// `cudaLimitStackSize`, until a program sets it.
 inline constexpr std::size_t default_stack_bytes = 1024;
 
-/// For the start of every call. Returns false if the simulator cannot open.
+/// The library's default device if that is a GPU's and the program is not under `simgpu check`, and else the simulator.
+std::string device_name();
+
+/// For the start of every call. Returns false if the device cannot open.
 bool enter_runtime();
 
 /// Runs one of the program's callbacks, unless the program is exiting.

@@ -38,15 +38,19 @@ backend::Queue& queue_to_await(cudaStream_t handle) {
   return is_default(handle) ? queue_for(handle) : *stream_of(handle).queue;
 }
 
-cudaStream_t make_stream(unsigned flags, int priority) {
-  return std::bit_cast<cudaStream_t>(lasting<Streams>().made.add({simulation().make_queue(), flags, priority}));
+cudaStream_t make_stream(Stream stream) {
+  return std::bit_cast<cudaStream_t>(lasting<Streams>().made.add(std::move(stream)));
 }
 
-void destroy_stream(cudaStream_t handle) { destroy(lasting<Streams>().made, handle, "a stream"); }
+void destroy_stream(cudaStream_t handle) {
+  require(!object_of(lasting<Streams>().made, handle, "a stream").is_library,
+          "the stream is a simgpu::Queue's, which destroys it", cudaErrorInvalidResourceHandle);
+  destroy(lasting<Streams>().made, handle, "a stream");
+}
 
 backend::Queue& queue_for(cudaStream_t handle) {
   auto& all = lasting<Streams>();
-  backend::Queue& usual = *simulation().state()->default_queue;
+  backend::Queue& usual = simulation().first_queue();
   if (is_default(handle)) {
     for (const auto& queue : std::exchange(all.unjoined, {})) usual.wait_for(*queue->record());
     ++all.default_commands;
@@ -65,7 +69,7 @@ void await_device() {
   auto& all = lasting<Streams>();
   all.unjoined.clear();
   all.default_commands_ended = all.default_commands;
-  await([] { simulation().device().wait(); });
+  await([] { simulation().state()->backend->wait(); });
 }
 
 void poll(backend::Event& event) {
@@ -75,7 +79,9 @@ void poll(backend::Event& event) {
 
 void destroy_all_streams() {
   auto& made = lasting<Streams>().made;
-  for (const std::uintptr_t handle : made.handles()) made.erase(handle);
+  for (const std::uintptr_t handle : made.handles()) {
+    if (!made.find(handle)->is_library) made.erase(handle);
+  }
 }
 
 }  // namespace simgpu::cudart

@@ -10,13 +10,14 @@ struct Stream {
   unsigned flags = cudaStreamDefault;
   int priority = 0;
   std::uint64_t default_commands_seen = 0;
+  bool is_library = false;  ///< Whether it is a queue of the library's, which only that destroys.
 };
 
 /// The stream that a handle names in this call, which is never null.
 cudaStream_t meaning_of(cudaStream_t handle);
 inline bool is_default(cudaStream_t handle) { return meaning_of(handle) == cudaStreamLegacy; }
 
-cudaStream_t make_stream(unsigned flags, int priority);
+cudaStream_t make_stream(Stream stream);
 void destroy_stream(cudaStream_t handle);
 /// Not for the default stream.
 Stream& stream_of(cudaStream_t handle);

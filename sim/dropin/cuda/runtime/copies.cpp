@@ -103,12 +103,12 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
     if (!stream && (to->is_on_host || from->is_on_host)) finish();
   } else if (to != nullptr) {
     // A driver takes pageable memory before it returns. Without checks the simulator keeps no copy, so it must wait.
-    const bool waits = !stream || !simulation().device().is_checked();
+    const bool waits = !stream || !simulation().support().is_checked();
     queue.write(place_in(*to, target), on_host(source, waits), box);
     if (waits) finish();
     constexpr std::size_t most_written_at_once = 64 << 10;
     if (!stream && !to->is_on_host && box.bytes() > most_written_at_once)
-      simulation().device().claim(queue, place_in(*to, target), box, "the end of an upload from pageable memory");
+      simulation().support().claim(queue, place_in(*to, target), box, "the end of an upload from pageable memory");
   } else if (from != nullptr) {
     queue.read(on_host(target, true), place_in(*from, source), box);
     finish();

@@ -22,7 +22,7 @@ std::size_t& limit_of(cudaLimit limit) {
 }
 
 void reset() {
-  simulation().absorb([] { simulation().device().wait(); });
+  simulation().absorb([] { simulation().state()->backend->wait(); });
   report_leaks();
   const bool had_crashed = std::exchange(sticky_error(), cudaSuccess) != cudaSuccess;
   last_error() = cudaSuccess;
@@ -32,7 +32,7 @@ void reset() {
   destroy_all_streams();
   unload_modules();
   preferences = {};
-  simulation().device().limit_stack(default_stack_bytes);
+  simulation().support().limit_stack(default_stack_bytes);
   // A GPU serves such a process no more.
   if (had_crashed) sticky_error() = cudaErrorDevicesUnavailable;
 }
@@ -81,7 +81,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api([&] {
     limit_of(limit) = value;
-    simulation().device().limit_stack(limit_of(cudaLimitStackSize));
+    simulation().support().limit_stack(limit_of(cudaLimitStackSize));
   });
 }
 

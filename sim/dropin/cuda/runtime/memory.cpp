@@ -139,7 +139,7 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t p
     auto& queue = queue_for(stream);
     allocate(pointer, Kind::device, size);
     if (size != 0)
-      simulation().device().claim(queue, {allocation_near(number_of(*pointer))->memory}, {size}, "the allocation");
+      simulation().support().claim(queue, {allocation_near(number_of(*pointer))->memory}, {size}, "the allocation");
   });
 }
 
@@ -160,7 +160,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     auto& queue = queue_for(stream);
     if (pointer == nullptr) return;
     const Allocation& allocation = allocation_to_free(pointer, {Kind::device});
-    simulation().device().claim(queue, {allocation.memory}, {allocation.size}, "the freeing");
+    simulation().support().claim(queue, {allocation.memory}, {allocation.size}, "the freeing");
     free_allocation(allocation);
   });
 }
@@ -214,7 +214,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
   return api([&] {
     if (total != nullptr) *total = limits().global_memory_bytes;
-    if (available != nullptr) *available = limits().global_memory_bytes - simulation().device().figures().memory_in_use;
+    if (available != nullptr) *available = simulation().support().free_bytes();
   });
 }
 

@@ -11,7 +11,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
   return api([&] {
     require(flags <= cudaStreamNonBlocking, "the flags are none of a stream's");
     cudaStream_t& made = out(stream);
-    made = make_stream(flags, std::clamp(priority, highest_priority, 0));
+    made = make_stream({simulation().make_queue(), flags, std::clamp(priority, highest_priority, 0)});
   });
 }
 
@@ -62,14 +62,14 @@ cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return api([&] {
     require(function != nullptr, "the function is null");
-    simulation().device().call_on_host(queue_for(stream), [=] { run_callback([&] { function(data); }); });
+    simulation().support().call_on_host(queue_for(stream), [=] { run_callback([&] { function(data); }); });
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   return api([&] {
     require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");
-    simulation().device().call_on_host(queue_for(stream),
-                                       [=] { run_callback([&] { callback(stream, sticky_error(), data); }); });
+    simulation().support().call_on_host(queue_for(stream),
+                                        [=] { run_callback([&] { callback(stream, sticky_error(), data); }); });
   });
 }

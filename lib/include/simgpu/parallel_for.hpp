@@ -1,0 +1,92 @@
+/// Lambdas as kernels, for a `.cu` file that `simgpu cc` or nvcc compiles.
+#pragma once
+
+#ifndef __CUDACC__
+#error "<simgpu/parallel_for.hpp> is for .cu files: build this one with `simgpu cc` or nvcc"
+#endif
+
+#include <simgpu/lambda.hpp>
+
+#include <climits>
+#include <limits>
+#include <source_location>
+
+namespace simgpu {
+namespace detail {
+
+template <class Index>
+inline constexpr unsigned long greatest_as = LONG_MAX;
+template <std::integral Index>
+inline constexpr unsigned long greatest_as<Index> = LONG_MAX & std::numeric_limits<Index>::max();
+
+/// The greatest index that a call operator of this type takes unchanged.
+template <class Call>
+inline constexpr unsigned long greatest_for = LONG_MAX;
+template <class Body, class Result, class... Indices>
+inline constexpr unsigned long greatest_for<Result (Body::*)(Indices...) const> =
+    (greatest_as<std::remove_cvref_t<Indices>> & ...);
+
+template <class Body, class = void>
+inline constexpr unsigned long greatest_index = LONG_MAX;
+template <class Body>
+inline constexpr unsigned long greatest_index<Body, std::void_t<decltype(&Body::operator())>> =
+    greatest_for<decltype(&Body::operator())>;
+
+template <std::size_t Rank, class Body>
+__global__ void for_each_index(Body body, IndexSpace space) {
+  const long column = static_cast<long>(blockIdx.x) * blockDim.x + threadIdx.x;
+  const long row = Rank < 2 ? 0 : space.first_row + (blockIdx.y * blockDim.y + threadIdx.y);
+  const long slice = Rank < 3 ? 0 : space.first_slice + (blockIdx.z * blockDim.z + threadIdx.z);
+  if (column >= space.width || (Rank >= 2 && row >= space.height) || (Rank == 3 && slice >= space.depth)) return;
+#if defined(__NVCC__) && !defined(__SIMGPU_CC__)
+  // Here only the device knows a lambda's parameters.
+  if (static_cast<unsigned long>(column | row | slice) > greatest_index<Body>) __trap();
+#endif
+  if constexpr (Rank == 1) {
+    body(column);
+  } else if constexpr (Rank == 2) {
+    body(row, column);
+  } else {
+    body(slice, row, column);
+  }
+}
+
+inline Queue queue_of(const Queue& queue) { return queue; }
+inline Queue queue_of(const Device& device) { return device.default_queue(); }
+
+template <std::size_t Rank, class Body>
+void parallel_for(const Queue& queue, Extent<Rank> extent, const Body& body, std::source_location where) {
+  launch_over(queue, {body, for_each_index<Rank, Body>}, to_axes(extent, 1), greatest_index<Body>, where);
+}
+
+template <class T>
+concept DeviceOrQueue = std::same_as<T, Device> || std::same_as<T, Queue>;
+
+}  // namespace detail
+
+/// Calls `body(index)` once for each index below `count`, on a queue or on a device's default one, and does not wait.
+///
+/// `body` is a `__device__` lambda that captures viewers and values by copy, or a function object of that kind. The
+/// calls run in any order and at once. On OpenCL it is `Errc::unsupported`.
+template <detail::DeviceOrQueue Where, class Body>
+void parallel_for(const Where& where, Count count, const Body& body,
+                  std::source_location call = std::source_location::current()) {
+  detail::parallel_for<1>(detail::queue_of(where), count, body, call);
+}
+
+/// The same with `body(row, column)`.
+template <detail::DeviceOrQueue Where, class Body>
+void parallel_for(const Where& where, Extent2D extent, const Body& body,
+                  std::source_location call = std::source_location::current()) {
+  detail::parallel_for<2>(detail::queue_of(where), extent, body, call);
+}
+
+/// The same with `body(slice, row, column)`.
+template <detail::DeviceOrQueue Where, class Body,
+          std::same_as<Extent3D> Same = Extent3D>  // less preferred for two sizes in braces
+void parallel_for(const Where& where, Same extent, const Body& body,
+                  std::source_location call = std::source_location::current()) {
+  detail::parallel_for<3>(detail::queue_of(where), extent, body, call);
+}
+
+}  // namespace simgpu
