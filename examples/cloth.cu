@@ -42,11 +42,11 @@ Cloth make_cloth() {
   return cloth;
 }
 
-/// A compressed spring's has negative eigenvalues, which become 0 so that conjugate gradients converge.
+/// For a stiffness of 1. A compressed spring's has negative eigenvalues, which become 0 so that conjugate gradients converge.
 __device__ Matrix3d hessian_of(const Vector3d& edge, double rest) {
   const Matrix3d along = edge * edge.transpose() / edge.squaredNorm();
   Eigen::SelfAdjointEigenSolver<Matrix3d> solver;
-  solver.computeDirect(stiffness * (along + (1 - rest / edge.norm()) * (Matrix3d::Identity() - along)));
+  solver.computeDirect(along + (1 - rest / edge.norm()) * (Matrix3d::Identity() - along));
   return solver.eigenvectors() * solver.eigenvalues().cwiseMax(0.).asDiagonal() * solver.eigenvectors().transpose();
 }
 
@@ -95,7 +95,7 @@ System assemble(const simgpu::Device& device, const Cloth& cloth) {
       atomicAdd(&impulses(3 * spring.a + axis), pull[axis]);
       atomicAdd(&impulses(3 * spring.b + axis), -pull[axis]);
     }
-    const Matrix3d block = seconds * seconds * hessian_of(edge, spring.rest);
+    const Matrix3d block = seconds * seconds * stiffness * hessian_of(edge, spring.rest);
     const int first = nodes + 4 * index;
     triplets.set_block(first, spring.a, spring.a, block);
     triplets.set_block(first + 1, spring.b, spring.b, block);

@@ -37,7 +37,9 @@ std::uint64_t copy_if(const Operand& in, const Operand& out, const Map* keeps, c
   } else {
     recipe.define("X", in.type).function(boolean, "keeps", {{"x", in.type}, {"i", i64}}, *keeps);
   }
-  recipe.define_sum({name, op::plus, u32}).define("STAGES", tile * in.type.size <= device.staging_bytes ? 1 : 0);
+  recipe.define("RUN", "WARP")
+      .define_sum({name, op::plus, u32})
+      .define("STAGES", tile * in.type.size <= device.staging_bytes ? 1 : 0);
   const std::optional board = board_of_counts(call, recipe, "count_tiles", source, tiles);
   const Operand copied = call.place_for(count, u64);
   call.launch(recipe, "copy_if", tiles, source, target.get(), in.size, board, copied);

@@ -9,7 +9,10 @@ using namespace algorithms;
 void algorithms::permute_within(Call& call, bool gathers, const Operand& in, const Operand& indices,
                                 const Operand& out) {
   Recipe recipe(call.device(), call.device().usual_group, {"indices", "permute"});
-  recipe.define("X", in.type.shape == Shape::number ? in.type : words_of(in.type)).define("INDEX", indices.type);
+  // A finding gives the array's size in elements of this type.
+  const bool is_named =
+      in.type.shape == Shape::number && (in.type.lane != Number::f64 || call.queue().device().properties().has_doubles);
+  recipe.define("X", is_named ? in.type : words_of(in.type)).define("INDEX", indices.type);
   call.launch_checking("indices", recipe, gathers ? "gather" : "scatter", parts_of(indices.size, recipe.group()), in,
                        indices, out, indices.size, gathers ? in.size : out.size);
 }

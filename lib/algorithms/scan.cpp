@@ -45,8 +45,7 @@ void algorithms::scan_within(Call& call, const Operand& in, const Operand& out, 
 std::optional<Operand> algorithms::board_of_counts(Call& call, Recipe& recipe, std::string_view counting,
                                                    const Operand& in, std::size_t tiles) {
   const bool looks_back = call.device().nvidia;
-  recipe.define("RUN", "WARP").define("LOOKS_BACK", looks_back ? 1 : 0);
-  recipe.define("PREFIX", u64).define("COMBINE_PREFIXES(a, b)", "((a) + (b))");
+  recipe.define("LOOKS_BACK", looks_back ? 1 : 0).define("PREFIX", u64).define("COMBINE_PREFIXES(a, b)", "((a) + (b))");
   if (looks_back) return call.cleared_board(tiles);
   if (tiles == 1) return std::nullopt;
   const Operand board = call.scratch(u64, tiles);

@@ -25,13 +25,14 @@ void reduce_runs(Call& call, const Combiner& combiner, const KeyedSums& arrays) 
   const std::size_t tile = recipe.define_tile(std::clamp<std::size_t>(std::bit_floor(128 / pair_size), 4, 16));
   const std::size_t tiles = std::max<std::size_t>(parts_of(arrays.keys.size, tile), 1);
   recipe.define_equality(arrays.keys.type);
-  recipe.define_sum(combiner).define("CARRIES", arrays.runs ? 0 : 1);
-  recipe.define("STAGES", arrays.runs && tile * pair_size <= device.staging_bytes ? 1 : 0);
+  recipe.define_sum(combiner).define("RUN", 1).define("CARRIES", arrays.runs ? 0 : 1);
+  recipe.define("STAGES",
+                arrays.runs && tile * (sizeof(std::uint16_t) + combiner.type.size) <= device.staging_bytes ? 1 : 0);
   std::optional<Operand> board;
   if (arrays.runs) {
     board = board_of_counts(call, recipe, "count_tails", arrays.keys, tiles);
   } else {
-    recipe.define("RUN", "WARP").define("LOOKS_BACK", std::size_t{0});
+    recipe.define("LOOKS_BACK", std::size_t{0});
   }
   const KeyedSums carries{call.scratch(u64, tiles - 1), call.scratch(combiner.type, tiles - 1), {}, arrays.sums, {}};
   call.launch(recipe, "reduce_by_key", tiles, arrays.keys, arrays.values, arrays.keys.size, arrays.distinct,

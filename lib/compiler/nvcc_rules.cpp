@@ -37,12 +37,14 @@ const llvm::DIGlobalVariable* declaration_of(const llvm::GlobalVariable& variabl
   return all.empty() ? nullptr : all.front()->getVariable();
 }
 
-/// The instruction that indexes the value with what is not a constant, if any does.
-const llvm::Instruction* indexing_of(const llvm::Value& array) {
+/// The instruction that indexes the value with what is not a constant, or that passes a number's address, if any does.
+const llvm::Instruction* indexing_of(const llvm::Value& array, bool is_number) {
   for (const llvm::User* user : array.users()) {
+    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(user); call != nullptr && is_number) return call;
     const auto* step = llvm::dyn_cast<llvm::GEPOperator>(user);
     if (step != nullptr && !step->hasAllConstantIndices()) return llvm::dyn_cast<llvm::Instruction>(user);
-    const auto* found = step != nullptr || llvm::isa<llvm::AddrSpaceCastOperator>(user) ? indexing_of(*user) : nullptr;
+    const auto* found =
+        step != nullptr || llvm::isa<llvm::AddrSpaceCastOperator>(user) ? indexing_of(*user, is_number) : nullptr;
     if (found != nullptr) return found;
   }
   return nullptr;
@@ -68,7 +70,8 @@ class NvccRules {
           symbol.consume_back(".const") && std::regex_search(symbol.str(), std::regex(R"(^_Z(N\w*)?L\d)"));
       const llvm::DIGlobalVariable* declared = declaration_of(variable);
       if (!is_copy && (declared == nullptr || declared->getName().empty() || symbol.starts_with("_ZZ"))) continue;
-      const llvm::Instruction* use = variable.isConstant() ? indexing_of(variable) : nullptr;
+      const llvm::Instruction* use =
+          variable.isConstant() ? indexing_of(variable, !variable.getValueType()->isAggregateType()) : nullptr;
       const llvm::DILocation* at = use != nullptr ? use->getDebugLoc().get() : nullptr;
       if (at == nullptr || line_at(at->getFilename(), at->getLine()).empty()) continue;
       if ((!is_copy && says_device(*declared)) || is_marked(symbol)) continue;
@@ -76,9 +79,9 @@ class NvccRules {
       const llvm::Function& user = *use->getFunction();
       if (!kernels_.contains(&user) && !says_device(*user.getSubprogram()) && !is_marked(user.getName())) continue;
       refuse(at->getFilename(), at->getLine(),
-             fmt::format(
-                 "`{}` is the host's variable, which device code cannot index; declare it __device__ or __constant__",
-                 llvm::demangle(symbol)));
+             fmt::format("`{}` is the host's variable, which device code cannot index or bind a reference to; declare "
+                         "it __device__ or __constant__",
+                         llvm::demangle(symbol)));
     }
   }
 

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/cuda_runtime.hpp"
+#include "core/geometry.hpp"
 #include "core/type_matching.hpp"
 #include "support/arithmetic.hpp"
 
@@ -116,7 +117,8 @@ void launch_over(const Queue& queue, const Closure& body, const Axes& extent, st
                  std::source_location where) {
   const Kernel kernel = kernel_of(queue, body);
   if (std::ranges::count(extent, 0U) != 0) return;
-  if (const std::size_t last = std::ranges::max(extent) - 1; last > greatest_index) {
+  const std::size_t last = std::ranges::max(extent) - 1;
+  if (last > greatest_index) {
     fail(Errc::invalid_launch, "parallel_for: the index {} is too large for the lambda's parameter; make that a long",
          last);
   }
@@ -131,17 +133,23 @@ void launch_over(const Queue& queue, const Closure& body, const Axes& extent, st
     room /= block.at(axis);
   }
   std::array arguments{argument_of(kernel, body), Argument(nullptr)};
-  const auto blocks = [&](std::size_t axis, std::size_t first) {
-    return std::min(parts_of(extent.at(axis) - first, block.at(axis)), most_blocks.at(axis));
-  };
-  for (std::size_t slice = 0; slice < extent[2]; slice += blocks(2, slice) * block[2]) {
-    for (std::size_t row = 0; row < extent[1]; row += blocks(1, row) * block[1]) {
-      arguments[1] = Argument(std::bit_cast<IndexSpace>(std::array{extent[0], extent[1], extent[2], row, slice}));
-      const Launch shape =
-          cells_in(extent) == extent[0]
-              ? grid(parts_of(extent[0], block[0]), block[0])
-              : grid({parts_of(extent[0], block[0]), blocks(1, row), blocks(2, slice)}, {block[0], block[1], block[2]});
-      queue.launch({kernel, where}, shape, arguments);
+  Axes part{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    part.at(axis) = std::min(most_blocks.at(axis) * block.at(axis), 1UL << 31);
+  IndexSpace space{.first = {}, .count = {}, .last_bits = static_cast<unsigned>(std::bit_width(last))};
+  auto& [column, row, slice] = space.first;
+  for (slice = 0; slice < extent[2]; slice += part[2]) {
+    for (row = 0; row < extent[1]; row += part[1]) {
+      for (column = 0; column < extent[0]; column += part[0]) {
+        Axes blocks{};
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          space.count[axis] = std::min(part.at(axis), extent.at(axis) - space.first[axis]);
+          blocks.at(axis) = parts_of(space.count[axis], block.at(axis));
+        }
+        arguments[1] = Argument(space);
+        const std::size_t axes = extent[2] > 1 ? 3 : 1 + static_cast<std::size_t>(extent[1] > 1);
+        queue.launch({kernel, where}, grid(range_of(axes, blocks.data()), range_of(axes, block.data())), arguments);
+      }
     }
   }
 }

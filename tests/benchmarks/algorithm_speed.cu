@@ -31,11 +31,12 @@ __global__ void saxpy(int size, float a, const float* x, float* y) {
   if (i < size) y[i] = a * x[i] + 1;
 }
 
-__global__ void smooth(int side, const float* in, float* out) {
-  const int column = blockIdx.x * blockDim.x + threadIdx.x + 1;
-  const int row = blockIdx.y * blockDim.y + threadIdx.y + 1;
-  const int i = row * side + column;
-  if (row < side - 1 && column < side - 1) out[i] = in[i - 1] + in[i + 1] + in[i - side] + in[i + side];
+__global__ void smooth(int side, const float* in, std::size_t in_pitch, float* out, std::size_t out_pitch) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= side || column >= side) return;
+  const float* middle = in + (row + 1) * in_pitch + column + 1;
+  out[row * out_pitch + column] = middle[-1] + middle[1] + middle[-in_pitch] + middle[in_pitch];
 }
 
 struct IsOdd {
@@ -215,7 +216,7 @@ void against_kernels_by_hand(Bench& b) {
   simgpu::Buffer2D<float> theirs = ours;
   simgpu::fill_uniform(in);
   b.race(
-      "lambda 2-D", 0.97, [&] { smooth<<<dim3(side / 32, side / 8), dim3(32, 8), 0, b.stream>>>(side, in.data(), theirs.data()); },
+      "lambda 2-D", 0.97, [&] { smooth<<<dim3(side / 32, side / 8), dim3(32, 8), 0, b.stream>>>(side - 2, in.data(), side, theirs.data() + side + 1, side); },
       [&] { smooth_with_a_lambda(b, in, ours.view({1, 1}, {side - 2, side - 2})); }, [&] { return b.same(ours, theirs); });
 }
 

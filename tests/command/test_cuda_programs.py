@@ -88,7 +88,12 @@ def test_a_mistake_is_one_finding_on_its_line(built, name, kind, line):
 
 def test_leaks_and_suppressed_findings_do_not_count(built):
     assert run(*built("errors/mistakes"), "leak").returncode == 0
-    assert check("--allow-none", "--suppress", "file=mistakes.cu", "--", *built("errors/mistakes"), "overrun").done.returncode == 0
+    assert (
+        check(
+            "--allow-none", "--suppress", "file=mistakes.cu", "--", *built("errors/mistakes"), "overrun"
+        ).done.returncode
+        == 0
+    )
 
 
 def test_bad_settings_fail_the_program(built):

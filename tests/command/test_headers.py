@@ -10,7 +10,9 @@ from harness.shell import output, run
 INCLUDE = ROOT / "lib" / "include"
 # These need a library or a compiler that the others do not.
 PLAIN = sorted(
-    path.name for path in (INCLUDE / "simgpu").glob("*.*") if path.name not in ("eigen.hpp", "boost_test.hpp", "parallel_for.hpp")
+    path.name
+    for path in (INCLUDE / "simgpu").glob("*.*")
+    if path.name not in ("eigen.hpp", "boost_test.hpp", "parallel_for.hpp")
 )
 
 

@@ -22,6 +22,11 @@ RULES = {
         ("", "ON_DEVICE"),
         "`n::weights` is the host's variable",
     ),
+    "reference to a constant": (
+        "X constexpr int most = 4;\n__device__ int g(const int& a) { return a; }\n__device__ int f() { return g(most); }",
+        ("", "ON_DEVICE"),
+        "`most` is the host's variable",
+    ),
     "host lambda": ("void f(int* x) { apply<<<1, 1>>>([=] X() { *x = 1; }); }", ("", "ON_DEVICE"), "this lambda"),
     "constant memory": (
         "__constant__ int a[X], b[8192];\n__global__ void k(int* x) { *x = a[*x] + b[*x]; }",

@@ -78,7 +78,20 @@ def test_gdb_prints_each_threads_own_variables(tmp_path, checks):
     (tmp_path / "turns.cu").write_text(TURNS)
     asked = ["threadIdx.x", "factor", "own", "row", "pair", "cells[3]"]
     commands = ["set breakpoint pending on", "break turns.cu:7 if threadIdx.x == 2", "run", *(f"p {a}" for a in asked)]
-    launch = ["run", "turns.cu", "--global", "4", "--local", "4", "--checks", checks, "f32:4=9", "i32=3"]
+    launch = [
+        "run",
+        "turns.cu",
+        "--kernel",
+        "turns",
+        "--global",
+        "4",
+        "--local",
+        "4",
+        "--checks",
+        checks,
+        "f32:4=9",
+        "i32=3",
+    ]
     words = ["gdb", "-nx", "-batch", *(word for each in commands for word in ("-ex", each)), "--args", SIMGPU, *launch]
     shown = run(*words, cwd=tmp_path, SIMGPU_DEBUG=1).stdout
     values = [line.split(" = ", 1)[1] for line in shown.splitlines() if line.startswith("$")]

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(differences_come_with_their_coordinates) {
   BOOST_TEST(compare(cells, std::vector{1.F}).report == "there are 6 cells, not 1");
   const Comparison many = compare(Buffer3D<std::int8_t>(device, {3, 2, 2}, 1), std::vector<std::int8_t>(12));
   BOOST_TEST(many.differences == 12U);
-  BOOST_TEST(many.report.ends_with("slice 1, row 1, column 1: 1, not 0"));
+  BOOST_TEST(many.report.find("slice 1, row 1, column 1: 1, not 0\n  the worst") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(special_values_agree_only_with_their_like) {

@@ -4,22 +4,17 @@
 // which belongs to a run that ends later. The carries, keyed by the places of those runs, are reduced by this same code
 // under CARRIES, which puts each sum in front of what that place has. So reals are grouped alike in every run.
 
-// Gives a bit for each of the work-item's elements that is a tail.
+// The work-item's elements are next to one another. Gives a bit for each that is a tail.
 INLINE uint load_tails(global const void* in, ulong tile, ulong count, K* keys) {
   const uint length = filled(tile, count);
   LOAD_TILE(K, keys, in, tile, length, ZERO(K))
-  global const K* start = (global const K*)in + tile * TILE;
-  const uint last = count - tile * TILE <= TILE ? length - 1 : TILE;
+  const ulong first = tile * TILE + PLACE(0);
+  const K next = first + ITEMS < count ? ((global const K*)in)[first + ITEMS] : ZERO(K);
   uint tails = 0;
-  EACH_ELEMENT(length, tails |= (uint)(PLACE(k) == last || !same_key(keys[k], k % 4 != 3 ? keys[k + (k % 4 != 3)] : start[PLACE(k) + 1])) << k)
-  return tails;
-}
-
-// A byte for each round.
-INLINE uint tails_by_round(uint tails) {
-  uint counts = 0;
-  UNROLLED(int round = 0; round < ROUNDS; ++round) counts |= popcount(tails >> 4 * round & 15) << 8 * round;
-  return counts;
+  UNROLLED(int k = 0; k < ITEMS; ++k) tails |= (uint)!same_key(keys[k], k + 1 < ITEMS ? keys[(k + 1) % ITEMS] : next) << k;
+  if (first + ITEMS < count) return tails;
+  const uint last = first < count ? 1U << (count - 1 - first) : 0;
+  return last == 0 ? 0 : (tails & (last - 1)) | last;
 }
 
 #if !LOOKS_BACK && !CARRIES
@@ -34,75 +29,69 @@ KERNEL count_tails(global const void* in, ulong count, global void* counts PARAM
 }
 #endif
 
-// For each round, `open` gets the sum from the warp's last tail before the work-item's run. Returns the same for the
-// warp's end.
-INLINE SUM scan_open_runs(const SUM* values, uint tails, SUM identity, SUM* open, Bound bound) {
-  SUM so_far = identity;
-  UNROLLED(int round = 0; round < ROUNDS; ++round) {
-    SUM sum = identity;
-    UNROLLED(int k = 4 * round; k < 4 * round + 4; ++k) sum = (tails >> k & 1) != 0 ? identity : combine(sum, values[k], bound);
-    const uint ending = ballot((tails >> 4 * round & 15) != 0);
-    const uint reach = LANE - (31 - clz((ending & (~0U >> (31 - LANE))) | 1));
-    UNROLLED(uint step = 1; step < WARP; step *= 2) {
-      const SUM lower = sum_from_below(sum, step);
-      if (step <= reach) sum = combine(lower, sum, bound);
-    }
-    const SUM lower = sum_from_below(sum, 1), whole = sum_from_lane(sum, WARP - 1);
-    open[round] = LANE == 0 ? so_far : (ending & ((1U << LANE) - 1)) != 0 ? lower : combine(so_far, lower, bound);
-    so_far = ending != 0 ? whole : combine(so_far, whole, bound);
-  }
-  return so_far;
+// What some elements hand on to those after them: their tails, and the sum since the last one.
+typedef struct {
+  uint tails;
+  SUM open;
+} Progress;
+
+INLINE Progress followed_by(Progress a, Progress b, Bound bound) {
+  const Progress both = {a.tails + b.tails, b.tails != 0 ? b.open : combine(a.open, b.open, bound)};
+  return both;
 }
 
-// If it STAGES, the results are packed in local memory, so that their writes are contiguous.
+INLINE Progress progress_from_below(Progress own, uint lanes) {
+  const Progress lower = {from_below(own.tails, lanes), sum_from_below(own.open, lanes)};
+  return lower;
+}
+
+// Gives that of the earlier work-items, and of all. `shared` has WARPS elements.
+INLINE Progress scan_progress(Progress own, SUM identity, local Progress* shared, Progress* total, Bound bound) {
+  UNROLLED(uint step = 1; step < WARP; step *= 2) {
+    const Progress lower = progress_from_below(own, step);
+    if (LANE >= step) own = followed_by(lower, own, bound);
+  }
+  if (LANE == WARP - 1) shared[OWN_WARP] = own;
+  const Progress lower = progress_from_below(own, 1);
+  SYNC_GROUP();
+  Progress earlier = {0, identity};
+  *total = shared[0];
+  for (uint warp = 1; warp < WARPS; ++warp) {
+    if (warp == OWN_WARP) earlier = *total;
+    *total = followed_by(*total, shared[warp], bound);
+  }
+  return LANE == 0 ? earlier : followed_by(earlier, lower, bound);
+}
+
+// If it STAGES, the results are packed in local memory, so that their writes are contiguous. The keys are read again,
+// which frees their registers. The gaps keep the work-items in different banks.
+#define SPREAD(place) ((place) + (place) / 32)
+
 KERNEL reduce_by_key(global const void* in_keys, global const void* in_values, ulong count, global void* out_keys,
                      global void* out_sums, global void* board, global void* runs, global void* carry_places,
                      global void* carries, SUM identity PARAMETERS) {
-  local uint warp_tails[WARPS];
-  local SUM warp_sums[WARPS];
+  local Progress shared[WARPS];
   local ulong before[1];
-  local K packed_keys[STAGES ? TILE : 1];
-  local SUM packed_sums[STAGES ? TILE : 1];
+  local ushort packed_tails[STAGES ? SPREAD(TILE) : 1];
+  local SUM packed_sums[STAGES ? SPREAD(TILE) : 1];
   const Bound bound = BOUND;
   const ulong tile = take_tile(board, (local uint*)before);
   K keys[ITEMS];
-  SUM values[ITEMS], open[ROUNDS];
+  SUM values[ITEMS];
   LOAD_TILE(SUM, values, in_values, tile, filled(tile, count), identity)
-  const uint tails = load_tails(in_keys, tile, count, keys);
+  uint tails = load_tails(in_keys, tile, count, keys);
+  Progress own = {popcount(tails), identity}, total;
+  UNROLLED(int k = 0; k < ITEMS; ++k) own.open = (tails >> k & 1) != 0 ? identity : combine(own.open, values[k], bound);
+  Progress so_far = scan_progress(own, identity, shared, &total, bound);
+  tails = from_lane(tails, LANE);  // otherwise the compiler keeps each bit in a register of its own until now
 
-  const uint own_counts = tails_by_round(tails);
-  uint counts = own_counts;
-  UNROLLED(uint step = 1; step < WARP; step *= 2) {
-    const uint lower = from_below(counts, step);
-    if (LANE >= step) counts += lower;
-  }
-  const uint warp_counts = from_lane(counts, WARP - 1);
-  uint places[ROUNDS], in_warp = 0;
-  UNROLLED(int round = 0; round < ROUNDS; ++round) {
-    places[round] = in_warp + ((counts - own_counts) >> 8 * round & 255);
-    in_warp += warp_counts >> 8 * round & 255;
-  }
-  const SUM warp_sum = scan_open_runs(values, tails, identity, open, bound);
-  if (LANE == 0) warp_tails[OWN_WARP] = in_warp, warp_sums[OWN_WARP] = warp_sum;
-  SYNC_GROUP();
-  uint total = 0, earlier_tails = 0;
-  SUM carry = identity, earlier = identity;
-  for (uint warp = 0; warp < WARPS; ++warp) {
-    if (warp == OWN_WARP) earlier_tails = total, earlier = carry;
-    total += warp_tails[warp];
-    carry = warp_tails[warp] != 0 ? warp_sums[warp] : combine(carry, warp_sums[warp], bound);
-  }
-
-#define EACH_TAIL(statement)                                                                   \
-  UNROLLED(int round = 0; round < ROUNDS; ++round) {                                           \
-    uint place = earlier_tails + places[round];                                                \
-    SUM sum = places[round] == 0 ? combine(earlier, open[round], bound) : open[round];         \
-    UNROLLED(int k = 4 * round; k < 4 * round + 4; ++k) {                                      \
-      sum = combine(sum, values[k], bound);                                                    \
-      if ((tails >> k & 1) == 0) continue;                                                     \
-      statement;                                                                               \
-      ++place, sum = identity;                                                                 \
-    }                                                                                          \
+#define EACH_TAIL(statement)                                  \
+  if (tails != 0) UNROLLED(int k = 0; k < ITEMS; ++k) {       \
+    const uint place = so_far.tails;                          \
+    const SUM sum = combine(so_far.open, values[k], bound);   \
+    const bool is_tail = (tails >> k & 1) != 0;               \
+    if (is_tail) statement;                                   \
+    so_far.tails += is_tail, so_far.open = is_tail ? identity : sum; \
   }
   const bool is_last = tile == get_num_groups(0) - 1;
 #if CARRIES
@@ -110,14 +99,17 @@ KERNEL reduce_by_key(global const void* in_keys, global const void* in_values, u
   EACH_TAIL(sums[keys[k]] = combine(sum, sums[keys[k]], bound))
   const ulong next_place = is_last ? 0 : ((global const K*)in_keys)[(tile + 1) * TILE];
 #else
-  if (STAGES) EACH_TAIL((packed_keys[place] = keys[k], packed_sums[place] = sum))
+  if (STAGES) EACH_TAIL((packed_tails[SPREAD(place)] = PLACE(k), packed_sums[SPREAD(place)] = sum))
   if (!LOOKS_BACK) SYNC_GROUP();
-  const ulong prefix = before_tile(board, tile, total, 0, before, bound), next_place = prefix + total;
+  const ulong prefix = before_tile(board, tile, total.tails, 0, before, bound), next_place = prefix + total.tails;
   global K* distinct = (global K*)out_keys + prefix;
   global SUM* sums = (global SUM*)out_sums + prefix;
   if (!STAGES) EACH_TAIL((distinct[place] = keys[k], sums[place] = sum))
-  for (uint i = ITEM; STAGES && i < total; i += GROUP) distinct[i] = packed_keys[i], sums[i] = packed_sums[i];
+  for (uint i = ITEM; STAGES && i < total.tails; i += GROUP) {
+    distinct[i] = ((global const K*)in_keys)[tile * TILE + packed_tails[SPREAD(i)]];
+    sums[i] = packed_sums[SPREAD(i)];
+  }
   if (ITEM == 0 && is_last) *(global ulong*)runs = next_place;
 #endif
-  if (ITEM == 0 && !is_last) ((global ulong*)carry_places)[tile] = next_place, ((global SUM*)carries)[tile] = carry;
+  if (ITEM == 0 && !is_last) ((global ulong*)carry_places)[tile] = next_place, ((global SUM*)carries)[tile] = total.open;
 }

@@ -7,9 +7,11 @@
 
 namespace simgpu::detail {
 
-/// CUDA allows few blocks along y and z, so a launch may come in parts.
+/// The indices of one launch, with the column first. CUDA allows few blocks along y and z, so there may be several.
 struct IndexSpace {
-  long width, height, depth, first_row, first_slice;
+  std::size_t first[3];  // NOLINT(modernize-avoid-c-arrays): a std::array is the host's
+  unsigned count[3];     // NOLINT(modernize-avoid-c-arrays)
+  unsigned last_bits;    ///< How many bits the greatest index of all has.
 };
 
 /// Launches a kernel whose parameters are the closure and an `IndexSpace`, with at least a thread for each index.

@@ -7,6 +7,7 @@
 
 #include <simgpu/lambda.hpp>
 
+#include <bit>
 #include <climits>
 #include <limits>
 #include <source_location>
@@ -32,16 +33,22 @@ template <class Body>
 inline constexpr unsigned long greatest_index<Body, std::void_t<decltype(&Body::operator())>> =
     greatest_for<decltype(&Body::operator())>;
 
+template <class Body>
+inline constexpr unsigned index_bits = std::bit_width(greatest_index<Body>);
+
 template <std::size_t Rank, class Body>
 __global__ void for_each_index(Body body, IndexSpace space) {
-  const long column = static_cast<long>(blockIdx.x) * blockDim.x + threadIdx.x;
-  const long row = Rank < 2 ? 0 : space.first_row + (blockIdx.y * blockDim.y + threadIdx.y);
-  const long slice = Rank < 3 ? 0 : space.first_slice + (blockIdx.z * blockDim.z + threadIdx.z);
-  if (column >= space.width || (Rank >= 2 && row >= space.height) || (Rank == 3 && slice >= space.depth)) return;
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+  const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
 #if defined(__NVCC__) && !defined(__SIMGPU_CC__)
   // Here only the device knows a lambda's parameters.
-  if (static_cast<unsigned long>(column | row | slice) > greatest_index<Body>) __trap();
+  if (space.last_bits > index_bits<Body>) __trap();
 #endif
+  if (x >= space.count[0] || (Rank >= 2 && y >= space.count[1]) || (Rank == 3 && z >= space.count[2])) return;
+  const long column = space.first[0] + x;
+  [[maybe_unused]] const long row = space.first[1] + y;
+  [[maybe_unused]] const long slice = space.first[2] + z;
   if constexpr (Rank == 1) {
     body(column);
   } else if constexpr (Rank == 2) {

@@ -97,8 +97,10 @@ class Mirrors {
 /// Makes a global variable with the members `x`, `y` and `z`, which every function's scope sees.
 llvm::GlobalVariable* index_variable(llvm::Module& module, const char* name) {
   auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), 3);
-  auto* variable = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                            llvm::Constant::getNullValue(type), name);
+  // The JIT tells a debugger the addresses only of sections that have contents.
+  auto* variable = new llvm::GlobalVariable(
+      module, type, false, llvm::GlobalValue::InternalLinkage,
+      llvm::ConstantDataArray::get(module.getContext(), llvm::ArrayRef<std::uint64_t>{1, 1, 1}), name);
   llvm::DICompileUnit* source = *module.debug_compile_units_begin();
   llvm::DIBuilder debug(module, false, source);
   llvm::DIType* number = debug.createBasicType("unsigned long", 64, llvm::dwarf::DW_ATE_unsigned);

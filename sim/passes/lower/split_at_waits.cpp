@@ -29,8 +29,9 @@ llvm::BasicBlock* make_prologue(llvm::Function& function) {
                                ? instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)
                                : llvm::isSafeToSpeculativelyExecute(&instruction);
       const bool is_needed = llvm::isa<llvm::AllocaInst>(instruction) || instruction.hasMetadata(every_turn_note);
-      if (is_needed || (movable && llvm::all_of(instruction.operands(), is_uniform)))
-        instruction.moveBefore(prologue->getTerminator());
+      if (!is_needed && (!movable || !llvm::all_of(instruction.operands(), is_uniform))) continue;
+      instruction.moveBefore(prologue->getTerminator());
+      instruction.setDebugLoc({});
     }
   }
   return prologue;
