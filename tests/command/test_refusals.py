@@ -23,7 +23,8 @@ RULES = {
         "`n::weights` is the host's variable",
     ),
     "reference to a constant": (
-        "X constexpr int most = 4;\n__device__ int g(const int& a) { return a; }\n__device__ int f() { return g(most); }",
+        "X constexpr int most = 4;\n__device__ int g(const int& a) { return a; }\n"
+        "__device__ int f() { return g(most); }",
         ("", "ON_DEVICE"),
         "`most` is the host's variable",
     ),
