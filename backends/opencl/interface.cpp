@@ -10,22 +10,22 @@
 namespace simgpu::opencl {
 namespace {
 
-using Scalar = ElementType::Kind;
+using ScalarKind = ElementType::Kind;
 
 /// Such as "uint4".
 DataType type_named(const std::string& name) {
   constexpr std::array<std::pair<std::string_view, ElementType>, 11> scalars{{
-      {"char", {Scalar::signed_integer, 1}},
-      {"uchar", {Scalar::unsigned_integer, 1}},
-      {"short", {Scalar::signed_integer, 2}},
-      {"ushort", {Scalar::unsigned_integer, 2}},
-      {"int", {Scalar::signed_integer, 4}},
-      {"uint", {Scalar::unsigned_integer, 4}},
-      {"long", {Scalar::signed_integer, 8}},
-      {"ulong", {Scalar::unsigned_integer, 8}},
-      {"half", {Scalar::floating, 2}},
-      {"float", {Scalar::floating, 4}},
-      {"double", {Scalar::floating, 8}},
+      {"char", {ScalarKind::signed_integer, 1}},
+      {"uchar", {ScalarKind::unsigned_integer, 1}},
+      {"short", {ScalarKind::signed_integer, 2}},
+      {"ushort", {ScalarKind::unsigned_integer, 2}},
+      {"int", {ScalarKind::signed_integer, 4}},
+      {"uint", {ScalarKind::unsigned_integer, 4}},
+      {"long", {ScalarKind::signed_integer, 8}},
+      {"ulong", {ScalarKind::unsigned_integer, 8}},
+      {"half", {ScalarKind::floating, 2}},
+      {"float", {ScalarKind::floating, 4}},
+      {"double", {ScalarKind::floating, 8}},
   }};
   for (const auto& [stem, scalar] : scalars) {
     if (name == stem) return {name, scalar.size, scalar};

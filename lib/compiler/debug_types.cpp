@@ -6,7 +6,7 @@ namespace simgpu::compiler {
 namespace {
 
 namespace dwarf = llvm::dwarf;
-using Scalar = ElementType::Kind;
+using ScalarKind = ElementType::Kind;
 
 bool is_qualifier(const llvm::DIType* type) {
   return type != nullptr &&
@@ -46,14 +46,14 @@ ElementType scalar_of(const llvm::DIType* type) {
   const std::size_t size = type->getSizeInBits() / 8;
   const auto* basic = llvm::dyn_cast<llvm::DIBasicType>(type);
   switch (basic != nullptr ? basic->getEncoding() : 0) {
-    case dwarf::DW_ATE_boolean: return {Scalar::boolean, size};
-    case dwarf::DW_ATE_float: return {Scalar::floating, size};
+    case dwarf::DW_ATE_boolean: return {ScalarKind::boolean, size};
+    case dwarf::DW_ATE_float: return {ScalarKind::floating, size};
     case dwarf::DW_ATE_signed:
-    case dwarf::DW_ATE_signed_char: return {Scalar::signed_integer, size};
+    case dwarf::DW_ATE_signed_char: return {ScalarKind::signed_integer, size};
     case dwarf::DW_ATE_unsigned:
     case dwarf::DW_ATE_unsigned_char:
-    case dwarf::DW_ATE_UTF: return {Scalar::unsigned_integer, size};
-    default: return {Scalar::opaque, size};
+    case dwarf::DW_ATE_UTF: return {ScalarKind::unsigned_integer, size};
+    default: return {ScalarKind::opaque, size};
   }
 }
 
@@ -63,13 +63,13 @@ bool add_members(const llvm::DIType* type, std::vector<ElementType>& members) {
   if (type == nullptr || type->getTag() == dwarf::DW_TAG_union_type || type->isForwardDecl()) return false;
   const auto* record = llvm::dyn_cast<llvm::DICompositeType>(type);
   ElementType number = scalar_of(type);
-  if (number.kind == Scalar::opaque && record != nullptr) {
+  if (number.kind == ScalarKind::opaque && record != nullptr) {
     return llvm::all_of(record->getElements(), [&](const llvm::DINode* node) {
       const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
       return member == nullptr || member->isStaticMember() || add_members(member->getBaseType(), members);
     });
   }
-  if (number.kind == Scalar::opaque) number = {Scalar::unsigned_integer, sizeof(void*)};
+  if (number.kind == ScalarKind::opaque) number = {ScalarKind::unsigned_integer, sizeof(void*)};
   if (!llvm::is_contained(members, number)) members.push_back(number);
   return true;
 }
@@ -79,7 +79,7 @@ bool add_members(const llvm::DIType* type, std::vector<ElementType>& members) {
 DataType describe_type(const llvm::DIType* type) {
   const llvm::DIType* plain = canonical(type);
   DataType described{name_of(type), plain != nullptr ? plain->getSizeInBits() / 8 : 0, scalar_of(type)};
-  if (described.scalar.kind == Scalar::opaque && !add_members(type, described.members)) described.members.clear();
+  if (described.scalar.kind == ScalarKind::opaque && !add_members(type, described.members)) described.members.clear();
   return described;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using detail::Access;
 using detail::ArgumentData;
-using Scalar = ElementType::Kind;
+using ScalarKind = ElementType::Kind;
 
 /// A `Viewer` begins with a `Dense`, which after its address has OpenCL's second parameter.
 constexpr std::size_t dense_bytes = sizeof(Dense1D<char>);
@@ -74,7 +74,7 @@ class Binder {
     const DataType& type = parameter_.type;
     const ElementType host = argument_.type;
     if (type.size == 0 && argument_.kind == ArgumentData::Kind::value) return {.value = argument_.bytes};
-    const bool aggregate = type.scalar.kind == Scalar::opaque || type.scalar.size != type.size;
+    const bool aggregate = type.scalar.kind == ScalarKind::opaque || type.scalar.size != type.size;
     if (argument_.kind != ArgumentData::Kind::value || !values_agree(host, type)) {
       if (type.size == 0) refuse_type("a value");
       refuse_type(aggregate ? fmt::format("a value of {} bytes{}", type.size,
@@ -84,7 +84,7 @@ class Binder {
     // Signedness may differ for as long as the number stays the same, so that a plain `64` serves for a `uint`.
     if (!aggregate && is_integer(type.scalar) && host.kind != type.scalar.kind) {
       const auto top_byte = static_cast<unsigned char>(argument_.bytes.back());
-      if (top_byte > (type.scalar.kind == Scalar::boolean ? 1 : 127)) {
+      if (top_byte > (type.scalar.kind == ScalarKind::boolean ? 1 : 127)) {
         refuse(fmt::format("is {} that {} cannot hold", description(argument_), type.name));
       }
     }

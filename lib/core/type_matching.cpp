@@ -6,11 +6,11 @@
 namespace simgpu {
 namespace {
 
-using Scalar = ElementType::Kind;
+using ScalarKind = ElementType::Kind;
 
-bool is_byte(ElementType type) { return is_integer(type) && type.kind != Scalar::boolean && type.size == 1; }
+bool is_byte(ElementType type) { return is_integer(type) && type.kind != ScalarKind::boolean && type.size == 1; }
 
-bool is_half(ElementType type) { return type.kind == Scalar::floating && type.size == 2; }
+bool is_half(ElementType type) { return type.kind == ScalarKind::floating && type.size == 2; }
 
 /// A half may come as the 16 bits of an integer, and CUDA's is a struct of one.
 bool same_representation(ElementType host, ElementType device) {
@@ -18,7 +18,7 @@ bool same_representation(ElementType host, ElementType device) {
   return is_half(device) || host.kind == device.kind || (is_integer(host) && is_integer(device));
 }
 
-bool is_number(const DataType& type) { return type.scalar.kind != Scalar::opaque && type.scalar.size == type.size; }
+bool is_number(const DataType& type) { return type.scalar.kind != ScalarKind::opaque && type.scalar.size == type.size; }
 
 /// Whether the kernel's type has the host's numbers. One member of a struct suffices, since a `float4` often carries an
 /// index in its last lane. So does an integer in which narrower ones are packed.
@@ -28,17 +28,17 @@ bool numbers_agree(ElementType host, const DataType& device) {
     const bool packs = is_integer(number) && number.size == device.size && (is_integer(member) || is_half(member));
     return same_representation(number, member) || packs || (is_half(number) && member.size == number.size);
   };
-  if (device.scalar.kind != Scalar::opaque) return same_representation(number, device.scalar);
+  if (device.scalar.kind != ScalarKind::opaque) return same_representation(number, device.scalar);
   return device.members.empty() || std::ranges::any_of(device.members, agrees);
 }
 
 }  // namespace
 
-bool is_integer(ElementType type) { return type.kind != Scalar::opaque && type.kind != Scalar::floating; }
+bool is_integer(ElementType type) { return type.kind != ScalarKind::opaque && type.kind != ScalarKind::floating; }
 
 bool values_agree(ElementType host, const DataType& device) {
   if (host.size != device.size) return false;
-  if (host.kind == Scalar::opaque) return !is_number(device) || is_half(device.scalar);
+  if (host.kind == ScalarKind::opaque) return !is_number(device) || is_half(device.scalar);
   const bool packs = host.lane_size == 0 && is_integer(host) && is_integer(device.scalar);
   return packs || numbers_agree(host, device);
 }
@@ -46,7 +46,8 @@ bool values_agree(ElementType host, const DataType& device) {
 bool elements_agree(ElementType host, const DataType& device) {
   if (device.size == 0 || is_byte(host) || (device.size == 1 && is_byte(device.scalar))) return true;
   // A struct of several numbers may be read number by number. Against a struct or a vector the strides must agree.
-  if (host.kind == Scalar::opaque) return is_number(device) ? host.size % device.size == 0 : host.size == device.size;
+  if (host.kind == ScalarKind::opaque)
+    return is_number(device) ? host.size % device.size == 0 : host.size == device.size;
   if (host.lane_size != 0 && !is_number(device) && host.size != device.size) return false;
   return (is_number(device) || device.size % host.size == 0) && numbers_agree(host, device);
 }
@@ -55,14 +56,14 @@ std::string host_type_name(ElementType type) {
   if (type.lane_size != 0)
     return fmt::format("{}-byte vector or struct of {}", type.size, host_type_name({type.kind, type.lane_size}));
   switch (type.kind) {
-    case Scalar::boolean: return "bool";
-    case Scalar::signed_integer: return fmt::format("int{}_t", type.size * 8);
-    case Scalar::unsigned_integer: return fmt::format("uint{}_t", type.size * 8);
-    case Scalar::floating:
+    case ScalarKind::boolean: return "bool";
+    case ScalarKind::signed_integer: return fmt::format("int{}_t", type.size * 8);
+    case ScalarKind::unsigned_integer: return fmt::format("uint{}_t", type.size * 8);
+    case ScalarKind::floating:
       if (is_half(type)) return "half";
       if (type.size == sizeof(float)) return "float";
       return type.size == sizeof(double) ? "double" : "long double";
-    case Scalar::opaque: break;
+    case ScalarKind::opaque: break;
   }
   return fmt::format("{}-byte struct", type.size);
 }
