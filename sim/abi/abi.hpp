@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "abi/mailbox.hpp"
+#include "abi/speculation.hpp"
 #include "memory/pages.hpp"
 
 namespace simgpu::sim {
@@ -40,10 +41,14 @@ using ItemIndex = std::uint16_t;
 using LocalId = std::array<std::uint16_t, 4>;
 
 class Worker;
+class Speculator;
 
 /// Only `steps`, `has_progressed`, `preemptions` and what follows `offset` change while compiled code runs.
 struct Context {
   Worker* worker = nullptr;
+  Speculator* speculator = nullptr;  ///< Speculative code has this and the next two, and no `worker` or `regions`.
+  const Window* windows = nullptr;   ///< Of each variable, and then as `bounds` has them.
+  Tag local_phase = 0;               ///< The lowest local tag since the last barrier.
   const Region* regions = nullptr;
   const std::byte* arguments = nullptr;
   const std::uint64_t* addresses = nullptr;  ///< Of each of the image's variables.

@@ -49,32 +49,53 @@ struct Variable {
   /// An array's alignment, if it is less than any type's. Its address is an odd multiple of that, so that an access
   /// that needs more is misaligned.
   std::uint32_t skew = 0;
+
+  [[nodiscard]] bool is_local() const {
+    return kind == Kind::local || kind == Kind::dynamic_local || kind == Kind::local_argument;
+  }
 };
 
 /// A pointer in a struct that is passed by value.
 struct HeldPointer {
   std::uint32_t parameter = 0;
   std::uint64_t offset = 0;  ///< In the packed arguments.
+  Usage usage{};
+};
+
+/// A checked kernel goes through these in order, as its launches call for it.
+enum class Tier : std::uint8_t {
+  quick,      ///< Speculative code that no optimiser has seen.
+  optimized,  ///< Speculative code.
+  exact,      ///< Code that can report, or that has no checks.
 };
 
 struct KernelImage {
+  Tier tier = Tier::exact;
   std::string object;  ///< Host code that defines `entry_symbol`.
   std::vector<Site> sites;
   std::vector<Variable> variables;
   std::vector<std::uint64_t> argument_offsets;
   std::vector<HeldPointer> held_pointers;  ///< Their `Bounds` follow those of the parameters.
   std::vector<Usage> parameter_usage;
-  Usage other_usage;  ///< Through pointers that come from no parameter or variable.
+  Usage other_usage;  ///< Through pointers that come from no argument or variable.
   std::uint64_t argument_bytes = 0;
   std::uint64_t local_bytes = 0;    ///< That the source declares.
   std::uint64_t private_bytes = 0;  ///< Of one work-item's arrays.
   std::uint64_t frame_bytes = 0;    ///< Of the values that one work-item keeps while it waits.
   std::uint64_t widest_access = 0;
+  std::uint64_t length = 0;   ///< Of speculative code, in instructions before the checks.
+  bool has_restrict = false;  ///< Whether speculative code has a `restrict` parameter.
   bool suspends = false;
   bool preempts = false;  ///< Whether it looks at `Context::preemptions`.
   bool recursive = false;
   /// Whether it has no checks, and its groups may run at once with the same results.
   bool has_independent_groups = false;
+
+  /// Of the `Bounds` of that index.
+  [[nodiscard]] const Usage& argument_usage(std::size_t index) const {
+    return index < parameter_usage.size() ? parameter_usage[index]
+                                          : held_pointers[index - parameter_usage.size()].usage;
+  }
 
   /// The size of the race check's cells in a variable, as a power of two.
   [[nodiscard]] unsigned cell_shift(std::size_t variable) const {

@@ -15,6 +15,8 @@ enum ServiceAttribute : std::uint8_t {
   is_pure = 8,            ///< It has no effects and gets no work-item, so a call can leave the loop over them.
   depends_on_order = 16,  ///< What it does shows in which order groups have run.
   serves_races = 32,      ///< Only the race check needs it. Without that, a call is dropped and gives 0.
+  ends_speculation = 64,  ///< Speculative code gives up in its place. A kernel that calls another is not speculated on.
+  speculates = 128,       ///< It is a `SPECULATION_SERVICE`.
 };
 
 enum class Service : std::uint8_t {

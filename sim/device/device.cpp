@@ -32,12 +32,12 @@ class SimulatedDevice : public LowLevel {
 
   std::shared_ptr<backend::Memory> allocate(const backend::MemoryRequest& request) override {
     pass(Call::allocation, request.description());
-    return std::make_shared<Memory>(machine_, request,
-                                    Allocation{.kind = Target::Kind::buffer,
-                                               .buffer_id = request.id,
-                                               .name = request.label,
-                                               .flags = request.flags,
-                                               .definedness = Definedness(false)});
+    return Memory::make_buffer(machine_, request,
+                               Allocation{.kind = Target::Kind::buffer,
+                                          .buffer_id = request.id,
+                                          .name = request.label,
+                                          .flags = request.flags,
+                                          .definedness = Definedness(false)});
   }
 
   std::shared_ptr<backend::Program> build(const Source& source) override {
@@ -128,7 +128,7 @@ class SimulatedDevice : public LowLevel {
   }
 
   std::shared_ptr<backend::Memory> share(const backend::MemoryRequest& request) override {
-    return std::make_shared<Memory>(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
+    return Memory::make_buffer(machine_, request, Allocation{.buffer_id = request.id, .is_on_host = true});
   }
 
   std::shared_ptr<backend::Memory> allocate_shared(const backend::MemoryRequest& /*request*/,

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <mutex>
 
+#include "device/graveyard.hpp"
 #include "device/injector.hpp"
 #include "device/kept_findings.hpp"
 #include "device/ledger.hpp"
@@ -74,6 +75,8 @@ struct Machine {
   AddressSpace addresses;
   Ledger ledger;
   Injector injector;
+  Graveyard graveyard;
+  std::uint64_t wild_writes = 0;       ///< How many launches may have written any buffer.
   std::size_t stack_bytes = SIZE_MAX;  ///< That a GPU would give each thread for recursion.
 };
 

@@ -23,6 +23,7 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   allocation_.pages = allocation_.is_on_host ? Pages::borrowed(request.host, request.bytes) : Pages(request.bytes);
   allocation_.size = request.bytes;
   allocation_.memory = this;
+  wild_writes_ = machine_.wild_writes;
   machine_.addresses.add(allocation_);
   if (allocation_.is_on_host) {
     SharedMemory::note(range_on_host(request.host, {}, {request.bytes}));
@@ -33,6 +34,15 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   ledger.peak_bytes = std::max(ledger.peak_bytes, ledger.bytes_in_use);
   if (allocation_.kind != Target::Kind::buffer) return;
   ledger.note({Command::Kind::allocate, request.id, request.bytes});
+}
+
+std::shared_ptr<Memory> Memory::make_buffer(Machine& machine, const backend::MemoryRequest& request,
+                                            Allocation details) {
+  return {new Memory(machine, request, std::move(details)), [&machine](Memory* unheld) {
+            const std::scoped_lock lock(machine.mutex);
+            unheld->release();
+            machine.graveyard.bury(std::unique_ptr<Memory>(unheld), unheld->released_);
+          }};
 }
 
 Memory::~Memory() {
@@ -60,6 +70,7 @@ void Memory::release() {
   const std::scoped_lock lock(machine_.mutex);
   if (mirror_) mirror_->release();
   if (allocation_.kind != Target::Kind::buffer || std::exchange(allocation_.is_released, true)) return;
+  released_ = machine_.graveyard.now();
   Ledger& ledger = machine_.ledger;
   ledger.bytes_in_use -= counted_bytes_;
   ledger.note({Command::Kind::release, allocation_.buffer_id, allocation_.pages.size()});
@@ -77,7 +88,7 @@ void Memory::discard(std::size_t offset, backend::Pitches pitches, const backend
 
 BufferRecord Memory::record() const {
   BufferRecord record{allocation_.buffer_id, allocation_.size, allocation_.flags, allocation_.name};
-  if (is_committed_) record.host_data.emplace(data(), data() + allocation_.size);
+  if (is_committed()) record.host_data.emplace(data(), data() + allocation_.size);
   return record;
 }
 
@@ -120,7 +131,7 @@ void Memory::copy(const backend::Place& place, const backend::Place& source, con
   Memory& from = of(source);
   if (allocation_.is_on_host) return from.read(data() + place.offset, place.pitches, source, box);
   copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
-  is_committed_ |= from.is_committed_ || from.allocation_.kind != Target::Kind::buffer;
+  is_committed_ |= from.is_committed() || from.allocation_.kind != Target::Kind::buffer;
   if (!machine_.settings.report.checks.propagates_shadows()) return;
   if (from.allocation_.is_on_host) return set_defined(place.offset, place.pitches, box, true);
   allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,

@@ -14,6 +14,9 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   /// `details` gives all but the pages and the address.
   Memory(Machine& machine, const backend::MemoryRequest& request, Allocation details);
   ~Memory() override;
+  /// One that goes to the machine's `Graveyard` when nothing else holds it.
+  static std::shared_ptr<Memory> make_buffer(Machine& machine, const backend::MemoryRequest& request,
+                                             Allocation details);
 
   /// Core passes a backend only what that backend made.
   static Memory& of(backend::Memory& memory) { return static_cast<Memory&>(memory); }
@@ -46,12 +49,16 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
  private:
   void set_defined(std::size_t offset, backend::Pitches pitches, const backend::Box& box, bool defined);
 
+  [[nodiscard]] bool is_committed() const { return is_committed_ || machine_.wild_writes != wild_writes_; }
+
   Machine& machine_;
   Allocation allocation_;
   std::unique_ptr<Mirror> mirror_;
   std::size_t counted_bytes_;  // of the device's
   bool is_attachment_;
   bool is_committed_ = false;
+  std::uint64_t wild_writes_ = 0;  // from before it was made
+  Graveyard::Moment released_ = 0;
 };
 
 }  // namespace simgpu::sim

@@ -27,16 +27,21 @@ void check_limits(const Machine& machine, const Signature& signature, const Kern
 }  // namespace
 
 std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
-  KernelImage image = build_kernel(module_, signature,
-                                   {machine_.settings.report.checks, machine_.settings.debug, on_host_.has_value()});
+  return std::make_shared<Kernel>(shared_from_this(), signature);
+}
+
+std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier) {
+  KernelImage image =
+      build_kernel(module_, signature, {settings().report.checks, settings().debug, on_host_.has_value(), tier});
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
+  LoadedCode code(image.object, settings().debug);
   const std::scoped_lock lock(machine_.mutex);
   for (const Variable& variable : image.variables) {
     variables.push_back(variable.kind == Variable::Kind::program ? &memory_of(variable.index).allocation() : nullptr);
   }
-  return std::make_shared<Kernel>(shared_from_this(), signature, std::move(image), std::move(variables));
+  return std::make_shared<KernelBuild>(KernelBuild{std::move(image), std::move(variables), std::move(code)});
 }
 
 std::shared_ptr<backend::Memory> Program::variable(const DeviceVariable& variable) {
@@ -72,24 +77,22 @@ Memory& Program::memory_of(std::uint32_t variable) {
   return memory;
 }
 
-Kernel::Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image,
-               std::vector<Allocation*> variables)
+Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
     : program_(std::move(program)),
       signature_(std::move(signature)),
-      image_(std::move(image)),
-      variables_(std::move(variables)),
-      code_(image_.object, program_->settings().debug) {}
+      first_(program_->build(signature_, program_->settings().speculates ? Tier::quick : Tier::exact)),
+      latest_(first_) {}
 
-QueuedLaunch Kernel::prepare(const Machine& machine, const backend::Launch& launch) const {
+QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) const {
   QueuedLaunch queued(launch);
   queued.stack_bytes = machine.stack_bytes;
-  bool may_wander = image_.other_usage.is_used;
+  bool may_wander = first_->image.other_usage.is_used || !first_->image.held_pointers.empty();
   for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
-  // On a GPU, freeing memory waits for the kernels that may have its address.
   if (!may_wander) return queued;
-  for (const Allocation* buffer : machine.addresses.buffers()) {
-    if (auto alive = Memory::of(*buffer->memory).weak_from_this().lock()) queued.reachable.push_back(std::move(alive));
-  }
+  queued.hold = {nullptr, [&machine, hold = machine.graveyard.begin_hold()](void*) {
+                   const std::scoped_lock lock(machine.mutex);
+                   machine.graveyard.end_hold(hold);
+                 }};
   return queued;
 }
 
@@ -100,10 +103,11 @@ bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
                                  const LaunchObserver& observer) const {
   std::vector<Allocation*> buffers(launch.arguments.size());
-  bool writes_anywhere = image_.other_usage.is_written;
+  bool writes_anywhere = first_->image.other_usage.is_written;
+  for (const HeldPointer& held : first_->image.held_pointers) writes_anywhere |= held.usage.is_written;
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const QueuedLaunch::Argument& argument = launch.arguments[i];
-    const bool is_written = image_.parameter_usage[i].is_written;
+    const bool is_written = may_write(i);
     if (argument.memory) {
       buffers[i] = &Memory::of(*argument.memory).allocation();
       if (is_written) Memory::of(*argument.memory).commit();
@@ -114,11 +118,27 @@ std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, F
       writes_anywhere |= is_written;
     }
   }
-  for (const auto& memory : launch.reachable) {
-    if (writes_anywhere) Memory::of(*memory).commit();
+  machine.wild_writes += writes_anywhere ? 1 : 0;
+  while (true) {
+    const KernelImage& image = latest_->image;
+    const Job job{machine.settings,
+                  machine.properties,
+                  machine.addresses,
+                  signature_,
+                  program_->language(),
+                  image,
+                  latest_->code.entry(),
+                  launch,
+                  buffers,
+                  latest_->variables,
+                  footprints,
+                  observer};
+    if (image.tier == Tier::exact) return run_job(job);
+    const SpeculationResult result = speculate(job, history_);
+    if (result == SpeculationResult::clean) return {};
+    const bool is_only_slow = image.tier == Tier::quick && result == SpeculationResult::out_of_steps;
+    latest_ = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact);
   }
-  return run_job({machine.settings, machine.properties, machine.addresses, signature_, program_->language(), image_,
-                  code_.entry(), launch, buffers, variables_, footprints, observer});
 }
 
 }  // namespace simgpu::sim

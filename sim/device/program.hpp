@@ -10,8 +10,16 @@
 #include "device/memory.hpp"
 #include "jit/jit.hpp"
 #include "module/module.hpp"
+#include "runtime/speculation/speculation.hpp"
 
 namespace simgpu::sim {
+
+/// One tier of a kernel, ready to run.
+struct KernelBuild {
+  KernelImage image;
+  std::vector<Allocation*> variables;  ///< The memory of each of the image's that is the program's.
+  LoadedCode code;
+};
 
 class Program : public backend::Program, public std::enable_shared_from_this<Program> {
  public:
@@ -27,6 +35,8 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   [[nodiscard]] Language language() const { return module_.language; }
   std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override;
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;
+  /// A kernel that cannot be speculated on is exact, whatever the `tier`.
+  std::shared_ptr<const KernelBuild> build(const Signature& signature, Tier tier);
 
  private:
   const ProgramImage& image();
@@ -42,19 +52,22 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
 
 class Kernel : public backend::Kernel {
  public:
-  /// `variables` has the memory of each of the image's variables that is the program's.
-  Kernel(std::shared_ptr<Program> program, Signature signature, KernelImage image, std::vector<Allocation*> variables);
+  Kernel(std::shared_ptr<Program> program, Signature signature);
 
-  [[nodiscard]] std::size_t static_local_bytes() const override { return image_.local_bytes; }
-  [[nodiscard]] std::size_t private_bytes() const override { return image_.private_bytes; }
+  [[nodiscard]] std::size_t static_local_bytes() const override { return first_->image.local_bytes; }
+  [[nodiscard]] std::size_t private_bytes() const override { return first_->image.private_bytes; }
   [[nodiscard]] const std::string& name() const { return signature_.name; }
 
-  [[nodiscard]] bool may_write(std::size_t parameter) const { return image_.parameter_usage[parameter].is_written; }
+  [[nodiscard]] bool may_write(std::size_t parameter) const {
+    return first_->image.parameter_usage[parameter].is_written;
+  }
   /// Whether it has a loop that waits for a flag.
-  [[nodiscard]] bool polls() const { return std::ranges::count(image_.sites, sync_yield, &Site::operation) != 0; }
+  [[nodiscard]] bool polls() const {
+    return std::ranges::count(first_->image.sites, sync_yield, &Site::operation) != 0;
+  }
 
   // For these two, the caller holds the machine's lock.
-  [[nodiscard]] QueuedLaunch prepare(const Machine& machine, const backend::Launch& launch) const;
+  [[nodiscard]] QueuedLaunch prepare(Machine& machine, const backend::Launch& launch) const;
   /// With `footprints`, it notes there which bytes it touches.
   [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
                                          const LaunchObserver& observer) const;
@@ -65,9 +78,10 @@ class Kernel : public backend::Kernel {
 
   std::shared_ptr<Program> program_;
   Signature signature_;
-  KernelImage image_;
-  std::vector<Allocation*> variables_;
-  LoadedCode code_;
+  std::shared_ptr<const KernelBuild> first_;
+  // The machine's lock guards these two.
+  mutable std::shared_ptr<const KernelBuild> latest_;
+  mutable SpeculationHistory history_;
 };
 
 }  // namespace simgpu::sim

@@ -43,6 +43,7 @@ Settings settle(const Options& options) {
                     limit::steps.value(options.max_steps),
                     number(options.threads, "SIMGPU_THREADS", std::max(1U, std::thread::hardware_concurrency())),
                     switched(options.debug, "SIMGPU_DEBUG"),
+                    !is_on("SIMGPU_NO_SPECULATION"),
                     report_settings(options),
                     limit::work_items.value(),
                     limit::print_bytes.value(),

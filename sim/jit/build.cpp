@@ -44,6 +44,9 @@ constexpr std::array passes{
     Pass{"add_yields", add_yields},
     Pass{"watch_non_finite", watch_non_finite},
     Pass{"place_variables", place_variables},
+    Pass{"choose_tier", choose_tier},
+    Pass{"interleave_strides", interleave_strides},
+    Pass{"plan_claims", plan_claims},
     Pass{"classify_accesses", classify_accesses},
     Pass{"track_divergence", track_divergence},
     Pass{"add_preemptions", add_preemptions},
@@ -52,6 +55,7 @@ constexpr std::array passes{
     Pass{"count_steps", count_steps},
     Pass{"propagate_shadows", propagate_shadows},
     Pass{"flush_subnormals", flush_subnormals},
+    Pass{"lower_claims", lower_claims},
     Pass{"lower_accesses", lower_accesses},
     Pass{"lower_primitives", lower_primitives},
     Pass{"show_variables", show_variables},
@@ -82,7 +86,7 @@ KernelImage lower(const Module& program, const Signature& signature, const Build
   }
   compiler::verify(*ir, "the simulator's passes");
   const Effort usual = unit.checked ? Effort::brief : Effort::full;
-  unit.image.object = compile_for_host(*ir, mode.debug ? Effort::none : usual);
+  unit.image.object = compile_for_host(*ir, mode.debug || unit.image.tier == Tier::quick ? Effort::none : usual);
   if (dump_folder) dump(*dump_folder, unit, ++step, "optimize");
   return std::move(unit.image);
 }
@@ -99,7 +103,8 @@ KernelImage build_kernel(const Module& program, const Signature& signature, cons
   const auto dump_folder = environment("SIMGPU_DUMP_IR");
   const std::string key =
       cache_key(program, {"kernel", signature.symbol, mode.checks.names(),
-                          fmt::format("{} {}", mode.debug, mode.shares_host_memory), host_identity()});
+                          fmt::format("{} {} {}", mode.debug, mode.shares_host_memory, static_cast<int>(mode.tier)),
+                          host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }

@@ -11,6 +11,7 @@ struct BuildMode {
   Checks checks;
   bool debug = false;
   bool shares_host_memory = false;  ///< Whether a pointer may lead to an allocation on the host.
+  Tier tier = Tier::exact;
 };
 
 /// Throws `Errc::unsupported`, naming the line, for what the simulator cannot run.

@@ -31,6 +31,7 @@ struct Allocation {
   MemoryFlags flags = MemoryFlags::read_write;
   Definedness definedness{};
   RaceShadow race_shadow{};
+  Pages tag_blocks{};    ///< Where each chunk has its `GlobalTags`. All are null between launches.
   std::size_t size = 0;  ///< Without the spare capacity that `pages` has.
   Visits visits{};
   backend::Memory* memory = nullptr;  ///< What core knows it as.
@@ -121,6 +122,7 @@ class AddressSpace {
   /// The race check's, which goes on from launch to launch.
   Time clock = 0;
   std::uint64_t launches = 0;
+  std::vector<Pages> tag_slabs;  ///< Each speculative launch cuts its `GlobalTags` from these.
 
  private:
   /// How far from an allocation on the host a kernel's access still counts as an overrun of it.

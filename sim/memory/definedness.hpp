@@ -31,11 +31,20 @@ class Definedness {
   /// The shadow for `bytes`, up to date. With `may_change`, a kernel is about to write.
   std::byte* prepare(std::size_t bytes, bool may_change);
 
+  /// Whether the first `size` bytes are known to be initialised, after a look at no more than `effort` new ones.
+  bool is_whole(std::size_t size, std::size_t effort);
+  [[nodiscard]] bool is_empty() const { return state_ == State::none; }
+  /// Whether these bytes are all initialised.
+  [[nodiscard]] bool covers(std::size_t offset, std::size_t size) const;
+
  private:
   enum class State : std::uint8_t { none, all, some };
 
+  std::byte* make_shadow(std::size_t bytes, bool may_change);
+
   State state_ = State::all;
-  bool is_current_ = false;  // whether the shadow shows the state
+  std::size_t whole_start_ = 0;  // so many bytes of a mixed shadow are known to be zeros
+  bool is_current_ = false;      // whether the shadow shows the state
   bool is_zero_ = false;
   Pages shadow_;
 };

@@ -19,6 +19,9 @@ void LaunchMemory::place_variables() {
   local_bytes_ = job_.image.local_bytes;
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable& variable = job_.image.variables[i];
+    addresses_.push_back(variable.kind == Variable::Kind::program
+                             ? job_.variables[i]->address
+                             : AddressSpace::base_of(AddressSpace::first_launch_slot + i) + variable.skew);
     placements_[i] = {variable.offset, variable.size};
     if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) {
       const std::size_t size = variable.kind == Variable::Kind::dynamic_local
@@ -65,8 +68,25 @@ std::optional<std::size_t> LaunchMemory::guarded_argument(const Access& access, 
   const auto [start, size, write_size] = bounds_[parameter - 1];
   if (write_size == size || access.address - start >= size || access.size > size - (access.address - start))
     return std::nullopt;
+  return argument_of(parameter - 1);
+}
+
+std::size_t LaunchMemory::argument_of(std::size_t bounds) const {
   const std::size_t count = job_.buffers.size();
-  return parameter <= count ? parameter - 1 : job_.image.held_pointers[parameter - 1 - count].parameter;
+  return bounds < count ? bounds : job_.image.held_pointers[bounds - count].parameter;
+}
+
+Allocation* LaunchMemory::allocation_of(std::size_t bounds) const {
+  if (Allocation* buffer = job_.buffers[argument_of(bounds)]) return buffer;
+  return job_.memory.allocation_in(job_.memory.slot_of(bounds_[bounds].start));
+}
+
+std::map<Allocation*, Usage> LaunchMemory::named_allocations() const {
+  std::map<Allocation*, Usage> named;
+  for (std::size_t i = 0; i < bounds_.size(); ++i) named[allocation_of(i)] |= job_.image.argument_usage(i);
+  for (std::size_t i = 0; i < job_.variables.size(); ++i) named[job_.variables[i]] |= job_.image.variables[i].usage;
+  named.erase(nullptr);
+  return named;
 }
 
 Target LaunchMemory::passed_as(std::size_t parameter) const {

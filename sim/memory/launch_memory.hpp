@@ -19,6 +19,14 @@ class LaunchMemory {
 
   [[nodiscard]] const std::byte* arguments() const { return arguments_.data(); }
   [[nodiscard]] const Bounds* bounds() const { return bounds_.data(); }
+  /// The allocation that the `Bounds` of that index lie in, or null.
+  [[nodiscard]] Allocation* allocation_of(std::size_t bounds) const;
+  /// The argument that they come from.
+  [[nodiscard]] std::size_t argument_of(std::size_t bounds) const;
+  /// What the kernel may do with each allocation that its arguments and variables lead to.
+  [[nodiscard]] std::map<Allocation*, Usage> named_allocations() const;
+  /// Of each of the image's variables, as checked code sees them.
+  [[nodiscard]] std::span<const std::uint64_t> addresses() const { return addresses_; }
   /// Of each of the image's variables.
   [[nodiscard]] std::span<const Placement> placements() const { return placements_; }
   /// What one group needs on the host.
@@ -39,6 +47,7 @@ class LaunchMemory {
   const Job& job_;
   Pages arguments_;
   std::vector<Placement> placements_;
+  std::vector<std::uint64_t> addresses_;
   std::vector<Bounds> bounds_;
   std::size_t local_bytes_ = 0;
 };

@@ -13,11 +13,6 @@ constexpr std::size_t stack_alignment = 16;
 constexpr unsigned shared_shift = 20;
 constexpr std::uint64_t shared_middle = std::uint64_t{1} << (shared_shift - 1);
 
-bool is_local(Variable::Kind kind) {
-  return kind == Variable::Kind::local || kind == Variable::Kind::dynamic_local ||
-         kind == Variable::Kind::local_argument;
-}
-
 }  // namespace
 
 WorkerMemory::WorkerMemory(const Job& job, const LaunchMemory& launch)
@@ -27,15 +22,9 @@ WorkerMemory::WorkerMemory(const Job& job, const LaunchMemory& launch)
       zeros_(job.image.widest_access),
       scratch_(job.image.widest_access),
       remnant_(2 * job.image.widest_access),
-      addresses_(job.image.variables.size()) {
-  for (std::size_t i = 0; i < addresses_.size(); ++i) {
-    const Variable::Kind kind = job.image.variables[i].kind;
-    addresses_[i] = kind == Variable::Kind::program
-                        ? job.variables[i]->address
-                        : AddressSpace::base_of(AddressSpace::first_launch_slot + i) + job.image.variables[i].skew;
-    if (kind == Variable::Kind::stack && stack_.size() == 0)
-      stack_ = Pages(2 * job.device.private_memory_bytes);  // its shadow is the second half
-  }
+      addresses_(launch.addresses().begin(), launch.addresses().end()) {
+  if (std::ranges::count(job.image.variables, Variable::Kind::stack, &Variable::kind) != 0)
+    stack_ = Pages(2 * job.device.private_memory_bytes);  // its shadow is the second half
 }
 
 WorkerMemory::~WorkerMemory() {
@@ -48,14 +37,15 @@ void WorkerMemory::switch_to(GroupMemory& group) {
   group.race_shadows.resize(placements_.size());
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable::Kind kind = job_.image.variables[i].kind;
-    if (kind != Variable::Kind::private_ && !is_local(kind)) continue;
-    const Pages& pages = is_local(kind) ? group.local : group.private_;
+    const bool is_local = job_.image.variables[i].is_local();
+    if (kind != Variable::Kind::private_ && !is_local) continue;
+    const Pages& pages = is_local ? group.local : group.private_;
     std::byte* host = pages.data() + placements_[i].offset;
     const std::uint64_t stride = kind == Variable::Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
     if (job_.memory.checked()) {
       Region& region = job_.memory.regions()[AddressSpace::first_launch_slot + i];
       region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(pages.size() / 2)};
-      if (!is_local(kind) || !job_.settings.report.checks.race) continue;
+      if (!is_local || !job_.settings.report.checks.race) continue;
       region.race_shadow = &group.race_shadows[i];
       if (region.race_shadow->region == nullptr) {
         *region.race_shadow = {.region = &region, .space = local_space, .finds_races = true};
@@ -108,7 +98,7 @@ std::optional<std::size_t> WorkerMemory::variable_at(std::uint64_t address) cons
     return std::nullopt;
   }
   for (std::size_t i = 0; i < placements_.size(); ++i) {
-    if (is_local(job_.image.variables[i].kind) && address - addresses_[i] < placements_[i].size) return i;
+    if (job_.image.variables[i].is_local() && address - addresses_[i] < placements_[i].size) return i;
   }
   return std::nullopt;
 }
@@ -118,7 +108,7 @@ Target WorkerMemory::target_at(std::uint64_t address) const {
   const std::uint64_t base = AddressSpace::base_of(slot);
   if (const auto index = variable_at(address)) {
     const Variable& variable = job_.image.variables[*index];
-    return {.kind = is_local(variable.kind) ? Target::Kind::local : Target::Kind::private_,
+    return {.kind = variable.is_local() ? Target::Kind::local : Target::Kind::private_,
             .base = base + variable.skew,
             .size = placements_[*index].size,
             .name = variable.name,

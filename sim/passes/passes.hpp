@@ -48,6 +48,12 @@ void add_yields(Unit& unit);
 void watch_non_finite(Unit& unit);
 /// Lays out the variables that are left in memory, and takes their addresses from the context.
 void place_variables(Unit& unit);
+/// Makes the kernel speculative, if that is wanted and no schedule can change what a clean run of it gives.
+void choose_tier(Unit& unit);
+/// In speculative code, makes work-items take turns in loops that stride over the whole group's elements.
+void interleave_strides(Unit& unit);
+/// In speculative code, finds what each access must claim, and lets one claim serve for several.
+void plan_claims(Unit& unit);
 /// Finds the flags, tickets, locks and guesses among the accesses.
 void classify_accesses(Unit& unit);
 /// Keeps lanes that have taken different branches apart in `__activemask`.
@@ -64,6 +70,8 @@ void count_steps(Unit& unit);
 void propagate_shadows(Unit& unit);
 /// Takes subnormal floats for zeros wherever a GPU does.
 void flush_subnormals(Unit& unit);
+/// In speculative code, turns each mark into a check, a claim and a host address, and gives up in place of reporting.
+void lower_claims(Unit& unit);
 /// Turns each mark into a check and a host address.
 void lower_accesses(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.

@@ -21,7 +21,8 @@ Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, c
       checks(mode.checks),
       checked(checks.any()),
       debug(mode.debug),
-      shares_host_memory(mode.shares_host_memory) {
+      shares_host_memory(mode.shares_host_memory),
+      wanted_tier(mode.tier) {
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
 }
@@ -61,7 +62,7 @@ std::vector<SourceLocation> Unit::frames_of(const llvm::Instruction& instruction
 }
 
 SiteId Unit::add_site(const llvm::Instruction& at, Site details) {
-  details.frames = frames_of(at);
+  if (!speculates()) details.frames = frames_of(at);
   image.sites.push_back(std::move(details));
   return static_cast<SiteId>(image.sites.size() - 1);
 }

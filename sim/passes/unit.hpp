@@ -25,6 +25,8 @@ class Unit {
   /// Whether the entry counts out the local ids, so that its loop can be vectorised.
   [[nodiscard]] bool loops_over_ids() const { return !checked && !image.suspends; }
 
+  [[nodiscard]] bool speculates() const { return image.tier != Tier::exact; }
+
   /// The instruction's line in the user's source, and then its callers'.
   [[nodiscard]] std::vector<SourceLocation> frames_of(const llvm::Instruction& instruction) const;
   SiteId add_site(const llvm::Instruction& at, Site details = {});
@@ -40,6 +42,7 @@ class Unit {
   const bool checked;
   const bool debug;
   const bool shares_host_memory;
+  const Tier wanted_tier;
   /// `i32 (ptr frame, i32 state)`, which runs one work-item and returns its next state.
   llvm::Function* item = nullptr;
   /// For a pointer to the start of a variable, its index in the image.
@@ -52,6 +55,8 @@ class Unit {
   bool has_atomics = false;
   /// The updates that threads may make at once.
   llvm::DenseSet<const llvm::Instruction*> true_atomics;
+  /// The `ClaimBits` of each mark that needs a claim.
+  llvm::DenseMap<const llvm::Value*, unsigned> claims;
   KernelImage image;
 
  private:

@@ -52,6 +52,8 @@ Group::Status Group::advance(SyncListener& listener) {
       return Status::running;
     }
     polls_ = operation == sync_yield;
+    if (runnable_.size() == states_.size() && operation == sync_shuffle && shuffle_whole_warps(mailboxes_))
+      return Status::running;
     if (everyone && operation == sync_yield) return Status::polling;
     if (everyone && operation == sync_preempted) return Status::preempted;
   }

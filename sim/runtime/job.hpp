@@ -19,6 +19,7 @@ struct Settings {
   std::uint64_t max_steps = 0;
   std::uint64_t threads = 1;
   bool debug = false;
+  bool speculates = false;
   ReportSettings report{};
   std::uint64_t max_work_items = 0, max_print_bytes = 0, max_findings = 0;
 };
@@ -54,8 +55,8 @@ struct QueuedLaunch {
   std::vector<Argument> arguments;
   backend::CallSite where;
   std::size_t stack_bytes = SIZE_MAX;  ///< That a GPU would give each thread for recursion.
-  /// Every buffer, if the kernel has pointers that no parameter accounts for.
-  std::vector<std::shared_ptr<backend::Memory>> reachable;
+  /// Keeps every buffer alive, if the kernel has pointers that no parameter accounts for.
+  std::shared_ptr<void> hold;
 };
 
 /// By the allocation's address.
@@ -86,6 +87,10 @@ struct Job {
   Footprints* footprints;
   const LaunchObserver& observer;
 
+  [[nodiscard]] std::uint64_t groups() const {
+    const auto& count = launch.geometry.groups;
+    return count[0] * count[1] * count[2];
+  }
   [[nodiscard]] std::size_t group_items() const {
     const auto& size = launch.geometry.group_size;
     return size[0] * size[1] * size[2];

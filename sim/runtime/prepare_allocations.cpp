@@ -1,7 +1,6 @@
 #include "runtime/prepare_allocations.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "support/fail.hpp"
 
@@ -35,7 +34,7 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
 
 }  // namespace
 
-void prepare_allocations(const Job& job) {
+void prepare_allocations(const Job& job, const LaunchMemory& memory) {
   if (!job.memory.checked()) return;
   if (job.settings.report.checks.race && job.image.sites.size() >> ShadowCell::site_bits != 0) {
     fail(Errc::unsupported, "kernel {} has too many accesses for the race check; use the checks all,-race",
@@ -46,14 +45,11 @@ void prepare_allocations(const Job& job) {
     job.memory.clock = 0;
   }
   ++job.memory.launches;
-  std::map<Allocation*, Usage> reached;
-  for (std::size_t i = 0; i < job.buffers.size(); ++i) reached[job.buffers[i]] |= job.image.parameter_usage[i];
-  for (std::size_t i = 0; i < job.variables.size(); ++i) reached[job.variables[i]] |= job.image.variables[i].usage;
-  if (job.image.other_usage.is_used) {  // a pointer that is loaded from memory may lead anywhere
-    for (Allocation* allocation : job.memory.allocations()) reached[allocation] |= job.image.other_usage;
-  }
-  reached.erase(nullptr);
-  for (const auto& [allocation, usage] : reached) prepare(job, *allocation, usage);
+  for (auto [allocation, usage] : memory.named_allocations()) prepare(job, *allocation, usage |= job.image.other_usage);
+}
+
+void prepare_reached(const Job& job, Allocation& allocation) {
+  if (allocation.prepared_in != job.memory.launches) prepare(job, allocation, job.image.other_usage);
 }
 
 void prepare_stray(const Job& job, Allocation& allocation, Usage usage) {

@@ -6,12 +6,13 @@
 #include <map>
 #include <memory>
 
+#include <mutex>
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
 #include "runtime/host_state.hpp"
-#include "runtime/parallel.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/schedule_policy.hpp"
+#include "runtime/team.hpp"
 #include "runtime/warp.hpp"
 #include "runtime/worker.hpp"
 
@@ -32,9 +33,8 @@ class Scheduler {
       : worker_(worker),
         policy_(worker.job.settings.seed),
         items_(worker.job.group_items()),
-        max_resident_(max_resident_groups(worker.job, worker.launch.memory.local_bytes())) {
-    const auto& groups = worker.job.launch.geometry.groups;
-    groups_ = groups[0] * groups[1] * groups[2];
+        max_resident_(max_resident_groups(worker.job, worker.launch.memory.local_bytes())),
+        groups_(worker.job.groups()) {
     policy_.order_work_items(items_);
   }
 
@@ -152,7 +152,7 @@ class Scheduler {
   SchedulePolicy policy_;
   std::vector<ItemIndex> items_;
   std::size_t max_resident_;
-  std::uint64_t groups_ = 0;
+  std::uint64_t groups_;
   std::uint64_t started_ = 0, rounds_ = 0;
   std::vector<std::uint32_t> window_;
   std::map<std::uint64_t, std::unique_ptr<Group>> waiting_;
@@ -161,13 +161,26 @@ class Scheduler {
   bool abandoned_ = false;
 };
 
-}  // namespace
-
-std::function<bool(std::uint64_t, std::uint64_t)> group_runner(Worker& worker) {
-  return [scheduler = std::make_shared<Scheduler>(worker)](std::uint64_t first, std::uint64_t end) {
-    return scheduler->run_range(first, end);
-  };
+/// The groups are taken in ascending order, so the first finding is the same for any number of threads.
+std::vector<Finding> run_in_parallel(LaunchState& launch) {
+  std::mutex mutex;
+  std::map<std::uint64_t, std::vector<Finding>> stops;  // by the first group of the share
+  Team team(launch.job, launch.job.settings.threads);
+  team.run([&] {
+    Worker worker(launch);
+    Scheduler scheduler(worker);
+    while (const auto share = team.next()) {
+      if (scheduler.run_range(share->first, share->end)) continue;
+      team.stop();
+      if (worker.error) std::rethrow_exception(worker.error);
+      const std::scoped_lock lock(mutex);
+      stops[share->first] = worker.report.take();
+    }
+  });
+  return stops.empty() ? std::vector<Finding>() : std::move(stops.begin()->second);
 }
+
+}  // namespace
 
 std::vector<Finding> run_job(const Job& job) {
   LaunchState launch(job);

@@ -70,6 +70,20 @@ void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
 
 }  // namespace
 
+bool shuffle_whole_warps(std::span<Mailbox> boxes) {
+  Lanes common = ~Lanes{0};
+  for (const Mailbox& box : boxes) common &= box.mask;
+  if (common != ~Lanes{0} || boxes.size() % warp_size != 0) return false;
+  for (std::size_t item = 0; item < boxes.size(); ++item) {
+    Mailbox& box = boxes[item];
+    const Mailbox& source = boxes[item - item % warp_size + box.operand % warp_size];
+    box.source_is_absent = false;
+    box.result = source.value;
+    box.result_shadow = source.value_shadow;
+  }
+  return true;
+}
+
 std::uint32_t release_lanes(const Warp& warp) {
   const Lanes present = ~Lanes{0} >> (warp_size - warp.states.size());
   const Lanes live = lanes_where(present, [&](unsigned lane) { return warp.states[lane] != state_done; });

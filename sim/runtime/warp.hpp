@@ -36,4 +36,7 @@ struct Warp {
 /// Completes each warp operation that all of its lanes have reached, and returns the lanes that may go on.
 std::uint32_t release_lanes(const Warp& warp);
 
+/// Completes a shuffle at which a whole group waits. Returns false, having done nothing, unless every mask is full.
+bool shuffle_whole_warps(std::span<Mailbox> boxes);
+
 }  // namespace simgpu::sim

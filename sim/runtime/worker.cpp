@@ -5,6 +5,7 @@
 
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
+#include "runtime/context.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -27,32 +28,19 @@ Worker::Worker(LaunchState& state)
       hang_watch(job.settings.max_steps, job.observer.yields_to_host),
       races(job.image.sites, job.image.suspends, launch.ordering, report, *this),
       uninitialized(report, *this) {
-  const backend::Geometry& geometry = job.launch.geometry;
+  describe_launch(context_, job, launch.memory, launch.local_ids);
   context_.worker = this;
   context_.regions = job.memory.regions();
-  context_.arguments = launch.memory.arguments();
   context_.addresses = memory.addresses();
   context_.bounds = launch.memory.bounds();
-  context_.local_ids = launch.local_ids.data();
   context_.first_steps = context_.steps = hang_watch.first_steps();
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    context_.group_size[axis] = static_cast<std::uint32_t>(geometry.group_size[axis]);
-    context_.groups[axis] = static_cast<std::uint32_t>(geometry.groups[axis]);
-    context_.offset[axis] = geometry.offset[axis];
-  }
-  context_.dimensions = geometry.dimensions;
-  context_.shared_bytes = static_cast<std::uint32_t>(geometry.shared_bytes);
 }
 
 void Worker::switch_to(Group& group, std::uint64_t index, bool starts) {
   if (job.memory.checked()) launch.ordering.switch_to(group.order, index, starts);
   races.switch_to(group.races, starts);
   if (starts) uninitialized.forget_stores();
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const std::uint64_t rest = index < context_.groups[axis] ? 0 : index / context_.groups[axis];  // dividing is slow
-    context_.group_id[axis] = static_cast<std::uint32_t>(index - rest * context_.groups[axis]);
-    index = rest;
-  }
+  describe_group(context_, index);
   context_.mailboxes = group.mailboxes();
   memory.switch_to(group.memory);
   group_ = &group;

@@ -25,7 +25,7 @@ void add_point(llvm::Instruction* before) {
 }  // namespace
 
 void add_preemptions(Unit& unit) {
-  if (!unit.checked) return;
+  if (!unit.checked || unit.speculates()) return;
   std::vector<Mark> strong = marks_in(*unit.item);
   std::erase_if(
       strong, [&](const Mark& mark) { return !mark.has(is_atomic | is_flag) || spaces_of(unit, mark.pointer()) == 0; });

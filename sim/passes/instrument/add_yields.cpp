@@ -46,16 +46,27 @@ bool ends_on_memory(const llvm::Loop& loop) {
   return false;
 }
 
-/// `jump` goes back to the loop's header.
-void yield_now_and_then(llvm::Instruction* jump, llvm::PHINode* polls) {
-  Builder builder(jump);
-  llvm::Value* next = builder.CreateAdd(polls, builder.getInt32(1));
-  polls->setIncomingValueForBlock(jump->getParent(), next);
-  builder.SetInsertPoint(rarely(builder.CreateIsNull(builder.CreateAnd(next, polls_before_yielding - 1)), jump));
-  yield(builder, sync_yield);
-}
-
 }  // namespace
+
+void yield_now_and_then(llvm::ArrayRef<BackEdge> edges, unsigned period, SyncOperation operation) {
+  std::vector<llvm::Instruction*> jumps(edges.size());
+  std::ranges::transform(edges, jumps.begin(), &BackEdge::split);
+  llvm::DenseMap<llvm::BasicBlock*, llvm::PHINode*> counters;
+  for (const auto& [edge, jump] : llvm::zip(edges, jumps)) {
+    Builder builder(jump);
+    if (edge.loop != nullptr) {
+      llvm::PHINode*& count = counters[edge.to];
+      if (count == nullptr) {
+        count = Builder(edge.to, edge.to->begin()).CreatePHI(builder.getInt32Ty(), 2);
+        for (llvm::BasicBlock* entry : llvm::predecessors(edge.to)) count->addIncoming(builder.getInt32(0), entry);
+      }
+      llvm::Value* next = builder.CreateAdd(count, builder.getInt32(1));
+      count->setIncomingValueForBlock(jump->getParent(), next);
+      builder.SetInsertPoint(rarely(builder.CreateIsNull(builder.CreateAnd(next, period - 1)), jump));
+    }
+    yield(builder, operation);
+  }
+}
 
 void add_yields(Unit& unit) {
   llvm::Function& function = *unit.item;
@@ -65,23 +76,7 @@ void add_yields(Unit& unit) {
     if (edge.loop == nullptr) return !any_observes_others(llvm::make_pointer_range(function));
     return !any_observes_others(edge.loop->blocks()) || !ends_on_memory(*edge.loop);
   });
-  std::vector<llvm::Instruction*> jumps(edges.size());
-  std::ranges::transform(edges, jumps.begin(), &BackEdge::split);
-  llvm::DenseMap<llvm::BasicBlock*, llvm::PHINode*> counters;
-  for (const auto& [edge, jump] : llvm::zip(edges, jumps)) {
-    if (edge.loop == nullptr) {
-      Builder builder(jump);
-      yield(builder, sync_yield);
-      continue;
-    }
-    llvm::PHINode*& polls = counters[edge.to];
-    if (polls == nullptr) {
-      Builder builder(edge.to, edge.to->begin());
-      polls = builder.CreatePHI(builder.getInt32Ty(), 2);
-      for (llvm::BasicBlock* entry : llvm::predecessors(edge.to)) polls->addIncoming(builder.getInt32(0), entry);
-    }
-    yield_now_and_then(jump, polls);
-  }
+  yield_now_and_then(edges, polls_before_yielding, sync_yield);
 }
 
 }  // namespace simgpu::sim

@@ -1,28 +1,15 @@
 
 #include "abi/abi.hpp"
+#include "passes/instrument/commuting.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {
-namespace {
-
-using Update = llvm::AtomicRMWInst;
-
-/// Updates with one such key give the same result in any order.
-std::optional<std::pair<Update::BinOp, llvm::Type*>> commuting_key(const Update* update) {
-  if (update == nullptr || !update->use_empty()) return std::nullopt;
-  const Update::BinOp operation = update->getOperation() == Update::Sub ? Update::Add : update->getOperation();
-  constexpr std::array commuting{Update::Add, Update::And, Update::Or,   Update::Xor,
-                                 Update::Min, Update::Max, Update::UMin, Update::UMax};
-  if (!llvm::is_contained(commuting, operation)) return std::nullopt;
-  return std::pair(operation, update->getType());
-}
-
-}  // namespace
 
 void analyze_independence(Unit& unit) {
+  using Update = llvm::AtomicRMWInst;
   if (unit.checked) return;
   bool is_independent = true;
   std::vector<Update*> updates;
@@ -43,11 +30,7 @@ void analyze_independence(Unit& unit) {
   }
   unit.image.has_independent_groups = is_independent;
   if (!is_independent) return;
-  for (Update* update : updates) {
-    update->setAlignment(llvm::Align(update->getType()->getScalarSizeInBits() / 8));
-    update->setSyncScopeID(llvm::SyncScope::System);
-    unit.true_atomics.insert(update);
-  }
+  for (Update* update : updates) keep_atomic(unit, update);
 }
 
 }  // namespace simgpu::sim

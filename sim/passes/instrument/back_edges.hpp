@@ -3,6 +3,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include "abi/sync_operation.h"
 
 namespace simgpu::sim {
 
@@ -37,5 +38,8 @@ inline std::vector<BackEdge> back_edges_of(llvm::Function& function, const llvm:
   }
   return edges;
 }
+
+/// Makes each loop `yield` once in `period` iterations, which is a power of two. Any other cycle yields every time.
+void yield_now_and_then(llvm::ArrayRef<BackEdge> edges, unsigned period, SyncOperation operation);
 
 }  // namespace simgpu::sim

@@ -177,7 +177,7 @@ class Classifier {
 }  // namespace
 
 void classify_accesses(Unit& unit) {
-  if (!unit.checked) return;
+  if (!unit.checked || unit.speculates()) return;
   std::vector<Mark> strong;
   for (llvm::Function* function : unit.functions()) {
     const std::size_t before = strong.size();

@@ -112,7 +112,7 @@ class StepCounter {
   std::uint64_t study(const BackEdge& edge, const llvm::DominatorTree& dominators) {
     if (edge.loop == nullptr) return steps_in(*edge.from) + steps_in(*edge.to);
     auto& evolution = analyses_.functions.getResult<llvm::ScalarEvolutionAnalysis>(function_);
-    if (loops_.insert({edge.loop, {}}).second && !has_trip_count(*edge.loop, evolution)) {
+    if (loops_.insert({edge.loop, {}}).second && !unit_.speculates() && !has_trip_count(*edge.loop, evolution)) {
       if (!controllers_) controllers_ = find_controllers(function_);
       loops_[edge.loop].state = state_of(*edge.loop, *controllers_);
     }
@@ -120,7 +120,8 @@ class StepCounter {
     for (const llvm::BasicBlock* block : edge.loop->blocks()) {
       if (dominators.dominates(block, edge.from)) steps += steps_in(*block);
     }
-    return is_bounded(edge.loop, evolution) ? steps / patience_for_bounded_loops + 1 : steps;
+    return unit_.image.tier != Tier::quick && is_bounded(edge.loop, evolution) ? steps / patience_for_bounded_loops + 1
+                                                                               : steps;
   }
 
   llvm::AllocaInst* make_variable() {

@@ -9,6 +9,7 @@
 #include "passes/instrument/shadows.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
+#include "passes/provenance.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
@@ -40,7 +41,9 @@ class Propagator {
         llvm::cast<llvm::PHINode>(shadows_[phi])->addIncoming(shadow_of(use), phi->getIncomingBlock(use));
       }
     }
-    for (const Call& call : calls_) unit_.image.sites[call.site].sources = sources_of(call.used);
+    for (const Call& call : calls_) {
+      if (!unit_.speculates()) unit_.image.sites[call.site].sources = sources_of(call.used);
+    }
     for (const Call& call : calls_) {
       Builder builder(rarely(call.condition, call.before));
       call_service(builder, call.service, call.arguments(builder), call.site);
@@ -62,9 +65,14 @@ class Propagator {
     std::function<llvm::SmallVector<Value*>(Builder&)> arguments = [](Builder&) { return llvm::SmallVector<Value*>(); };
   };
 
-  static bool is_source(const Instruction& instruction) {
+  /// Speculative code keeps shadows only of private memory. It claims the rest, and puts only values there.
+  [[nodiscard]] bool has_shadow(const std::optional<Mark>& mark) const {
+    return mark && (!unit_.speculates() || is_private(unit_, *mark));
+  }
+
+  [[nodiscard]] bool is_source(const Instruction& instruction) const {
     if (llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst>(instruction))
-      return mark_of(instruction.getOperand(0)).has_value();
+      return has_shadow(mark_of(instruction.getOperand(0)));
     return is_declaration(&instruction) || exchanges_values(&instruction) || calls_untrusted_code(instruction);
   }
 
@@ -127,6 +135,7 @@ class Propagator {
   /// Tells the runtime that uninitialised bits have passed through memory.
   SiteId note(Builder& builder, Service service, Instruction& access, Value* pointer, Value* shadow, Value* used,
               const Mark& mark) {
+    if (unit_.speculates()) return 0;
     const SiteId site = unit_.add_site(access, {.traits = mark.traits(), .use = Use::store});
     Value* condition = any_bit(builder, shadow);
     if (llvm::isa<llvm::Constant>(condition)) return site;
@@ -201,14 +210,29 @@ class Propagator {
     builder.CreateAlignedStore(left, shadow_address(builder, atomic.getOperand(0), mark), llvm::Align(1));
   }
 
+  /// Null unless it copies from memory that has a shadow.
+  Value* source_shadow(Builder& builder, Instruction& access) const {
+    auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&access);
+    const auto source = copy != nullptr ? mark_of(copy->getRawSource()) : std::nullopt;
+    return source && has_shadow(source) ? shadow_address(builder, copy->getRawSource(), *source) : nullptr;
+  }
+
+  void visit_claimed(Builder& builder, Instruction& access, const Mark& mark) {
+    if (Value* shadow = source_shadow(builder, access)) {
+      call_service<Service::require_defined>(builder, {}, shadow, mark.size());
+    } else if (!llvm::isa<llvm::LoadInst, llvm::MemTransferInst>(access)) {
+      check(builder, access.getOperand(llvm::isa<llvm::StoreInst>(access) ? 0 : 1), Use::store, access);
+    }
+  }
+
   void visit_block(Builder& builder, llvm::MemIntrinsic& block, const Mark& mark) {
     Value* target = shadow_address(builder, block.getRawDest(), mark);
-    auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&block);
-    if (const auto source = copy != nullptr ? mark_of(copy->getRawSource()) : std::nullopt) {
-      builder.CreateMemMove(target, {}, shadow_address(builder, copy->getRawSource(), *source), {}, block.getLength());
+    if (Value* source = source_shadow(builder, block)) {
+      builder.CreateMemMove(target, {}, source, {}, block.getLength());
     } else {
-      builder.CreateMemSet(target, copy != nullptr ? builder.getInt8(0) : shadow_of(block.getArgOperand(1)),
-                           block.getLength(), {});
+      builder.CreateMemSet(
+          target, llvm::isa<llvm::MemTransferInst>(block) ? builder.getInt8(0) : shadow_of(block.getArgOperand(1)),
+          block.getLength(), {});
     }
   }
 
@@ -222,7 +246,7 @@ class Propagator {
     Value* received =
         builder.CreateLoad(builder.getInt64Ty(), mailbox_member(builder, offsetof(Mailbox, result_shadow)));
     shadows_[&wait] = builder.CreateOr(received, picked);
-    if (operation_of(wait) != sync_shuffle) return;
+    if (operation_of(wait) != sync_shuffle || unit_.speculates()) return;
     sources_[&wait] = unit_.add_site(wait);
     calls_.push_back({any_bit(builder, received), next, Service::shuffle_undefined, sources_[&wait], nullptr});
   }
@@ -270,7 +294,9 @@ class Propagator {
       return false;
     const auto mark = mark_of(instruction.getOperand(store != nullptr ? 1 : 0));
     if (!mark) return true;
-    if (store != nullptr) {
+    if (!has_shadow(mark)) {
+      visit_claimed(builder, instruction, *mark);
+    } else if (store != nullptr) {
       visit_store(builder, *store, *mark);
     } else if (block != nullptr) {
       visit_block(builder, *block, *mark);

@@ -21,7 +21,7 @@ llvm::CallInst* run_item(Unit& unit, Builder& builder, llvm::Function& entry, ll
   if (unit.image.suspends) state = builder.CreateLoad(builder.getInt32Ty(), cell);
   llvm::CallInst* next = builder.CreateCall(unit.item, {frame, state, entry.getArg(context), item});
   if (unit.image.suspends) builder.CreateStore(next, cell);
-  if (unit.counts_steps) {  // a work-item that ends is progress
+  if (unit.counts_steps && !unit.speculates()) {  // a work-item that ends is progress
     llvm::Value* steps = builder.CreatePtrAdd(entry.getArg(context), builder.getInt64(offsetof(Context, steps)));
     llvm::Value* full =
         load_fixed(builder, builder.getInt64Ty(), entry.getArg(context), offsetof(Context, first_steps));

@@ -1,4 +1,3 @@
-#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Operator.h>
@@ -11,6 +10,7 @@
 #include "passes/instrument/subscripts.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
+#include "passes/provenance.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
 
@@ -35,27 +35,6 @@ struct View {
   unsigned cell_shift = 0;
 };
 
-/// The one pointer that all values of `pointer` come from, through loops and choices, or else `pointer` itself.
-llvm::Value* root_of(llvm::Value* pointer) {
-  llvm::SmallVector<const llvm::Value*> objects;
-  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return objects.size() == 1 ? const_cast<llvm::Value*>(objects.front()) : pointer;
-}
-
-/// The index of the `Bounds` that the pointer was passed with: as a parameter, or inside one.
-std::optional<std::size_t> bounds_of(Unit& unit, const llvm::Value* root) {
-  if (const auto parameter = parameter_of(unit, root)) return parameter;
-  const auto offset = argument_offset_of(unit, root);
-  if (!offset) return std::nullopt;
-  const auto& starts = unit.image.argument_offsets;
-  auto& held = unit.image.held_pointers;
-  const auto index = static_cast<std::size_t>(std::ranges::find(held, *offset, &HeldPointer::offset) - held.begin());
-  if (index == held.size())
-    held.push_back(
-        {static_cast<std::uint32_t>(std::ranges::upper_bound(starts, *offset) - starts.begin() - 1), *offset});
-  return starts.size() + index;
-}
-
 class Lowering {
  public:
   Lowering(Unit& unit, llvm::Function& function)
@@ -70,19 +49,18 @@ class Lowering {
   const View& view_of(llvm::Value* root) {
     View& view = views_[root];
     if (view.root != nullptr) return view;
-    auto* made = llvm::dyn_cast<llvm::Instruction>(root);
-    const auto after = made != nullptr ? made->getInsertionPointAfterDef() : std::nullopt;
-    Builder builder(&*after.value_or(function_.front().begin()));
+    Builder builder(after_root(root, function_));
     llvm::Type* number = builder.getInt64Ty();
     view.root = builder.CreatePtrToInt(root, number);
     llvm::Value* table = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, regions));
-    const auto placed = unit_.placed.find(root);
-    const Variable* variable = placed != unit_.placed.end() ? &unit_.image.variables[placed->second] : nullptr;
+    const Variable* variable = variable_of(unit_, root);
     const bool is_variable = variable != nullptr;
     const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
     const bool may_be_on_host = unit_.shares_host_memory && (!is_variable || is(Variable::Kind::program));
-    llvm::Value* slot = may_be_on_host ? call_service<Service::slot>(builder, {}, view.root)
-                                       : builder.CreateLShr(view.root, slot_shift);
+    const auto parameter = bounds_of(unit_, root);
+    llvm::Value* slot = may_be_on_host || (!is_variable && !parameter)
+                            ? call_service<Service::slot>(builder, {}, view.root)
+                            : builder.CreateLShr(view.root, slot_shift);
     llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
 
     const bool sized = is_variable && !is(Variable::Kind::dynamic_local) && !is(Variable::Kind::local_argument);
@@ -92,7 +70,7 @@ class Lowering {
     view.first = builder.getInt64(0);
     view.skew = is_variable ? builder.getInt64(variable->skew) : view.base;
     view.variable_bytes = sized ? variable->size : 0;
-    if (const auto parameter = bounds_of(unit_, root)) {
+    if (parameter) {
       llvm::Value* bounds = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, bounds));
       const std::size_t own = *parameter * sizeof(Bounds);
       view.first = builder.CreateSub(load_fixed(builder, number, bounds, own + offsetof(Bounds, start)), view.base);
@@ -106,10 +84,9 @@ class Lowering {
     if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
       view.race_shadow = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, race_shadow));
     }
-    if (unit_.checks.race &&
-        (is(Variable::Kind::local) || is(Variable::Kind::dynamic_local) || is(Variable::Kind::local_argument))) {
+    if (unit_.checks.race && is_variable && variable->is_local()) {
       view.first_cells = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_cells));
-      view.cell_shift = unit_.image.cell_shift(placed->second);
+      view.cell_shift = unit_.image.cell_shift(unit_.placed.lookup(root));
     }
 
     const bool may_be_private = is_variable ? is(Variable::Kind::private_) : view.parameter == 0;
@@ -118,18 +95,6 @@ class Lowering {
       view.host = builder.CreatePtrAdd(view.host, builder.CreateMul(item_of(builder), stride));
     }
     return view;
-  }
-
-  /// Takes the address arithmetic off `pointer`, and returns the bytes that it added.
-  llvm::Value* strip_offsets(Builder& builder, llvm::Value*& pointer) const {
-    llvm::Value* sum = builder.getInt64(0);
-    while (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(pointer)) {
-      auto* step = llvm::cast<llvm::Instruction>(pointer);
-      if (llvm::isa<llvm::GetElementPtrInst>(step))
-        sum = builder.CreateAdd(llvm::emitGEPOffset(&builder, layout_, step, true), sum);
-      pointer = step->getOperand(0);
-    }
-    return sum;
   }
 
   /// One comparison serves for both ends, and for the alignment too when only the root could be wrong.

@@ -122,13 +122,13 @@ void lower_service(Unit& unit, const ServiceInfo& service) {
       continue;
     }
     Builder builder(call);
-    llvm::SmallVector<llvm::Value*> arguments{
-        load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, worker)), builder.getInt32(0),
-        builder.getInt32(0)};
+    const std::size_t runner = unit.speculates() ? offsetof(Context, speculator) : offsetof(Context, worker);
+    llvm::SmallVector<llvm::Value*> arguments{load_fixed(builder, builder.getPtrTy(), context_of(builder), runner),
+                                              builder.getInt32(0), builder.getInt32(0)};
     if ((service.attributes & is_pure) == 0) {
       const auto site = site_of_service(*call);
       arguments[1] = builder.CreateTrunc(item_of(builder), builder.getInt32Ty());
-      arguments[2] = builder.getInt32(site ? *site : unit.add_site(*call));
+      if ((service.attributes & speculates) == 0) arguments[2] = builder.getInt32(site ? *site : unit.add_site(*call));
     }
     llvm::append_range(arguments, call->args());
     llvm::CallInst* lowered = call_named(builder, service.symbol, call->getType(), arguments);

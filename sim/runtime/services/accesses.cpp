@@ -79,7 +79,12 @@ void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void
   Adapter<service::record_access>::call(worker, item, site, race_shadow, offset, size);
 }
 
-std::uint64_t service::slot(Call& call, std::uint64_t address) { return call.job().memory.slot_of(address); }
+/// The region that a pointer leads to, made ready for the launch.
+std::uint64_t service::slot(Call& call, std::uint64_t address) {
+  const std::size_t found = call.job().memory.slot_of(address);
+  if (Allocation* allocation = call.job().memory.allocation_in(found)) prepare_reached(call.job(), *allocation);
+  return found;
+}
 
 namespace {
 

@@ -32,6 +32,7 @@ struct WithCall<Result(Parameters...)> {
 
 // A function whose types are not the table's leaves one of these undefined, and the library does not link.
 namespace service {
+#define SPECULATION_SERVICE(name, result, parameters, attributes)
 #define SERVICE(name, result, parameters, attributes) WithCall<ServiceSignature<Service::name>::Type>::Type name;
 #include "abi/services.def"
 #undef SERVICE
