@@ -6,9 +6,16 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
+#include "compiler/llvm_statics.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::compiler {
+namespace {
+
+// It outlives the program's own statics, in a static build too.
+[[gnu::init_priority(101)]] const LlvmStatics llvm_statics;
+
+}  // namespace
 
 std::vector<llvm::CallInst*> calls_of(llvm::Module& module, llvm::StringRef name) {
   std::vector<llvm::CallInst*> calls;

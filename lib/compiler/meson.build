@@ -12,6 +12,7 @@ llvm_sources += files(
   'interface.cpp',
   'ir.cpp',
   'linking.cpp',
+  'llvm_statics.cpp',
   'nvcc_rules.cpp',
   'passes/clamp_shifts.cpp',
   'passes/drop_view_checks.cpp',

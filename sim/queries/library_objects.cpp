@@ -5,8 +5,6 @@
 namespace simgpu::sim {
 namespace {
 
-using detail::Access;
-
 Answer answer_for(const detail::DeviceState& device, cl_uint name) {
   if (name == CL_CONTEXT_NUM_DEVICES) return value_answer<cl_uint>(1);
   const Answer answer = device_answer(device.backend->properties(), name);
@@ -66,7 +64,7 @@ Answer answer_for(const simgpu::Event& event, cl_uint name) {
     case CL_PROFILING_COMMAND_START:
     case CL_PROFILING_COMMAND_END:
       if (!event.done()) fail(Errc::invalid_argument, "an event has no times until it is reached; wait for it first");
-      return value_answer<cl_ulong>(Access::state(event)->backend->nanoseconds());
+      return value_answer<cl_ulong>(detail::Access::state(event)->backend->nanoseconds());
     default: return std::nullopt;
   }
 }
@@ -74,12 +72,12 @@ Answer answer_for(const simgpu::Event& event, cl_uint name) {
 Answer answer_for(const detail::OpenclQuery& asked) {
   const cl_uint name = asked.parameter;
   switch (asked.subject) {
-    case detail::of_device: return answer_for(*Access::state(asked.device), name);
+    case detail::of_device: return answer_for(*detail::Access::state(asked.device), name);
     case detail::of_buffer:
-      return answer_for(*Access::state_or_null(*static_cast<const detail::RawBuffer*>(asked.object)), name);
+      return answer_for(*detail::Access::state_or_null(*static_cast<const detail::RawBuffer*>(asked.object)), name);
     case detail::of_program: return answer_for(*static_cast<const simgpu::Program*>(asked.object), name);
     case detail::of_kernel:
-      return answer_for(*Access::state(*static_cast<const simgpu::Kernel*>(asked.object)), name, asked.index);
+      return answer_for(*detail::Access::state(*static_cast<const simgpu::Kernel*>(asked.object)), name, asked.index);
     case detail::of_queue: return answer_for_queue(name);
     case detail::of_event: break;
   }

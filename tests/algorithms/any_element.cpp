@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(what_an_element_cannot_do_is_refused_by_name) {
   CHECK_FAILS(reduce(Buffer<std::complex<float>>(device, 1, 0.F), op::max), invalid_argument, "no order");
   CHECK_FAILS(reduce(Buffer<Eigen::Matrix2f>::uninitialized(device, 1), op::multiplies), invalid_argument, "product");
   CHECK_FAILS(for_each(2, "1;"), invalid_argument, "needs a queue");
-  CHECK_FAILS(for_each(2, {"c[i] = 1;", {{"c", cells.cview()}}}), compile_failed, "c[i] = 1;");
+  CHECK_FAILS(for_each(2, {"c[i] = 1;", {{"c", cells.cview()}}}), compile_failed, "assign");
   CHECK_FAILS(transform(cells, cells, {"c[1 - i]", {{"c", cells}}}), invalid_argument, "overlaps `c`");
 }
 

@@ -236,6 +236,20 @@ def test_the_programs_own_crash_and_status_stay_its_own(cc, tmp_path):
     assert run(tmp_path / "a.out", "crash").returncode == -signal.SIGSEGV
 
 
+def test_a_kernel_is_compiled_while_the_program_exits(cc, tmp_path):
+    source = """
+        __global__ void fill(int* x, int at) { printf("%d\\n", x[at] = at); }
+        struct Last {
+          int* x;
+          ~Last() { fill<<<1, 1>>>(x, 1); cudaDeviceSynchronize(); }
+        } last;
+        __global__ void first(int* x) { printf("%d\\n", *x = 7); }
+        int main() { cudaMalloc(&last.x, 4); first<<<1, 1>>>(last.x); cudaDeviceSynchronize(); }"""
+    succeeds(cc("a.cu", a_cu=source))
+    done = run(tmp_path / "a.out", SIMGPU_CACHE_DIR=tmp_path / "cache")
+    assert (done.returncode, done.stdout, done.stderr.count("out-of-bounds: ")) == (1, "7\n1\n", 1)
+
+
 def test_a_stored_object_still_links_and_runs(cc, tmp_path):
     succeeds(cc(shlex.quote(str(ROOT / "tests" / "modules" / "cuda_1.o"))))
     assert output(tmp_path / "a.out") == "the last thread is 79 of block 195\n0 wrong, the last is 25000.5: no error\n"

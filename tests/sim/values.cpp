@@ -47,6 +47,12 @@ BOOST_AUTO_TEST_CASE(a_discarded_value_is_no_finding) {
   BOOST_TEST(only(in_opencl("float4 v; v.xy = 1; vstore2(convert_int2(sin(v * 2).yz), 0, p);"), uninitialized, "`v`"));
 }
 
+BOOST_AUTO_TEST_CASE(a_variable_that_is_never_assigned_is_found_in_each_use) {
+  for (const char* use :
+       {"*p = x;", "*p = x * 3 + 1;", "if (x < 3) *p = 1;", "if (x > 0.5f) *p = 1;", "*p = p[x & 1];"})
+    BOOST_TEST(only(in_cuda(std::string("int x; ") + use), uninitialized, "`x`"), use);
+}
+
 BOOST_AUTO_TEST_CASE(copies_and_bit_fields_carry_the_state) {
   const std::string head =
       "struct Bits { unsigned a : 3, b : 9; }; struct Pair { int x, y; }; __device__ Pair half() { Pair r; r.x = 1; "

@@ -119,7 +119,7 @@ class Propagator {
 
   void check(Builder& builder, Value* shadow, Value* used, Use use, Instruction& at) {
     Value* condition = any_bit(builder, shadow);
-    if (!llvm::isa<llvm::Constant>(condition))
+    if (condition != builder.getFalse())
       calls_.push_back({condition, &at, Service::use_undefined, unit_.add_site(at, {.use = use}), used});
   }
 
@@ -138,7 +138,7 @@ class Propagator {
     if (unit_.speculates()) return 0;
     const SiteId site = unit_.add_site(access, {.traits = mark.traits(), .use = Use::store});
     Value* condition = any_bit(builder, shadow);
-    if (llvm::isa<llvm::Constant>(condition)) return site;
+    if (condition == builder.getFalse()) return site;
     const std::uint64_t bytes = function_.getDataLayout().getTypeStoreSize(shadow->getType());
     calls_.push_back(
         {condition, &access, service, site, used, [=](Builder& cold) -> llvm::SmallVector<Value*> {
