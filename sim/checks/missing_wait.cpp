@@ -54,24 +54,6 @@ Finding missing_wait(const CommandInfo& command, bool writes, ByteRanges::Range 
   return finding;
 }
 
-void VectorClock::learn(std::uint64_t queue, std::uint64_t count) { counts_[queue] = std::max(counts_[queue], count); }
-
-void VectorClock::learn(const VectorClock& other, std::uint64_t own) {
-  for (const auto& [queue, count] : other.counts_) {
-    if (queue != own) learn(queue, count);
-  }
-}
-
-bool VectorClock::knows(std::uint64_t queue, std::uint64_t count) const {
-  const auto known = counts_.find(queue);
-  return count <= (known != counts_.end() ? known->second : 0);
-}
-
-bool VectorClock::knows(const VectorClock& other, std::uint64_t own) const {
-  return std::ranges::all_of(other.counts_,
-                             [&](const auto& entry) { return entry.first == own || knows(entry.first, entry.second); });
-}
-
 std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const Touched& touched,
                                              const Target& buffer) const {
   const auto follows = [&](std::uint64_t queue, std::uint64_t number) { return command.follows(queue, number); };
@@ -98,7 +80,10 @@ std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const T
 
 std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
                                    const Target& buffer) {
-  if (std::exchange(epoch_, epoch) != epoch) queues_.clear();
+  if (std::exchange(epoch_, epoch) != epoch) {
+    queues_.clear();
+    hulls_ = {};
+  }
   if (std::ranges::all_of(touched, &ByteRanges::empty)) return std::nullopt;
   std::optional<Finding> finding = find_mapped(command, touched, buffer);
   if (!finding) finding = find_conflict(command, touched, buffer);
@@ -107,6 +92,7 @@ std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& to
   own.last = command.number;
   for (std::size_t kind = 0; kind < touched.size(); ++kind) {
     for (const ByteRanges::Range range : touched.at(kind)) own.touches.at(kind).assign(range, kept);
+    hulls_.at(kind).widen(command.queue, touched.at(kind).hull());
   }
   return finding;
 }

@@ -11,25 +11,14 @@
 #include <vector>
 
 #include "checks/byte_ranges.hpp"
+#include "checks/range_index.hpp"
 #include "checks/range_map.hpp"
 #include "checks/target.hpp"
+#include "checks/vector_clock.hpp"
 #include "core/call_site.hpp"
 #include "host/stack_trace.hpp"
 
 namespace simgpu::sim {
-
-/// How many commands of each queue are known to have ended.
-class VectorClock {
- public:
-  void learn(std::uint64_t queue, std::uint64_t count);
-  /// Leaves out what `other` knows of `own`.
-  void learn(const VectorClock& other, std::uint64_t own = UINT64_MAX);
-  [[nodiscard]] bool knows(std::uint64_t queue, std::uint64_t count) const;
-  [[nodiscard]] bool knows(const VectorClock& other, std::uint64_t own = UINT64_MAX) const;
-
- private:
-  std::map<std::uint64_t, std::uint64_t> counts_;
-};
 
 /// Bytes that the host has mapped.
 struct MappedBytes {
@@ -81,10 +70,10 @@ class Visits {
     const auto if_unordered = [&](ByteRanges::Range bytes, const std::shared_ptr<const CommandInfo>& command) {
       return !follows(command->queue, command->number) && visit(bytes, command);
     };
-    return epoch == epoch_ && std::ranges::any_of(queues_, [&](const auto& entry) {
-             const auto& [queue, own] = entry;
-             return !follows(queue, own.last) &&
-                    own.touches.at(static_cast<std::size_t>(kind)).any_in(range, if_unordered);
+    const auto index = static_cast<std::size_t>(kind);
+    return epoch == epoch_ && std::ranges::any_of(hulls_.at(index).meeting(range), [&](std::uint64_t queue) {
+             const OfQueue& own = queues_.at(queue);
+             return !follows(queue, own.last) && own.touches.at(index).any_in(range, if_unordered);
            });
   }
 
@@ -98,6 +87,7 @@ class Visits {
                                                      const Target& buffer) const;
 
   std::map<std::uint64_t, OfQueue> queues_;
+  std::array<RangeIndex, 3> hulls_;  // of each queue's touches
   std::uint64_t epoch_ = 0;
 };
 

@@ -160,7 +160,7 @@ class Queue : public backend::Queue {
     const auto& awaited = static_cast<const Event&>(event);
     Stream& stream = *on_.stream;
     submit(on_.timeline.next_command(stream), 0, commands::WaitFor{awaited.on.stream, awaited.count});
-    stream.clock.learn(awaited.clock, stream.id);
+    stream.clock.learn(awaited.clock);
     stream.clock.learn(awaited.on.stream->id, awaited.count);
   }
 

@@ -31,14 +31,14 @@ void Timeline::tell_host(const VectorClock& ended) {
 
 CommandInfo Timeline::next_command(Stream& stream) {
   if (std::exchange(stream.epoch, epoch_) != epoch_) stream.clock = {};
-  stream.clock.learn(host(), stream.id);
+  stream.clock.learn(host());
   return {stream.id, stream.submitted() + 1, stream.clock};
 }
 
 void Timeline::submit(const std::shared_ptr<Stream>& stream, Task task) {
   if (stream->pending.size() >= queue_capacity) run_until(*stream, stream->completed + 1, Pace::may_pause);
-  if (stream->pending.empty()) busy_.push_back(stream);
   task.sequence = ++submitted_;
+  if (stream->pending.empty()) busy_.emplace(task.sequence, stream);
   const Task& queued = stream->pending.emplace_back(std::move(task));
   shared.after_queueing(queued.command, std::holds_alternative<commands::HostCall>(queued.work));
 }
@@ -71,9 +71,10 @@ bool Timeline::run_next(Stream& stream, Pace pace) {
   tripwire::earn((task.nanoseconds - std::min(task.nanoseconds, nanoseconds_to_start)) / nanoseconds_for_a_fault);
   nanoseconds_ += task.nanoseconds;
   for (const auto& time : task.end_times) *time = nanoseconds_;
+  auto entry = busy_.extract(task.sequence);
   stream.pending.pop_front();
   ran_.learn(stream.id, ++stream.completed);
-  if (stream.pending.empty()) std::erase_if(busy_, [&](const auto& other) { return other.get() == &stream; });
+  if (!stream.pending.empty()) busy_.emplace(stream.pending.front().sequence, std::move(entry.mapped()));
   return true;
 }
 
@@ -94,21 +95,21 @@ void Timeline::keep_resuming() {
 }
 
 void Timeline::run_earlier(std::uint64_t sequence) {
+  const auto can_run = [&](const auto& entry) {
+    const Work& next = entry.second->pending.front().work;
+    return !may_block(next) && (paused_ == nullptr || !std::holds_alternative<QueuedLaunch>(next));
+  };
   while (true) {
-    std::shared_ptr<Stream> oldest;
-    for (const auto& stream : busy_) {
-      const Task& next = stream->pending.front();
-      const bool is_stuck =
-          may_block(next.work) || (paused_ != nullptr && std::holds_alternative<QueuedLaunch>(next.work));
-      if (next.sequence < (oldest ? oldest->pending.front().sequence : sequence) && !is_stuck) oldest = stream;
-    }
-    if (!oldest) return;
-    run_next(*oldest, Pace::may_pause);
+    const auto end = busy_.lower_bound(sequence);
+    const auto oldest = std::find_if(busy_.begin(), end, can_run);
+    if (oldest == end) return;
+    run_next(*oldest->second, Pace::may_pause);
   }
 }
 
 void Timeline::run_all(Pace pace) {
-  std::vector<std::shared_ptr<Stream>> going = busy_;
+  std::deque<std::shared_ptr<Stream>> going;
+  for (const auto& [sequence, stream] : busy_) going.push_back(stream);
   while (!going.empty()) {
     const auto next = going.begin() + static_cast<std::ptrdiff_t>(policy_.next_stream(going.size()));
     Stream& stream = **next;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include <map>
 #include "checks/missing_wait.hpp"
 #include "device/commands.hpp"
 #include "device/machine.hpp"
@@ -96,9 +97,9 @@ class Timeline {
   Machine& machine_;
   SchedulePolicy policy_;
   std::uint64_t nanoseconds_ = 0, submitted_ = 0;
-  std::vector<std::shared_ptr<Stream>> busy_;
-  Stream* paused_ = nullptr;  // whose first command is a launch that waits for the host
-  VectorClock host_, ran_;    // in this epoch
+  std::map<std::uint64_t, std::shared_ptr<Stream>> busy_;  // by the sequence of their first commands
+  Stream* paused_ = nullptr;                               // whose first command is a launch that waits for the host
+  VectorClock host_, ran_;                                 // in this epoch
   std::uint64_t epoch_ = 0;
   std::size_t streams_made_ = 0;
   bool host_waits_ = false, is_resuming_ = false;

@@ -8,6 +8,7 @@
 
 #include "compiler/ir.hpp"
 #include "jit/host_code.hpp"
+#include "jit/read_kernel.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
 #include "passes/passes.hpp"
@@ -57,6 +58,7 @@ constexpr std::array passes{
     Pass{"flush_subnormals", flush_subnormals},
     Pass{"lower_claims", lower_claims},
     Pass{"lower_accesses", lower_accesses},
+    Pass{"choose_lockstep", choose_lockstep},
     Pass{"lower_primitives", lower_primitives},
     Pass{"show_variables", show_variables},
     Pass{"split_at_waits", split_at_waits},
@@ -75,7 +77,7 @@ void dump(const std::string& folder, const Unit& unit, std::size_t step, std::st
 KernelImage lower(const Module& program, const Signature& signature, const BuildMode& mode,
                   const std::optional<std::string>& dump_folder) {
   llvm::LLVMContext context;
-  const auto ir = compiler::read_bitcode(program.bitcode, context);
+  const auto ir = read_kernel(program.bitcode, signature.symbol, context);
   Unit unit(*ir, program, signature, mode);
   std::size_t step = 0;
   for (const Pass& pass : passes) {
@@ -89,6 +91,14 @@ KernelImage lower(const Module& program, const Signature& signature, const Build
   unit.image.object = compile_for_host(*ir, mode.debug || unit.image.tier == Tier::quick ? Effort::none : usual);
   if (dump_folder) dump(*dump_folder, unit, ++step, "optimize");
   return std::move(unit.image);
+}
+
+void run_until_refusal(llvm::Module& ir, const Module& program, const Signature& signature, void (*isolate)(Unit&)) {
+  Unit unit(ir, program, signature, {});
+  for (const Pass& pass : passes) {
+    (pass.run == isolate_kernel ? isolate : pass.run)(unit);
+    if (pass.run == refuse_unsupported) return;
+  }
 }
 
 std::string cache_key(const Module& program, std::vector<std::string> parts) {
@@ -113,13 +123,18 @@ KernelImage build_kernel(const Module& program, const Signature& signature, cons
   return image;
 }
 
-void check_support(const Module& program, const Signature& signature) {
-  llvm::LLVMContext context;
-  const auto ir = compiler::read_bitcode(program.bitcode, context);
-  Unit unit(*ir, program, signature, {});
-  for (const Pass& pass : passes) {
-    pass.run(unit);
-    if (pass.run == refuse_unsupported) return;
+void check_support(const Module& program) {
+  const auto& kernels = program.interface.kernels;
+  if (kernels.empty()) return;
+  try {
+    llvm::LLVMContext context;
+    run_until_refusal(*compiler::read_bitcode(program.bitcode, context), program, kernels.front(), isolate_all_kernels);
+  } catch (const Error&) {
+    // Only now is it worth finding which kernel to name.
+    for (const Signature& signature : kernels) {
+      llvm::LLVMContext context;
+      run_until_refusal(*read_kernel(program.bitcode, signature.symbol, context), program, signature, isolate_kernel);
+    }
   }
 }
 

@@ -17,8 +17,8 @@ struct BuildMode {
 /// Throws `Errc::unsupported`, naming the line, for what the simulator cannot run.
 KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode);
 
-/// Throws as `build_kernel` would, in a small part of the time.
-SIMGPU_API void check_support(const Module& program, const Signature& signature);
+/// Throws as `build_kernel` would for any of the kernels, in a small part of the time.
+SIMGPU_API void check_support(const Module& program);
 
 ProgramImage build_variables(const Module& program);
 

@@ -18,6 +18,8 @@ void name_variables(Unit& unit);
 void resolve_indirect_calls(Unit& unit);
 /// Makes the function that runs one work-item, and erases what it does not reach.
 void isolate_kernel(Unit& unit);
+/// In its place, keeps every kernel as it is. That serves the passes up to `refuse_unsupported`.
+void isolate_all_kernels(Unit& unit);
 /// Replaces inline PTX and NVVM's intrinsics with plain IR and calls of the PTX table.
 void translate_ptx(Unit& unit);
 /// Exempts the library's pure functions from all that follows: they cannot hold a user's defect.
@@ -74,6 +76,8 @@ void flush_subnormals(Unit& unit);
 void lower_claims(Unit& unit);
 /// Turns each mark into a check and a host address.
 void lower_accesses(Unit& unit);
+/// With no checks, finds whether a group's work-items can go from barrier to barrier together.
+void choose_lockstep(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.
 void lower_primitives(Unit& unit);
 /// For a debugger, keeps the variables and the work-item's indices where it can read them.

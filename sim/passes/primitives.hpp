@@ -25,6 +25,10 @@ inline constexpr llvm::StringLiteral uninitialized = "__simgpu_uninitialized.";
 inline constexpr llvm::StringLiteral arguments = "__simgpu_arguments";
 /// `i32 (i32 axis)`.
 inline constexpr llvm::StringLiteral local_id = "__simgpu_local_id";
+/// `i32 ()`: the work-item's index in its group.
+inline constexpr llvm::StringLiteral item_index = "__simgpu_item_index";
+/// `ptr ()`: in lockstep, the frame of the values that the whole group has alike.
+inline constexpr llvm::StringLiteral uniform_frame = "__simgpu_uniform_frame";
 /// `i64 (i32 SyncOperation, i32 mask, i64 value, i32 operand)`.
 inline constexpr llvm::StringLiteral sync = "__simgpu_sync";
 /// `void (i32 flags)`.
@@ -42,6 +46,9 @@ std::size_t from_tag(const llvm::MDNode& tag);
 
 /// On an instruction at the kernel's start that must also run whenever a work-item resumes.
 inline constexpr llvm::StringLiteral every_turn_note = "simgpu.every_turn";
+
+/// In lockstep, on an instruction whose result is the same for the whole group.
+inline constexpr llvm::StringLiteral uniform_note = "simgpu.uniform";
 
 inline constexpr llvm::StringLiteral trusted_attribute = "simgpu-trusted";
 /// On a function that is in a cycle of calls.

@@ -23,7 +23,7 @@ class Unit {
   [[nodiscard]] std::vector<llvm::Function*> functions() const;
 
   /// Whether the entry counts out the local ids, so that its loop can be vectorised.
-  [[nodiscard]] bool loops_over_ids() const { return !checked && !image.suspends; }
+  [[nodiscard]] bool loops_over_ids() const { return !checked && (!image.suspends || runs_in_lockstep); }
 
   [[nodiscard]] bool speculates() const { return image.tier != Tier::exact; }
 
@@ -53,6 +53,9 @@ class Unit {
   bool flushes_subnormals = false;
   bool counts_steps = false;
   bool has_atomics = false;
+  bool runs_in_lockstep = false;
+  std::uint64_t uniform_frame_bytes = 0;
+  std::vector<std::uint32_t> wait_states;
   /// The updates that threads may make at once.
   llvm::DenseSet<const llvm::Instruction*> true_atomics;
   /// The `ClaimBits` of each mark that needs a claim.

@@ -65,8 +65,7 @@ class Loop {
   llvm::Value* trips_;
 };
 
-void finish(Builder& builder, llvm::CallInst* call) {
-  builder.CreateRetVoid();
+void inline_item(llvm::CallInst* call) {
   llvm::InlineFunctionInfo unused;
   llvm::InlineFunction(*call, unused, false, nullptr, false);
 }
@@ -77,15 +76,17 @@ void run_listed(Unit& unit, Builder& builder, llvm::Function& entry) {
                                            builder.CreateGEP(builder.getInt16Ty(), entry.getArg(items), loop.index));
   llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateZExt(listed, builder.getInt64Ty()));
   loop.close();
-  finish(builder, call);
+  builder.CreateRetVoid();
+  inline_item(call);
 }
 
-/// Tells the vectoriser that work-items do not depend on each other.
+/// Tells the vectoriser that work-items do not depend on each other in the accesses that no other loop has.
 void mark_parallel(llvm::Function& entry, llvm::Instruction& branch) {
   llvm::LLVMContext& own = entry.getContext();
   llvm::MDNode* accesses = llvm::MDNode::getDistinct(own, {});
   for (llvm::Instruction& instruction : llvm::instructions(entry)) {
-    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) &&
+        !instruction.hasMetadata(llvm::LLVMContext::MD_access_group))
       instruction.setMetadata(llvm::LLVMContext::MD_access_group, accesses);
   }
   llvm::MDNode* loop = llvm::MDNode::getDistinct(
@@ -94,7 +95,10 @@ void mark_parallel(llvm::Function& entry, llvm::Instruction& branch) {
   branch.setMetadata(llvm::LLVMContext::MD_loop, loop);
 }
 
-void run_by_ids(Unit& unit, Builder& builder, llvm::Function& entry) {
+/// Ends the builder's block with a loop that makes the `turn` of every work-item, and then goes to `next`.
+void loop_over_ids(Unit& unit, Builder& builder, llvm::BasicBlock* next,
+                   llvm::function_ref<llvm::CallInst*(llvm::Value* item)> turn) {
+  llvm::Function& entry = *next->getParent();
   const auto size = [&](std::size_t axis) {  // 16 bits hold it, which shows that an id cannot overflow
     llvm::Value* low =
         load_fixed(builder, builder.getInt16Ty(), entry.getArg(context), offsetof(Context, group_size) + 4 * axis);
@@ -105,19 +109,63 @@ void run_by_ids(Unit& unit, Builder& builder, llvm::Function& entry) {
   Loop y(builder, sizes[1]);
   Loop x(builder, sizes[0]);
   llvm::Value* row = builder.CreateAdd(builder.CreateMul(z.index, sizes[1]), y.index);
-  llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateAdd(builder.CreateMul(row, sizes[0]), x.index));
+  llvm::CallInst* call = turn(builder.CreateAdd(builder.CreateMul(row, sizes[0]), x.index));
   llvm::Instruction* repeat = x.close();
   y.close();
   z.close();
-  finish(builder, call);
+  builder.CreateBr(next);
+  inline_item(call);
   const std::array ids{x.index, y.index, z.index};
   for (auto* id : compiler::collect<llvm::CallInst>(entry)) {
     if (!is_call_of(id, primitive::local_id)) continue;
     const auto axis = llvm::cast<llvm::ConstantInt>(id->getArgOperand(0))->getZExtValue();
     compiler::replace(id, Builder(id).CreateTrunc(ids.at(axis), id->getType()));
   }
-  // Work-items share one copy of their private arrays, and their atomics have become plain accesses.
-  if (unit.image.private_bytes == 0 && !unit.has_atomics) mark_parallel(entry, *repeat);
+  // Work-items that never wait share one copy of their private arrays, and atomics have become plain accesses.
+  if ((unit.image.private_bytes == 0 || unit.image.suspends) && !unit.has_atomics) mark_parallel(entry, *repeat);
+}
+
+llvm::BasicBlock* make_exit(llvm::Function& entry) {
+  auto* exit = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
+  Builder(exit).CreateRetVoid();
+  return exit;
+}
+
+/// Runs the whole group to its end, with a loop for each state. Every work-item of a turn begins with the uniform frame
+/// that the last turn has left, so the optimiser finds that its values do not change within the loop.
+void run_in_lockstep(Unit& unit, Builder& builder, llvm::Function& entry) {
+  const std::uint64_t bytes = unit.uniform_frame_bytes;
+  llvm::Type* frame_type = llvm::ArrayType::get(builder.getInt8Ty(), bytes);
+  llvm::Value* before = builder.CreateAlloca(frame_type);
+  llvm::Value* own = builder.CreateAlloca(frame_type);
+  llvm::Value* state = builder.CreateAlloca(builder.getInt32Ty());
+  builder.CreateStore(builder.getInt32(state_start), state);
+  builder.CreateMemSet(own, builder.getInt8(0), bytes, {});
+  auto* dispatch = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
+  builder.CreateBr(dispatch);
+  builder.SetInsertPoint(dispatch);
+  builder.CreateMemCpy(before, {}, own, {}, bytes);
+  llvm::BasicBlock* exit = make_exit(entry);
+  llvm::SwitchInst* choice = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), state), exit);
+  unit.wait_states.push_back(state_start);
+  for (const std::uint32_t from : unit.wait_states) {
+    builder.SetInsertPoint(llvm::BasicBlock::Create(entry.getContext(), "", &entry));
+    choice->addCase(builder.getInt32(from), builder.GetInsertBlock());
+    loop_over_ids(unit, builder, dispatch, [&](llvm::Value* item) {
+      builder.CreateMemCpy(own, {}, before, {}, bytes);
+      llvm::CallInst* next =
+          builder.CreateCall(unit.item, {entry.getArg(frames), builder.getInt32(from), entry.getArg(context), item});
+      builder.CreateStore(next, state);
+      return next;
+    });
+  }
+  for (llvm::CallInst* call : compiler::calls_of(unit.ir, primitive::uniform_frame)) {
+    if (call->getFunction() == &entry) compiler::replace(call, own);
+  }
+  static_assert(state_done == UINT32_MAX);
+  builder.SetInsertPoint(exit->getTerminator());
+  builder.CreateMemSet(entry.getArg(states), builder.getInt8(UINT8_MAX),
+                       builder.CreateMul(entry.getArg(count), builder.getInt32(sizeof state_done)), {});
 }
 
 /// The kernel has been inlined with no call site, so its lines are the entry's own.
@@ -151,8 +199,11 @@ void add_entry(Unit& unit) {
   entry->addDereferenceableParamAttr(context, sizeof(Context));
 
   builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", entry));
-  if (unit.loops_over_ids()) {
-    run_by_ids(unit, builder, *entry);
+  if (unit.runs_in_lockstep) {
+    run_in_lockstep(unit, builder, *entry);
+  } else if (unit.loops_over_ids()) {
+    loop_over_ids(unit, builder, make_exit(*entry),
+                  [&](llvm::Value* item) { return run_item(unit, builder, *entry, item); });
   } else {
     run_listed(unit, builder, *entry);
   }

@@ -35,6 +35,14 @@ struct View {
   unsigned cell_shift = 0;
 };
 
+/// LLVM cannot follow an address through a change of its space, so that comes before the offsets.
+llvm::Value* plain_address(const Mark& mark) {
+  Builder builder(mark.call());
+  llvm::Value* start = mark.pointer();
+  llvm::Value* added = strip_offsets(builder, start);
+  return builder.CreatePtrAdd(builder.CreateAddrSpaceCast(start, builder.getPtrTy()), added);
+}
+
 class Lowering {
  public:
   Lowering(Unit& unit, llvm::Function& function)
@@ -42,7 +50,7 @@ class Lowering {
 
   void run() {
     for (const Mark mark : marks_in(function_))
-      compiler::replace(mark.call(), unit_.checked ? check(mark) : mark.pointer());
+      compiler::replace(mark.call(), unit_.checked ? check(mark) : plain_address(mark));
   }
 
  private:

@@ -51,7 +51,7 @@ void lower_ids(const Unit& unit) {
     llvm::Value* id = load_fixed(builder, builder.getInt16Ty(), own, axis_of(*call) * sizeof(LocalId::value_type));
     compiler::replace(call, builder.CreateZExt(id, call->getType()));
   }
-  for (llvm::CallInst* call : compiler::calls_of(module, "__simgpu_item_index")) {
+  for (llvm::CallInst* call : compiler::calls_of(module, primitive::item_index)) {
     Builder builder(call);
     compiler::replace(call, builder.CreateTrunc(item_of(builder), call->getType()));
   }

@@ -15,12 +15,14 @@ namespace simgpu::sim {
 namespace {
 
 /// Gives the function a first block with all that is the same for the whole group, which no frame then has to hold.
-llvm::BasicBlock* make_prologue(llvm::Function& function) {
+/// In lockstep it also has what follows from the work-item's ids, since the vectoriser must see that.
+llvm::BasicBlock* make_prologue(llvm::Function& function, bool in_lockstep) {
   llvm::BasicBlock* prologue = &function.front();
   prologue->splitBasicBlock(prologue->begin());
   const auto is_uniform = [&](const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
-    return instruction != nullptr ? instruction->getParent() == prologue : value != function.arg_end() - 1;
+    return instruction != nullptr ? instruction->getParent() == prologue
+                                  : in_lockstep || value != function.arg_end() - 1;
   };
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     if (block == prologue) continue;
@@ -28,7 +30,8 @@ llvm::BasicBlock* make_prologue(llvm::Function& function) {
       const bool movable = llvm::isa<llvm::LoadInst>(instruction)
                                ? instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)
                                : llvm::isSafeToSpeculativelyExecute(&instruction);
-      const bool is_needed = llvm::isa<llvm::AllocaInst>(instruction) || instruction.hasMetadata(every_turn_note);
+      const bool is_needed = llvm::isa<llvm::AllocaInst>(instruction) || instruction.hasMetadata(every_turn_note) ||
+                             (in_lockstep && is_call_of(&instruction, primitive::local_id));
       if (!is_needed && (!movable || !llvm::all_of(instruction.operands(), is_uniform))) continue;
       instruction.moveBefore(prologue->getTerminator());
       instruction.setDebugLoc({});
@@ -55,6 +58,7 @@ void split_at(Unit& unit, llvm::CallInst* wait, llvm::SwitchInst* dispatch) {
     builder.CreateStore(wait->getArgOperand(2), mailbox_member(builder, offsetof(Mailbox, value)));
     builder.CreateStore(wait->getArgOperand(3), mailbox_member(builder, offsetof(Mailbox, operand)));
   }
+  unit.wait_states.push_back(static_cast<std::uint32_t>(state->getZExtValue()));
   llvm::BasicBlock* before = wait->getParent();
   dispatch->addCase(state, before->splitBasicBlock(wait));
   builder.SetInsertPoint(before->getTerminator());
@@ -67,12 +71,34 @@ void split_at(Unit& unit, llvm::CallInst* wait, llvm::SwitchInst* dispatch) {
                                                                  mailbox_member(builder, offsetof(Mailbox, result))));
 }
 
+/// Gives a value its place, and returns the address of that. In lockstep, the work-items' copies of one value are an
+/// array, and a uniform one has a single copy.
+llvm::Value* make_slot(Unit& unit, const llvm::Instruction& value, llvm::Align alignment) {
+  const bool is_uniform = value.hasMetadata(uniform_note);
+  std::uint64_t& used = is_uniform ? unit.uniform_frame_bytes : unit.image.frame_bytes;
+  const std::uint64_t size = unit.ir.getDataLayout().getTypeAllocSize(value.getType());
+  const std::uint64_t offset = round_up(used, alignment.value());
+  used = offset + size;
+  Builder builder(unit.item->front().getTerminator());
+  llvm::Value* place = builder.getInt64(offset);
+  if (is_uniform)
+    return builder.CreatePtrAdd(call_named(builder, primitive::uniform_frame, builder.getPtrTy(), {}), place);
+  if (unit.runs_in_lockstep) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      llvm::Value* items =
+          load_fixed(builder, builder.getInt32Ty(), context_of(builder), offsetof(Context, group_size) + 4 * axis);
+      place = builder.CreateMul(place, builder.CreateZExt(items, builder.getInt64Ty()));
+    }
+    place = builder.CreateAdd(place, builder.CreateMul(item_of(builder), builder.getInt64(size)));
+  }
+  return builder.CreatePtrAdd(unit.item->getArg(0), place);
+}
+
 /// A use that its value no longer dominates can be reached by resuming, so it takes the value from the frame.
 void keep_in_frame(Unit& unit) {
   const llvm::DominatorTree dominators(*unit.item);
   const llvm::DataLayout& layout = unit.ir.getDataLayout();
   const llvm::Align most_needed(8);
-  llvm::Value* frame = unit.item->getArg(0);
   for (auto* value : compiler::collect<llvm::Instruction>(*unit.item)) {
     std::vector<llvm::Use*> stranded;
     for (llvm::Use& use : value->uses()) {
@@ -81,12 +107,11 @@ void keep_in_frame(Unit& unit) {
     const auto after = stranded.empty() ? std::nullopt : value->getInsertionPointAfterDef();
     if (!after) continue;
     const llvm::Align alignment = std::min(layout.getABITypeAlign(value->getType()), most_needed);
-    const std::uint64_t offset = round_up(unit.image.frame_bytes, alignment.value());
-    unit.image.frame_bytes = offset + layout.getTypeStoreSize(value->getType());
-
+    llvm::Value* slot = make_slot(unit, *value, alignment);
     Builder builder(&**after);
-    const auto slot = [&] { return builder.CreatePtrAdd(frame, builder.getInt64(offset)); };
-    builder.CreateAlignedStore(value, slot(), alignment);
+    // An address that is computed for every turn would be paid for in those that do not use it.
+    const auto address = [&] { return builder.Insert(llvm::cast<llvm::Instruction>(slot)->clone()); };
+    builder.CreateAlignedStore(value, address(), alignment);
     llvm::DenseMap<llvm::BasicBlock*, llvm::Value*> at_end;  // a phi must get one value from one block
     for (llvm::Use* use : stranded) {
       auto* user = llvm::cast<llvm::Instruction>(use->getUser());
@@ -94,7 +119,7 @@ void keep_in_frame(Unit& unit) {
       llvm::Value* fresh = nullptr;
       llvm::Value*& loaded = phi != nullptr ? at_end[phi->getIncomingBlock(*use)] : fresh;
       builder.SetInsertPoint(phi != nullptr ? phi->getIncomingBlock(*use)->getTerminator() : user);
-      if (loaded == nullptr) loaded = builder.CreateAlignedLoad(value->getType(), slot(), alignment);
+      if (loaded == nullptr) loaded = builder.CreateAlignedLoad(value->getType(), address(), alignment);
       use->set(loaded);
     }
   }
@@ -105,7 +130,7 @@ void keep_in_frame(Unit& unit) {
 
 void split_at_waits(Unit& unit) {
   if (!unit.image.suspends) return;
-  llvm::BasicBlock* prologue = make_prologue(*unit.item);
+  llvm::BasicBlock* prologue = make_prologue(*unit.item, unit.runs_in_lockstep);
   llvm::Instruction* jump = prologue->getTerminator();
   llvm::SwitchInst* dispatch = Builder(jump).CreateSwitch(unit.item->getArg(1), jump->getSuccessor(0));
   jump->eraseFromParent();

@@ -36,14 +36,25 @@ llvm::Value* unpack_argument(Unit& unit, Builder& builder, llvm::Value* packed, 
   return copy;
 }
 
+void make_internal(llvm::Module& module) {
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    if (!object.isDeclaration()) object.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+  if (llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations")) annotations->eraseFromParent();
+}
+
 }  // namespace
+
+void isolate_all_kernels(Unit& unit) {
+  make_internal(unit.ir);
+  for (const Signature& kernel : unit.program.interface.kernels)
+    unit.ir.getFunction(kernel.symbol)->setLinkage(llvm::GlobalValue::ExternalLinkage);
+  compiler::remove_unused(unit.ir);
+}
 
 void isolate_kernel(Unit& unit) {
   llvm::Function* kernel = unit.ir.getFunction(unit.signature.symbol);
-  for (llvm::GlobalObject& object : unit.ir.global_objects()) {
-    if (!object.isDeclaration()) object.setLinkage(llvm::GlobalValue::InternalLinkage);
-  }
-  if (llvm::NamedMDNode* annotations = unit.ir.getNamedMetadata("nvvm.annotations")) annotations->eraseFromParent();
+  make_internal(unit.ir);
 
   Builder builder(unit.ir.getContext());
   auto* type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy(), builder.getInt32Ty()}, false);

@@ -10,14 +10,16 @@ namespace simgpu::sim {
 namespace {
 
 /// What the simulator cannot run about a call, or nothing.
-std::string obstacle(const Unit& unit, const llvm::CallInst& call) {
+std::string obstacle(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
   const llvm::StringRef name = callee->getName();
   if (callee->isVarArg()) return fmt::format("a call of `{}`, which takes `...`", llvm::demangle(name));
   if (!callee->isDeclaration()) return {};
   if (callee->hasFnAttribute(refusal_attribute))
     return callee->getFnAttribute(refusal_attribute).getValueAsString().str();
-  if (is_wait(&call) && call.getFunction() != unit.item) return "a barrier or warp operation under recursion";
+  const llvm::Function& caller = *call.getFunction();
+  if (is_wait(&call) && (caller.hasLocalLinkage() || caller.hasFnAttribute(recursive_attribute)))
+    return "a barrier or warp operation under recursion";
   if (compiler::allocates(name)) return fmt::format("the device's heap (`{}`)", llvm::demangle(name));
   if (name == "llvm.stacksave.p0") return "an array whose length is not a constant";
   if (callee->isIntrinsic()) {
@@ -48,7 +50,7 @@ std::string obstacle(const Unit& unit, const llvm::Instruction& instruction) {
                          llvm::demangle(global->getName()));
     }
   }
-  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) return obstacle(unit, *call);
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) return obstacle(*call);
   const auto* storage = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
   if (storage != nullptr && !storage->isStaticAlloca()) return "an array whose length is not a constant";
   if (llvm::isa<llvm::IndirectBrInst, llvm::CallBrInst, llvm::VAArgInst, llvm::InvokeInst>(instruction)) {

@@ -236,9 +236,6 @@ void compile_source(const CcFlags& flags, const std::string& file, const std::st
   write_cuda_dependencies(flags, file, output);
 }
 
-void check_device_code(std::span<const TranslationUnit> units) {
-  const Module module = compiler::link(units);
-  for (const Signature& signature : module.interface.kernels) sim::check_support(module, signature);
-}
+void check_device_code(std::span<const TranslationUnit> units) { sim::check_support(compiler::link(units)); }
 
 }  // namespace simgpu::command

@@ -61,7 +61,10 @@ backend::Queue& queue_for(cudaStream_t handle) {
   if (std::max(stream.default_commands_seen, all.default_commands_ended) != all.default_commands)
     stream.queue->wait_for(*usual.record());
   stream.default_commands_seen = all.default_commands;
-  if (std::ranges::count(all.unjoined, stream.queue) == 0) all.unjoined.push_back(stream.queue);
+  if (stream.place >= all.unjoined.size() || all.unjoined[stream.place] != stream.queue) {
+    stream.place = all.unjoined.size();
+    all.unjoined.push_back(stream.queue);
+  }
   return *stream.queue;
 }
 

@@ -11,6 +11,7 @@ struct Stream {
   int priority = 0;
   std::uint64_t default_commands_seen = 0;
   bool is_library = false;  ///< Whether it is a queue of the library's, which only that destroys.
+  std::size_t place = 0;    ///< That it last had among those that the default stream is to wait for.
 };
 
 /// The stream that a handle names in this call, which is never null.
