@@ -62,6 +62,7 @@ suites = {
     'sim/race_reference.cpp',
     'sim/races.cpp',
     'sim/selection.cpp',
+    'sim/speculation.cpp',
     'sim/test_double.cpp',
     'sim/thread_count.cpp',
     'sim/traps.cpp',
@@ -168,8 +169,11 @@ foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'cli
 endforeach
 
 foreach name, words : {
-  'checked_speed': [files('benchmarks/compare_speed.py'), 'checked', '--at-least', '100'],
-  'unchecked_speed': [files('benchmarks/compare_speed.py'), 'unchecked', '--at-least', '0.6'],
+  'checked_speed': [files('benchmarks/compare_speed.py'), 'checked'],
+  'unchecked_speed': [files('benchmarks/compare_speed.py'), 'unchecked'],
+  'threads_speed': [files('benchmarks/compare_speed.py'), 'threads'],
+  'sanitizer_speed': [files('benchmarks/compare_speed.py'), 'sanitizer'],
+  'gpu_speed': [files('benchmarks/compare_speed.py'), 'gpu'],
   'algorithm_speed': files('benchmarks/with_peer.py', 'benchmarks/algorithm_speed.cu'),
   'beside_boost_compute': files('benchmarks/with_peer.py', 'benchmarks/beside_boost_compute.cpp'),
   'check_costs': [files('benchmarks/check_costs.py')],

@@ -100,6 +100,17 @@ plain_sources += custom_target(
   command: [embed, 'cuda_headers', '@OUTPUT@', '@INPUT@', '--root', meson.current_source_dir() / 'cuda_headers'],
 )
 
+cuda_prelude = custom_target(
+  output: 'cuda_prelude.pch',
+  command: [precompile, clang, meson.current_source_dir() / 'cuda_headers', '@OUTPUT@'],
+  depend_files: cuda_headers,
+)
+plain_sources += custom_target(
+  input: cuda_prelude,
+  output: 'cuda_prelude.cpp',
+  command: [embed, 'cuda_prelude', '@OUTPUT@', '@INPUT@'],
+)
+
 # Clang's other headers are those of a C library, which OpenCL C does not have.
 plain_sources += custom_target(
   input: run_command(clang, '-print-resource-dir', check: true).stdout().strip() / 'include/opencl-c-base.h',

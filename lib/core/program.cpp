@@ -97,7 +97,7 @@ Program Program::cuda(const Device& device, std::string_view source, const Build
 
 Kernel Program::kernel(std::string_view name) const {
   ProgramState& program = *Access::state(*this);
-  const std::scoped_lock lock(program.building);
+  std::unique_lock lock(program.building);
   if (const auto known = program.kernels.find(name); known != program.kernels.end()) {
     return Access::make<Kernel>(known->second);
   }
@@ -111,7 +111,9 @@ Kernel Program::kernel(std::string_view name) const {
   // Two spellings of one instance are one kernel, with one copy of its static variables.
   auto twin = program.kernels.find(signature->symbol);
   if (twin == program.kernels.end()) {
+    lock.unlock();  // other threads may compile other kernels meanwhile
     auto built = owner->kernel(*signature);
+    lock.lock();
     KernelState state{program.device, std::move(built), *signature, program.source.language};
     state.argument_count = find_viewers(state.signature);
     twin = program.kernels.emplace(signature->symbol, std::make_shared<KernelState>(std::move(state))).first;

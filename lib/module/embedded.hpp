@@ -19,6 +19,8 @@ std::span<const File> algorithm_kernels();
 std::span<const File> algorithm_modules();
 /// The headers that stand in for the CUDA Toolkit's.
 std::span<const File> cuda_headers();
+/// One file, which may be empty: what every CUDA source includes, precompiled.
+std::span<const File> cuda_prelude();
 /// One file: Clang's declarations of OpenCL C's types and macros.
 std::span<const File> opencl_header();
 /// One bitcode file: the built-in functions that libclc lacks or gets wrong, and those that CUDA's headers call.

@@ -75,7 +75,7 @@ def main() -> int:
         growth = min(large for _, large in rounds) / min(first for first, _ in rounds)
         touched = 20 * small * element
         peak = measure(body, element, 20 * small, 20 * small)[1]
-        limit = (8 if element >= 4 else 32) * touched + 300 * MEGABYTE
+        limit = (5 if element >= 4 else 16) * touched + 300 * MEGABYTE
         print(
             f"{name:14}{growth:9.1f}{touched / MEGABYTE:12.0f}{peak / MEGABYTE:9.0f}{limit / MEGABYTE:10.0f}",
             flush=True,

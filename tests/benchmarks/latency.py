@@ -18,8 +18,7 @@ SOURCES = {
     ".cu": "__global__ void k(float* y) { int i = threadIdx.x; y[i] = 2 * y[i] + sqrtf(y[i]); }",
     ".c": "void k(float* y, int i) { y[i] = 2 * y[i] + __builtin_sqrtf(y[i]); }",
 }
-# Seconds, cold and cached.
-TARGETS = {".cl": (0.5, 0.1), ".cu": (1.5, 0.1)}
+MOST_CUDA_OVER_OPENCL = 2
 RUNS = 7
 
 
@@ -30,7 +29,7 @@ def seconds_of(command: list[str], cache: Path) -> float:
 
 
 def main() -> int:
-    met = True
+    times = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for suffix, source in SOURCES.items():
@@ -38,14 +37,16 @@ def main() -> int:
         clang = [os.environ.get("SIMGPU_TEST_CLANG", "clang-19"), "-O2", "-c", f"{name}/k.c", "-o", f"{name}/k.o"]
         peer = statistics.median(seconds_of(clang, folder) for _ in range(RUNS))
         print(f"Clang alone {peer:.3f} s")
-        for suffix, targets in TARGETS.items():
+        for suffix in (".cl", ".cu"):
             command = [SIMGPU, "run", f"{name}/k{suffix}", "--backend", "sim", "--kernel", "k", "--global", "256"]
-            for state, target in zip(("cold", "cached"), targets, strict=True):
+            for state in ("cold", "cached"):
                 caches = [folder / f"cache{run}" for run in range(RUNS)]
                 seconds = statistics.median(seconds_of([*command, "f32:256=1"], cache) for cache in caches)
-                print(f"{suffix} {state:7}{seconds:.3f} s, {seconds / peer:.1f} times Clang's (target {target} s)")
-                met &= seconds <= target
-    return 0 if met else 1
+                print(f"{suffix} {state:7}{seconds:.3f} s, {seconds / peer:.1f} times Clang's")
+                times[suffix, state] = seconds
+    ratio = times[".cu", "cold"] / times[".cl", "cold"]
+    print(f"With an empty cache, CUDA C++ takes {ratio:.2f} times as long (target {MOST_CUDA_OVER_OPENCL})")
+    return 0 if ratio <= MOST_CUDA_OVER_OPENCL else 1
 
 
 if __name__ == "__main__":

@@ -21,6 +21,12 @@ def test_the_simulator_judges_it_rightly_under_ten_seeds(case):
 
 
 @pytest.mark.parametrize("case", CORRECT, ids=name)
+def test_exact_code_finds_it_correct_too(case, monkeypatch):
+    monkeypatch.setenv("SIMGPU_NO_SPECULATION", "1")
+    assert not shortfall(case, run_case(case, "--backend", "sim", "--seed", 1))
+
+
+@pytest.mark.parametrize("case", CORRECT, ids=name)
 def test_it_gives_the_right_result_without_checks(case):
     assert not shortfall(case, run_case(case, "--backend", "sim", "--checks", "none"))
 

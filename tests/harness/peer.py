@@ -1,4 +1,4 @@
-"""Launches a case through PyOpenCL, in a process of its own so that a tool can be wrapped around it."""
+"""Launches a case through PyOpenCL or CuPy, in a process of its own so that a tool can be wrapped around it."""
 
 import statistics
 import subprocess
@@ -15,14 +15,14 @@ from harness.command import Outcome, saved_buffers
 
 
 def run_peer(case: casefile.Case, wrapper: Sequence[str], run: str, repeat: int) -> Outcome:
-    """Uses the first OpenCL platform, or the one that `wrapper` puts in its place."""
+    """Uses the GPU for CUDA C++, and otherwise the first OpenCL platform or the one that `wrapper` puts in its place."""
     with tempfile.TemporaryDirectory() as name:
         command = [*wrapper, sys.executable, "-B", "-m", "harness.peer", str(case.path), run, str(repeat), name]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1], check=True)
         return Outcome([], saved_buffers(Path(name)), float(done.stdout))
 
 
-def launch(case: casefile.Case, repeat: int, folder: Path) -> float:
+def launch_opencl(case: casefile.Case, repeat: int, folder: Path) -> float:
     """Saves the buffers in `folder`, and returns the kernel's median seconds."""
     import pyopencl as cl
 
@@ -53,5 +53,28 @@ def launch(case: casefile.Case, repeat: int, folder: Path) -> float:
     return statistics.median(times)
 
 
+def launch_cuda(case: casefile.Case, repeat: int, folder: Path) -> float:
+    """As `launch_opencl`."""
+    import cupy
+
+    kernel = cupy.RawModule(code=case.source, name_expressions=[case.kernel]).get_function(case.kernel)
+    grid = tuple(items // block for items, block in zip(case.global_size, case.local_size, strict=True))
+    buffers = {i: cupy.zeros(arg.count, arg.dtype) for i, arg in enumerate(case.args) if arg.kind == "buffer"}
+    times = []
+    for _ in range(repeat):
+        for i, buffer in buffers.items():
+            if case.args[i].data is not None:
+                buffer.set(case.args[i].data)
+        cupy.cuda.Device().synchronize()
+        start = time.perf_counter()
+        kernel(grid, case.local_size, tuple(buffers.get(i, arg.data) for i, arg in enumerate(case.args)))
+        cupy.cuda.Device().synchronize()
+        times.append(time.perf_counter() - start)
+    for i, buffer in buffers.items():
+        np.save(folder / f"arg{i}.npy", buffer.get())
+    return statistics.median(times)
+
+
 if __name__ == "__main__":
+    launch = launch_cuda if sys.argv[1].endswith(".cu") else launch_opencl
     print(launch(casefile.load(Path(sys.argv[1]), sys.argv[2]), int(sys.argv[3]), Path(sys.argv[4])))

@@ -94,6 +94,23 @@ BOOST_AUTO_TEST_CASE(a_clang_that_crashes_or_does_nothing_is_an_error) {
   CHECK_FAILS(value(), unavailable, "does not work as Clang 19");
 }
 
+BOOST_AUTO_TEST_CASE(cuda_headers_come_precompiled_unless_clang_refuses_them) {
+  const fs::path calls = scratch.path() / "calls";
+  const auto calls_for = [&](const std::string& with_precompiled, const BuildOptions& options) {
+    const Setting clang("SIMGPU_CLANG", script("case \"$*\" in *-include-pch*) printf P >>'" + calls.string() + "'; " +
+                                               with_precompiled + ";; *) printf H >>'" + calls.string() +
+                                               "';; esac\nexec clang-19 \"$@\""));
+    fs::remove(calls);
+    const Device device = sim::open();
+    const auto program = Program::cuda(device, "__global__ void k(int* p) { *p = (int)sqrtf(*p); }", options);
+    BOOST_TEST(run(device, program, {.global = 1}, std::vector{49}).front() == 7);
+    return std::string(std::istreambuf_iterator<char>(std::ifstream(calls).rdbuf()), {});
+  };
+  BOOST_TEST(calls_for("true", {}) == "P");
+  BOOST_TEST(calls_for("exit 1", {.name = "other.cu"}) == "PH");
+  BOOST_TEST(calls_for("true", {.defines = {{"NDEBUG", "1"}}}) == "H");
+}
+
 BOOST_AUTO_TEST_CASE(a_missing_libclc_says_how_to_get_it) {
   const Setting libclc("SIMGPU_LIBCLC", scratch.path() / "absent");
   CHECK_FAILS(Program::opencl(sim::open(), "kernel void k(global float* p) { *p = cosh(*p); }"), unavailable,

@@ -139,6 +139,21 @@ BOOST_AUTO_TEST_CASE(a_conflict_is_remembered_over_any_number_of_commands) {
   SIMGPU_CHECK_FINDS(device, missing_wait, cells.view(0, 1).fill(device.make_queue(), 2));
 }
 
+BOOST_AUTO_TEST_CASE(a_chain_of_events_orders_any_number_of_queues) {
+  constexpr int count = 3000, forgotten = 1700;
+  Buffer<int> cells(device, count, 0);
+  std::vector<Queue> queues;
+  for (int i = 0; i < count; ++i) {
+    queues.push_back(device.make_queue());
+    if (i > 0) queues[i].wait_for(queues[i - 1].record());
+    cells.view(i, 1).fill(queues[i], i);
+  }
+  cells.view(forgotten, 1).fill(queues.back(), 1);
+  BOOST_TEST(is_clean());
+  cells.view(forgotten, 1).fill(queues[forgotten], 2);
+  SIMGPU_CHECK_FINDS(device, missing_wait, cells.view(forgotten, 1).fill(queues[forgotten + 1], 3));
+}
+
 BOOST_AUTO_TEST_CASE(it_can_be_turned_off_or_suppressed) {
   for (const sim::Options& options :
        {sim::Options{.checks = "all,-race"}, sim::Options{.suppress = {"kind=missing-wait"}}}) {

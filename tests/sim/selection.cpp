@@ -88,6 +88,38 @@ BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_no_result) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(work_items_in_lockstep_give_the_bytes_of_checked_ones) {
+  for (const char* body : {
+           "for (int k = 0; k < n; ++k) sum += p[k] * (l + 0.1f);",
+           "for (int k = 0; k < n + l; ++k) sum += p[k] * 0.3f;",
+           "float4 v = 0; for (int k = 0; k < n; ++k) v += vload4(k, p) * l; sum = v.x + v.w;",
+           "for (int k = 0; k < n + get_group_id(0); ++k) { s[l] = sum + p[l]; barrier(CLK_LOCAL_MEM_FENCE); sum += "
+           "s[(l + k) % 37]; barrier(CLK_LOCAL_MEM_FENCE); }",
+           "int last = 0; for (int k = 0; k < n; ++k) { if (p[k + l] > 0.9f) last = k; barrier(CLK_LOCAL_MEM_FENCE); } "
+           "sum = last;",
+           "float own[4] = {0}; for (int k = 0; k < n; ++k) { own[(k + l) & 3] += p[k]; barrier(CLK_LOCAL_MEM_FENCE); "
+           "} "
+           "sum = own[n & 3];",
+           "if (get_group_id(0) == 1) return; s[l] = l; barrier(CLK_LOCAL_MEM_FENCE); if (l > 30) return; sum = s[l + "
+           "1];",
+       }) {
+    const auto result_with = [body](const char* checks) {
+      const Device device = sim::open({.checks = checks});
+      const Buffer<float> sums(device, 3 * 37, -1.F);
+      Program::opencl(device,
+                      std::string("kernel void k(global float* sums, global const float* p, int n) { local float "
+                                  "s[37]; int l = get_local_id(0); float sum = 0;") +
+                          body + "sums[get_global_id(0)] = sum; }")
+          .kernel("k")
+          .launch({.global = 3 * 37, .local = 37}, sums,
+                  Buffer<float>(device, tabulate(400, [](int i) { return static_cast<float>(i * 37 % 101) / 101; })),
+                  50);
+      return sums.to_vector();
+    };
+    BOOST_TEST((result_with("none") == result_with("all")), body);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

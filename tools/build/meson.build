@@ -78,6 +78,7 @@ endif
 
 xxhash_dep = xxhash_dep.partial_dependency(compile_args: true, includes: true)
 embed = [python, files('embed.py')]
+precompile = [python, files('precompile.py')]
 
 if has_compiler
   to_bitcode = generator(clang,

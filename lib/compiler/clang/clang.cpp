@@ -108,9 +108,7 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "-Wno-c++11-narrowing",
                                  fmt::format("-ftemplate-depth={}", limit::template_depth.value()),
                                  "-isystem",
-                                 fmt::format("{}/cuda", virtual_folder),
-                                 "-include",
-                                 "simgpu/prelude.h"};
+                                 fmt::format("{}/cuda", virtual_folder)};
   if (options.fast_math) {
     flags.insert(flags.end(), {"-fgpu-approx-transcendentals", "-fgpu-flush-denormals-to-zero", "-freciprocal-math",
                                "-D__USE_FAST_MATH__"});
@@ -118,8 +116,24 @@ std::vector<std::string> language_flags(const Source& source) {
   return flags;
 }
 
-std::vector<std::string> command_line(const std::string& clang, const Workspace& workspace, const Source& source) {
+/// Whether nothing that the user has chosen can change what the CUDA prelude means.
+bool has_default_prelude(const Source& source) {
+  const BuildOptions& options = source.options;
+  return source.language == Language::cuda && options.standard == "c++17" && options.contract && !options.fast_math &&
+         known_architecture(options.architecture) == "sm_90" && source.clang_flags.empty() &&
+         options.include_paths.empty() && headers_of(source).empty() &&
+         options.defines.size() == options.defines.count("__SIMGPU_CHECKS__");
+}
+
+std::vector<std::string> command_line(const std::string& clang, const Workspace& workspace, const Source& source,
+                                      bool is_precompiled) {
   std::vector<std::string> words{clang};
+  if (is_precompiled) {
+    words.insert(words.end(), {"-Xclang", "-include-pch", "-Xclang", workspace.path("prelude"), "-Xclang",
+                               "-fmodules-validate-system-headers"});
+  } else if (source.language == Language::cuda) {
+    words.insert(words.end(), {"-include", "simgpu/prelude.h"});
+  }
   std::ranges::move(language_flags(source), std::back_inserter(words));
   // The front end works as at -O2, which keeps functions inlinable, but no optimiser runs before the checks are in.
   // None ever sees the tags for strict aliasing, which only tell `restore_alignments` how the source made an access.
@@ -147,6 +161,7 @@ int execute(const std::vector<std::string>& words, const Workspace& workspace) {
   }
   const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
   const std::vector<llvm::StringRef> child_environment(variables.begin(), variables.end());
+  workspace.write("log", "");
   const std::string log = workspace.path("log");
   const std::array<std::optional<llvm::StringRef>, 3> streams{llvm::StringRef(), log, log};
   std::string cause;
@@ -265,7 +280,13 @@ std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::st
 ClangOutput run_clang(const std::string& clang, const Source& source) {
   const Workspace workspace;
   write_inputs(workspace, source);
-  const int status = execute(command_line(clang, workspace, source), workspace);
+  int status = 1;
+  if (has_default_prelude(source)) {
+    workspace.write("prelude", embedded::cuda_prelude().front().contents);
+    status = execute(command_line(clang, workspace, source, true), workspace);
+  }
+  // Clang refuses the precompiled prelude where it or the system's headers are not those that simgpu was built with.
+  if (status != 0) status = execute(command_line(clang, workspace, source, false), workspace);
   ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
   if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
   return output;

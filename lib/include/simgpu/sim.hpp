@@ -30,7 +30,7 @@ struct Options {
   /// Rules for findings to hide, such as "kind=data-race,kernel=blur*,file=blur.cl,line=12". Those of
   /// `SIMGPU_SUPPRESS` count too.
   std::vector<std::string> suppress{};
-  /// How many threads a launch with no checks may use. The default is one for each core. `SIMGPU_THREADS`.
+  /// How many threads a launch may use, which changes no result. The default is one for each core. `SIMGPU_THREADS`.
   std::optional<std::uint64_t> threads{};
   /// Compiles kernels unoptimised, so that gdb can step them by source line. `SIMGPU_DEBUG=1`.
   std::optional<bool> debug{};
