@@ -77,7 +77,13 @@ void run_listed(Unit& unit, Builder& builder, llvm::Function& entry) {
   llvm::CallInst* call = run_item(unit, builder, entry, builder.CreateZExt(listed, builder.getInt64Ty()));
   loop.close();
   builder.CreateRetVoid();
-  inline_item(call);
+  // LLVM would move a part of each check before the loop, and so many live values take it quadratic time.
+  constexpr unsigned longest_inlined = 4000;
+  if (unit.debug || unit.item->getInstructionCount() <= longest_inlined) return inline_item(call);
+  unit.item->setLinkage(llvm::GlobalValue::InternalLinkage);
+  unit.item->addFnAttr(llvm::Attribute::NoInline);
+  unit.item->addParamAttr(2, llvm::Attribute::NoAlias);
+  unit.item->addDereferenceableParamAttr(2, sizeof(Context));
 }
 
 /// Tells the vectoriser that work-items do not depend on each other in the accesses that no other loop has.
@@ -207,7 +213,7 @@ void add_entry(Unit& unit) {
   } else {
     run_listed(unit, builder, *entry);
   }
-  std::exchange(unit.item, nullptr)->eraseFromParent();
+  if (llvm::Function* item = std::exchange(unit.item, nullptr); item->use_empty()) item->eraseFromParent();
   if (unit.debug) pose_as_kernel(*entry);
 }
 
