@@ -35,7 +35,7 @@ void controlled_phase(State& state, int lower, int higher, Amplitude phase) {
                               {{"state", state}, {"low", 1L << lower}, {"high", 1L << higher}, {"phase", phase}}});
 }
 
-void swap(State& state, int lower, int higher) {
+void exchange_qubits(State& state, int lower, int higher) {
   simgpu::for_each(size / 4, {R"(
       long neither = i + (i & -low);
       neither += neither & -high;
@@ -51,7 +51,7 @@ void fourier_transform(State& state) {
     for (int control = 0; control < target; ++control)
       controlled_phase(state, control, target, turn(std::ldexp(1., control - target - 1)));
   }
-  for (int qubit = 0; qubit < qubits / 2; ++qubit) swap(state, qubit, qubits - 1 - qubit);
+  for (int qubit = 0; qubit < qubits / 2; ++qubit) exchange_qubits(state, qubit, qubits - 1 - qubit);
 }
 
 }  // namespace

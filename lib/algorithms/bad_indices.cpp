@@ -6,11 +6,12 @@ namespace simgpu::algorithms {
 
 constexpr std::size_t status_words = 5;
 
-BadIndices::BadIndices(const Device& own) : device_(own), reader_(own.make_queue()) {
-  detail::Access::state(device_)->late_errors = this;
+BadIndices::BadIndices(const Device& own)
+    : device_(own), reader_(own.make_queue()), registered_(detail::Access::state(own)->late_errors) {
+  registered_ = this;
 }
 
-BadIndices::~BadIndices() { detail::Access::state(device_)->late_errors = nullptr; }
+BadIndices::~BadIndices() { registered_ = nullptr; }
 
 void BadIndices::watch(const Queue& queue, const std::string& what,
                        const std::function<void(Argument, std::uint32_t)>& launch) {

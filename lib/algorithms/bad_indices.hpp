@@ -33,6 +33,7 @@ class BadIndices : public detail::LateErrors {
 
   Device device_;
   Queue reader_;
+  decltype(detail::DeviceState::late_errors)& registered_;
   std::recursive_mutex mutex_;
   std::list<Status> statuses_;
   std::vector<std::string> calls_;  // from number 1 on

@@ -50,7 +50,7 @@ class Call {
   Operand scratch(const Element& type, std::size_t count);
   Operand zeros(const Element& type, std::size_t count);
   /// For tile_scan.cl's look back.
-  Operand cleared_board(std::size_t tiles) { return zeros(u64, tiles + 1); }
+  Operand cleared_board(std::size_t tiles) { return zeros(u64, 1 + tiles + tiles / 32 + 1); }
 
   /// The user's `Var`, or else scratch memory that `fetch` reads.
   Operand place_for(const std::optional<Operand>& var, const Element& type);

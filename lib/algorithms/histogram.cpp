@@ -98,7 +98,7 @@ void histogram(const Operand& in, const Operand& counts, const Scalar& lower, co
     }
     if (!is_valid)
       fail(Errc::invalid_argument, "histogram: {} bins cannot lie from {} up to {}", counts.size, first, end);
-    histogram(in, counts, even_bins(first, end, counts.size), queue);
+    detail::histogram(in, counts, even_bins(first, end, counts.size), queue);
   });
 }
 

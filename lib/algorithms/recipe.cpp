@@ -34,7 +34,8 @@ void refuse_lane_products(std::string_view text, const std::set<std::string>& co
   // The token after a complex name and its subscript, or 0.
   const auto after_operand = [&](std::size_t index) -> std::size_t {
     if (!complex_names.contains(std::string(at(index))) || at(index - 1) == ".") return 0;
-    for (int depth = 0; ++index < tokens.size() && (depth != 0 || at(index) == "[");)
+    ++index;
+    for (int depth = 0; index < tokens.size() && (depth != 0 || at(index) == "["); ++index)
       depth += static_cast<int>(at(index) == "[") - static_cast<int>(at(index) == "]");
     return at(index) == "." ? 0 : index;
   };

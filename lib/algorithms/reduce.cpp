@@ -64,6 +64,7 @@ Scalar reduce(const std::vector<Operand>& in, const Map* map, const Operator& co
   if (in.front().size == 0 && !result) return converted(combiner.empty, type, name);
   call.begin();
   std::vector<Operand> dense;
+  dense.reserve(in.size());
   for (const Operand& operand : in) dense.push_back(packed(call, operand));
   const Operand out = call.place_for(result, type);
   if (map == nullptr && in.size() == 2) {

@@ -13,9 +13,7 @@ void scan_tiles(Call& call, const Operand& in, const Operand& out, const Combine
                 const Scalar& initial) {
   const Call::Scope scope(call);
   const Abilities& device = call.device();
-  // Looking back groups the operations as the timing falls, which would change a real's bits.
-  const bool looks_back =
-      device.nvidia && words_of(combiner.type) == u32 && combiner.type.lanes == 1 && !is_real(combiner.type.lane);
+  const bool looks_back = device.nvidia && words_of(combiner.type) == u32 && combiner.type.lanes == 1;
   Recipe recipe(device, device.usual_group, {"tiles", "group_scan", "tile_scan", "scan"});
   const std::size_t tiles = parts_of(in.size, recipe.define_tile(items_for(looks_back ? 32 : 16, combiner.type.size)));
   recipe.define_sum(combiner).define("RUN", "WARP").define("LOOKS_BACK", looks_back ? 1 : 0);
@@ -48,7 +46,7 @@ std::optional<Operand> algorithms::board_of_counts(Call& call, Recipe& recipe, s
   recipe.define("LOOKS_BACK", looks_back ? 1 : 0).define("PREFIX", u64).define("COMBINE_PREFIXES(a, b)", "((a) + (b))");
   if (looks_back) return call.cleared_board(tiles);
   if (tiles == 1) return std::nullopt;
-  const Operand board = call.scratch(u64, tiles);
+  Operand board = call.scratch(u64, tiles);
   call.launch(recipe, counting, tiles, in, in.size, board);
   scan_tiles(call, board, board, {counting, op::plus, u64}, true, Scalar{u64});
   return board;

@@ -17,9 +17,10 @@ void radix_sort(Call& call, const Operand& keys, const std::optional<Operand>& v
   const Element key = words_of(keys.type);
   const Element value = values ? words_of(values->type) : u32;
   constexpr std::size_t tiles_in_a_chunk = 8;
-  constexpr std::size_t bytes_of_an_item = 64;
+  // On NVIDIA's GPUs a tile is as long as local memory allows, since short runs of one digit are slow to write.
+  const std::size_t bytes_of_an_item = device.nvidia ? 128 : 64;
   const unsigned bits = device.nvidia ? 8 : 4;
-  Recipe recipe(device, device.nvidia ? 512 : device.usual_group, {"order", "group_scan", "sort"});
+  Recipe recipe(device, device.nvidia ? 320 : device.usual_group, {"order", "group_scan", "sort"});
   const std::size_t tiles =
       parts_of(keys.size, recipe.define_tile(bytes_of_an_item / std::max({key.size, value.size, u32.size})));
   const std::size_t chunks = parts_of(tiles, tiles_in_a_chunk);

@@ -106,7 +106,8 @@ class NvccRules {
       // Clang puts every constant there.
       if (variable.isConstant() && !line_at(declared->getFilename(), declared->getLine()).contains("__constant__"))
         continue;
-      if ((total += size_of(variable)) > most_constant_bytes) {
+      total += size_of(variable);
+      if (total > most_constant_bytes) {
         refuse(declared->getFilename(), declared->getLine(),
                fmt::format("with `{}` the file has {} bytes of constant memory, and a GPU has {}",
                            declared->getName().str(), total, most_constant_bytes));

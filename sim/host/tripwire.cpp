@@ -126,7 +126,9 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
   const bool is_wired = is_protection && was_armed && !wire.is_stepping && is_on_wire(access.address);
   const std::uint64_t changes = wire.changes;
   const Verdict verdict = is_protection ? wire.judge(access) : Verdict::unguarded;
-  if (is_wired && is_own && wire.changes == changes && (wire.credit -= wire.cost_of_fault) > 0) {
+  const bool may_step = is_wired && is_own && wire.changes == changes;
+  if (may_step) wire.credit -= wire.cost_of_fault;
+  if (may_step && wire.credit > 0) {
     registers[REG_EFL] |= trap_flag;
     wire.is_stepping = true;
   } else if (is_own) {
@@ -192,7 +194,9 @@ void on_system_call(int /*signal*/, siginfo_t* details, void* context) {
   release(interrupted);
   const std::uint64_t changes = wire.changes;
   judge_buffer(call, registers);
-  if (!leaves_wire_safe(call, registers) || (wire.credit -= cost_of_arming) < least_credit) {
+  const bool is_safe = leaves_wire_safe(call, registers);
+  if (is_safe) wire.credit -= cost_of_arming;
+  if (!is_safe || wire.credit < least_credit) {
     registers[REG_RIP] -= syscall_bytes;
     registers[REG_RAX] = call;
     errno = programs_error;

@@ -32,7 +32,7 @@ template <std::uint32_t word>
 int file_of() {
   static const int file = [] {
     const int made = ::memfd_create("simgpu-pattern", MFD_CLOEXEC);
-    const std::vector<std::uint32_t> words(smallest_mapping / sizeof word, word);
+    const std::vector<std::uint32_t> words(smallest_mapping / sizeof(std::uint32_t), word);
     for (std::size_t done = 0; made >= 0 && done < pattern_file_bytes; done += smallest_mapping) {
       if (::write(made, words.data(), smallest_mapping) == smallest_mapping) continue;
       ::close(made);

@@ -47,7 +47,7 @@ using Pairs = std::tuple<std::pair<float, std::int64_t>, std::pair<std::int64_t,
 BOOST_AUTO_TEST_CASE_TEMPLATE(values_follow_their_keys_in_either_order, Pair, Pairs) {
   using Key = typename Pair::first_type;
   using Value = typename Pair::second_type;
-  for (const std::size_t size : {0, 1, 101, 4096, 8192, 70'001}) {
+  for (const std::size_t size : {0, 1, 101, 4096, 10'240, 10'241, 90'001}) {
     const Order order = size % 2 == 0 ? Order::ascending : Order::descending;
     const auto keys = awkward<Key>(size);
     std::vector<Value> places(size);

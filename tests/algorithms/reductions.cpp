@@ -60,6 +60,21 @@ BOOST_AUTO_TEST_CASE(special_reals_behave_as_documented) {
   BOOST_TEST(close(out, std::vector{0.F, 0.F, infinity, infinity, NAN, NAN, NAN}));
 }
 
+BOOST_AUTO_TEST_CASE(a_scan_of_reals_in_one_pass_has_the_same_bits_under_any_schedule) {
+  const std::vector<float> values = tabulate(900'001, [](int i) { return 1.F / static_cast<float>(1 + i % 1009); });
+  const auto sums_on = [&](const Device& own) {
+    Buffer<float> cells(own, values);
+    inclusive_scan(cells, cells);
+    return cells.to_vector();
+  };
+  const auto under = [&](std::uint64_t seed) {
+    return sums_on(sim::open({.seed = seed, .profile = sim::Profile::named("h100")}));
+  };
+  const std::vector<float> sums = under(0);
+  BOOST_TEST(std::abs(sums.back() / std::accumulate(values.begin(), values.end(), 0.) - 1) < 1e-6);
+  BOOST_TEST(same_bits(sums, device.backend() == Backend::cuda ? sums_on(device) : under(5)));
+}
+
 BOOST_AUTO_TEST_CASE(each_built_in_operator_has_its_identity) {
   const Buffer<int> values(device, std::vector{-6, -3, -9});
   const std::map<op, std::pair<int, int>> results{{op::multiplies, {-162, 1}},

@@ -62,7 +62,7 @@ struct Bench {
     const double theirs = times[0][rounds / 2];
     const double own = times[1][rounds / 2];
     const bool right = is_right();
-    std::printf("%-14s peer %7.3f ms, simgpu %7.3f ms: %.3f (target %.2f)%s\n", name, theirs * 1e3, own * 1e3,
+    std::printf("%-16s peer %7.3f ms, simgpu %7.3f ms: %.3f (target %.2f)%s\n", name, theirs * 1e3, own * 1e3,
                 theirs / own, target, right ? "" : " WRONG");
     met &= right && theirs >= target * own;
   }
@@ -90,7 +90,7 @@ struct Bench {
   simgpu::Device device = simgpu::Device::open("cuda");
   simgpu::Queue queue = device.default_queue();
   cudaStream_t stream = simgpu::cuda::native(queue);
-  Buffer<char> scratch = array<char>(std::size_t{5} * count), spare = array<char>(count);
+  Buffer<char> scratch = array<char>(std::size_t{9} * count), spare = array<char>(count);
   Buffer<unsigned> bits = array<unsigned>(), ours = array<unsigned>(), theirs = array<unsigned>();
   Buffer<float> reals = array<float>(), our_reals = array<float>(), their_reals = array<float>();
   bool met = true;
@@ -111,7 +111,7 @@ void against_cub(Bench& b) {
       }),
       [&] { simgpu::inclusive_scan(b.bits, b.ours); }, [&] { return b.same(b.ours, b.theirs); });
   b.race(
-      "float scan", 0.75, b.with_cub([&](void* p, std::size_t& n) {
+      "float scan", 0.92, b.with_cub([&](void* p, std::size_t& n) {
         return cub::DeviceScan::InclusiveSum(p, n, b.reals.data().get(), b.their_reals.data().get(), count, b.stream);
       }),
       [&] { simgpu::inclusive_scan(b.reals, b.our_reals); },
@@ -130,10 +130,27 @@ void against_cub(Bench& b) {
       });
   const auto restore = [&] { b.ours.copy_from(b.queue, b.bits); };
   b.race(
-      "sort", 0.6, b.with_cub([&](void* p, std::size_t& n) {
+      "sort", 0.95, b.with_cub([&](void* p, std::size_t& n) {
         return cub::DeviceRadixSort::SortKeys(p, n, in, out, count, 0, 32, b.stream);
       }),
       [&] { simgpu::sort(b.ours); }, [&] { return b.same(b.ours, b.theirs); }, restore);
+  auto keys = b.array<unsigned>();
+  const auto sort_pairs = [&](const char* name, const char* key) {
+    simgpu::transform(b.bits, keys, key);
+    b.race(
+        name, 0.95, b.with_cub([&](void* p, std::size_t& n) {
+          return cub::DeviceRadixSort::SortPairs(p, n, keys.data().get(), out, b.reals.data().get(),
+                                                 b.their_reals.data().get(), count, 0, 32, b.stream);
+        }),
+        [&] { simgpu::sort_by_key(b.ours, b.our_reals); },
+        [&] { return b.same(b.ours, b.theirs) && b.same(b.our_reals, b.their_reals); },
+        [&] {
+          b.ours.copy_from(b.queue, keys);
+          b.our_reals.copy_from(b.queue, b.reals);
+        });
+  };
+  sort_pairs("sort_by_key", "x");
+  sort_pairs("sort small keys", "x >> 22");
   constexpr int bins = 256;
   b.race(
       "histogram", 0.85, b.with_cub([&](void* p, std::size_t& n) {
@@ -174,7 +191,8 @@ void segments_against_cub(Bench& b, unsigned length) {
   };
   b.race(
       name("unique").c_str(), 0.8, b.with_cub([&](void* p, std::size_t& n) {
-        return cub::DeviceSelect::Unique(p, n, in_keys, their_keys.data().get(), their_runs.data().get(), size, b.stream);
+        return cub::DeviceSelect::Unique(p, n, in_keys, their_keys.data().get(), their_runs.data().get(), size,
+                                         b.stream);
       }),
       [&] { simgpu::unique(keys, our_keys, runs); }, [&] { return agree(our_keys, their_keys); });
   b.race(
@@ -197,7 +215,9 @@ void segments_against_cub(Bench& b, unsigned length) {
 }
 
 void scale_with_a_lambda(Bench& b) {
-  simgpu::parallel_for(b.queue, count, [x = b.reals.cviewer(), y = b.our_reals.viewer(), a = 2.F] __device__(int i) { y(i) = a * x(i) + 1; });
+  simgpu::parallel_for(b.queue, count, [x = b.reals.cviewer(), y = b.our_reals.viewer(), a = 2.F] __device__(int i) {
+    y(i) = a * x(i) + 1;
+  });
 }
 
 void smooth_with_a_lambda(Bench& b, const simgpu::Buffer2D<float>& in, simgpu::View2D<float> out) {
@@ -216,8 +236,13 @@ void against_kernels_by_hand(Bench& b) {
   simgpu::Buffer2D<float> theirs = ours;
   simgpu::fill_uniform(in);
   b.race(
-      "lambda 2-D", 0.97, [&] { smooth<<<dim3(side / 32, side / 8), dim3(32, 8), 0, b.stream>>>(side - 2, in.data(), side, theirs.data() + side + 1, side); },
-      [&] { smooth_with_a_lambda(b, in, ours.view({1, 1}, {side - 2, side - 2})); }, [&] { return b.same(ours, theirs); });
+      "lambda 2-D", 0.97,
+      [&] {
+        smooth<<<dim3(side / 32, side / 8), dim3(32, 8), 0, b.stream>>>(side - 2, in.data(), side,
+                                                                        theirs.data() + side + 1, side);
+      },
+      [&] { smooth_with_a_lambda(b, in, ours.view({1, 1}, {side - 2, side - 2})); },
+      [&] { return b.same(ours, theirs); });
 }
 
 void against_a_copy(Bench& b) {
@@ -259,7 +284,7 @@ void against_cublas(Bench& b) {
                 b.their_reals.data(), side);
   };
   b.race(
-      "gemm", 0.75, peer, [&] { simgpu::gemm(left, right, out); },
+      "gemm", 0.97, peer, [&] { simgpu::gemm(left, right, out); },
       [&] {
         return simgpu::transform_reduce(Buffer<float>(b.device, out.to_vector()), b.their_reals.view(0, side * side),
                                         "fabs(x - y)", simgpu::op::max) < 1e-3F;

@@ -21,7 +21,6 @@
     return value;                                                                                                    \
   }
 SHUFFLE(from_below, "up", "0")
-SHUFFLE(from_above, "down", "31")
 SHUFFLE(from_lane, "idx", "31")
 
 INLINE uint ballot(bool vote) {
@@ -32,6 +31,15 @@ INLINE uint ballot(bool vote) {
   return lanes;
 }
 #define SYNC_WARP() __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+
+INLINE bool sync_group_or(bool vote) {
+  uint any;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+                   : "=r"(any)
+                   : "r"((uint)vote)
+                   : "memory");
+  return any != 0;
+}
 #else
 #define WARP 1
 #define from_below(value, lanes) (value)

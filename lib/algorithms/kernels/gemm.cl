@@ -63,8 +63,9 @@ INLINE void multiply(bool is_whole, global const X* a, ulong a_pitch, global con
       } else {
         READ(side, step + 1, (step + 1) % 2)
       }
-      UNROLLED(int i = 0; i < OWN_ROWS; ++i) {
-        UNROLLED(int j = 0; j < OWN_COLUMNS; ++j) {
+      // Column by column is 4% faster on Hopper than row by row.
+      UNROLLED(int j = 0; j < OWN_COLUMNS; ++j) {
+        UNROLLED(int i = 0; i < OWN_ROWS; ++i) {
           sums[i][j] += ((X*)own_a[step % 2])[i] * ((X*)own_b[step % 2])[j];
         }
       }

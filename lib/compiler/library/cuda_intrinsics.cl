@@ -45,7 +45,7 @@ MOVES_BITS(2) double __nv_hiloint2double(int high, int low) { return as_double((
 double __nv_int2double_rn(int x) { return x; }
 double __nv_uint2double_rn(uint x) { return x; }
 float __nv_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
-float __nv_frsqrt_rn(float x) { return 1 / sqrt((double)x); }
+float __nv_frsqrt_rn(float x) { return rsqrt(x); }
 
 // A NaN becomes 0 from a float to 32 bits, and otherwise has only its top bit set.
 #define TO_INTEGER(Real, name, T, mode, suffix)                                               \

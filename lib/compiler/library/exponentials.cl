@@ -47,17 +47,12 @@ BUILTIN float log(float x) {
   return as_uint(x) - 1 < as_uint(FLT_MAX) ? result : special;
 }
 
-// Newton's method from a guess made of the bits. A GPU's own approximation would be faster, but is not the same
-// everywhere except for zeros, infinities and NaNs. A square root and a division take twice as long.
+// A step of second order with an exact residual gives the correctly rounded result from any guess that is as good as a
+// GPU's, so every target has the same bits. Zeros and infinities make the residual a NaN, which the minimum drops.
 BUILTIN float rsqrt(float x) {
-  const bool subnormal = x < FLT_MIN;
-  if (subnormal) x *= 0x1p24F;
-  float y = as_float(0x5f375a86 - (as_uint(x) >> 1));
-  const float error = __builtin_fmaf(x * y, -y, 1);
-  y = __builtin_fmaf(y * error, __builtin_fmaf(error, 0.3765F, 0.501F), y);
-  y = __builtin_fmaf(0.5F * y, __builtin_fmaf(x * y, -y, 1), y);
-  if (subnormal) y *= 0x1p12F;
-  return as_uint(x) - 1 < as_uint(FLT_MAX) ? y : __nvvm_rsqrt_approx_ftz_f(x);
+  const float y = __nvvm_rsqrt_approx_f(x), root = x * y;
+  const float residual = __builtin_fminf(__builtin_fmaf(-__builtin_fmaf(x, y, -root), y, __builtin_fmaf(-root, y, 1)), 1);
+  return __builtin_fmaf(residual * y, __builtin_fmaf(residual, 0.375F, 0.5F), y);
 }
 
 BUILTIN float half_exp(float x) { return exp(x); }

@@ -79,6 +79,7 @@ constexpr auto member_type() {
   if constexpr (std::is_void_v<Lane>) {
     return std::type_identity<void>{};
   } else if constexpr (sizeof(T) % sizeof(Lane) == 0 &&
+                       // NOLINTNEXTLINE(bugprone-sizeof-expression)
                        is_filled_by<T, Lane>(std::make_index_sequence<sizeof(T) / sizeof(Lane)>{})) {
     return std::type_identity<Lane>{};
   } else {

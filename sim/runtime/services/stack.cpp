@@ -27,7 +27,8 @@ void* service::push(Call& call, std::uint32_t variable) {
 
 void service::use_gpu_stack(Call& call, std::int64_t bytes) {
   const std::size_t limit = call.job().launch.stack_bytes;
-  if ((call.worker.gpu_stack_bytes += bytes) <= limit) return;
+  call.worker.gpu_stack_bytes += bytes;
+  if (call.worker.gpu_stack_bytes <= limit) return;
   report_gpu_stack_overflow(call.report(), call.at(), call.worker.memory.call_depth(), limit);
   call.ends_launch = call.report().has_wanted();
 }

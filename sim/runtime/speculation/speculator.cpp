@@ -97,7 +97,8 @@ void Speculator::on_barrier(std::span<const std::uint32_t> states, std::uint32_t
       result_ = SpeculationResult::doubtful;
   }
   if ((flags & fences_global) != 0) group_tag_ = layout_.after_barrier(group_tag_);
-  if ((flags & fences_local) == 0 || (context_.local_phase += local_tag::phase_step) != 0) return;
+  if ((flags & fences_local) != 0) context_.local_phase += local_tag::phase_step;
+  if (context_.local_phase != 0) return;
   for (Tag& tag : local_tags_) tag = std::min<Tag>(tag, 1);
   context_.local_phase = local_tag::phase_step;
 }

@@ -22,7 +22,7 @@ class StreamQueue : public backend::Queue {
  public:
   explicit StreamQueue(cudaStream_t stream, bool is_owned) : stream_(stream), is_owned_(is_owned) {}
 
-  ~StreamQueue() override {
+  ~StreamQueue() override {  // NOLINT(bugprone-exception-escape): the runtime leaves a library's stream alone
     if (!is_owned_) return;
     for_library([&] {
       stream_of(stream_).is_library = false;

@@ -31,7 +31,7 @@ struct PerThread<function> {
 }  // namespace simgpu::cudart
 
 // The loader resolves each symbol to its wrapper, so no signature is written twice.
-#define SIMGPU_DEFINE(name, suffix)                                                           \
-  extern "C" auto simgpu_resolve_##name() { return &simgpu::cudart::PerThread<&name>::call; } \
+#define SIMGPU_DEFINE(name, suffix)                                                                          \
+  extern "C" decltype(&(name)) simgpu_resolve_##name() { return &simgpu::cudart::PerThread<&(name)>::call; } \
   extern "C" SIMGPU_API decltype(name) name##suffix __attribute__((ifunc("simgpu_resolve_" #name)));
 __SIMGPU_PER_THREAD_FUNCTIONS(SIMGPU_DEFINE)
