@@ -40,7 +40,9 @@ def one_thread(case: casefile.Case) -> Outcome:
 
 def compute_sanitizer(case: casefile.Case) -> Outcome:
     tools = ("memcheck", "racecheck", "initcheck", "synccheck")
-    passes = [run_peer(case, ["compute-sanitizer", "--log-file", os.devnull, "--tool", t], "run-large", 3) for t in tools]
+    passes = [
+        run_peer(case, ["compute-sanitizer", "--log-file", os.devnull, "--tool", t], "run-large", 3) for t in tools
+    ]
     return replace(passes[0], seconds=sum(each.seconds for each in passes))
 
 
@@ -60,9 +62,13 @@ class Mode:
 
 MODES = {
     "checked": Mode("kernels", "run", oclgrind, CHECKED, 500, 150),
-    "unchecked": Mode("kernels", "run-large", pocl, ["--backend", "sim", "--repeat", "5", "--checks", "none"], 1.5, 0.8),
+    "unchecked": Mode(
+        "kernels", "run-large", pocl, ["--backend", "sim", "--repeat", "5", "--checks", "none"], 1.5, 0.8
+    ),
     # This is 1.6 for two cores, and 9 for sixteen.
-    "threads": Mode("cuda_kernels", "run-large", one_thread, CHECKED, 1 + 0.6 * (len(os.sched_getaffinity(0)) - 1) ** 0.957),
+    "threads": Mode(
+        "cuda_kernels", "run-large", one_thread, CHECKED, 1 + 0.6 * (len(os.sched_getaffinity(0)) - 1) ** 0.957
+    ),
     "sanitizer": Mode("cuda_kernels", "run-large", compute_sanitizer, CHECKED, 2, 0.1),
     "gpu": Mode("kernels", "run-gpu", nvidia_opencl, ["--backend", "cuda", "--repeat", "9"], 1),
 }

@@ -146,7 +146,7 @@ KERNEL move_keys(global const void* keys, global void* new_keys, global const vo
   local Counts counts[WARPS];
   local uint shared[WARPS];
   local ulong targets[DIGITS];
-  local ulong staged[sizeof(KEY) == 8 || sizeof(VALUE) == 8 ? TILE : TILE / 2];
+  local ulong staged[(sizeof(KEY) | sizeof(VALUE)) >= 8 ? TILE : TILE / 2];
   const Bound bound = BOUND;
   const ulong tile = get_group_id(0), chunk_count = (get_num_groups(0) + CHUNK - 1) / CHUNK;
   ulong first_place = 0;
