@@ -15,7 +15,7 @@ from harness.command import Outcome, saved_buffers
 
 
 def run_peer(case: casefile.Case, wrapper: Sequence[str], run: str, repeat: int) -> Outcome:
-    """Uses the GPU for CUDA C++, and otherwise the first OpenCL platform or the one that `wrapper` puts in its place."""
+    """Uses the GPU for CUDA C++, and else the first OpenCL platform, or the one that `wrapper` puts in its place."""
     with tempfile.TemporaryDirectory() as name:
         command = [*wrapper, sys.executable, "-B", "-m", "harness.peer", str(case.path), run, str(repeat), name]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1], check=True)
