@@ -11,7 +11,7 @@ fi
 sources() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 status=0
-sources '*.cpp' '*.hpp' '*.h' 'tests/benchmarks/*.cu' 'tests/programs/*.cc' | xargs -0 clang-format-19 --dry-run --Werror || status=1
+sources '*.cpp' '*.hpp' '*.h' ':(glob)tests/benchmarks/*.cu' 'tests/programs/*.cc' | xargs -0 clang-format-19 --dry-run --Werror || status=1
 build/python/bin/ruff check --quiet || status=1
 build/python/bin/ruff format --check --quiet || status=1
 build/python/bin/mypy --no-error-summary || status=1

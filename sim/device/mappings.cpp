@@ -1,8 +1,9 @@
 #include "device/mappings.hpp"
 
+#include <sys/mman.h>
+
 #include <numeric>
 
-#include <cstdlib>
 #include "device/commands.hpp"
 #include "device/low_level.hpp"
 #include "device/memory.hpp"
@@ -17,10 +18,12 @@ bool share_a_page(const ByteRanges& a, const ByteRanges& b) { return !pages_arou
 
 }  // namespace
 
+// They are not the heap's, since LeakSanitizer reads all of that, and they may be guarded then.
 std::shared_ptr<std::byte> allocate_for_mappings(std::size_t bytes) {
-  auto* pages = static_cast<std::byte*>(std::aligned_alloc(host_page_bytes, round_up(bytes, host_page_bytes)));
-  if (pages == nullptr) fail(Errc::out_of_memory, "the host has no room for a mapping of {} bytes", bytes);
-  return {pages, std::free};
+  const std::size_t length = std::max<std::size_t>(bytes, 1);
+  void* pages = ::mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) fail(Errc::out_of_memory, "the host has no room for a mapping of {} bytes", bytes);
+  return {static_cast<std::byte*>(pages), [length](std::byte* own) { ::munmap(own, length); }};
 }
 
 std::shared_ptr<void> Mappings::open(const backend::Place& place, const backend::Box& box,

@@ -70,8 +70,7 @@ BOOST_AUTO_TEST_CASE(a_clean_launch_uses_every_thread_and_gives_the_bytes_of_one
   for (const char* body : {
            "p[i] = __float_as_uint(sinf(p[i])); u[i] = u[n + i] = i;",
            "for (unsigned j = i; j < 2 * n; j += n) u[j] = p[j] += j;",
-           "__shared__ unsigned s[128]; s[threadIdx.x] = p[i]; __syncthreads(); u[i] = u[n + i] = s[127 - "
-           "threadIdx.x];",
+           "__shared__ unsigned s[128]; s[i % 128] = p[i]; __syncthreads(); u[i] = u[n + i] = s[~i % 128];",
            "p[i] += 1; __syncthreads(); u[i] = __shfl_xor_sync(~0u, p[i ^ 77], 1); u[n + i] = p[n + i % 5];",
            "atomicAdd(p + i % 3, i); atomicMax(p + 3, i * 2654435761u); u[i] = u[n + i] = 0;",
        }) {
