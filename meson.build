@@ -44,6 +44,7 @@ config.set_quoted('SIMGPU_LIBDIR_FROM_BINDIR', libdir_from_bindir)
 config.set_quoted('SIMGPU_INCLUDEDIR_FROM_BINDIR', way_up['bindir'] / get_option('includedir'))
 config.set_quoted('SIMGPU_SOURCE_HEADERS', meson.current_source_dir() / 'lib/include')
 config.set_quoted('SIMGPU_SOURCE_CUDA_HEADERS', meson.current_source_dir() / 'lib/compiler/cuda_headers')
+config.set_quoted('SIMGPU_CCCL_PACKAGE', fs.read('tools/cccl.txt').strip())
 if has_compiler
   config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
   config.set_quoted('SIMGPU_LIBCLC_PATH', libclc)

@@ -5,6 +5,7 @@ source "$(dirname "$0")/setup.sh"
 install_packages "${build_packages[@]}"
 # A unity build takes half the time.
 [[ -f build/build.ninja ]] || configure -Dunity=on -Dunity_size=30
+install_cccl build
 ninja -C build simgpu
 
 run() {

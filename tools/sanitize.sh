@@ -14,6 +14,7 @@ folder=build-$1
 install_packages "${build_packages[@]}" "${test_packages[@]}"
 [[ -f $folder/build.ninja ]] ||
   CXX=g++ meson setup "$folder" -Dtests=enabled -Db_sanitize=$sanitizers -Doptimization=1 -Dunity=on -Dunity_size=30
+install_cccl "$folder"
 ninja -C "$folder"
 
 # Programs that were built without the sanitizer load the library too. The harness puts the runtime first where it can.

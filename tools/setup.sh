@@ -4,8 +4,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Without dpkg-dev, Meson installs into lib64, where Debian's tools do not look.
 build_packages=(g++ dpkg-dev meson ninja-build pkg-config python3 clang-19 llvm-19-dev libclc-19
-  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers)
-test_packages=(libboost-test-dev libeigen3-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
+  libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers libeigen3-dev python3-pip)
+test_packages=(libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
   catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make)
 
 # Installs those of the named Debian packages that are missing.
@@ -42,6 +42,11 @@ configure() {
   elif (($#)); then
     meson configure build "$@"
   fi
+}
+
+# Puts NVIDIA's Thrust, CUB and libcu++ where the `simgpu cc` of a build folder looks for them.
+install_cccl() {
+  [[ -d $1/cccl/nvidia ]] || /usr/bin/python3 -m pip install --quiet --target "$1/cccl" --requirement tools/cccl.txt
 }
 
 # Runs `meson test` in a build folder, with any further arguments, and ends with the count.

@@ -5,6 +5,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 
+#include <llvm/Object/ELFObjectFile.h>
 #include "compiler/ir.hpp"
 #include "support/fail.hpp"
 
@@ -73,6 +74,20 @@ std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& dev
   }
   register_first(*host);
   return write_bitcode(*host);
+}
+
+std::vector<std::string> exported_functions(const std::string& library) {
+  auto file = llvm::object::ObjectFile::createObjectFile(library);
+  if (!file) fail(Errc::unavailable, "cannot read {}: {}", library, llvm::toString(file.takeError()));
+  std::vector<std::string> names;
+  for (const auto& symbol :
+       llvm::cast<llvm::object::ELFObjectFileBase>(file->getBinary())->getDynamicSymbolIterators()) {
+    const bool is_function =
+        symbol.getELFType() == llvm::ELF::STT_FUNC || symbol.getELFType() == llvm::ELF::STT_GNU_IFUNC;
+    if (is_function && symbol.getBinding() == llvm::ELF::STB_GLOBAL && symbol.getSize() != 0)
+      names.push_back(llvm::cantFail(symbol.getName()).str());
+  }
+  return names;
 }
 
 }  // namespace simgpu::compiler

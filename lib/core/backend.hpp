@@ -119,6 +119,7 @@ struct Geometry {
   unsigned dimensions = 1;
   std::array<std::size_t, 3> groups{}, group_size{}, offset{};
   std::size_t shared_bytes = 0;
+  std::uintptr_t grid_barrier = 0;  ///< Of a cooperative launch on the simulator: the address of a word that is 0.
 };
 
 /// It owns nothing, so that a launch costs little more than the driver's. A backend keeps the kernel and the memory

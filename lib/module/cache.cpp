@@ -28,22 +28,6 @@ std::optional<fs::path> chosen_folder() {
   return std::nullopt;
 }
 
-/// Entries hold machine code that this process will run, so they live in a folder that only its user can reach.
-std::optional<fs::path> private_folder() {
-  const auto parent = chosen_folder();
-  if (!parent) return std::nullopt;
-  fs::path folder = *parent / ("user-" + std::to_string(::geteuid()));
-  std::error_code ignored;
-  fs::create_directories(*parent, ignored);
-  ::mkdir(folder.c_str(), S_IRWXU);
-  struct stat status{};
-  if (::lstat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid() ||
-      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
-    return std::nullopt;
-  }
-  return folder;
-}
-
 std::string checksum(std::string_view key, std::string_view contents) {
   return digest_parts({std::string(key), digest(contents)});
 }
@@ -57,7 +41,7 @@ void trim(const fs::path& folder, std::uint64_t most_bytes) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); entry != fs::end(entry); entry.increment(error)) {
     struct stat status{};
-    if (::lstat(entry->path().c_str(), &status) != 0) continue;
+    if (::lstat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
     if (entry->path().extension() == draft_suffix) {
       if (status.st_mtime + longest_write < std::time(nullptr)) ::unlink(entry->path().c_str());
       continue;
@@ -81,6 +65,21 @@ bool is_time_to_trim(std::string_view key, std::size_t bytes, std::uint64_t most
 }
 
 }  // namespace
+
+std::optional<fs::path> private_folder() {
+  const auto parent = chosen_folder();
+  if (!parent) return std::nullopt;
+  fs::path folder = *parent / ("user-" + std::to_string(::geteuid()));
+  std::error_code ignored;
+  fs::create_directories(*parent, ignored);
+  ::mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  if (::lstat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid() ||
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    return std::nullopt;
+  }
+  return folder;
+}
 
 std::optional<std::string> load(std::string_view key) {
   const auto folder = private_folder();

@@ -2,11 +2,17 @@
 /// call.
 #pragma once
 
+#include <simgpu/export.hpp>
+
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace simgpu::cache {
+
+/// Entries hold machine code that this process will run, so they live in a folder that only its user can reach.
+SIMGPU_API std::optional<std::filesystem::path> private_folder();
 
 /// What was stored under `key`, unless it is absent or damaged.
 std::optional<std::string> load(std::string_view key);

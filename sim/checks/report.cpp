@@ -37,11 +37,17 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
     ++entries_[known->second].finding.count;
     return;
   }
+  if (find_caller_) common_.launched_at = std::exchange(find_caller_, {})().value_or(SourceLocation{});
   Finding placed = common_;
   const auto& frames = site(at.site).frames;
   placed.kind = kind;
   placed.where = frames.front();
   placed.callers.assign(frames.begin() + 1, frames.end());
+  // In a kernel that is all a library's, whose text is not kept, only the launch can be the user's.
+  if (placed.where.text.empty() && placed.where.line != 0 && common_.launched_at.line != 0) {
+    placed.where = common_.launched_at;
+    placed.callers.assign(frames.begin(), frames.begin() + 1);
+  }
   if (at.other != 0) placed.other = site(at.other).frames.front();
   placed.work_item = at.item.id;
   placed.group = at.item.group;

@@ -40,9 +40,17 @@ class Report {
   /// It gets each finding that the user wants, as soon as that is made. Unless it is certain, `take` may leave it out.
   using Listener = std::function<void(const Finding&, bool is_certain)>;
 
+  /// Gives the user's line of a launch that has none of its own.
+  using CallerFinder = std::function<std::optional<SourceLocation>()>;
+
   /// `common` has what all of the launch's findings share.
-  Report(std::span<const Site> sites, Finding common, const ReportSettings& settings, const Listener& listener)
-      : sites_(sites), common_(std::move(common)), settings_(settings), listener_(listener) {}
+  Report(std::span<const Site> sites, Finding common, const ReportSettings& settings, const Listener& listener,
+         CallerFinder find_caller = {})
+      : sites_(sites),
+        common_(std::move(common)),
+        settings_(settings),
+        listener_(listener),
+        find_caller_(std::move(find_caller)) {}
 
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
   [[nodiscard]] Language language() const { return common_.language; }
@@ -85,6 +93,7 @@ class Report {
   Finding common_;
   const ReportSettings& settings_;
   const Listener& listener_;
+  CallerFinder find_caller_;
   std::vector<Entry> entries_;
   std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> by_sites_;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;

@@ -86,7 +86,8 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
 QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) const {
   QueuedLaunch queued(launch);
   queued.stack_bytes = machine.stack_bytes;
-  bool may_wander = first_->image.other_usage.is_used || !first_->image.held_pointers.empty();
+  bool may_wander =
+      launch.geometry.grid_barrier != 0 || first_->image.other_usage.is_used || !first_->image.held_pointers.empty();
   for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
   if (!may_wander) return queued;
   queued.hold = {nullptr, [&machine, hold = machine.graveyard.begin_hold()](void*) {

@@ -8,10 +8,13 @@
 
 #include <mutex>
 #include <string_view>
+#include <utility>
 #include "compiler/host_lines.hpp"
 
 namespace simgpu::sim {
 namespace {
+
+thread_local const StackTrace* stand_in = nullptr;
 
 /// What the handler of a fault returns to.
 const void* signal_return() {
@@ -33,7 +36,14 @@ Author author_of(const void* code) {
                                                                                                : Author::user;
 }
 
+StackTrace::StandIn::StandIn(const StackTrace& trace) : outer_(std::exchange(stand_in, &trace)) {}
+
+StackTrace::StandIn::~StandIn() { stand_in = outer_; }
+
+bool StackTrace::StandIn::exists() { return stand_in != nullptr; }
+
 StackTrace StackTrace::here() {
+  if (stand_in != nullptr) return *stand_in;
   StackTrace trace;
   trace.count_ = ::backtrace(trace.returns_.data(), static_cast<int>(trace.returns_.size()));
   return trace;

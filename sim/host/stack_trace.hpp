@@ -12,6 +12,20 @@ namespace simgpu::sim {
 /// The calls that are under way. Taking it is cheap, and finding their lines is not.
 class SIMGPU_API StackTrace {
  public:
+  /// While one exists, this thread's `here` gives another trace: that of the call whose work it is carrying out.
+  class StandIn {
+   public:
+    explicit StandIn(const StackTrace& trace);
+    StandIn(const StandIn&) = delete;
+    StandIn& operator=(const StandIn&) = delete;
+    ~StandIn();
+
+    static bool exists();
+
+   private:
+    const StackTrace* outer_;
+  };
+
   static StackTrace here();
 
   /// Sets the finding's `where` to the innermost line that is the user's, and its `callers` to the next few.
@@ -24,7 +38,7 @@ class SIMGPU_API StackTrace {
  private:
   [[nodiscard]] std::vector<SourceLocation> lines() const;
 
-  std::array<void*, 32> returns_{};
+  std::array<void*, 48> returns_{};
   std::size_t count_ = 0;
 };
 

@@ -54,6 +54,8 @@ struct QueuedLaunch {
   backend::Geometry geometry;
   std::vector<Argument> arguments;
   backend::CallSite where;
+  /// If that has no line, this may find the user's. It is slow.
+  std::function<std::optional<SourceLocation>()> find_caller;
   std::size_t stack_bytes = SIZE_MAX;  ///< That a GPU would give each thread for recursion.
   /// Keeps every buffer alive, if the kernel has pointers that no parameter accounts for.
   std::shared_ptr<void> hold;

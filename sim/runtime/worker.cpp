@@ -24,7 +24,8 @@ Worker::Worker(LaunchState& state)
     : launch(state),
       job(launch.job),
       memory(job, launch.memory),
-      report(job.image.sites, common_details(job), job.settings.report, job.observer.on_finding),
+      report(job.image.sites, common_details(job), job.settings.report, job.observer.on_finding,
+             job.launch.find_caller),
       hang_watch(job.settings.max_steps, job.observer.yields_to_host),
       races(job.image.sites, job.image.suspends, launch.ordering, report, *this),
       uninitialized(report, *this) {

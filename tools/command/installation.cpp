@@ -35,6 +35,13 @@ std::filesystem::path find_library_headers() {
       .lexically_normal();
 }
 
+std::filesystem::path find_cccl_package() {
+  const auto folder = find_dropin("libsimgpu_cudart.so").parent_path();
+  return (is_installed() ? folder / "simgpu" : folder.parent_path().parent_path()) / "cccl";
+}
+
+std::filesystem::path find_cccl() { return find_cccl_package() / "nvidia/cu13/include/cccl"; }
+
 std::optional<std::filesystem::path> find_shared_library() {
   if (SIMGPU_IS_STATIC) return std::nullopt;
   const auto folder = find_dropin("libsimgpu_cudart.so").parent_path();

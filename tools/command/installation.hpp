@@ -15,6 +15,9 @@ std::filesystem::path find_cuda_headers();
 
 /// The folder with `simgpu/simgpu.hpp`.
 std::filesystem::path find_library_headers();
+/// The folder that pip is to install CCCL into, and the one with `thrust` after that. Neither need exist.
+std::filesystem::path find_cccl_package();
+std::filesystem::path find_cccl();
 /// Nothing in a static build, whose CUDA runtime has the library in it.
 std::optional<std::filesystem::path> find_shared_library();
 

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "cc/cc.hpp"
+#include "cc/toolkit.hpp"
 #include "check.hpp"
 #include "compile.hpp"
 #include "config.hpp"
@@ -133,7 +134,12 @@ int dispatch(int count, char** words) {
   CheckOptions check_options;
   CLI::App* check = app.add_subcommand("check", "Runs a program on the simulator and reports its findings");
   add_check_options(*check, check_options);
-  if (SIMGPU_HAS_SIM) app.add_subcommand("cc", "Builds a CUDA program for the simulator, in the place of nvcc");
+#if SIMGPU_HAS_SIM
+  app.add_subcommand("cc", "Builds a CUDA program for the simulator, in the place of nvcc");
+  std::string folder;
+  CLI::App* toolkit = app.add_subcommand("toolkit", "Prints a folder that stands for the CUDA Toolkit");
+  toolkit->add_option("FOLDER", folder, "Where to make it, if not in the cache's folder");
+#endif
   CompileOptions compile_options;
   CLI::App* compile = app.add_subcommand("compile", "Turns a kernel file into a module, which loads with no compiler");
   add_compile_options(*compile, compile_options);
@@ -149,6 +155,9 @@ int dispatch(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : failure;
   }
+#if SIMGPU_HAS_SIM
+  if (toolkit->parsed()) return std::puts(simgpu::command::make_toolkit(folder).c_str()) < 0 ? failure : 0;
+#endif
   if (run->parsed()) return simgpu::command::run(run_options);
   if (check->parsed()) return simgpu::command::check(check_options);
   if (compile->parsed()) {

@@ -58,6 +58,14 @@ class Candidates {
   std::set<fs::path> beside_macros_;
 };
 
+/// A project may have its own copy anywhere, so they are known by the shape of their paths.
+bool is_from_cccl(const fs::path& path) {
+  const auto has = [normal = "/" + path.string()](const char* part) { return normal.find(part) != std::string::npos; };
+  const fs::path extension = path.extension();
+  return (has("/thrust/") && (extension == ".h" || extension == ".inl")) || (has("/cub/") && extension == ".cuh") ||
+         has("/cuda/std/") || has("/cuda/__") || (extension.empty() && path.parent_path().filename() == "cuda");
+}
+
 }  // namespace
 
 bool is_library_header(const fs::path& path) {
@@ -65,7 +73,8 @@ bool is_library_header(const fs::path& path) {
   return normal.starts_with(std::string(virtual_folder) + "/cuda/") ||
          normal == fmt::format("{}/headers/{}", virtual_folder, kernel_header_name) ||
          normal.starts_with("/usr/include/") || normal.starts_with("/usr/lib/") || normal.starts_with("/usr/lib64/") ||
-         normal.find("include/simgpu/") != std::string::npos || path.filename().string().starts_with("__clang_");
+         normal.find("include/simgpu/") != std::string::npos || path.filename().string().starts_with("__clang_") ||
+         is_from_cccl(normal);
 }
 
 bool record_inputs(Inputs& inputs, const Source& source, std::span<const std::string> headers,

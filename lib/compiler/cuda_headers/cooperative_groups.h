@@ -1,4 +1,4 @@
-// Cooperative groups: the block, its tiles of up to a warp, coalesced threads, and the grid's ranks.
+// Cooperative groups: the grid, the block, its tiles, and coalesced threads.
 #pragma once
 
 namespace cooperative_groups {
@@ -72,7 +72,50 @@ class WarpGroup {
   }
 };
 
+// What a tile of several warps can do. Its threads meet at a barrier of its own, and pass values in shared memory.
+template <unsigned Size>
+class WideGroup {
+ public:
+  static __SIMGPU_DEVICE void sync() {
+    asm volatile("bar.sync %0, %1;" : : "r"((block_rank() / Size + 1) % 16), "n"(Size) : "memory");
+  }
+
+  // Combines one value of each warp, which its lane `from` has.
+  template <class T, class Operator>
+  static __SIMGPU_DEVICE T __across_warps(T value, Operator combine, unsigned from = 0) {
+    struct alignas(T) Bytes {
+      char bytes[sizeof(T)];
+    };
+    __shared__ Bytes of_warp[32];
+    if (lane() == from) of_warp[block_rank() / 32] = __builtin_bit_cast(Bytes, value);
+    sync();
+    const Bytes* own = of_warp + block_rank() / Size * (Size / 32);
+    value = __builtin_bit_cast(T, own[0]);
+    for (unsigned warp = 1; warp < Size / 32; ++warp) value = combine(value, __builtin_bit_cast(T, own[warp]), warp);
+    sync();
+    return value;
+  }
+
+  static __SIMGPU_DEVICE int any(int vote) {
+    return __across_warps(__any_sync(whole_warp, vote), [](int a, int b, unsigned) { return a | b; });
+  }
+  static __SIMGPU_DEVICE int all(int vote) { return !any(!vote); }
+  template <class T>
+  static __SIMGPU_DEVICE T shfl(T value, int rank) {
+    return __across_warps(value, [=](T a, T b, unsigned warp) { return warp == rank % Size / 32 ? b : a; }, rank % 32);
+  }
+};
+
+template <unsigned Size, class Tile, bool = (Size > 32)>
+struct TileBase : WarpGroup<Tile> {};
+template <unsigned Size, class Tile>
+struct TileBase<Size, Tile, true> : WideGroup<Size> {};
+
 }  // namespace __detail
+
+// A GPU before sm_80 needs this for tiles of several warps.
+template <unsigned MostThreads = 1024>
+struct block_tile_memory {};
 
 // A group whose kind is known only at run time.
 class thread_group {
@@ -115,9 +158,8 @@ template <unsigned Size, class Parent = void>
 class thread_block_tile;
 
 template <unsigned Size>
-class thread_block_tile<Size, void> : public __detail::WarpGroup<thread_block_tile<Size, void>> {
-  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                "simgpu has tiles of 1, 2, 4, 8, 16 or 32 threads");
+class thread_block_tile<Size, void> : public __detail::TileBase<Size, thread_block_tile<Size, void>> {
+  static_assert(Size >= 1 && Size <= 512 && (Size & (Size - 1)) == 0, "a tile's size is a power of two up to 512");
 
  public:
   __SIMGPU_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
@@ -130,7 +172,10 @@ class thread_block_tile<Size, void> : public __detail::WarpGroup<thread_block_ti
   __SIMGPU_DEVICE unsigned meta_group_size() const { return meta_size_; }
   __SIMGPU_DEVICE operator thread_group() const { return thread_group(__mask()); }
 
-  static __SIMGPU_DEVICE unsigned __mask() { return __detail::tile_mask(Size); }
+  static __SIMGPU_DEVICE unsigned __mask() {
+    static_assert(Size <= 32, "simgpu has this only for tiles of up to a warp");
+    return __detail::tile_mask(Size);
+  }
   static __SIMGPU_DEVICE unsigned __lane_of(unsigned rank) { return (__detail::lane() & ~(Size - 1)) + rank; }
   static __SIMGPU_DEVICE unsigned __by_rank(unsigned lanes) { return (lanes & __mask()) >> __lane_of(0); }
 
@@ -170,13 +215,25 @@ class coalesced_group : public __detail::WarpGroup<coalesced_group> {
   unsigned mask_, meta_rank_, meta_size_;
 };
 
-// Declared and never defined, so that a kernel that calls it is refused by name.
-extern "C" __device__ void grid_group_sync_needs_a_cooperative_launch();
-
 class grid_group {
  public:
-  static __SIMGPU_DEVICE bool is_valid() { return false; }
-  static __SIMGPU_DEVICE void sync() { grid_group_sync_needs_a_cooperative_launch(); }
+  static __SIMGPU_DEVICE bool is_valid() { return arrivals() != nullptr; }
+
+  // Blocks only ever add to the count, so each barrier ends at its next multiple of their number.
+  static __SIMGPU_DEVICE void sync() {
+    if (!is_valid()) __assertfail("grid.sync() has a cooperative launch", __FILE__, __LINE__, "sync", 1);
+    __syncthreads();
+    if (__detail::block_rank() == 0) {
+      const unsigned blocks = num_blocks();
+      __threadfence();
+      const unsigned goal = (atomicAdd(arrivals(), 1) / blocks + 1) * blocks;
+      while (*static_cast<volatile unsigned*>(arrivals()) < goal) {
+      }
+      __threadfence();
+    }
+    __syncthreads();
+  }
+
   static __SIMGPU_DEVICE unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
   static __SIMGPU_DEVICE unsigned long long block_rank() {
     return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -189,10 +246,22 @@ class grid_group {
   static __SIMGPU_DEVICE dim3 block_index() { return blockIdx; }
   static __SIMGPU_DEVICE dim3 dim_blocks() { return gridDim; }
   static __SIMGPU_DEVICE dim3 group_dim() { return gridDim; }
+
+ private:
+  // Null unless the launch is cooperative.
+  static __SIMGPU_DEVICE unsigned* arrivals() {
+    unsigned high, low;
+    asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(high), "=r"(low));
+    return reinterpret_cast<unsigned*>(1ULL * high << 32 | low);
+  }
 };
 
 __SIMGPU_DEVICE grid_group this_grid() { return {}; }
 __SIMGPU_DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned MostThreads>
+__SIMGPU_DEVICE thread_block this_thread_block(block_tile_memory<MostThreads>&) {
+  return {};
+}
 __SIMGPU_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 __SIMGPU_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

@@ -1,21 +1,6 @@
-// CUDA's runtime API. `simgpu cc` links its definitions; in a kernel's file it only lets the host code parse.
+// What the toolkit has in this header, cuda_runtime_api.h has here.
 #pragma once
 
-// Programs test these to learn whether the runtime is declared.
 #define __CUDA_RUNTIME_H__
-#define __CUDA_RUNTIME_API_H__
-#define __DRIVER_TYPES_H__
 
-#include <limits.h>
-#include <stddef.h>
-#include <stdlib.h>
-
-#include <simgpu/qualifiers.h>
-#include <simgpu/vector_types.h>
-
-#include <simgpu/runtime_types.h>
-
-#include <simgpu/runtime_api.h>
-
-#include <simgpu/runtime_absent.h>
-#include <simgpu/runtime_overloads.h>
+#include <cuda_runtime_api.h>

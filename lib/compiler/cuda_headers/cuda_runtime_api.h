@@ -1,2 +1,30 @@
-// What the toolkit has in this header, cuda_runtime.h has here.
-#include <cuda_runtime.h>
+// CUDA's runtime API, in C. `simgpu cc` links its definitions; in a kernel's file it only lets the host code parse.
+#pragma once
+
+// Build systems read this line.
+#define CUDART_VERSION 13000
+
+// Programs test these to learn whether the runtime is declared.
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include <simgpu/qualifiers.h>
+#include <simgpu/vector_types.h>
+
+#include <simgpu/runtime_types.h>
+
+#include <simgpu/runtime_api.h>
+
+#include <library_types.h>
+#include <simgpu/graph_api.h>
+#include <simgpu/launch_api.h>
+#include <simgpu/texture_api.h>
+
+#ifdef __cplusplus
+#include <simgpu/runtime_absent.h>
+#include <simgpu/runtime_overloads.h>
+#endif

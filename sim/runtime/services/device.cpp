@@ -33,6 +33,8 @@ std::uint64_t service::clock(Call& call) {
 
 std::uint32_t service::compute_units(Call& call) { return static_cast<std::uint32_t>(call.job().device.compute_units); }
 
+std::uint64_t service::grid_barrier(Call& call) { return call.job().launch.geometry.grid_barrier; }
+
 std::uint32_t service::exchange_carry(Call& call, std::uint32_t carry) {
   return std::exchange(call.work_item().carry, static_cast<std::uint8_t>(carry));
 }

@@ -12,6 +12,7 @@
 #include "module/workspace.hpp"
 #include "sources.hpp"
 #include "support/files.hpp"
+#include "toolkit.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -26,14 +27,16 @@ Usage: simgpu cc [FLAG...] FILE...
   -M -MM -MD -MMD -MP -MF -MT                       Rules for Make
   -L -l -Xlinker -Xcompiler -ccbin                  The host's tools
   -arch -gencode -rdc -fmad -ftz --use_fast_math    The device's code
+  --options-file -forward-unknown-to-host-compiler  Flags from a file, and the host's with no -Xcompiler
   --cflags, --libs                                  Prints the flags for compiling or linking without simgpu cc
 
 Flags that only tune a GPU's code are accepted. Any other is refused by name.
 )";
 
-/// Build scripts look for nvcc's release in this form, and Meson takes what follows the last V.
+/// CMake knows nvcc by those words, scripts look for its release in this form, and Meson takes what follows the last V.
 constexpr const char* cc_version =
-    "simgpu cc " SIMGPU_VERSION ", in the place of nvcc\nCuda compilation tools, release 13.0, V13.0.0\n";
+    "simgpu cc " SIMGPU_VERSION
+    ", in the place of nvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release 13.0, V13.0.0\n";
 
 /// A library is never unloaded, since the runtime keeps pointers to its code and names.
 Words runtime_flags() {
@@ -117,28 +120,46 @@ int build_and_run(const CcFlags& flags) {
 
 /// Names the parts of the toolkit that a compiler's log shows a program to want.
 void explain_absences(std::string_view log) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> parts{{{"thrust/", "Thrust"},
-                                                                                {"cub/cub", "CUB"},
-                                                                                {"cublas", "cuBLAS"},
-                                                                                {"curand", "cuRAND"},
-                                                                                {"cufft", "cuFFT"},
-                                                                                {"<cuda/", "libcu++"},
-                                                                                {"identifier 'tex", "textures"}}};
-  for (const auto& [sign, name] : parts) {
-    if (log.find(sign) != std::string_view::npos) fmt::print(stderr, "simgpu cc: the simulator has no {}\n", name);
+  const auto lacks = [&](const char* start) {
+    return log.find(fmt::format("fatal error: '{}", start)) != std::string_view::npos;
+  };
+  if (!std::filesystem::exists(find_cccl()) &&
+      std::ranges::any_of(std::array{"thrust/", "cub/", "cuda/", "nv/"}, lacks)) {
+    fmt::print(stderr,
+               "simgpu cc: Thrust, CUB and libcu++ are NVIDIA's CCCL. Name your copy with -I, or get it with\n"
+               "  pip install --target '{}' " SIMGPU_CCCL_PACKAGE "\n",
+               find_cccl_package().string());
   }
+  constexpr std::array<std::pair<const char*, const char*>, 6> parts{{{"npp", "NPP"},
+                                                                      {"cusolver", "cuSOLVER"},
+                                                                      {"cudnn", "cuDNN"},
+                                                                      {"nccl", "NCCL"},
+                                                                      {"cublasLt", "cuBLASLt"},
+                                                                      {"cuda_gl", "graphics interop"}}};
+  for (const auto& [start, name] : parts) {
+    if (lacks(start)) fmt::print(stderr, "simgpu cc: the simulator has no {}\n", name);
+  }
+}
+
+void list_architectures(const char* prefix) {
+  for (const int number : {75, 80, 86, 87, 89, 90}) fmt::print("{}_{}\n", prefix, number);
 }
 
 }  // namespace
 
 int cc(const std::vector<std::string>& words) try {
   const CcFlags flags = parse_cc_flags(words);
+  if (flags.is_verbose && flags.toolkit) describe_toolkit(*flags.toolkit, flags);
   if (flags.runs && flags.goal == Goal::program) return build_and_run(flags);
   switch (flags.goal) {
     case Goal::version: std::fputs(cc_version, stdout); break;
     case Goal::help: std::fputs(cc_help, stdout); break;
-    case Goal::print_cflags: fmt::print("-D__SIMGPU_CC__ -isystem {}\n", find_cuda_headers().string()); break;
+    case Goal::print_cflags:
+      fmt::print("-D__SIMGPU_CC__ -isystem {} -idirafter {}\n", find_cuda_headers().string(), find_cccl().string());
+      break;
     case Goal::print_libs: fmt::print("{}\n", fmt::join(runtime_flags(), " ")); break;
+    case Goal::print_architectures: list_architectures("compute"); break;
+    case Goal::print_codes: list_architectures("sm"); break;
     default: build(flags);
   }
   return 0;

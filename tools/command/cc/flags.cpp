@@ -10,6 +10,8 @@
 #include "compiler/clang/toolkit.hpp"
 #include "core/source.hpp"
 #include "support/environment.hpp"
+#include "support/limits.hpp"
+#include "toolkit.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -101,13 +103,11 @@ void add_linker_flags(CcFlags& to, Value list) {
 }
 
 void add_libraries(CcFlags& to, Value list) {
-  constexpr std::array<std::string_view, 4> own{"cudart", "cudart_static", "cudadevrt", "cuda"};
-  constexpr std::array<std::string_view, 10> absent{"cublas", "cufft", "curand", "cusolver", "cusparse",
-                                                    "cudnn",  "nccl",  "nvrtc",  "npp",      "nvToolsExt"};
+  constexpr std::array<std::string_view, 6> absent{"cusolver", "cudnn", "nccl", "nvrtc", "npp", "cublasLt"};
   for (const std::string& name : split_list(list)) {
     if (std::ranges::any_of(absent, [&](std::string_view start) { return name.starts_with(start); }))
-      throw UsageError(fmt::format("cannot honour -l{}: simgpu has only the CUDA runtime", name));
-    if (std::ranges::count(own, name) == 0) to.linker.push_back("-l" + name);
+      throw UsageError(fmt::format("cannot honour -l{}: simgpu does not have that library", name));
+    if (std::ranges::count(own_libraries, name.substr(0, name.rfind("_static"))) == 0) to.linker.push_back("-l" + name);
   }
 }
 
@@ -146,6 +146,9 @@ constexpr std::array known_flags{
     Flag{"h", "help", false, [](CcFlags& to, Value) { aim(to, Goal::help); }},
     Flag{"cflags", "cflags", false, [](CcFlags& to, Value) { aim(to, Goal::print_cflags); }},
     Flag{"libs", "libs", false, [](CcFlags& to, Value) { aim(to, Goal::print_libs); }},
+    Flag{"arch-ls", "list-gpu-arch", false, [](CcFlags& to, Value) { aim(to, Goal::print_architectures); }},
+    Flag{"code-ls", "list-gpu-code", false, [](CcFlags& to, Value) { aim(to, Goal::print_codes); }},
+    Flag{"toolkit", "toolkit", true, [](CcFlags& to, Value folder) { to.toolkit = folder; }},
     Flag{"v", "verbose", false, [](CcFlags& to, Value) { to.is_verbose = true; }},
     Flag{"run", "run", false, [](CcFlags& to, Value) { to.runs = true; }},
     Flag{"x", "x", true, [](CcFlags& to, Value name) { choose("-x", name, {"cu", "c++", "c"}), to.language = name; }},
@@ -211,13 +214,35 @@ constexpr std::array known_flags{
     Flag{"Xcudafe", "Xcudafe", true, ignore},
     Flag{"Xfatbin", "Xfatbin", true, ignore},
     Flag{"diag-suppress", "diag-suppress", true, ignore},
+    Flag{"diag-error", "diag-error", true, ignore},
+    Flag{"diag-warn", "diag-warn", true, ignore},
+    Flag{"err-no", "display-error-number", false, ignore},
+    Flag{"keep", "keep", false, ignore},
+    Flag{"keep-dir", "keep-dir", true, ignore},
+    Flag{"res-usage", "resource-usage", false, ignore},
+    Flag{"src-in-ptx", "source-in-ptx", false, ignore},
+    Flag{"Xnvlink", "nvlink-options", true, ignore},
+    Flag{"dlto", "dlink-time-opt", false, ignore},
+    Flag{"dopt", "dopt", true, ignore},
+    Flag{"split-compile", "split-compile", true, ignore},
+    Flag{"compress-mode", "compress-mode", true, ignore},
+    Flag{"no-compress", "no-compress", false, ignore},
+    Flag{"extra-device-vectorization", "extra-device-vectorization", false, ignore},
+    Flag{"static-global-template-stub", "static-global-template-stub", true, ignore},
+    Flag{"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", true, ignore},
+    Flag{"Wext-lambda-captures-this", "Wext-lambda-captures-this", false, ignore},
+    Flag{"Wdefault-stream-launch", "Wdefault-stream-launch", false, ignore},
+    Flag{"Wmissing-launch-bounds", "Wmissing-launch-bounds", false, ignore},
+    Flag{"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", false, ignore},
+    Flag{"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", false, ignore},
+    Flag{"forward-unknown-opts", "forward-unknown-opts", false, ignore},
     Flag{"t", "threads", true, ignore},
     Flag{"Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", false, ignore},
     Flag{"allow-unsupported-compiler", "allow-unsupported-compiler", false, ignore},
 };
 // clang-format on
 
-/// The flag that a word begins with, and the value that follows it in that word.
+/// The flag that a word begins with, or null, and the value that follows it in that word.
 std::pair<const Flag*, std::optional<std::string>> recognize(const std::string& word) {
   const bool is_full = word.starts_with("--");
   const std::size_t start = is_full ? 2 : 1;
@@ -229,8 +254,38 @@ std::pair<const Flag*, std::optional<std::string>> recognize(const std::string& 
   const bool is_number = word.size() > 2 && word.find_first_not_of("0123456789", 2) == std::string::npos;
   if (word.size() > 2 && std::string_view(is_number ? "IDULlOmt" : "IDULl").find(word[1]) != std::string_view::npos)
     return {std::ranges::find(known_flags, word.substr(1, 1), &Flag::brief), word.substr(2)};
-  throw UsageError(
-      fmt::format("cannot honour the flag {}; pass one that is for the host's compiler after -Xcompiler", word));
+  return {nullptr, std::nullopt};
+}
+
+/// Puts the words of each options file in its place.
+Words expanded(const Words& words, int depth = 0) {
+  constexpr int most_nested = 15;
+  Words all;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string flag = words[i].substr(0, words[i].find('='));
+    if (flag != "--options-file" && flag != "-optf") {
+      all.push_back(words[i]);
+      continue;
+    }
+    if (flag == words[i] && i + 1 == words.size()) throw UsageError(fmt::format("the flag {} needs a value", flag));
+    for (const std::string& file : split_list(flag == words[i] ? words[++i] : words[i].substr(flag.size() + 1), ",")) {
+      if (depth == most_nested) throw UsageError(fmt::format("the options file {} leads back to itself", file));
+      all = all + expanded(split_list(read_users_file(file), " \t\r\n"), depth + 1);
+    }
+  }
+  return all;
+}
+
+void forward(CcFlags& to, const Words& words, Value word) {
+  // These would make another kind of file, which the host's compiler cannot do for them.
+  constexpr std::array<std::string_view, 6> absent{"ptx", "cubin", "fatbin", "optix-ir", "cuda", "dryrun"};
+  if (std::ranges::count(absent, word.substr(std::min(word.find_first_not_of('-'), word.size()))) != 0)
+    throw UsageError(
+        fmt::format("cannot honour the flag {}: simgpu cc makes only objects, libraries and programs", word));
+  if (std::ranges::none_of(words, [](Value each) { return each.find("-forward-unknown-") <= 1; }))
+    throw UsageError(
+        fmt::format("cannot honour the flag {}; pass one that is for the host's compiler after -Xcompiler", word));
+  (word.starts_with("-Wl,") ? to.linker : to.host).push_back(word);
 }
 
 }  // namespace
@@ -245,7 +300,7 @@ unsigned CcFlags::architecture() const {
 }
 
 CcFlags parse_cc_flags(const Words& typed) {
-  const Words words = flags_in("NVCC_PREPEND_FLAGS") + typed + flags_in("NVCC_APPEND_FLAGS");
+  const Words words = expanded(flags_in("NVCC_PREPEND_FLAGS") + typed + flags_in("NVCC_APPEND_FLAGS"));
   CcFlags flags;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with('-')) {
@@ -253,6 +308,10 @@ CcFlags parse_cc_flags(const Words& typed) {
       continue;
     }
     auto [flag, value] = recognize(words[i]);
+    if (flag == nullptr) {
+      forward(flags, words, words[i]);
+      continue;
+    }
     if (flag->has_value && !value) {
       if (i + 1 == words.size()) throw UsageError(fmt::format("the flag {} needs a value", words[i]));
       value = words[++i];

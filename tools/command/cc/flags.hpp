@@ -27,7 +27,9 @@ struct CcFlags {
     version,
     help,
     print_cflags,
-    print_libs
+    print_libs,
+    print_architectures,
+    print_codes
   };
 
   Goal goal = Goal::program;
@@ -42,8 +44,9 @@ struct CcFlags {
   std::optional<std::string> depfile, dep_target;
   std::vector<unsigned> architectures;
   bool is_relocatable = false, fast_math = false, contract = true, is_verbose = false, runs = false;
-  std::optional<bool> flushes;   ///< What `-ftz` says, whatever `fast_math` implies.
-  bool divides_exactly = false;  ///< Even with `fast_math`.
+  std::optional<std::string> toolkit;  ///< The folder whose `nvcc` has been called.
+  std::optional<bool> flushes;         ///< What `-ftz` says, whatever `fast_math` implies.
+  bool divides_exactly = false;        ///< Even with `fast_math`.
 
   /// The one that the simulator compiles for: what an H100 would pick, or else the earliest.
   [[nodiscard]] unsigned architecture() const;

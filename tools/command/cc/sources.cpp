@@ -31,11 +31,14 @@ using Goal = CcFlags::Goal;
 /// Line tables give the host's mistakes their lines, and a call that ends a function would leave no trace.
 Words code_flags(const CcFlags& flags) { return Words{"-g1", "-fno-optimize-sibling-calls"} + flags.host; }
 
+/// They come after all of a project's own.
+Words last_folders() { return {"-idirafter", find_library_headers(), "-idirafter", find_cccl()}; }
+
 Words source_flags(const CcFlags& flags, const std::string& language) {
   Words words{"-D__SIMGPU_CC__"};
   for (const std::string& folder : flags.include_paths) words.push_back("-I" + folder);
   if (language != "c") words.push_back("-std=" + flags.standard.value_or("c++17"));
-  return words + Words{"-isystem", find_cuda_headers(), "-idirafter", find_library_headers()} + flags.macros;
+  return words + Words{"-isystem", find_cuda_headers()} + last_folders() + flags.macros;
 }
 
 std::string depfile_of(const CcFlags& flags, const std::string& file, const std::string& output) {
@@ -61,6 +64,9 @@ Words dependency_flags(const CcFlags& flags, const std::string& file, const std:
 Words shared_flags(const CcFlags& flags, const std::string& file) {
   Words words = flags.preprocessor + Words{"-Wno-unknown-pragmas", "-Wno-unknown-cuda-version",
                                            fmt::format("-ftemplate-depth={}", limit::template_depth.value())};
+  words.push_back(fmt::format("-D__CUDA_ARCH_LIST__={}0", flags.architecture()));
+  // Libraries take this macro to mean nvcc's own dialect, but CMake knows the compiler by it.
+  if (std::filesystem::path(file).filename() == "CMakeCUDACompilerId.cu") words.emplace_back("-D__NVCC__");
   if (!flags.is_relocatable) return words;
   const std::string identity =
       fmt::format("{} {}", std::filesystem::absolute(file).string(), fmt::join(flags.macros, " "));
@@ -104,8 +110,8 @@ Source device_side_of(const CcFlags& flags, const std::string& file) {
                               compiler::is_toolkit);
   Source source = make_source(Language::cuda, read_users_file(file), options);
   source.file = std::filesystem::absolute(file);
-  source.clang_flags = Words{"-D__SIMGPU_CC__", "-D__SIMGPU_CHECKS__", "-idirafter", find_library_headers()} +
-                       architecture_macro(flags) + flags.macros + shared_flags(flags, file);
+  source.clang_flags = Words{"-D__SIMGPU_CC__", "-D__SIMGPU_CHECKS__"} + last_folders() + architecture_macro(flags) +
+                       flags.macros + shared_flags(flags, file);
   if (flags.flushes)
     source.clang_flags.push_back(fmt::format("-f{}gpu-flush-denormals-to-zero", *flags.flushes ? "" : "no-"));
   if (flags.divides_exactly) source.clang_flags.emplace_back("-fno-reciprocal-math");
@@ -185,7 +191,7 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
                     {compile_device_side(flags, file)}};
   if (!flags.is_relocatable) check_device_code(device.units);
   const Workspace workspace;
-  workspace.write("device", write_embedded_code(device));
+  workspace.write("device", write_embedded_code(device, flags.architecture()));
   compile_host_side(
       flags,
       clang_for("host", flags, file) +

@@ -22,7 +22,6 @@
   X(cudaMallocAsync, _ptsz) \
   X(cudaMallocFromPoolAsync, _ptsz) \
   X(cudaFreeAsync, _ptsz) \
-  X(cudaMemPrefetchAsync, _ptsz) \
   X(cudaStreamAttachMemAsync, _ptsz) \
   X(cudaMemcpyPeerAsync, _ptsz) \
   X(cudaStreamGetFlags, _ptsz) \
@@ -35,6 +34,16 @@
   X(cudaEventRecord, _ptsz) \
   X(cudaEventRecordWithFlags, _ptsz) \
   X(cudaStreamWaitEvent, _ptsz) \
+  X(cudaStreamBeginCapture, _ptsz) \
+  X(cudaStreamEndCapture, _ptsz) \
+  X(cudaStreamGetCaptureInfo, _ptsz) \
+  X(cudaGraphLaunch, _ptsz) \
+  X(cudaMemcpy2DToArray, _ptds) \
+  X(cudaMemcpy2DFromArray, _ptds) \
+  X(cudaMemcpy2DToArrayAsync, _ptsz) \
+  X(cudaMemcpy2DFromArrayAsync, _ptsz) \
+  X(cudaLaunchKernelExC, _ptsz) \
+  X(cudaLaunchCooperativeKernel, _ptsz) \
   X(cudaLaunchKernel, _ptsz) \
   X(__cudaPushCallConfiguration, _ptsz)
 // clang-format on

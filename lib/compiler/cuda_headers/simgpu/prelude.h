@@ -15,6 +15,7 @@
 #include <__clang_cuda_math_forward_declares.h>
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
@@ -50,6 +51,8 @@
 #include <simgpu/overloads.h>
 #include <simgpu/warp.h>
 
+#include <simgpu/textures.h>
+
 extern "C" {
 __device__ int printf(const char* format, ...);
 __device__ int vprintf(const char* format, const char* values);
@@ -77,3 +80,7 @@ __SIMGPU_CONVERSIONS(__cuda_builtin_blockIdx_t)
 __SIMGPU_CONVERSIONS(__cuda_builtin_blockDim_t)
 __SIMGPU_CONVERSIONS(__cuda_builtin_gridDim_t)
 #undef __SIMGPU_CONVERSIONS
+
+// nvcc's own headers bring these in, and programs count on it.
+#include <new>
+#include <utility>

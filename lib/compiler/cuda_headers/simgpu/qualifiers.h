@@ -1,8 +1,25 @@
-// CUDA's keywords. In a source that is plain C++, they mean nothing.
+// CUDA's keywords. In a source that is plain C or C++, they mean nothing.
 #pragma once
 
-#ifndef __cplusplus
-#error "simgpu's CUDA headers need C++; compile this file with -x c++"
+// These let one declaration serve both languages.
+#ifdef __cplusplus
+#define __SIMGPU_OR(value) = value
+#define __SIMGPU_ENUM(name) enum name : int
+#define __SIMGPU_STRUCT(name) struct name
+#define __SIMGPU_BEGIN_C _Pragma("GCC visibility push(default)") extern "C" {
+#define __SIMGPU_END_C \
+  }                    \
+  _Pragma("GCC visibility pop")
+#else
+#define __SIMGPU_OR(value)
+#define __SIMGPU_ENUM(name)             \
+  __extension__ typedef enum name name; \
+  enum name
+#define __SIMGPU_STRUCT(name) \
+  typedef struct name name;   \
+  struct name
+#define __SIMGPU_BEGIN_C _Pragma("GCC visibility push(default)")
+#define __SIMGPU_END_C _Pragma("GCC visibility pop")
 #endif
 
 #ifdef __CUDACC__
@@ -29,9 +46,16 @@
 #endif
 #define __grid_constant__
 #define __maxnreg__(count)
+#define __inline_hint__
+#define __device_builtin__
+#define __cudart_builtin__
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 
 #define __SIMGPU_DEVICE __device__ __forceinline__
+#ifdef __cplusplus
 #define __SIMGPU_BOTH __host__ __device__ __forceinline__
+#else
+#define __SIMGPU_BOTH static __inline__
+#endif

@@ -15,17 +15,13 @@ struct AbsentCall {
 #endif
 
 // clang-format off
-__SIMGPU_UNAVAILABLE("graphs") extern const __simgpu::AbsentCall
-    cudaStreamBeginCapture, cudaStreamEndCapture, cudaGraphCreate, cudaGraphInstantiate,
-    cudaGraphInstantiateWithFlags, cudaGraphLaunch, cudaGraphDestroy, cudaGraphExecDestroy, cudaGraphExecUpdate,
-    cudaGraphAddKernelNode;
-__SIMGPU_UNAVAILABLE("textures") extern const __simgpu::AbsentCall
-    cudaCreateTextureObject, cudaDestroyTextureObject, cudaCreateSurfaceObject, cudaDestroySurfaceObject,
-    cudaMallocArray, cudaMalloc3DArray, cudaFreeArray, cudaMemcpy2DToArray, cudaMemcpyToArray, cudaBindTexture;
-__SIMGPU_UNAVAILABLE("cooperative launches") extern const __simgpu::AbsentCall
-    cudaLaunchCooperativeKernel;
-struct __SIMGPU_UNAVAILABLE("textures") cudaResourceDesc;
-struct __SIMGPU_UNAVAILABLE("textures") cudaTextureDesc;
-struct __SIMGPU_UNAVAILABLE("textures") cudaChannelFormatDesc;
+__SIMGPU_UNAVAILABLE("conditional nodes or memory nodes in graphs") extern const __simgpu::AbsentCall
+    cudaGraphAddNode, cudaGraphConditionalHandleCreate, cudaGraphAddMemAllocNode, cudaGraphAddMemFreeNode;
+__SIMGPU_UNAVAILABLE("mipmaps") extern const __simgpu::AbsentCall
+    cudaMallocMipmappedArray, cudaGetMipmappedArrayLevel;
+__SIMGPU_UNAVAILABLE("sharing between processes") extern const __simgpu::AbsentCall
+    cudaIpcGetMemHandle, cudaIpcOpenMemHandle, cudaIpcGetEventHandle;
+__SIMGPU_UNAVAILABLE("graphics interop") extern const __simgpu::AbsentCall
+    cudaGraphicsMapResources, cudaImportExternalMemory;
 // clang-format on
 #undef __SIMGPU_UNAVAILABLE

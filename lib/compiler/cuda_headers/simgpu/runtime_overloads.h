@@ -17,6 +17,11 @@ cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool
 }
 
 template <class T>
+cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
+}
+
+template <class T>
 cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
   return ::cudaMallocPitch((void**)pointer, pitch, width, height);
 }
@@ -82,6 +87,25 @@ cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
 }
 
 template <class T>
+cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t shared = 0,
+                                        cudaStream_t stream = nullptr) {
+  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared, stream);
+}
+
+namespace __simgpu {
+template <class... Parameters>
+cudaError_t launch_with(const cudaLaunchConfig_t* how, const void* kernel, Parameters... values) {
+  void* arguments[] = {(void*)&values..., nullptr};
+  return ::cudaLaunchKernelExC(how, kernel, arguments);
+}
+}  // namespace __simgpu
+
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* how, void (*kernel)(Parameters...), Arguments&&... values) {
+  return __simgpu::launch_with<Parameters...>(how, (const void*)kernel, static_cast<Arguments&&>(values)...);
+}
+
+template <class T>
 cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
   return ::cudaFuncSetAttribute((const void*)kernel, attribute, value);
 }
@@ -141,12 +165,13 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
-// The forms that CUDA 13 has.
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation to, unsigned,
-                                        cudaStream_t stream = nullptr) {
-  return cudaMemPrefetchAsync(pointer, size, to.type == cudaMemLocationTypeDevice ? to.id : cudaCpuDeviceId, stream);
+// The forms that CUDA 12 has.
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream = nullptr) {
+  const cudaMemLocation to{device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+  return cudaMemPrefetchAsync(pointer, size, to, 0, stream);
 }
 
-inline cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMemLocation place) {
-  return cudaMemAdvise(pointer, size, advice, place.type == cudaMemLocationTypeDevice ? place.id : cudaCpuDeviceId);
+inline cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
+  const cudaMemLocation place{device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+  return cudaMemAdvise(pointer, size, advice, place);
 }

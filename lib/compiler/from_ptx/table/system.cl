@@ -29,6 +29,8 @@ uint __ptx_sreg_laneid(void) { return __simgpu_item_index() % 32; }
 uint __ptx_sreg_warpid(void) { return __simgpu_item_index() / 32; }
 uint __ptx_sreg_nwarpid(void) { return 64; }
 uint __ptx_sreg_nsmid(void) { return __simgpu_runtime_compute_units(); }
+uint __ptx_sreg_envreg1(void) { return __simgpu_runtime_grid_barrier() >> 32; }
+uint __ptx_sreg_envreg2(void) { return __simgpu_runtime_grid_barrier(); }
 uint __ptx_sreg_smid(void) {
   const ulong row = (ulong)__simgpu_group_id(2) * __simgpu_groups(1) + __simgpu_group_id(1);
   return (row * __simgpu_groups(0) + __simgpu_group_id(0)) % __ptx_sreg_nsmid();

@@ -23,7 +23,8 @@ std::shared_ptr<void> map_pages(std::size_t size) {
 }
 
 const char* name_of(Allocation::Kind kind) {
-  constexpr std::array names{"device", "managed", "pinned", "registered", "variable", "the library's"};
+  constexpr std::array names{"device",   "managed",       "pinned",     "registered",
+                             "variable", "the library's", "an array's", "a texture object's"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -88,10 +89,11 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
            limits().max_allocation_bytes);
   Allocation allocation{.kind = kind,
                         .size = size,
-                        .is_on_host = kind != Allocation::Kind::device,
+                        .is_on_host = kind != Allocation::Kind::device && kind < Allocation::Kind::array,
                         .flags = flags,
                         .trace = StackTrace::here()};
   backend::MemoryRequest request{.bytes = size, .host = static_cast<std::byte*>(host)};
+  if (kind >= Allocation::Kind::array) request.label = kind == Allocation::Kind::array ? "cudaArray" : "texture object";
   const bool is_shared = allocation.is_on_host && host == nullptr;
   if (is_shared) allocation.memory = simulation().allocate_shared(request, kind == Allocation::Kind::managed);
   if (is_shared && !allocation.memory) {
@@ -113,10 +115,30 @@ const Allocation& add_variable(const std::string& name, std::shared_ptr<backend:
               .is_on_host = is_on_host});
 }
 
+const Allocation& allocation_to_free(const void* pointer, std::initializer_list<Allocation::Kind> kinds) {
+  const std::uintptr_t address = number_of(pointer);
+  const Allocation* allocation = allocation_near(address);
+  if (allocation == nullptr)
+    refuse_mistake({.kind = Finding::Kind::address_space, .message = "is given a pointer that no CUDA call allocated"});
+  const auto mistake = [&](Finding::Kind kind, std::string_view before, std::string_view after) {
+    refuse_mistake(allocation->finding(kind, address, "frees",
+                                       fmt::format("is given {}{}{}", before, allocation->description(), after)));
+  };
+  if (!allocation->memory) mistake(Finding::Kind::use_after_free, "", ", which has been freed already");
+  if (std::ranges::count(kinds, allocation->kind) == 0)
+    mistake(Finding::Kind::address_space, "", ", which is not its to free");
+  if (address != allocation->address)
+    mistake(Finding::Kind::out_of_bounds,
+            fmt::format("byte {} of ", static_cast<std::int64_t>(address - allocation->address)),
+            ", and not its start");
+  return *allocation;
+}
+
 void free_allocation(const Allocation& allocation) {
   const std::shared_ptr<void> held = simulation().support().annotation_near(allocation.address);
   Allocation& own = *annotation(held);
   own.trace = StackTrace::here();
+  own.pool_share.reset();
   if (own.pages) {  // the pages go, and their addresses stay, so that the host faults there
     ::mprotect(own.pages.get(), mapped_bytes(own.size), PROT_NONE);
     ::madvise(own.pages.get(), mapped_bytes(own.size), MADV_DONTNEED);

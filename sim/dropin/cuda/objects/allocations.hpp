@@ -6,7 +6,7 @@
 namespace simgpu::cudart {
 
 struct Allocation {
-  enum class Kind : std::uint8_t { device, managed, pinned, registered, variable, library };
+  enum class Kind : std::uint8_t { device, managed, pinned, registered, variable, library, array, texture };
 
   Kind kind = Kind::device;
   std::uintptr_t address = 0;
@@ -16,8 +16,9 @@ struct Allocation {
   std::string name{};  ///< A variable's, or the label of a buffer of the library's.
   bool is_on_host = false;
   unsigned flags = 0;
-  StackTrace trace{};             ///< Of the call that made it, or that freed it.
-  std::shared_ptr<void> pages{};  ///< The host's, if the runtime mapped them.
+  StackTrace trace{};                          ///< Of the call that made it, or that freed it.
+  std::shared_ptr<void> pages{};               ///< The host's, if the runtime mapped them.
+  mutable std::shared_ptr<void> pool_share{};  ///< While it is held, the bytes count as in use in their pool.
 
   /// Such as "buffer 3 (1024 bytes of managed memory)".
   [[nodiscard]] std::string description() const;
@@ -39,6 +40,8 @@ const Allocation* allocation_in(std::uintptr_t address, std::size_t size);
 const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsigned flags = 0, void* host = nullptr);
 const Allocation& add_variable(const std::string& name, std::shared_ptr<backend::Memory> memory, std::size_t size,
                                bool is_on_host);
+/// The allocation that begins at `pointer`, if it is live and of one of those kinds.
+const Allocation& allocation_to_free(const void* pointer, std::initializer_list<Allocation::Kind> kinds);
 void free_allocation(const Allocation& allocation);
 void free_all_allocations();
 

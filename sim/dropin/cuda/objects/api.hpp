@@ -27,6 +27,9 @@ inline void require(bool holds, const char* cause, cudaError_t code = cudaErrorI
   if (!holds) throw Failure(code, cause);
 }
 
+/// For the result of one function of the runtime inside another.
+inline void pass_on(cudaError_t code) { require(code == cudaSuccess, "the work that it passed on has failed", code); }
+
 /// Where an answer goes.
 template <class T>
 T& out(T* pointer) {

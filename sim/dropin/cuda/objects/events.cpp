@@ -13,6 +13,13 @@ cudaEvent_t make_event(unsigned flags) { return std::bit_cast<cudaEvent_t>(event
 
 Event& event_of(cudaEvent_t handle) { return object_of(events(), handle, "an event"); }
 
+std::shared_ptr<backend::Event> awaited_in(cudaEvent_t handle) {
+  const Event& event = event_of(handle);
+  if (!event.point.capture) return event.recorded;
+  event.point.capture->is_invalidated = true;
+  refuse(cudaErrorCapturedEvent, "the event was last recorded in a capture");
+}
+
 backend::Event& timed(cudaEvent_t handle) {
   const Event& event = event_of(handle);
   require(event.recorded && (event.flags & cudaEventDisableTiming) == 0,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "compiler/compiler.hpp"
 #include "module/embedded_code.hpp"
@@ -35,6 +36,7 @@ struct Registry {
   std::map<const void*, Image> images;  // by the code, or for relocatable code by the library
   std::map<const void*, KernelEntry> kernels;
   std::map<std::uintptr_t, VariableEntry> variables;
+  std::set<const void*> libraries_with_format_1;
   bool has_unloaded_managed = false;
 };
 
@@ -44,10 +46,18 @@ struct CodeWrapper {
   const char* code;
 };
 
+const void* library_of(const void* address) {
+  Dl_info library{};
+  ::dladdr(address, &library);
+  return library.dli_fbase;
+}
+
 void** register_code(const void* key, const void* wrapper) {
   const std::scoped_lock lock(runtime_lock());
   Image& image = lasting<Registry>().images[key];
   image.objects.push_back(static_cast<const CodeWrapper*>(wrapper)->code);
+  if (host_format_of(image.objects.back()) == 1)
+    lasting<Registry>().libraries_with_format_1.insert(library_of(wrapper));
   return reinterpret_cast<void**>(&image);
 }
 
@@ -107,7 +117,8 @@ Function& function_of(const void* kernel) {
   const auto code = program.kernel(*found);
   const std::size_t room =
       limits().local_memory_bytes - std::min(limits().local_memory_bytes, code->static_local_bytes());
-  function = std::make_unique<Function>(Function{{simulation().state(), code, *found, Language::cuda}, room});
+  function = std::make_unique<Function>(
+      Function{{simulation().state(), code, *found, Language::cuda}, room, architecture_of(image->objects.front())});
   return *function;
 }
 
@@ -141,6 +152,12 @@ void load_managed_variable_at(std::uintptr_t address) {
   if (entry.is_managed && address - start < entry.size) allocation_of(entry);
 }
 
+bool has_format_1(const void* code) {
+  const void* library = library_of(code);
+  const std::scoped_lock lock(runtime_lock());
+  return lasting<Registry>().libraries_with_format_1.contains(library);
+}
+
 void unload_modules() {
   auto& all = lasting<Registry>();
   for (auto& [pointer, entry] : all.kernels) entry.function.reset();
@@ -160,9 +177,7 @@ SIMGPU_API void** __cudaRegisterFatBinary(void* wrapper) { return register_code(
 
 SIMGPU_API void __simgpu_register_relocatable(void (*register_names)(void**), void* wrapper, void* /*id*/,
                                               void (* /*callback*/)(void*)) {
-  Dl_info library{};
-  ::dladdr(wrapper, &library);
-  register_names(register_code(library.dli_fbase, wrapper));
+  register_names(register_code(library_of(wrapper), wrapper));
 }
 
 SIMGPU_API void __cudaRegisterFatBinaryEnd(void** /*image*/) {}

@@ -8,6 +8,7 @@ namespace simgpu::cudart {
 struct Function {
   detail::KernelState state;
   std::size_t max_dynamic_shared = 0;
+  int architecture = 0;  ///< That it was compiled for, such as 75, if that is known.
   int carveout = cudaSharedmemCarveoutDefault;
 };
 
@@ -19,6 +20,9 @@ const Allocation& variable_of(const void* symbol);
 
 /// The program has the addresses of `__managed__` variables from its start, before they have allocations.
 void load_managed_variable_at(std::uintptr_t address);
+
+/// Whether the program or library that has this instruction has an object of format 1.
+bool has_format_1(const void* code);
 
 /// Has variables begin again from their first values.
 void unload_modules();

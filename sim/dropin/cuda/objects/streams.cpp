@@ -35,7 +35,9 @@ Stream& stream_of(cudaStream_t handle) {
 }
 
 backend::Queue& queue_to_await(cudaStream_t handle) {
-  return is_default(handle) ? queue_for(handle) : *stream_of(handle).queue;
+  if (is_default(handle)) return queue_for(handle);
+  refuse_if_captured(&stream_of(handle));
+  return *stream_of(handle).queue;
 }
 
 cudaStream_t make_stream(Stream stream) {
@@ -45,12 +47,14 @@ cudaStream_t make_stream(Stream stream) {
 void destroy_stream(cudaStream_t handle) {
   require(!object_of(lasting<Streams>().made, handle, "a stream").is_library,
           "the stream is a simgpu::Queue's, which destroys it", cudaErrorInvalidResourceHandle);
+  leave_capture(stream_of(handle));
   destroy(lasting<Streams>().made, handle, "a stream");
 }
 
 backend::Queue& queue_for(cudaStream_t handle) {
   auto& all = lasting<Streams>();
   backend::Queue& usual = simulation().first_queue();
+  refuse_if_captured(is_default(handle) ? nullptr : &stream_of(handle));
   if (is_default(handle)) {
     for (const auto& queue : std::exchange(all.unjoined, {})) usual.wait_for(*queue->record());
     ++all.default_commands;
@@ -83,7 +87,7 @@ void poll(backend::Event& event) {
 void destroy_all_streams() {
   auto& made = lasting<Streams>().made;
   for (const std::uintptr_t handle : made.handles()) {
-    if (!made.find(handle)->is_library) made.erase(handle);
+    if (!made.find(handle)->is_library) destroy_stream(std::bit_cast<cudaStream_t>(handle));
   }
 }
 

@@ -1,7 +1,7 @@
 /// Streams over the simulator's queues, with the default stream's rules. Used under the runtime's lock.
 #pragma once
 
-#include "dropin/cuda/objects/api.hpp"
+#include "dropin/cuda/objects/capture.hpp"
 
 namespace simgpu::cudart {
 
@@ -12,6 +12,9 @@ struct Stream {
   std::uint64_t default_commands_seen = 0;
   bool is_library = false;  ///< Whether it is a queue of the library's, which only that destroys.
   std::size_t place = 0;    ///< That it last had among those that the default stream is to wait for.
+  CapturePoint point{};
+  cudaAccessPolicyWindow window{};
+  cudaSynchronizationPolicy policy = cudaSyncPolicyAuto;
 };
 
 /// The stream that a handle names in this call, which is never null.

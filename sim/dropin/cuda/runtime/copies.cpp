@@ -1,8 +1,10 @@
 // Copies and memsets.
 #include "dropin/cuda/objects/allocations.hpp"
+#include "dropin/cuda/objects/arrays.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 #include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -82,6 +84,9 @@ backend::HostPlace on_host(const End& end, bool is_awaited) {
 
 /// The host waits as NVIDIA's documentation says that it may count on.
 void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind kind, OptionalStream stream) {
+  if (stream &&
+      capture(*stream, {cudaGraphNodeTypeMemcpy, [=](cudaStream_t own) { copy(target, source, box, kind, own); }}))
+    return;
   backend::Queue& queue = queue_for(stream.value_or(nullptr));
   if (is_empty(box)) return;
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, "the direction is unknown",
@@ -103,6 +108,7 @@ void copy(const End& target, const End& source, const Box& box, cudaMemcpyKind k
     if (!stream && (to->is_on_host || from->is_on_host)) finish();
   } else if (to != nullptr) {
     // A driver takes pageable memory before it returns. Without checks the simulator keeps no copy, so it must wait.
+    if (is_in_graph()) finish();  // a node takes them only when its turn comes
     const bool waits = !stream || !simulation().support().is_checked();
     queue.write(place_in(*to, target), on_host(source, waits), box);
     if (waits) finish();
@@ -148,15 +154,54 @@ End end_in(const cudaPitchedPtr& volume, const cudaPos& at, const cudaExtent& ex
   return {std::bit_cast<const void*>(number_of(volume.ptr) + at.x + pitches.at(at.y, at.z)), pitches};
 }
 
+/// In an array, `at.x` counts elements of `unit` bytes, and the extent is in bytes.
+End end_in(cudaArray_const_t handle, cudaPos at, std::size_t unit, const cudaExtent& extent, std::string_view verb) {
+  const Array& array = array_of(handle);
+  const cudaPitchedPtr volume = array.volume();
+  at.x *= unit;
+  const auto fits = [](std::size_t first, std::size_t count, std::size_t size) {
+    return first <= size && count <= size - first;
+  };
+  if (!fits(at.x, extent.width, volume.pitch) || !fits(at.y, extent.height, volume.ysize) ||
+      !fits(at.z, extent.depth, array.slices())) {
+    refuse_mistake(
+        {.kind = Finding::Kind::out_of_bounds,
+         .message = fmt::format("{} {} bytes by {} by {} from ({}, {}, {}) of an array of {} bytes by {} by {}", verb,
+                                extent.width, extent.height, extent.depth, at.x, at.y, at.z, volume.pitch, volume.ysize,
+                                array.slices()),
+         .subject = std::string(verb)});
+  }
+  return end_in(volume, at, extent);
+}
+
 void copy_volume(const cudaMemcpy3DParms* how, OptionalStream stream) {
   require(how != nullptr, "the parameters are null");
-  const Box box{how->extent.width, how->extent.height, how->extent.depth};
-  if (is_empty(box)) return;
-  require(
-      how->srcPtr.ptr != nullptr && how->dstPtr.ptr != nullptr && how->srcArray == nullptr && how->dstArray == nullptr,
-      "each end needs a pointer, and no array");
-  copy(end_in(how->dstPtr, how->dstPos, how->extent), end_in(how->srcPtr, how->srcPos, how->extent), box, how->kind,
-       stream);
+  if (is_empty({how->extent.width, how->extent.height, how->extent.depth})) return;
+  require((how->srcPtr.ptr == nullptr) != (how->srcArray == nullptr) &&
+              (how->dstPtr.ptr == nullptr) != (how->dstArray == nullptr),
+          "each end needs a pointer or an array");
+  cudaArray_t either = how->srcArray != nullptr ? how->srcArray : how->dstArray;
+  const std::size_t unit = either != nullptr ? element_bytes(array_of(either).format) : 1;
+  const cudaExtent extent{how->extent.width * unit, how->extent.height, how->extent.depth};
+  const Box box{extent.width, extent.height, extent.depth};
+  copy(how->dstArray != nullptr ? end_in(how->dstArray, how->dstPos, unit, extent, "writes")
+                                : end_in(how->dstPtr, how->dstPos, extent),
+       how->srcArray != nullptr ? end_in(how->srcArray, how->srcPos, unit, extent, "reads")
+                                : end_in(how->srcPtr, how->srcPos, extent),
+       box, how->kind, stream);
+}
+
+void copy_with_array(bool is_target, cudaArray_const_t array, const cudaPos& at, const void* other, std::size_t pitch,
+                     const Box& box, cudaMemcpyKind kind, OptionalStream stream) {
+  require(box.row_bytes <= pitch, "the width exceeds a pitch", code_of_bad_pitch(box.rows > 1));
+  const End inner = end_in(array, at, 1, {box.row_bytes, box.rows, 1}, is_target ? "writes" : "reads");
+  const End outer{other, {pitch, pitch * box.rows}};
+  copy(is_target ? inner : outer, is_target ? outer : inner, box, kind, stream);
+}
+
+/// An array's rows have no gaps, so a run of bytes may go on from one to the next.
+End run_in(cudaArray_const_t array, std::size_t x, std::size_t y) {
+  return end_in(array, {x, y, 0}, 1, {0, 1, 1}, "copies");
 }
 
 /// `one_way` is the direction between the host and the symbol.
@@ -173,12 +218,16 @@ End end_in_symbol(const void* symbol, std::size_t offset, std::size_t size, cuda
   return {std::bit_cast<const void*>(allocation.address + offset)};
 }
 
-void set(const End& target, int value, const Box& box, OptionalStream stream) {
+/// The pattern is the low `bytes` of the value.
+void set(const End& target, unsigned value, const Box& box, OptionalStream stream, std::size_t bytes = 1) {
+  if (stream &&
+      capture(*stream, {cudaGraphNodeTypeMemset, [=](cudaStream_t own) { set(target, value, box, own, bytes); }}))
+    return;
   backend::Queue& queue = queue_for(stream.value_or(nullptr));
   if (is_empty(box)) return;
   require(box.is_row() || box.row_bytes <= target.pitches.row, "the width exceeds the pitch");
   const Allocation& allocation = *locate(target, box, Claim::device, "writes");
-  queue.fill(place_in(allocation, target), std::array{static_cast<std::byte>(value)}, box);
+  queue.fill(place_in(allocation, target), std::as_bytes(std::span(&value, 1)).first(bytes), box);
   if (!stream && allocation.is_on_host) await([&] { queue.wait(); });
 }
 
@@ -189,6 +238,24 @@ void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& exten
 }
 
 }  // namespace
+
+Operation copying(const cudaMemcpy3DParms& how) {
+  return {cudaGraphNodeTypeMemcpy, [how](cudaStream_t stream) { copy_volume(&how, stream); }};
+}
+
+Operation copying(void* target, const void* source, std::size_t size, cudaMemcpyKind kind) {
+  return {cudaGraphNodeTypeMemcpy, [=](cudaStream_t stream) { copy({target}, {source}, {size}, kind, stream); }};
+}
+
+Operation setting(const cudaMemsetParams& how) {
+  require(std::has_single_bit(how.elementSize) && how.elementSize <= sizeof how.value,
+          "an element has 1, 2 or 4 bytes");
+  return {cudaGraphNodeTypeMemset, [how](cudaStream_t stream) {
+            set({how.dst, {how.pitch, how.pitch * how.height}}, how.value, {how.width * how.elementSize, how.height},
+                stream, how.elementSize);
+          }};
+}
+
 }  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
@@ -217,6 +284,36 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* how) {
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* how, cudaStream_t stream) {
   return api([&] { copy_volume(how, stream); });
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t target, size_t x, size_t y, const void* source, size_t pitch, size_t width,
+                                size_t height, cudaMemcpyKind kind) {
+  return api([&] { copy_with_array(true, target, {x, y, 0}, source, pitch, {width, height}, kind, {}); });
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t target, size_t x, size_t y, const void* source, size_t pitch,
+                                     size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return api([&] { copy_with_array(true, target, {x, y, 0}, source, pitch, {width, height}, kind, stream); });
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* target, size_t pitch, cudaArray_const_t source, size_t x, size_t y,
+                                  size_t width, size_t height, cudaMemcpyKind kind) {
+  return api([&] { copy_with_array(false, source, {x, y, 0}, target, pitch, {width, height}, kind, {}); });
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* target, size_t pitch, cudaArray_const_t source, size_t x, size_t y,
+                                       size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return api([&] { copy_with_array(false, source, {x, y, 0}, target, pitch, {width, height}, kind, stream); });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t target, size_t x, size_t y, const void* source, size_t size,
+                              cudaMemcpyKind kind) {
+  return api([&] { copy(run_in(target, x, y), {source}, {size}, kind, {}); });
+}
+
+cudaError_t cudaMemcpyFromArray(void* target, cudaArray_const_t source, size_t x, size_t y, size_t size,
+                                cudaMemcpyKind kind) {
+  return api([&] { copy({target}, run_in(source, x, y), {size}, kind, {}); });
 }
 
 cudaError_t cudaMemcpyPeer(void* target, int target_device, const void* source, int source_device, size_t size) {

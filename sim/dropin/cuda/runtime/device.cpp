@@ -13,7 +13,7 @@ namespace {
 struct Preferences {
   unsigned flags = cudaDeviceScheduleAuto;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<std::size_t, 3> sizes{default_stack_bytes, 1 << 20, 8 << 20};  // by `cudaLimit`
+  std::array<std::size_t, 7> sizes{default_stack_bytes, 1 << 20, 8 << 20, 0, 2048, 64, 0};  // by `cudaLimit`
 } preferences;
 
 std::size_t& limit_of(cudaLimit limit) {
@@ -127,6 +127,20 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
     check_device(peer);
     refuse(cudaErrorPeerAccessNotEnabled, "the device has no peer");
   });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
+  return api([&] {
+    check_device(device);
+    const cudaDeviceProp& is = device_properties();
+    require(room > 0, "there is no room for the text");
+    std::snprintf(&out(text), room, "%04X:%02X:%02X.0", is.pciDomainID, is.pciBusID, is.pciDeviceID);
+  });
+}
+
+// The simulator has no cache.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return api([] {});
 }
 
 // They tell a profiler where to look, and there is none.

@@ -1,5 +1,26 @@
 #include "dropin/cuda/objects/events.hpp"
 #include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
+
+namespace simgpu::cudart {
+
+Operation recording(cudaEvent_t event) {
+  event_of(event);
+  return {cudaGraphNodeTypeEventRecord, [event](cudaStream_t stream) {
+            Event& own = event_of(event);
+            own = {own.flags, queue_for(stream).record()};
+          }};
+}
+
+Operation awaiting(cudaEvent_t event) {
+  event_of(event);
+  return {cudaGraphNodeTypeWaitEvent, [event](cudaStream_t stream) {
+            auto& queue = queue_for(stream);
+            if (const auto recorded = event_of(event).recorded) queue.wait_for(*recorded);
+          }};
+}
+
+}  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
 
@@ -19,24 +40,27 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return api([&] {
-    require(flags == cudaEventRecordDefault, "the flags are not 0");
-    event_of(event).recorded = queue_for(stream).record();
+    require(flags <= cudaEventRecordExternal, "the flags are none of a record's");
+    const CapturePoint* point = capture_point_of(stream);
+    if (point == nullptr || flags == cudaEventRecordExternal) return submit(stream, recording(event));
+    Event& own = event_of(event);
+    own = {own.flags, nullptr, *point};
   });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api([&] { event_of(event).recorded = queue_for(stream).record(); });
+  return api([&] { pass_on(cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault)); });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return api([&] {
-    if (const auto recorded = event_of(event).recorded) await([&] { recorded->wait(); });
+    if (const auto recorded = awaited_in(event)) await([&] { recorded->wait(); });
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return api([&] {
-    if (const auto recorded = event_of(event).recorded) poll(*recorded);
+    if (const auto recorded = awaited_in(event)) poll(*recorded);
   });
 }
 
@@ -53,8 +77,14 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api([&] {
-    require(flags == cudaEventWaitDefault, "the flags are not 0");
-    auto& queue = queue_for(stream);
-    if (const auto recorded = event_of(event).recorded) queue.wait_for(*recorded);
+    require(flags <= cudaEventWaitExternal, "the flags are none of a wait's");
+    const Event& own = event_of(event);
+    if (own.point.capture && flags == cudaEventWaitDefault) return join_capture(stream, own.point);
+    if (const CapturePoint* point = capture_point_of(stream); point != nullptr && flags == cudaEventWaitDefault) {
+      if (!own.recorded) return;
+      point->capture->is_invalidated = true;
+      refuse(cudaErrorStreamCaptureIsolation, "the event was recorded outside the capture");
+    }
+    submit(stream, awaiting(event));
   });
 }

@@ -1,5 +1,6 @@
 // Kernels' attributes and occupancy.
 #include <algorithm>
+#include <cstring>
 
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/runtime/device.hpp"
@@ -17,6 +18,8 @@ std::size_t most_threads(const Function& function) {
   return bound != 0 ? std::min(bound, limits().max_group_size) : limits().max_group_size;
 }
 
+}  // namespace
+
 std::size_t resident_blocks(const Function& function, std::size_t threads, std::size_t dynamic_shared) {
   if (threads > limits().max_group_size || dynamic_shared > function.max_dynamic_shared) return 0;
   const cudaDeviceProp& device = device_properties();
@@ -27,20 +30,21 @@ std::size_t resident_blocks(const Function& function, std::size_t threads, std::
                    device.sharedMemPerMultiprocessor / shared});
 }
 
-}  // namespace
 }  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return api([&] {
-    cudaFuncAttributes& is = out(attributes) = {};
+    cudaFuncAttributes& is = out(attributes);
+    std::memset(&is, 0, offsetof(cudaFuncAttributes, reserved));  // in an object of format 1, it is shorter
     const Function& function = function_of(kernel);
     is.sharedSizeBytes = function.state.backend->static_local_bytes();
     is.localSizeBytes = function.state.backend->private_bytes();
     is.maxThreadsPerBlock = static_cast<int>(most_threads(function));
     is.numRegs = registers_per_thread;
-    is.ptxVersion = is.binaryVersion = 10 * device_properties().major + device_properties().minor;
+    is.binaryVersion = 10 * device_properties().major + device_properties().minor;
+    is.ptxVersion = function.architecture != 0 ? function.architecture : is.binaryVersion;
     is.maxDynamicSharedSizeBytes = static_cast<int>(function.max_dynamic_shared);
     is.preferredShmemCarveout = function.carveout;
   });
@@ -76,4 +80,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
     require(block_size > 0, "the block has no threads");
     out(blocks) = static_cast<int>(resident_blocks(function_of(kernel), block_size, shared));
   });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
+                                                                   size_t shared, unsigned /*flags*/) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared);
 }

@@ -1,6 +1,9 @@
+#include "compiler/clang/inputs.hpp"
 #include "core/geometry.hpp"
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -9,7 +12,8 @@ struct Configuration {
   dim3 grid, block;
   std::size_t shared = 0;
   cudaStream_t stream = nullptr;
-  backend::CallSite where;
+  backend::CallSite where{};
+  bool is_cooperative = false;
 };
 
 /// The arguments of a launch may have launches of their own. It is no vector, since a static destructor may launch
@@ -18,7 +22,32 @@ constinit thread_local std::array<Configuration, 16> configurations{};
 thread_local std::size_t configuration_count = 0;
 thread_local backend::CallSite next_site;
 
-void launch(Function& function, const Configuration& how, void** values) try {
+/// A launch that has been found lawful, with its own copy of the arguments.
+class Prepared : public cudaKernelNodeParams {
+ public:
+  Prepared(const void* kernel, const Configuration& how, void** values);
+  Prepared(const Prepared&) = delete;
+  Prepared& operator=(const Prepared&) = delete;
+
+  void issue(cudaStream_t stream);
+
+ private:
+  std::shared_ptr<backend::Kernel> code_;
+  backend::Geometry geometry_;
+  backend::CallSite where_;
+  bool is_cooperative_;
+  std::vector<std::string> values_;
+  std::vector<void*> pointers_;
+  std::vector<backend::Argument> arguments_;
+};
+
+Prepared::Prepared(const void* kernel, const Configuration& how, void** values) try
+    : cudaKernelNodeParams{const_cast<void*>(kernel),         how.grid, how.block,
+                           static_cast<unsigned>(how.shared), nullptr,  nullptr},
+      // A library's own line would tell the user nothing, and with none the stack is searched for the user's.
+      where_(compiler::is_library_header(how.where.file) ? backend::CallSite{} : how.where),
+      is_cooperative_(how.is_cooperative) {
+  const Function& function = function_of(kernel);
   const Signature& signature = function.state.signature;
   if (how.grid.x == 0 || how.grid.y == 0 || how.grid.z == 0)
     refuse(cudaErrorInvalidValue, "cannot launch kernel {}: the grid has no blocks", signature.name);
@@ -29,25 +58,75 @@ void launch(Function& function, const Configuration& how, void** values) try {
   };
   const Launch shape = grid(range(how.grid), range(how.block), how.shared);
   require(values != nullptr || signature.parameters.empty(), "the list of arguments is null");
-  std::vector<backend::Argument> arguments;
   for (const Parameter& parameter : signature.parameters) {
     const std::size_t size = parameter.kind == Parameter::Kind::value ? parameter.type.size : sizeof(void*);
-    arguments.push_back({.value = {static_cast<const char*>(values[arguments.size()]), size}});
+    values_.emplace_back(static_cast<const char*>(values[values_.size()]), size);
   }
-  const backend::Launch prepared{function.state.backend, settle_geometry(function.state, shape), arguments, how.where};
-  check_local_memory(function.state, prepared);
+  for (std::string& value : values_) {
+    pointers_.push_back(value.data());
+    arguments_.push_back({.value = value});
+  }
+  kernelParams = pointers_.data();
+  code_ = function.state.backend;
+  geometry_ = settle_geometry(function.state, shape);
+  check_local_memory(function.state, {code_, geometry_, arguments_, where_});
   if (how.shared > function.max_dynamic_shared) {
     refuse(cudaErrorInvalidValue,
            "cannot launch kernel {}: {} bytes of dynamic shared memory exceed its {}; raise that with "
            "cudaFuncSetAttribute",
            signature.name, how.shared, function.max_dynamic_shared);
   }
-  queue_for(how.stream).launch(prepared);
+  if (!is_cooperative_) return;
+  if (!simulation().is_simulated()) throw std::runtime_error("only the simulator has cooperative launches");
+  const std::size_t most = limits().compute_units *
+                           resident_blocks(function, std::size_t{how.block.x} * how.block.y * how.block.z, how.shared);
+  if (std::size_t{how.grid.x} * how.grid.y * how.grid.z > most)
+    refuse(cudaErrorCooperativeLaunchTooLarge, "cannot launch kernel {}: at most {} of its blocks are resident at once",
+           signature.name, most);
 } catch (const LaunchError& error) {
   throw Failure(cudaErrorInvalidValue, error.what());
 }
 
+void Prepared::issue(cudaStream_t stream) try {
+  backend::Queue& queue = queue_for(stream);
+  // The launch keeps this alive, as it does any memory whose address it may have.
+  std::shared_ptr<backend::Memory> arrivals;
+  if (is_cooperative_) {
+    backend::MemoryRequest request{.bytes = sizeof(unsigned), .label = "the grid's barrier", .is_attachment = true};
+    arrivals = simulation().allocate(request);
+    queue.fill({arrivals}, std::array{std::byte{}}, {request.bytes});
+    geometry_.grid_barrier = arrivals->address();
+  }
+  std::vector<backend::Argument> arguments = arguments_;
+  queue.launch({code_, geometry_, arguments, where_});
+} catch (const LaunchError& error) {
+  throw Failure(cudaErrorInvalidValue, error.what());
+}
+
+Operation launching(const void* kernel, const Configuration& how, void** values) {
+  const auto prepared = std::make_shared<Prepared>(kernel, how, values);
+  return {cudaGraphNodeTypeKernel, [prepared](cudaStream_t stream) { prepared->issue(stream); }, prepared};
+}
+
+void take(const cudaLaunchAttribute& attribute, Configuration& how) {
+  if (attribute.id == cudaLaunchAttributeCooperative) how.is_cooperative = attribute.val.cooperative != 0;
+  if (attribute.id == cudaLaunchAttributeClusterDimension) {
+    const auto [x, y, z] = attribute.val.clusterDim;
+    if (std::max({x, y, z}) > 1) throw std::runtime_error("simgpu has no clusters of several blocks");
+  }
+  // These two record an event while the kernel runs. The rest only tune a GPU.
+  constexpr int programmatic_event = 7, completion_event = 12;
+  if (const int id = attribute.id; id == programmatic_event || id == completion_event)
+    throw std::runtime_error("simgpu has no launches that record events");
+}
+
 }  // namespace
+
+Operation launching(const cudaKernelNodeParams& how) {
+  require(how.extra == nullptr, "the arguments are not in kernelParams");
+  return launching(how.func, {how.gridDim, how.blockDim, how.sharedMemBytes}, how.kernelParams);
+}
+
 }  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
@@ -73,7 +152,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   const Configuration how{grid, block, shared, stream, std::exchange(next_site, {})};
   return api([&] {
     try {
-      launch(function_of(kernel), how, arguments);
+      submit(stream, launching(kernel, how, arguments));
     } catch (const Failure& failure) {
       if (how.where.line != 0) {
         simulation().note(fmt::format("{}:{}: {}", how.where.file, how.where.line, failure.what()));
@@ -81,5 +160,19 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
       }
       throw;
     }
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
+                                        cudaStream_t stream) {
+  return api([&] { submit(stream, launching(kernel, {grid, block, shared, stream, {}, true}, arguments)); });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* how, const void* kernel, void** arguments) {
+  return api([&] {
+    require(how != nullptr && (how->attrs != nullptr || how->numAttrs == 0), "the configuration is null");
+    Configuration own{how->gridDim, how->blockDim, how->dynamicSmemBytes};
+    for (const cudaLaunchAttribute& attribute : std::span(how->attrs, how->numAttrs)) take(attribute, own);
+    submit(how->stream, launching(kernel, own, arguments));
   });
 }

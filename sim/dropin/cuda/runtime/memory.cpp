@@ -11,18 +11,10 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-/// The device's default pool is the only one, and it keeps nothing.
-std::uint64_t pool_threshold = 0;
-cudaMemPool_t the_pool() { return reinterpret_cast<cudaMemPool_t>(&pool_threshold); }
-
-std::uint64_t& pool_attribute(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
-  require(pool == the_pool() && attribute == cudaMemPoolAttrReleaseThreshold, "the pool or its attribute is unknown");
-  return pool_threshold;
-}
-
 void allocate(void** pointer, Kind kind, std::size_t size, unsigned flags = 0) {
   void*& made = out(pointer);
   made = nullptr;
+  refuse_during_capture(false);
   if (size != 0) made = std::bit_cast<void*>(make_allocation(kind, size, flags).address);
 }
 
@@ -35,30 +27,11 @@ std::size_t allocate_rows(void** pointer, std::size_t width, std::size_t height,
   return pitch;
 }
 
-/// The allocation that begins at `pointer`, if it is live and of one of those kinds.
-const Allocation& allocation_to_free(const void* pointer, std::initializer_list<Kind> kinds) {
-  const std::uintptr_t address = number_of(pointer);
-  const Allocation* allocation = allocation_near(address);
-  if (allocation == nullptr)
-    refuse_mistake({.kind = Finding::Kind::address_space, .message = "is given a pointer that no CUDA call allocated"});
-  const auto mistake = [&](Finding::Kind kind, std::string_view before, std::string_view after) {
-    refuse_mistake(allocation->finding(kind, address, "frees",
-                                       fmt::format("is given {}{}{}", before, allocation->description(), after)));
-  };
-  if (!allocation->memory) mistake(Finding::Kind::use_after_free, "", ", which has been freed already");
-  if (std::ranges::count(kinds, allocation->kind) == 0)
-    mistake(Finding::Kind::address_space, "", ", which is not its to free");
-  if (address != allocation->address)
-    mistake(Finding::Kind::out_of_bounds,
-            fmt::format("byte {} of ", static_cast<std::int64_t>(address - allocation->address)),
-            ", and not its start");
-  return *allocation;
-}
-
 /// Freeing waits for the whole device, as it does on a GPU.
 void free_now(const void* pointer, std::initializer_list<Kind> kinds) {
   if (pointer == nullptr) return;
   const Allocation& allocation = allocation_to_free(pointer, kinds);
+  refuse_during_capture(false);
   await_device();
   free_allocation(allocation);
 }
@@ -80,6 +53,10 @@ const Allocation& pinned_allocation_at(const void* pointer) {
 
 bool is_managed(const Allocation& allocation) {
   return allocation.is_on_host && (allocation.kind == Kind::managed || allocation.kind == Kind::variable);
+}
+
+int device_at(const cudaMemLocation& place) {
+  return place.type == cudaMemLocationTypeDevice ? place.id : cudaCpuDeviceId;
 }
 
 /// Hints change nothing here, but they must be about managed memory.
@@ -133,36 +110,12 @@ cudaError_t cudaMallocHost(void** pointer, size_t size) {
   return api([&] { allocate(pointer, Kind::pinned, size); });
 }
 
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
-  return api([&] {
-    pool_attribute(pool, cudaMemPoolAttrReleaseThreshold);
-    auto& queue = queue_for(stream);
-    allocate(pointer, Kind::device, size);
-    if (size != 0)
-      simulation().support().claim(queue, {allocation_near(number_of(*pointer))->memory}, {size}, "the allocation");
-  });
-}
-
-cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
-  return cudaMallocFromPoolAsync(pointer, size, the_pool(), stream);
-}
-
 cudaError_t cudaFree(void* pointer) {
   return api([&] { free_now(pointer, {Kind::device, Kind::managed}); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
   return api([&] { free_now(pointer, {Kind::pinned}); });
-}
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return api([&] {
-    auto& queue = queue_for(stream);
-    if (pointer == nullptr) return;
-    const Allocation& allocation = allocation_to_free(pointer, {Kind::device});
-    simulation().support().claim(queue, {allocation.memory}, {allocation.size}, "the freeing");
-    free_allocation(allocation);
-  });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
@@ -201,13 +154,14 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return api([&] {
     void* own = const_cast<void*>(pointer);
     const Allocation* allocation = live_allocation_at(pointer);
-    if (allocation == nullptr) {
-      out(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, own};
-    } else if (allocation->is_on_host) {
-      out(attributes) = {is_managed(*allocation) ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, own, own};
-    } else {
-      out(attributes) = {cudaMemoryTypeDevice, 0, own, nullptr};
-    }
+    cudaPointerAttributes& is = out(attributes);  // in an object of format 1, it ends before `reserved`
+    const bool is_on_host = allocation == nullptr || allocation->is_on_host;
+    is.type = is_on_host ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
+    if (allocation == nullptr) is.type = cudaMemoryTypeUnregistered;
+    if (allocation != nullptr && is_managed(*allocation)) is.type = cudaMemoryTypeManaged;
+    is.device = allocation != nullptr ? 0 : cudaInvalidDeviceId;
+    is.devicePointer = allocation != nullptr ? own : nullptr;
+    is.hostPointer = is_on_host ? own : nullptr;
   });
 }
 
@@ -218,17 +172,18 @@ cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
   });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocation to, unsigned /*flags*/,
+                                 cudaStream_t stream) {
   return api([&] {
-    queue_for(stream);
-    check_hint(pointer, size, device);
+    if (capture_point_of(stream) == nullptr) queue_for(stream);
+    check_hint(pointer, size, device_at(to));
   });
 }
 
-cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise advice, cudaMemLocation place) {
   return api([&] {
     require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy, "the advice is unknown");
-    check_hint(pointer, size, advice > cudaMemAdviseUnsetReadMostly ? device : 0);
+    check_hint(pointer, size, advice > cudaMemAdviseUnsetReadMostly ? device_at(place) : 0);
   });
 }
 
@@ -239,25 +194,6 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
     queue_for(stream);
     check_hint(pointer, size, 0);
   });
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-  return api([&] {
-    check_device(device);
-    out(pool) = the_pool();
-  });
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  return api([&] { pool_attribute(pool, attribute) = out(static_cast<std::uint64_t*>(value)); });
-}
-
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  return api([&] { out(static_cast<std::uint64_t*>(value)) = pool_attribute(pool, attribute); });
-}
-
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*size*/) {
-  return api([&] { pool_attribute(pool, cudaMemPoolAttrReleaseThreshold); });
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

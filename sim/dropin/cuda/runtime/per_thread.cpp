@@ -11,6 +11,10 @@
 
 #include <simgpu/runtime_api.h>
 
+#include <simgpu/graph_api.h>
+#include <simgpu/launch_api.h>
+#include <simgpu/texture_api.h>
+
 #include "dropin/cuda/objects/per_thread_call.hpp"
 
 namespace simgpu::cudart {

@@ -35,6 +35,24 @@ cudaDeviceProp describe(const DeviceProperties& profile) {
   is.memoryClockRate = 2'619'000;
   is.memoryBusWidth = 5120;
   is.l2CacheSize = 50 << 20;
+  is.persistingL2CacheMaxSize = is.l2CacheSize / 8 * 5;
+  is.accessPolicyMaxWindowSize = 128 << 20;
+  is.surfaceAlignment = pitch_alignment;
+  const auto set = [](std::span<int> sizes, std::initializer_list<int> values) {
+    std::ranges::copy(values, sizes.begin());
+  };
+  is.maxTexture1D = 131072;
+  is.maxSurface1D = 32768;
+  for (const std::span sizes : {std::span(is.maxTexture2D), std::span(is.maxSurface2D)}) set(sizes, {131072, 65536});
+  for (const std::span sizes : {std::span(is.maxTexture3D), std::span(is.maxSurface3D)})
+    set(sizes, {16384, 16384, 16384});
+  for (const std::span sizes : {std::span(is.maxTexture1DLayered), std::span(is.maxSurface1DLayered)})
+    set(sizes, {32768, 2048});
+  for (const std::span sizes : {std::span(is.maxTexture2DLayered), std::span(is.maxSurface2DLayered)})
+    set(sizes, {32768, 32768, 2048});
+  set(is.maxTexture2DLinear, {131072, 65000, 2097120});
+  set(is.maxTexture2DGather, {32768, 32768});
+  is.cooperativeLaunch = simulation().is_simulated() ? 1 : 0;
   is.asyncEngineCount = is.singleToDoublePrecisionPerfRatio = 2;
   for (int* has : {&is.deviceOverlap, &is.canMapHostMemory, &is.concurrentKernels, &is.unifiedAddressing,
                    &is.managedMemory, &is.concurrentManagedAccess, &is.streamPrioritiesSupported,
@@ -104,6 +122,21 @@ int attribute_of(const cudaDeviceProp& is, cudaDeviceAttr attribute) {
     case cudaDevAttrReservedSharedMemoryPerBlock: return as_int(is.reservedSharedMemPerBlock);
     case cudaDevAttrMemoryPoolsSupported: return is.memoryPoolsSupported;
     case cudaDevAttrClusterLaunch: return is.clusterLaunch;
+    case cudaDevAttrMaxTexture1DWidth: return is.maxTexture1D;
+    case cudaDevAttrMaxTexture2DWidth: return is.maxTexture2D[0];
+    case cudaDevAttrMaxTexture2DHeight: return is.maxTexture2D[1];
+    case cudaDevAttrMaxTexture3DWidth: return is.maxTexture3D[0];
+    case cudaDevAttrMaxTexture3DHeight: return is.maxTexture3D[1];
+    case cudaDevAttrMaxTexture3DDepth: return is.maxTexture3D[2];
+    case cudaDevAttrMaxTexture2DLayeredWidth: return is.maxTexture2DLayered[0];
+    case cudaDevAttrMaxTexture2DLayeredHeight: return is.maxTexture2DLayered[1];
+    case cudaDevAttrMaxTexture2DLayeredLayers: return is.maxTexture2DLayered[2];
+    case cudaDevAttrSurfaceAlignment: return as_int(is.surfaceAlignment);
+    case cudaDevAttrMaxTexture1DLinearWidth: return most_linear_texels;
+    case cudaDevAttrMultiGpuBoardGroupID: return is.multiGpuBoardGroupID;
+    case cudaDevAttrMaxAccessPolicyWindowSize: return is.accessPolicyMaxWindowSize;
+    case cudaDevAttrHostRegisterReadOnlySupported: return is.hostRegisterReadOnlySupported;
+    case cudaDevAttrMemoryPoolSupportedHandleTypes: return as_int(is.memoryPoolSupportedHandleTypes);
   }
   refuse(cudaErrorInvalidValue, "{} is no attribute that the simulator knows", static_cast<int>(attribute));
 }

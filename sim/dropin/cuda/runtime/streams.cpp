@@ -2,10 +2,20 @@
 
 #include "dropin/cuda/objects/process.hpp"
 #include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
+
+simgpu::cudart::Operation simgpu::cudart::calling(cudaHostFn_t function, void* data) {
+  require(function != nullptr, "the function is null");
+  return {cudaGraphNodeTypeHost, [=](cudaStream_t stream) {
+            simulation().support().call_on_host(queue_for(stream), [=] { run_callback([&] { function(data); }); });
+          }};
+}
 
 using namespace simgpu::cudart;
 
 constexpr int highest_priority = -5;
+
+static Stream& settings_of(cudaStream_t stream) { return is_default(stream) ? lasting<Stream>() : stream_of(stream); }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return api([&] {
@@ -40,10 +50,39 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   });
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
   return api([&] {
     if (!is_default(stream)) stream_of(stream);
-    out(status) = cudaStreamCaptureStatusNone;
+    out(device) = 0;
+  });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return api([&] { out(id) = std::bit_cast<std::uintptr_t>(is_default(stream) ? nullptr : &stream_of(stream)); });
+}
+
+// The window and the policy only tune a GPU, so they are just kept.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue* value) {
+  return api([&] {
+    Stream& own = settings_of(stream);
+    switch (id) {
+      case cudaStreamAttributeAccessPolicyWindow: own.window = out(value).accessPolicyWindow; break;
+      case cudaStreamAttributeSynchronizationPolicy: own.policy = out(value).syncPolicy; break;
+      case cudaStreamAttributePriority: own.priority = std::clamp(out(value).priority, highest_priority, 0); break;
+      default: refuse(cudaErrorInvalidValue, "the attribute is no stream's");
+    }
+  });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cudaStreamAttrValue* value) {
+  return api([&] {
+    const Stream& own = settings_of(stream);
+    switch (id) {
+      case cudaStreamAttributeAccessPolicyWindow: out(value).accessPolicyWindow = own.window; break;
+      case cudaStreamAttributeSynchronizationPolicy: out(value).syncPolicy = own.policy; break;
+      case cudaStreamAttributePriority: out(value).priority = own.priority; break;
+      default: refuse(cudaErrorInvalidValue, "the attribute is no stream's");
+    }
   });
 }
 
@@ -55,15 +94,17 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return api([&] { poll(*queue_to_await(stream).record()); });
 }
 
-cudaError_t cudaDeviceSynchronize() { return api(await_device); }
+cudaError_t cudaDeviceSynchronize() {
+  return api([] {
+    refuse_during_capture(true);
+    await_device();
+  });
+}
 
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return api([&] {
-    require(function != nullptr, "the function is null");
-    simulation().support().call_on_host(queue_for(stream), [=] { run_callback([&] { function(data); }); });
-  });
+  return api([&] { submit(stream, calling(function, data)); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
