@@ -30,6 +30,7 @@ plain_sources += files(
   'device/mirror.cpp',
   'device/program.cpp',
   'device/queue.cpp',
+  'device/run_compute.cpp',
   'device/run_launch.cpp',
   'device/settings.cpp',
   'device/shared_memory.cpp',

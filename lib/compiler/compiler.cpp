@@ -9,6 +9,7 @@
 #include "compiler/interface.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
+#include "compiler/nvcc_dialect.hpp"
 #include "compiler/passes/passes.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
@@ -47,6 +48,7 @@ std::string cache_key(const std::string& clang, const Source& source) {
 std::unique_ptr<llvm::Module> read_output(const ClangOutput& output, llvm::LLVMContext& context) {
   auto ir = read_bitcode(output.bitcode, context);
   ir->setSourceFileName("");  // it may be a temporary path, and the same source must give the same bytes
+  restore_shared_variables(*ir);
   return ir;
 }
 

@@ -15,6 +15,16 @@ struct Module;
 
 namespace simgpu::backend {
 
+/// The device's memory, for a math library's work. The host's side of each box has no gaps.
+struct ComputeMemory {
+  virtual ~ComputeMemory() = default;
+  /// `name` is the operand's, for the finding if its bytes have no value.
+  virtual void read(std::byte* target, const Place& source, const Box& box, std::string_view name) = 0;
+  virtual void write(const Place& target, const std::byte* source, const Box& box) = 0;
+  /// Reports a finding on the line of the call.
+  virtual void report(Finding finding) = 0;
+};
+
 /// What the runtime needs of a device, beyond core's interface. The simulator and the CUDA backend have it.
 struct RuntimeSupport {
   /// Memory that the device knows, whoever allocated it.

@@ -47,7 +47,7 @@ SIMGPU_API Source make_source(const std::filesystem::path& file, std::string tex
 SIMGPU_API unsigned architecture_number(std::string_view name);
 
 /// `text` behind a directive that gives it `name` in messages and debug information.
-std::string with_file_name(std::string_view name, std::string_view text);
+SIMGPU_API std::string with_file_name(std::string_view name, std::string_view text);
 
 /// Takes what follows -D: NAME or NAME=VALUE.
 SIMGPU_API void add_define(BuildOptions& options, const std::string& word);

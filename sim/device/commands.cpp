@@ -49,6 +49,11 @@ bool execute(const commands::Claim& claim, const Running& running) {
   return true;
 }
 
+bool execute(const commands::Compute& compute, const Running& running) {
+  run_compute(compute, running);
+  return true;
+}
+
 /// Each instruction's accesses count as the command's, on that instruction's line.
 void visit_as_callback(const CallbackAccesses::Site& site, const Running& running) {
   CommandInfo command = running.command;

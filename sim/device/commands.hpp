@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/cuda_runtime.hpp"
 #include "device/transfers.hpp"
 #include "runtime/job.hpp"
 
@@ -58,11 +59,16 @@ struct Claim {
   backend::Box box;
 };
 
+/// A call of a math library.
+struct Compute {
+  std::function<void(backend::ComputeMemory&)> work;
+};
+
 }  // namespace commands
 
 /// Every kind of command. Each has an `execute` in commands.cpp.
 using Work = std::variant<commands::Upload, commands::Download, commands::Copy, commands::Fill, QueuedLaunch,
-                          commands::WaitFor, commands::HostCall, commands::Claim>;
+                          commands::WaitFor, commands::HostCall, commands::Claim, commands::Compute>;
 
 /// What a command does when it cannot go on without the host: a callback that sleeps, or a kernel that polls a flag.
 enum class Pace : std::uint8_t { may_pause, to_the_end };
@@ -84,6 +90,7 @@ struct Running {
 /// Carries the command out, and gives its findings to the machine. Returns false if it has paused.
 bool run_command(const Work& work, const Running& running);
 bool run_launch(const QueuedLaunch& launch, const Running& running);
+void run_compute(const commands::Compute& compute, const Running& running);
 
 /// Whether running it before the host asks for it might block, on another stream or in a program's callback.
 bool may_block(const Work& work);

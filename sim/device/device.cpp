@@ -191,6 +191,10 @@ class SimulatedDevice : public LowLevel {
   [[nodiscard]] bool is_checked() const override { return machine_.addresses.checked(); }
   [[nodiscard]] bool wants_leaks() const override { return machine_.settings.report.checks.leak; }
 
+  void compute(backend::Queue& queue, std::string name, std::function<void(backend::ComputeMemory&)> work) override {
+    sim::compute(queue, std::move(name), std::move(work));
+  }
+
   void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {
     const std::scoped_lock lock(machine_.mutex);
     const OwnAccess access(range_on_host(source, {}, {bytes}), false);

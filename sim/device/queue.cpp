@@ -179,6 +179,15 @@ class Queue : public backend::Queue {
     submit(std::move(command), 0, commands::HostCall{std::move(function)});
   }
 
+  void compute(std::string name, std::function<void(backend::ComputeMemory&)> work) {
+    const std::scoped_lock lock(on_.machine.mutex);
+    on_.machine.injector.pass(Injector::Call::launch, "a launch");
+    CommandInfo command = accept({.kind = Command::Kind::launch, .name = name}, name, false);
+    if (!command.trace) command.trace = std::make_shared<const StackTrace>(StackTrace::here());
+    ++report::Outbox::get().launches().unfinished;
+    submit(std::move(command), 0, commands::Compute{std::move(work)});
+  }
+
   void claim(const Place& place, const Box& box, std::string name) {
     const std::scoped_lock lock(on_.machine.mutex);
     on_.timeline.submit(on_.stream, {next_command(std::move(name)), commands::Claim{place, box}});
@@ -272,6 +281,10 @@ std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline,
 
 void call_on_host(backend::Queue& queue, std::function<void()> function) {
   static_cast<Queue&>(queue).call(std::move(function));
+}
+
+void compute(backend::Queue& queue, std::string name, std::function<void(backend::ComputeMemory&)> work) {
+  static_cast<Queue&>(queue).compute(std::move(name), std::move(work));
 }
 
 void claim(backend::Queue& queue, const Place& place, const Box& box, std::string name) {

@@ -39,6 +39,12 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
 )]
 
 cudart_sources = files(
+  'cuda/libraries/blas.cpp',
+  'cuda/libraries/call.cpp',
+  'cuda/libraries/cublas.cpp',
+  'cuda/libraries/cufft.cpp',
+  'cuda/libraries/curand.cpp',
+  'cuda/libraries/cusparse.cpp',
   'cuda/objects/allocations.cpp',
   'cuda/objects/api.cpp',
   'cuda/objects/arrays.cpp',
@@ -73,13 +79,14 @@ per_thread = static_library('simgpu_per_thread', 'cuda/runtime/per_thread.cpp', 
 # A program must have one copy of the library, so of a static one it takes this one's.
 cudart_library = shared_library('simgpu_cudart', cudart_sources,
   include_directories: cuda_includes,
+  cpp_args: '-D__SIMGPU_RUNTIME__',
   link_whole: is_static ? [per_thread, simgpu_library] : per_thread,
   cpp_pch: get_option('unity') == 'on' ? [] : 'cuda/precompiled.hpp',
   link_with: simulation,
   link_args: '-Wl,-z,nodelete',
   install: true,
   install_rpath: '$ORIGIN',
-  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + dependency('dl')},
+  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep]},
 )
 dropins += cudart_library
 install_subdir('../../lib/compiler/cuda_headers', install_dir: get_option('libdir') / 'simgpu')

@@ -19,6 +19,13 @@ foreach package, found : {
   endif
 endforeach
 
+if has_sim
+  eigen_dep = dependency('eigen3', version: '>=3.4', required: false, include_type: 'system')
+  if not eigen_dep.found()
+    missing += 'libeigen3-dev'
+  endif
+endif
+
 if (has_opencl or has_sim) and not cpp.has_header('CL/cl.h')
   missing += 'opencl-c-headers'
 endif

@@ -14,7 +14,7 @@ FLAGS = """
     -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_90
     --cuda-feature=+ptx80 --cuda-noopt-device-debug -std=c++17 -ffp-contract=fast -Wno-c++11-narrowing
     -ftemplate-depth=1024 -isystem /simgpu/cuda -include simgpu/prelude.h -O2 -g -fno-finite-loops
-    -Xclang -emit-pch -Xclang -fno-pch-timestamp -fpch-instantiate-templates -S
+    -Xclang -fcuda-allow-variadic-functions -Xclang -emit-pch -Xclang -fno-pch-timestamp -fpch-instantiate-templates -S
 """
 
 

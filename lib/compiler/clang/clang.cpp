@@ -106,6 +106,8 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "-std=" + options.standard,
                                  options.contract ? "-ffp-contract=fast" : "-ffp-contract=off",
                                  "-Wno-c++11-narrowing",
+                                 "-Xclang",
+                                 "-fcuda-allow-variadic-functions",
                                  fmt::format("-ftemplate-depth={}", limit::template_depth.value()),
                                  "-isystem",
                                  fmt::format("{}/cuda", virtual_folder)};

@@ -36,8 +36,9 @@ std::string overlay_without_toolkit(std::span<const std::filesystem::path> folde
     if (!is_toolkit(folder)) continue;
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(folder))) {
       if (llvm::json::isUTF8(entry.path().string()) && is_from_toolkit(entry))
-        roots.push_back(llvm::json::Object{
-            {"type", "file"}, {"name", entry.path().string()}, {"external-contents", "/nonexistent"}});
+        roots.push_back(llvm::json::Object{{"type", entry.is_directory() ? "directory-remap" : "file"},
+                                           {"name", entry.path().string()},
+                                           {"external-contents", "/nonexistent"}});
     }
   }
   return llvm::formatv("{0}", llvm::json::Value(llvm::json::Object{{"version", 0}, {"roots", std::move(roots)}})).str();

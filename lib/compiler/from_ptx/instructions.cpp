@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "compiler/from_ptx/matrices.hpp"
 #include "compiler/from_ptx/memory.hpp"
 #include "compiler/from_ptx/video.hpp"
 
@@ -26,6 +27,12 @@ void simplify(Statement& statement) {
     if (word == "shared::cta" || word == "shared::cluster") word = "shared";
     if (word == "cluster" && statement.words.front() != "barrier") word = "cta";
   }
+  // The table's barriers in memory always release and acquire.
+  if (statement.has("mbarrier")) {
+    constexpr std::array<std::string_view, 5> implied{"release", "acquire", "relaxed", "cta", "noComplete"};
+    std::erase_if(statement.words, [&](const std::string& word) { return llvm::is_contained(implied, word); });
+  }
+  std::erase(statement.words, "mbarrier::complete_tx::bytes");
 }
 
 class Emitter {
@@ -44,7 +51,8 @@ class Emitter {
     } else if (opcode == "set" && statement.operands.size() >= 3 && statement.words.size() >= 4) {
       set_value(statement);
     } else if (!emit_memory_access(builder_, registers_, table_, statement) &&
-               !emit_video(builder_, registers_, statement)) {
+               !emit_video(builder_, registers_, statement) &&
+               !emit_matrices(builder_, registers_, table_, statement)) {
       call_table(statement);
     }
   }
@@ -122,7 +130,8 @@ class Emitter {
                               : flushed(statement, registers_.read(operand, parameter.getType()), false));
     }
     // In place of its source's size, an asynchronous copy may have a predicate that says to ignore the source.
-    if (statement.has("async") && arguments.size() == 4 && registers_.is_predicate(statement.operands[3].text))
+    if (statement.has("async") && !statement.has("bulk") && arguments.size() == 4 &&
+        registers_.is_predicate(statement.operands[3].text))
       arguments[3] = builder_.CreateSelect(builder_.CreateIsNull(arguments[3]), arguments[2], builder_.getInt32(0));
     return flushed(statement, builder_.CreateCall(entry, arguments), true);
   }

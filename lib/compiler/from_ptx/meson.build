@@ -2,6 +2,7 @@ llvm_sources += files(
   'expression.cpp',
   'inline_asm.cpp',
   'instructions.cpp',
+  'matrices.cpp',
   'memory.cpp',
   'registers.cpp',
   'table.cpp',
@@ -11,6 +12,8 @@ llvm_sources += files(
 table_sources = files(
   'table/conversions.cl',
   'table/integers.cl',
+  'table/matrices.cl',
+  'table/mbarrier.cl',
   'table/reals.cl',
   'table/synchronization.cl',
   'table/system.cl',

@@ -14,6 +14,7 @@
 #include "compiler/compiler.hpp"
 #include "compiler/host_accesses.hpp"
 #include "compiler/host_object.hpp"
+#include "compiler/nvcc_dialect.hpp"
 #include "compiler/nvcc_rules.hpp"
 #include "jit/build.hpp"
 #include "module/digest.hpp"
@@ -118,9 +119,42 @@ Source device_side_of(const CcFlags& flags, const std::string& file) {
   return source;
 }
 
-TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file) {
+/// The files of one compilation that Clang must read in another form.
+class Mends {
+ public:
+  bool add(std::string_view log) { return compiler::mend_nvcc_dialect(log, files_); }
+
+  /// With a `source`, they are for the device's side, which has the main file's text from there.
+  [[nodiscard]] Words flags(const Source* source = nullptr) const {
+    Words words;
+    for (const auto& [file, text] : files_) {
+      const bool is_main = source != nullptr && file == source->options.name;
+      const std::string copy = std::to_string(words.size());
+      workspace_.write(copy, is_main ? with_file_name(file, text) : text);
+      words = words + Words{"-Xclang", "-remap-file", "-Xclang",
+                            (is_main ? source->file.string() : file) + ';' + workspace_.path(copy)};
+    }
+    return words;
+  }
+
+ private:
+  compiler::MendedFiles files_;
+  Workspace workspace_;
+};
+
+TranslationUnit compile_mending(Source& source, Mends& mends) {
+  for (const Words plain = source.clang_flags;; source.clang_flags = plain + mends.flags(&source)) {
+    try {
+      return compiler::compile_unit(source);
+    } catch (const Error& error) {
+      if (error.code() != Errc::compile_failed || !mends.add(error.what())) throw;
+    }
+  }
+}
+
+TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file, Mends& mends) {
   Source source = device_side_of(flags, file);
-  TranslationUnit unit = compiler::compile_unit(source);
+  TranslationUnit unit = compile_mending(source, mends);
   compiler::apply_nvcc_rules(unit, flags.architecture(), [&] {
     source.clang_flags = source.clang_flags + Words{compiler::marking_flags.begin(), compiler::marking_flags.end()};
     return compiler::compile_unit(source);
@@ -165,6 +199,8 @@ Words clang_for(std::string_view side, const CcFlags& flags, const std::string& 
                "-Xclang",
                "-target-sdk-version=12.5",  // the latest that Clang 19 knows; it decides how a launch is called
                "-Wno-c++11-narrowing",
+               "-Xclang",
+               "-fcuda-allow-variadic-functions",
                "-Wno-unknown-warning-option",
                "-Qunused-arguments",
                "-include",
@@ -187,14 +223,15 @@ void write_cuda_dependencies(const CcFlags& flags, const std::string& file, cons
 }
 
 void compile_cuda(const CcFlags& flags, const std::string& file, const std::string& output) {
+  Mends mends;
   ObjectFile device{flags.is_relocatable ? ObjectFile::Kind::object : ObjectFile::Kind::executable,
-                    {compile_device_side(flags, file)}};
+                    {compile_device_side(flags, file, mends)}};
   if (!flags.is_relocatable) check_device_code(device.units);
   const Workspace workspace;
   workspace.write("device", write_embedded_code(device, flags.architecture()));
   compile_host_side(
       flags,
-      clang_for("host", flags, file) +
+      clang_for("host", flags, file) + mends.flags() +
           Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", workspace.path("device"), file},
       output, [&](const std::string& bitcode) { return compiler::adapt_host_code(bitcode, device.units.front()); });
 }

@@ -38,6 +38,10 @@
 #endif
 #define __global__ __SIMGPU_CUDA_ATTRIBUTE(global)
 #define __shared__ __SIMGPU_CUDA_ATTRIBUTE(shared)
+// lib/compiler/nvcc_dialect.cpp puts these in the place of words of the same length.
+#define __shared_1 static __shared_2
+#define __shared_2 __SIMGPU_CUDA_ATTRIBUTE(device, section("simgpu_shared"))
+#define __ALGN_ _Alignas
 #define __launch_bounds__(...) __SIMGPU_CUDA_ATTRIBUTE(launch_bounds(__VA_ARGS__))
 #ifdef __SIMGPU_CC__
 #define __managed__ __SIMGPU_CUDA_ATTRIBUTE(device, section("simgpu_managed"))

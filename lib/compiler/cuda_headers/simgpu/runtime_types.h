@@ -28,7 +28,19 @@ __SIMGPU_ENUM(cudaError) {
   cudaErrorStreamCaptureUnsupported = 900, cudaErrorStreamCaptureInvalidated = 901, cudaErrorStreamCaptureMerge = 902,
   cudaErrorStreamCaptureUnmatched = 903, cudaErrorStreamCaptureUnjoined = 904, cudaErrorStreamCaptureIsolation = 905,
   cudaErrorStreamCaptureImplicit = 906, cudaErrorCapturedEvent = 907, cudaErrorStreamCaptureWrongThread = 908,
-  cudaErrorTimeout = 909, cudaErrorGraphExecUpdateFailure = 910, cudaErrorUnknown = 999
+  cudaErrorTimeout = 909, cudaErrorGraphExecUpdateFailure = 910, cudaErrorUnknown = 999,
+  // The runtime never returns these, but programs name them.
+  cudaErrorProfilerDisabled = 5, cudaErrorInvalidTextureBinding = 19, cudaErrorNotYetImplemented = 31,
+  cudaErrorCallRequiresNewerDriver = 36, cudaErrorInvalidSurface = 37, cudaErrorDuplicateVariableName = 43,
+  cudaErrorDuplicateTextureName = 44, cudaErrorDuplicateSurfaceName = 45, cudaErrorIncompatibleDriverContext = 49,
+  cudaErrorPriorLaunchFailure = 53, cudaErrorLaunchMaxDepthExceeded = 65, cudaErrorLaunchFileScopedTex = 66,
+  cudaErrorLaunchFileScopedSurf = 67, cudaErrorSyncDepthExceeded = 68, cudaErrorLaunchPendingCountExceeded = 69,
+  cudaErrorStartupFailure = 127, cudaErrorDeviceUninitialized = 201, cudaErrorMapBufferObjectFailed = 205,
+  cudaErrorUnmapBufferObjectFailed = 206, cudaErrorAlreadyMapped = 208, cudaErrorDeviceAlreadyInUse = 216,
+  cudaErrorUnsupportedPtxVersion = 222, cudaErrorSharedObjectSymbolNotFound = 302,
+  cudaErrorSharedObjectInitFailed = 303, cudaErrorOperatingSystem = 304, cudaErrorTooManyPeers = 711,
+  cudaErrorSystemNotReady = 802, cudaErrorSystemDriverMismatch = 803, cudaErrorInvalidClusterSize = 912,
+  cudaErrorApiFailureBase = 10000
 };
 __SIMGPU_ENUM(cudaDeviceAttr) {
   cudaDevAttrMaxThreadsPerBlock = 1, cudaDevAttrMaxBlockDimX = 2, cudaDevAttrMaxBlockDimY = 3,
@@ -60,6 +72,7 @@ __SIMGPU_ENUM(cudaDeviceAttr) {
   cudaDevAttrMaxAccessPolicyWindowSize = 109, cudaDevAttrHostRegisterReadOnlySupported = 113,
   cudaDevAttrMemoryPoolSupportedHandleTypes = 119
 };
+__SIMGPU_ENUM(cudaRoundMode) { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 __SIMGPU_ENUM(cudaMemcpyKind) {
   cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice, cudaMemcpyDefault
 };

@@ -239,6 +239,10 @@ void set_volume(const cudaPitchedPtr& volume, int value, const cudaExtent& exten
 
 }  // namespace
 
+backend::Place place_of(const void* start, const Pitches& pitches, const Box& box, std::string_view verb) {
+  return place_in(*locate({start, pitches}, box, Claim::device, verb), {start, pitches});
+}
+
 Operation copying(const cudaMemcpy3DParms& how) {
   return {cudaGraphNodeTypeMemcpy, [how](cudaStream_t stream) { copy_volume(&how, stream); }};
 }

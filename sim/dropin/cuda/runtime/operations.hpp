@@ -5,6 +5,10 @@
 
 namespace simgpu::cudart {
 
+/// Where the box lies in the device's memory. Anything else is a mistake, in which `verb` is such as "reads".
+backend::Place place_of(const void* start, const backend::Pitches& pitches, const backend::Box& box,
+                        std::string_view verb);
+
 /// It takes a copy of the arguments, and refuses a bad shape at once.
 Operation launching(const cudaKernelNodeParams& how);
 Operation copying(const cudaMemcpy3DParms& how);

@@ -1,0 +1,82 @@
+#include "compiler/nvcc_dialect.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
+
+#include "support/files.hpp"
+
+namespace simgpu::compiler {
+namespace {
+
+/// A `%` that begins the name of a special register needs no second one.
+void escape_registers(std::string& text, std::size_t line_start) {
+  static const llvm::Regex bare("([^%])%([a-z_]{3})");
+  const std::size_t length = text.find('\n', line_start) - line_start;
+  std::string line = text.substr(line_start, length);
+  while (bare.match(line)) line = bare.sub("\\1%%\\2", line);
+  text.replace(line_start, length, line);
+}
+
+/// A shared variable's type may have a constructor, which nothing runs. A first value of its own is still an error.
+void drop_constructor(std::string& text, std::size_t name) {
+  constexpr std::string_view keyword = "__shared__";
+  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::string_view declaration = std::string_view(text).substr(start, text.find(';', name) - start);
+  const std::size_t at = declaration.rfind(keyword, name - start);
+  if (at == std::string::npos || declaration.find_first_of("={", name - start) != std::string::npos) return;
+  static const llvm::Regex is_static("(^|[^A-Za-z0-9_])static[^A-Za-z0-9_]");
+  const llvm::StringRef own_line = declaration.substr(declaration.rfind('\n', at) + 1);
+  text.replace(start + at, keyword.size(), is_static.match(own_line) ? "__shared_2" : "__shared_1");
+}
+
+void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef error) {
+  std::size_t start = 0;
+  for (; line > 1 && start < text.size(); --line) start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  const std::size_t place = start + column - 1;
+  if (place >= text.size()) return;
+  if (error.starts_with("invalid % escape in inline assembly")) escape_registers(text, start);
+  if (error.starts_with("initialization is not supported for __shared__")) drop_constructor(text, place);
+  // `alignas` may follow `__shared__`.
+  if (error.starts_with("an attribute list cannot appear here") && text.compare(place, 7, "alignas") == 0)
+    text.replace(place, 7, "__ALGN_");
+}
+
+}  // namespace
+
+bool mend_nvcc_dialect(std::string_view log, MendedFiles& files) {
+  static const llvm::Regex placed("^(.+):([0-9]+):([0-9]+): error: (.*)$");
+  bool has_mended = false;
+  for (const llvm::StringRef line : llvm::split(log, '\n')) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (!placed.match(line, &parts)) continue;
+    const std::string file = parts[1].str();
+    const std::string before = files.contains(file) ? files[file] : read_file(file).value_or("");
+    std::string text = before;
+    mend(text, std::stoul(parts[2].str()), std::stoul(parts[3].str()), parts[4]);
+    if (text == before) continue;
+    files[file] = std::move(text);
+    has_mended = true;
+  }
+  return has_mended;
+}
+
+void restore_shared_variables(llvm::Module& ir) {
+  constexpr unsigned shared_space = 3;
+  for (llvm::GlobalVariable& old : llvm::make_early_inc_range(ir.globals())) {
+    if (old.getSection() != "simgpu_shared") continue;
+    auto* shared = new llvm::GlobalVariable(ir, old.getValueType(), false, old.getLinkage(),
+                                            llvm::UndefValue::get(old.getValueType()), "", &old,
+                                            llvm::GlobalValue::NotThreadLocal, shared_space);
+    shared->takeName(&old);
+    shared->setAlignment(old.getAlign());
+    shared->setComdat(old.getComdat());
+    shared->copyMetadata(&old, 0);
+    old.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(shared, old.getType()));
+    old.eraseFromParent();
+  }
+}
+
+}  // namespace simgpu::compiler

@@ -1,0 +1,26 @@
+/// Three things that nvcc takes and Clang does not. No flag allows them, so the text is mended where Clang has
+/// objected.
+#pragma once
+
+#include <simgpu/export.hpp>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace simgpu::compiler {
+
+/// The texts that Clang is to read in the place of files, by the names that its log gives those.
+using MendedFiles = std::map<std::string, std::string>;
+
+/// Mends what it can of the log's errors, and returns whether there was any. Every line keeps its number.
+SIMGPU_API bool mend_nvcc_dialect(std::string_view log, MendedFiles& files);
+
+/// Moves the variables that were mended to be `__device__` into shared memory, where they have no first value.
+void restore_shared_variables(llvm::Module& ir);
+
+}  // namespace simgpu::compiler
