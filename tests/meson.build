@@ -158,7 +158,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'packaging', 'refusals', 'run', 'terminal', 'verdict']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'packaging', 'refusals', 'run', 'terminal', 'toolkit', 'verdict']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,

@@ -4,8 +4,8 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
-
 #include <llvm/Object/ELFObjectFile.h>
+
 #include "compiler/ir.hpp"
 #include "support/fail.hpp"
 
@@ -59,6 +59,18 @@ void register_first(llvm::Module& host) {
   list->setInitializer(llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(list->getValueType()), entries));
 }
 
+/// Gives the host's linker a symbol for each one that device code defines or needs, so that it takes the members of an
+/// archive that only device code uses. Nothing refers to these symbols, so one that stays undefined is no error.
+void mirror_symbols(llvm::Module& host, const llvm::Module& device) {
+  for (const llvm::GlobalObject& object : device.global_objects()) {
+    if (object.hasLocalLinkage() || object.getName().starts_with("llvm.")) continue;
+    const std::string name = fmt::format(R"("__simgpu_device_{}")", object.getName().str());
+    host.appendModuleInlineAsm(
+        object.isDeclaration() ? ".globl " + name
+                               : fmt::format(".pushsection .rodata\n.weak {0}\n.hidden {0}\n{0}:\n.popsection", name));
+  }
+}
+
 }  // namespace
 
 std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& device) {
@@ -66,7 +78,9 @@ std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& dev
   const auto device_code = read_bitcode(device.bitcode, context);
   const auto host = read_bitcode(bitcode, context);
   for (llvm::Function& function : *host) {
-    if (function.getName().starts_with("__cudaRegisterLinkedBinary")) function.setName("__simgpu_register_relocatable");
+    if (!function.getName().starts_with("__cudaRegisterLinkedBinary")) continue;
+    function.setName("__simgpu_register_relocatable");
+    mirror_symbols(*host, *device_code);
   }
   for (llvm::CallInst* call : calls_of(*host, "__cudaRegisterVar")) {
     auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(call->getArgOperand(1));

@@ -32,6 +32,21 @@ void drop_constructor(std::string& text, std::size_t name) {
   text.replace(start + at, keyword.size(), is_static.match(own_line) ? "__shared_2" : "__shared_1");
 }
 
+/// Where the constructor is no constant expression, the declaration becomes that of a type, and the name a reference.
+void drop_dynamic_constructor(std::string& text, std::size_t name) {
+  static const llvm::Regex mended(
+      "^(.*)(__shared_1|static[[:space:]]+__shared_2|__shared_2[[:space:]]+static)([^;]*)$");
+  static const llvm::Regex declarator("^([A-Za-z0-9_]+)([^,;]*);");
+  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::string before = text.substr(start, name - start);
+  llvm::SmallVector<llvm::StringRef> head;
+  llvm::SmallVector<llvm::StringRef> tail;
+  if (!mended.match(before, &head) || !declarator.match(llvm::StringRef(text).substr(name), &tail)) return;
+  text.replace(
+      start, name - start + tail[0].size(),
+      (head[1] + "typedef" + head[3] + "__simgpu_type_" + tail[0] + " __SIMGPU_SHARED(" + tail[1] + ");").str());
+}
+
 void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef error) {
   std::size_t start = 0;
   for (; line > 1 && start < text.size(); --line) start = std::min(text.find('\n', start), text.size() - 1) + 1;
@@ -39,6 +54,7 @@ void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef err
   if (place >= text.size()) return;
   if (error.starts_with("invalid % escape in inline assembly")) escape_registers(text, start);
   if (error.starts_with("initialization is not supported for __shared__")) drop_constructor(text, place);
+  if (error.starts_with("dynamic initialization is not supported")) drop_dynamic_constructor(text, place);
   // `alignas` may follow `__shared__`.
   if (error.starts_with("an attribute list cannot appear here") && text.compare(place, 7, "alignas") == 0)
     text.replace(place, 7, "__ALGN_");

@@ -191,8 +191,9 @@ class SimulatedDevice : public LowLevel {
   [[nodiscard]] bool is_checked() const override { return machine_.addresses.checked(); }
   [[nodiscard]] bool wants_leaks() const override { return machine_.settings.report.checks.leak; }
 
-  void compute(backend::Queue& queue, std::string name, std::function<void(backend::ComputeMemory&)> work) override {
-    sim::compute(queue, std::move(name), std::move(work));
+  void compute(backend::Queue& queue, const std::string& name,
+               std::function<void(backend::ComputeMemory&)> work) override {
+    sim::compute(queue, name, std::move(work));
   }
 
   void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {

@@ -16,7 +16,8 @@ struct LowLevel : backend::Simulator, backend::RuntimeSupport {
   /// Writes new memory at once, outside every queue.
   virtual void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) = 0;
   /// Queues work that the host does for the device, and that counts as a launch. `name` is such as "cublasSgemm".
-  virtual void compute(backend::Queue& queue, std::string name, std::function<void(backend::ComputeMemory&)> work) = 0;
+  virtual void compute(backend::Queue& queue, const std::string& name,
+                       std::function<void(backend::ComputeMemory&)> work) = 0;
   /// As `Mappings::open`.
   [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
                                                           const backend::HostPlace& host, bool writes) = 0;

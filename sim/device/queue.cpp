@@ -179,7 +179,7 @@ class Queue : public backend::Queue {
     submit(std::move(command), 0, commands::HostCall{std::move(function)});
   }
 
-  void compute(std::string name, std::function<void(backend::ComputeMemory&)> work) {
+  void compute(const std::string& name, std::function<void(backend::ComputeMemory&)> work) {
     const std::scoped_lock lock(on_.machine.mutex);
     on_.machine.injector.pass(Injector::Call::launch, "a launch");
     CommandInfo command = accept({.kind = Command::Kind::launch, .name = name}, name, false);
@@ -283,8 +283,8 @@ void call_on_host(backend::Queue& queue, std::function<void()> function) {
   static_cast<Queue&>(queue).call(std::move(function));
 }
 
-void compute(backend::Queue& queue, std::string name, std::function<void(backend::ComputeMemory&)> work) {
-  static_cast<Queue&>(queue).compute(std::move(name), std::move(work));
+void compute(backend::Queue& queue, const std::string& name, std::function<void(backend::ComputeMemory&)> work) {
+  static_cast<Queue&>(queue).compute(name, std::move(work));
 }
 
 void claim(backend::Queue& queue, const Place& place, const Box& box, std::string name) {

@@ -33,6 +33,8 @@ inline constexpr llvm::StringLiteral uniform_frame = "__simgpu_uniform_frame";
 inline constexpr llvm::StringLiteral sync = "__simgpu_sync";
 /// `void (i32 flags)`.
 inline constexpr llvm::StringLiteral barrier = "__simgpu_barrier";
+/// `void ()`: returns from the kernel, from any depth of calls.
+inline constexpr llvm::StringLiteral exit = "__simgpu_exit";
 /// `void (i32 flags, i32 MemoryOrder, i32 MemoryScope)`.
 inline constexpr llvm::StringLiteral fence = "__simgpu_fence";
 /// The start of the name of `void (T quotient, i1 is_zero)`, which follows a division. Vectors have an i1 for each

@@ -157,7 +157,7 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
     assert not re.search("llvm|visibility|simgpu/(sim|backends)|-Wextra", own)
     assert "-O2" in next(entry["command"] for entry in commands if "simgpu_plain" in entry["file"])
     assert not [entry for entry in commands if re.search("simgpu/(tests|examples)/", entry["file"])]
-    assert not re.search("(?i)simgpu\\|.*(boost|eigen)", (build / "meson-logs" / "meson-log.txt").read_text())
+    assert not re.search("(?i)simgpu\\|.*boost", (build / "meson-logs" / "meson-log.txt").read_text())
     output("meson", "compile", cwd=build)
     assert "No errors detected" in run(build / "brightness_test", UBSAN_OPTIONS="halt_on_error=1").stderr
     assert not output(build / "fade")

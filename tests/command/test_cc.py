@@ -71,6 +71,12 @@ def test_the_variables_of_nvcc_add_flags_before_and_after(cc, tmp_path, monkeypa
     assert output(tmp_path / "show") == "800 123\n"
 
 
+def test_options_files_nest_and_unknown_flags_go_to_the_host_on_request(cc, tmp_path):
+    files = {"outer_txt": "-optf inner.txt\r\n-forward-unknown-to-host-compiler -fPIC\r\n", "inner_txt": "-DVALUE=6"}
+    succeeds(cc("--options-file=outer.txt show.cu -o show", show_cu=SHOW, **files))
+    assert output(tmp_path / "show") == "750 6\n"
+
+
 def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
     half = '__global__ void {0}(float x) {{ printf("%g\\n", x * 0.5f); }}\n'
     half += "void call_{0}() {{ {0}<<<1, 1>>>(0x1p-126f); }}\n"
@@ -90,7 +96,8 @@ def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
         ("-ftz=maybe a.cu", "-ftz=maybe"),
         ("-std=c++23 a.cu", "-std=c++23"),
         ("-arch=sm_35 a.cu", '"sm_35"'),
-        ("a.cu -lcublas", "-lcublas"),
+        ("a.cu -lcusolver", "-lcusolver"),
+        ("--options-file none.txt a.cu", "none.txt"),
         ("a.cu -o", "-o needs a value"),
         ("a.cu -o a.cu", "would overwrite"),
         ("-c a.cu a.cu -o a.o", "-o names one file"),
@@ -109,13 +116,10 @@ def test_what_cannot_be_honoured_is_refused_by_name(cc, tmp_path, words, cause):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("void f(cudaGraphExec_t g) { cudaGraphLaunch(g, 0); }", "simgpu has no graphs"),
-        ("void f() { cudaTextureDesc how; }", "simgpu has no textures"),
-        ("__global__ void k(cudaTextureObject_t t) { tex2D<float>(t, 0, 0); }", "has no textures"),
-        ("#include <thrust/sort.h>", "has no Thrust"),
-        ("#include <cub/cub.cuh>", "has no CUB"),
-        ("#include <cublas_v2.h>", "has no cuBLAS"),
-        ("#include <mma.h>", "has no tensor cores"),
+        ("void f(cudaGraph_t g) { cudaGraphAddMemAllocNode(0, g); }", "simgpu has no conditional nodes or memory"),
+        ("void f() { cudaMallocMipmappedArray(); }", "simgpu has no mipmaps"),
+        ("#include <npp.h>", "has no NPP"),
+        ("#include <cusolverDn.h>", "has no cuSOLVER"),
         ("__global__ void k(void** p) {\n*p = malloc(4); }", "a.cu:2: the simulator cannot run kernel k"),
         ("__global__ void k(int** p) { *p = new int; }", "the device's heap"),
         ("__device__ int f();\n__global__ void k() { f(); }", "a.cu:2: error: `f()` has no definition"),
@@ -142,6 +146,8 @@ def test_relocatable_code_is_checked_when_it_is_linked(cc, tmp_path):
     succeeds(cc("-lib b.o -o libb.a"))
     output("c++", "a.o", "b.o", "link.o", *output(*CC, "--libs").split(), cwd=tmp_path)
     assert output(tmp_path / "a.out") == "750 3\n"
+    succeeds(cc("a.o -L. -lb -o from_archive"))
+    assert output(tmp_path / "from_archive") == "750 3\n"
 
 
 def test_plain_cxx_and_a_shared_library_use_the_runtime(cc, tmp_path):

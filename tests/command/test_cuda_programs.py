@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
+from derived import libraries, matrices, runtime
 from harness import casefile
 from harness.checking import check, essence
 from harness.command import ROOT, Outcome, is_present, run_case, shortfall
@@ -14,10 +15,25 @@ from harness.shell import output, run
 
 CASES = [casefile.load(path) for path in casefile.collect([ROOT / "tests" / "cases" / "cuda"])]
 MISTAKES = [
-    (*found.groups(), number)
-    for number, line in enumerate((FOLDER / "errors" / "mistakes.cu").read_text().splitlines(), 1)
+    (f"errors/{file}", *found.groups(), number)
+    for file in ("mistakes", "toolkit_mistakes")
+    for number, line in enumerate((FOLDER / "errors" / f"{file}.cu").read_text().splitlines(), 1)
     if (found := re.search(r"// ([a-z-]+): ([a-z-]+)$", line))
 ]
+DERIVED = {
+    f"derived/{each.__name__}": each
+    for each in (
+        runtime.graphs,
+        runtime.thrust_and_cub,
+        runtime.textures,
+        matrices.tensor_cores,
+        libraries.math_libraries,
+    )
+}
+
+
+def expected_of(name):
+    return DERIVED[name]() if name in DERIVED else (RECORDED / f"{name}.txt").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -39,15 +55,15 @@ def nvcc():
     return ["nvcc"]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_program_prints_what_a_gpu_did_and_has_no_finding(built, name):
+@pytest.mark.parametrize("name", [*NAMES, *DERIVED])
+def test_a_program_prints_what_is_expected_and_has_no_finding(built, name):
     for settings in (
         {"SIMGPU_CHECKS": "all,leak"},
         {"SIMGPU_SEED": 5, "SIMGPU_PROFILE": "h100"},
         {"SIMGPU_CHECKS": "none"},
     ):
         printed = output(*built(name), **settings)
-        assert agree(name, printed, (RECORDED / f"{name}.txt").read_text()), printed
+        assert agree(name, printed, expected_of(name)), printed
 
 
 @pytest.mark.parametrize("crash", ["none", *CRASHES])
@@ -57,10 +73,10 @@ def test_each_error_has_the_code_that_a_gpu_gave(built, crash):
     assert done.stdout == (RECORDED / f"errors_{crash}.txt").read_text()
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_gpu_prints_what_is_recorded(nvcc, name, tmp_path):
+@pytest.mark.parametrize("name", [*NAMES, *DERIVED])
+def test_a_gpu_prints_what_is_expected(nvcc, name, tmp_path):
     printed = output(*build(nvcc, name, tmp_path))
-    assert agree(name, printed, (RECORDED / f"{name}.txt").read_text()), printed
+    assert agree(name, printed, expected_of(name)), printed
 
 
 def test_a_gpu_gives_the_recorded_codes(nvcc, tmp_path):
@@ -76,12 +92,12 @@ def test_a_failed_launch_is_told_and_other_errors_on_request(built):
     assert "cudaSetDevice returned cudaErrorInvalidDevice: there is one device" in told
 
 
-@pytest.mark.parametrize(("name", "kind", "line"), MISTAKES, ids=[each[0] for each in MISTAKES])
-def test_a_mistake_is_one_finding_on_its_line(built, name, kind, line):
+@pytest.mark.parametrize(("file", "name", "kind", "line"), MISTAKES, ids=[each[1] for each in MISTAKES])
+def test_a_mistake_is_one_finding_on_its_line(built, file, name, kind, line):
     checks = "all,leak" if kind == "leak" else "all"
-    checked = check("--checks", checks, "--", *built("errors/mistakes"), name)
+    checked = check("--checks", checks, "--", *built(file), name)
     assert [(each["kind"], each["line"]) for each in checked.findings] == [(kind, line)]
-    alone = run(*built("errors/mistakes"), name, SIMGPU_CHECKS=checks)
+    alone = run(*built(file), name, SIMGPU_CHECKS=checks)
     assert alone.returncode == 1
     assert re.search(rf"mistakes.cu:{line}(:\d+)?: {kind}: .*simgpu: 1 finding", alone.stderr, re.DOTALL)
 

@@ -48,7 +48,7 @@ MAY_USE = {
     "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "host/*", "dropin/common/*"],
     "backends/cuda": [*CORE, "module/*", "ptx/*", "compiler/compiler.hpp", "cuda/*"],
     "backends/opencl": [*CORE, "module/*", "compiler/compiler.hpp", "opencl/*"],
-    "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp"],
+    "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp", "cc/toolkit.hpp"],
     "tools/command/cc": [*VALUES, "module/*", "compiler/*", "jit/build.hpp", "../*"],
 }
 MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*", "queries/answers.hpp"]

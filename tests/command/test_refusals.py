@@ -83,9 +83,9 @@ def test_opencl_c_has_no_c_library(tmp_path):
 @pytest.mark.parametrize("file", ["k.cu", "k.cpp"])
 def test_a_toolkit_that_shares_a_folder_on_the_path_is_not_seen(file, tmp_path):
     (tmp_path / "include" / "crt").mkdir(parents=True)
-    for header in ("cuda_runtime.h", "cublas_v2.h"):
+    for header in ("cuda_runtime.h", "cusolverDn.h"):
         (tmp_path / "include" / header).write_text("#error the toolkit's")
-    (tmp_path / file).write_text("#include <cuda_runtime.h>\n#if __has_include(<cublas_v2.h>)\n#error seen\n#endif")
+    (tmp_path / file).write_text("#include <cuda_runtime.h>\n#if __has_include(<cusolverDn.h>)\n#error seen\n#endif")
     output(*CC, "-c", file, cwd=tmp_path, CPATH=tmp_path / "include")
 
 

@@ -13,12 +13,14 @@ from harness.shell import output
 FOLDER = ROOT / "tests" / "programs"
 NAMES = [*sorted(path.stem for path in FOLDER.glob("*.cu")), "library"]
 CC = [SIMGPU, "cc"]
-# What each command printed on a GPU.
+# What each command printed on a GPU. The random numbers are those that cuRAND's own code gave on a host.
 RECORDED = FOLDER / "printed"
 CRASHES = ["null", "far", "misaligned", "assert", "trap"]
 # Relative to a number, or to 1 if it is smaller. Any other program prints the same text everywhere.
 TOLERANCES = {
     "complex_fft": 1e-8,
+    "derived/math_libraries": 1e-4,
+    "derived/textures": 2e-2,
     "eigen_parallel_for": 1e-4,
     "managed_solver": 1e-8,
     "mixed_precision": 1e-2,
@@ -39,6 +41,7 @@ def build(compiler: Sequence[str], name: str, folder: Path, **variables: object)
         output("make", "-f", FOLDER / name / "Makefile", f"NVCC={shlex.join(compiler)}", cwd=folder, **variables)
         return [folder / "program", "--gtest_print_time=0"]
     flags = ["-arch=sm_90", "-std=c++17", "--extended-lambda", "--expt-relaxed-constexpr", "-I/usr/include/eigen3"]
+    flags += ["-lcublas", "-lcufft", "-lcurand", "-lcusparse"]
     output(*compiler, *flags, FOLDER / f"{name}.cu", "-o", folder / "program", **variables)
     return [folder / "program"]
 

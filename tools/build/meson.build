@@ -19,7 +19,7 @@ foreach package, found : {
   endif
 endforeach
 
-if has_sim
+if has_sim or get_option('tests').enabled()
   eigen_dep = dependency('eigen3', version: '>=3.4', required: false, include_type: 'system')
   if not eigen_dep.found()
     missing += 'libeigen3-dev'
@@ -69,9 +69,8 @@ endif
 has_tests = get_option('tests').enabled() or (get_option('tests').auto() and not meson.is_subproject() and has_sim)
 if has_tests
   boost_test_dep = dependency('boost', modules: ['unit_test_framework'], required: false, include_type: 'system')
-  eigen_dep = dependency('eigen3', version: '>=3.4', required: false, include_type: 'system')
   opencl_dep = dependency('OpenCL', required: false, include_type: 'system')
-  foreach package, found : {'libboost-test-dev': boost_test_dep, 'libeigen3-dev': eigen_dep, 'ocl-icd-opencl-dev': opencl_dep}
+  foreach package, found : {'libboost-test-dev': boost_test_dep, 'ocl-icd-opencl-dev': opencl_dep}
     has_tests = has_tests and found.found()
     if not found.found() and get_option('tests').enabled()
       missing += package

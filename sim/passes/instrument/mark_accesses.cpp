@@ -80,8 +80,9 @@ class Marker {
  private:
   /// Returns null if no mark is needed.
   llvm::Value* mark(llvm::Value* pointer, llvm::Value* size, llvm::Align align, AccessKind kind) {
+    constexpr std::uint64_t widest_access = 16;  // that a GPU has, whatever a type's alignment promises
     // An access that is marked late has been proven aligned, or made by the optimiser.
-    const auto alignment = static_cast<std::uint32_t>(even_proven_ ? 1 : std::min(align.value(), base_alignment));
+    const auto alignment = static_cast<std::uint32_t>(even_proven_ ? 1 : std::min(align.value(), widest_access));
     if (is_host_address(pointer) || (!even_proven_ && is_proven(pointer, size, alignment, *access_))) {
       return nullptr;
     }

@@ -2,6 +2,8 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include "compiler/ir.hpp"
 #include "passes/analyses.hpp"
 #include "passes/marks.hpp"
@@ -28,6 +30,7 @@ class Inliner {
     for (llvm::Function* function : callees_first(unit_.ir)) {
       if (function->hasFnAttribute(trusted_attribute)) continue;
       inline_into(*function);
+      if (function->getName() == unit_.signature.symbol) return_at_exits(*function);
       promote_variables(*function);
       if (should_inline(*function)) inlined_[function] = function->getInstructionCount();
     }
@@ -65,8 +68,20 @@ class Inliner {
     if (function.hasFnAttribute(recursive_attribute)) return false;
     const bool is_kernel = function.getName() == unit_.signature.symbol;
     return is_kernel || function.hasOneUse() || function.getInstructionCount() <= longest_to_copy ||
-           llvm::any_of(llvm::instructions(function),
-                        [](const llvm::Instruction& i) { return is_wait(&i) || observes_others(i); });
+           llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& i) {
+             return is_wait(&i) || observes_others(i) || is_call_of(&i, primitive::exit);
+           });
+  }
+
+  void return_at_exits(llvm::Function& kernel) const {
+    for (llvm::CallInst* call : compiler::calls_of(unit_.ir, primitive::exit)) {
+      if (call->getFunction() != &kernel) continue;
+      llvm::BasicBlock* block = call->getParent();
+      block->splitBasicBlock(call);
+      llvm::ReplaceInstWithInst(block->getTerminator(), llvm::ReturnInst::Create(kernel.getContext()));
+      call->eraseFromParent();
+    }
+    llvm::removeUnreachableBlocks(kernel);
   }
 
   /// A variable in a register may hold a pointer to another, whose accesses can then be proven in turn.

@@ -20,6 +20,7 @@ std::string obstacle(const llvm::CallInst& call) {
   const llvm::Function& caller = *call.getFunction();
   if (is_wait(&call) && (caller.hasLocalLinkage() || caller.hasFnAttribute(recursive_attribute)))
     return "a barrier or warp operation under recursion";
+  if (name == primitive::exit && caller.hasFnAttribute(recursive_attribute)) return "`exit` under recursion";
   if (compiler::allocates(name)) return fmt::format("the device's heap (`{}`)", llvm::demangle(name));
   if (name == "llvm.stacksave.p0") return "an array whose length is not a constant";
   if (callee->isIntrinsic()) {

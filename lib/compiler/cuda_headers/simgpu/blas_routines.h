@@ -16,7 +16,7 @@
     incy), (handle, n, alpha, x, incx, y, incy)) \
   X(cublas##P##copy, _v2, copy, (cublasHandle_t handle, int n, const T* x, int incx, T* y, int incy), (handle, n, \
     x, incx, y, incy)) \
-  X(cublas##P##swap, _v2, swap, (cublasHandle_t handle, int n, T* x, int incx, T* y, int incy), (handle, n, x, \
+  X(cublas##P##swap, _v2, exchange, (cublasHandle_t handle, int n, T* x, int incx, T* y, int incy), (handle, n, x, \
     incx, y, incy)) \
   X(cublas##P##scal, _v2, scal, (cublasHandle_t handle, int n, const T* alpha, T* x, int incx), (handle, n, alpha, \
     x, incx)) \

@@ -38,10 +38,15 @@
 #endif
 #define __global__ __SIMGPU_CUDA_ATTRIBUTE(global)
 #define __shared__ __SIMGPU_CUDA_ATTRIBUTE(shared)
-// lib/compiler/nvcc_dialect.cpp puts these in the place of words of the same length.
+// lib/compiler/nvcc_dialect.cpp puts these into the declarations that it mends.
 #define __shared_1 static __shared_2
 #define __shared_2 __SIMGPU_CUDA_ATTRIBUTE(device, section("simgpu_shared"))
 #define __ALGN_ _Alignas
+#define __SIMGPU_SHARED(name)                                                                    \
+  auto& name = *[] __device__() {                                                                \
+    __shared__ __align__(alignof(__simgpu_type_##name)) char name[sizeof(__simgpu_type_##name)]; \
+    return reinterpret_cast<__simgpu_type_##name*>(name);                                        \
+  }()
 #define __launch_bounds__(...) __SIMGPU_CUDA_ATTRIBUTE(launch_bounds(__VA_ARGS__))
 #ifdef __SIMGPU_CC__
 #define __managed__ __SIMGPU_CUDA_ATTRIBUTE(device, section("simgpu_managed"))

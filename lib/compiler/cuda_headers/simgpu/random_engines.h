@@ -182,10 +182,11 @@ __SIMGPU_BOTH float4 curand_normal4(curandStatePhilox4_32_10* state) {
   return {first.x, first.y, second.x, second.y};
 }
 
+// The second of a pair is kept for the next call of the same function, which the flag names.
 #define __SIMGPU_NORMAL(T, suffix, f)                                              \
   template <class State>                                                           \
   __SIMGPU_BOTH T curand_normal##suffix(State* state) {                            \
-    state->boxmuller_flag##suffix ^= 1;                                            \
+    state->boxmuller_flag##suffix = state->boxmuller_flag##suffix == 1 ? 0 : 1;    \
     if (state->boxmuller_flag##suffix == 0) return state->boxmuller_extra##suffix; \
     const T##2 pair = curand_normal2##suffix(state);                               \
     state->boxmuller_extra##suffix = pair.y;                                       \
@@ -193,7 +194,11 @@ __SIMGPU_BOTH float4 curand_normal4(curandStatePhilox4_32_10* state) {
   }                                                                                \
   template <class State>                                                           \
   __SIMGPU_BOTH T curand_log_normal##suffix(State* state, T mean, T deviation) {   \
-    return exp##f(mean + deviation * curand_normal##suffix(state));                \
+    state->boxmuller_flag##suffix = state->boxmuller_flag##suffix == 2 ? 0 : 2;    \
+    if (state->boxmuller_flag##suffix == 0) return state->boxmuller_extra##suffix; \
+    const T##2 pair = curand_normal2##suffix(state);                               \
+    state->boxmuller_extra##suffix = exp##f(mean + deviation * pair.y);            \
+    return exp##f(mean + deviation * pair.x);                                      \
   }
 __SIMGPU_NORMAL(float, , f)
 __SIMGPU_NORMAL(double, _double, )

@@ -107,7 +107,7 @@ void scal(cublasHandle_t handle, int n, const auto* alpha, auto* x, int incx) {
   const Operand cells = run("x", x, incx > 0 ? n : 0, incx);
   add(stream_in(handle), factor(handle, "alpha", alpha), {cells}, Factor(0), {}, cells);
 }
-void swap(cublasHandle_t handle, int n, auto* x, int incx, auto* y, int incy) {
+void exchange(cublasHandle_t handle, int n, auto* x, int incx, auto* y, int incy) {
   rotate(stream_in(handle), run("x", x, n, incx), run("y", y, n, incy), {});
 }
 void rot(cublasHandle_t handle, int n, auto* x, int incx, auto* y, int incy, const auto* c, const auto* s) {
@@ -249,10 +249,11 @@ void gemm(cublasHandle_t handle, cublasOperation_t ta, cublasOperation_t tb, int
   gemm_strided(handle, ta, tb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
 }
 void gemm_listed(cublasHandle_t handle, cublasOperation_t ta, cublasOperation_t tb, int m, int n, int k,
-                 const auto* alpha, const void* a, int lda, const void* b, int ldb, const auto* beta, const void* c,
+                 const auto* alpha, const auto* a, int lda, const auto* b, int ldb, const auto* beta, const auto* c,
                  int ldc, int count) {
   const cudaDataType type = type_in(alpha);
-  gemms(handle, ta, tb, m, n, k, type, alpha, {a, type, lda}, {b, type, ldb}, beta, {c, type, ldc}, count, true);
+  gemms(handle, ta, tb, m, n, k, type, alpha, {static_cast<const void*>(a), type, lda},
+        {static_cast<const void*>(b), type, ldb}, beta, {static_cast<const void*>(c), type, ldc}, count, true);
 }
 
 cudaDataType factor_type(cublasComputeType_t arithmetic, cudaDataType result) {
@@ -331,8 +332,9 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t ta, 
                                    cudaDataType c_type, int ldc, int count, cublasComputeType_t arithmetic,
                                    cublasGemmAlgo_t /*algorithm*/) {
   return blas::call([&] {
-    blas::gemms(handle, ta, tb, m, n, k, blas::factor_type(arithmetic, c_type), alpha, {a, a_type, lda},
-                {b, b_type, ldb}, beta, {c, c_type, ldc}, count, true);
+    blas::gemms(handle, ta, tb, m, n, k, blas::factor_type(arithmetic, c_type), alpha,
+                {static_cast<const void*>(a), a_type, lda}, {static_cast<const void*>(b), b_type, ldb}, beta,
+                {static_cast<const void*>(c), c_type, ldc}, count, true);
   });
 }
 

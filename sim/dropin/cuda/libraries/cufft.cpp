@@ -118,7 +118,8 @@ void transform(Matrix<Wide>& values, const std::vector<int>& sizes, Eigen::Index
 template <class In, class Out>
 void execute(cufftHandle handle, cufftType type, const In* in, const Out* out, bool is_inverse) {
   const Plan& plan = plan_of(handle);
-  require(plan.shape && plan.shape->type == type, "the plan has not been made, or is for another type");
+  if (!plan.shape || plan.shape->type != type)
+    refuse(cudaErrorInvalidValue, "the plan has not been made, or is for another type");
   compute(plan.stream, [=, shape = *plan.shape]() -> Work {
     const int length = shape.sizes.back();
     const int kept = std::is_same_v<In, Out> ? length : length / 2 + 1;

@@ -8,25 +8,51 @@
 namespace simgpu::cudart::rng {
 namespace {
 
-/// A sequence is made when it first has its turn.
-template <class State, std::uint64_t count>
-class Sequences {
+/// XORWOW has 4,096 sequences, and each gives one value or one pair in its turn. It is made when it first has one.
+class XorwowTurns {
  public:
-  Sequences(std::uint64_t seed, std::uint64_t offset) : seed_(seed), offset_(offset), turn_(offset % count) {}
+  XorwowTurns(std::uint64_t seed, std::uint64_t offset) : seed_(seed), offset_(offset), turn_(offset % sequences) {}
 
-  State* next() {
-    const std::uint64_t index = std::exchange(turn_, (turn_ + 1) % count);
-    if (states_.size() == count) return &states_[(index + count - offset_ % count) % count];
-    curand_init(seed_, index, offset_ / count + (index < offset_ % count ? 1 : 0), &states_.emplace_back());
-    return &states_.back();
+  template <class T, class Draw>
+  void fill(T* values, std::size_t count, std::size_t in_a_turn, const Draw& draw) {
+    for (std::size_t at = 0; at < count; at += in_a_turn)
+      std::generate_n(values + at, in_a_turn, [&, state = next()] { return draw(state); });
   }
 
  private:
+  static constexpr std::uint64_t sequences = 4096;
+
+  curandStateXORWOW* next() {
+    const std::uint64_t index = std::exchange(turn_, (turn_ + 1) % sequences), first = offset_ % sequences;
+    if (states_.size() == sequences) return &states_[(index + sequences - first) % sequences];
+    curand_init(seed_, index, offset_ / sequences + (index < first ? 1 : 0), &states_.emplace_back());
+    return &states_.back();
+  }
+
   std::uint64_t seed_, offset_, turn_;
-  std::vector<State> states_;
+  std::vector<curandStateXORWOW> states_;
 };
 
-using Engine = std::variant<Sequences<curandStateXORWOW, 4096>, Sequences<curandStatePhilox4_32_10, 65536>>;
+/// Philox has 65,536 sequences, and each gives four values in its turn. A value depends on its place and type alone.
+struct PhiloxTurns {
+  std::uint64_t seed, place;
+
+  template <class T, class Draw>
+  void fill(T* values, std::size_t count, std::size_t /*in_a_turn*/, const Draw& draw) {
+    constexpr std::uint64_t sequences = 65536, words_in_a_turn = sizeof(T);
+    std::array<T, 4> four{};
+    for (std::size_t at = 0; at < count; ++at, ++place) {
+      if (at == 0 || place % 4 == 0) {
+        curandStatePhilox4_32_10 state;
+        curand_init(seed, place / 4 % sequences, place / 4 / sequences * words_in_a_turn, &state);
+        std::ranges::generate(four, [&] { return draw(&state); });
+      }
+      values[at] = four[place % 4];
+    }
+  }
+};
+
+using Engine = std::variant<XorwowTurns, PhiloxTurns>;
 
 struct Generator {
   bool is_philox, is_on_host;
@@ -56,23 +82,17 @@ curandGenerator_t make(curandRngType_t type, bool is_on_host) {
   return std::bit_cast<curandGenerator_t>(lasting<HandleTable<Generator>>().add({is_philox, is_on_host}));
 }
 
-/// A sequence gives `in_a_turn` values before the next has its turn.
 template <class T, class Draw>
 void generate(curandGenerator_t handle, T* target, std::size_t count, std::size_t in_a_turn, const Draw& draw) {
   Generator& generator = generator_of(handle);
   require(count % in_a_turn == 0, "normal numbers come in pairs");
   if (!generator.engine) {
-    generator.engine = generator.is_philox
-                           ? std::make_shared<Engine>(std::in_place_index<1>, generator.seed, generator.offset)
-                           : std::make_shared<Engine>(std::in_place_index<0>, generator.seed, generator.offset);
+    generator.engine =
+        std::make_shared<Engine>(generator.is_philox ? Engine(PhiloxTurns{generator.seed, generator.offset})
+                                                     : Engine(XorwowTurns(generator.seed, generator.offset)));
   }
   const auto fill = [=, engine = generator.engine](T* values) {
-    std::visit(
-        [&](auto& sequences) {
-          for (std::size_t at = 0; at < count; at += in_a_turn)
-            std::generate_n(values + at, in_a_turn, [&, state = sequences.next()] { return draw(state); });
-        },
-        *engine);
+    std::visit([&](auto& turns) { turns.fill(values, count, in_a_turn, draw); }, *engine);
   };
   if (generator.is_on_host) {
     check_on_host("outputPtr", target);
@@ -141,7 +161,7 @@ curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* target,
 
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double* target, size_t count) {
   return rng::call(
-      [&] { rng::generate(generator, target, count, 1, [](auto* state) { return curand_uniform_double(state); }); });
+      [&] { rng::generate(generator, target, count, 1, [](auto* state) { return __simgpu::uniform_53(state); }); });
 }
 
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float* target, size_t count, float mean,
