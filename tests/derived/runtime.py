@@ -33,7 +33,7 @@ def graphs():
 def thrust_and_cub():
     keys, threads = np.sort(np.arange(20000) * 7919 % 4001).cumsum(), np.arange(64)
     mirrored = (keys[1024:][:320].reshape(5, 64) % 100 * (threads % 32))[:, ::-1]
-    return f"{keys[777]} {keys[-1]} {(mirrored * threads).sum()}\n"
+    return f"{keys[-1]} {keys[777]} {keys[-1]} {(mirrored * threads).sum()}\n"
 
 
 def sampled(texels, rank, mode, filters):

@@ -1,6 +1,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 
+#include "compiler/clang/inputs.hpp"
 #include "compiler/debug_types.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
@@ -71,6 +72,9 @@ void name_variables(Unit& unit) {
       const auto records = llvm::findDVRDeclares(storage);
       if (records.empty()) continue;
       const llvm::DILocalVariable* variable = records.front()->getVariable();
+      // CUB casts its own arrays to vectors, knowing that they end up in registers.
+      if (storage->getAllocatedType()->isArrayTy() && compiler::is_library_header("/" + variable->getFilename().str()))
+        storage->setAlignment(std::max(storage->getAlign(), llvm::Align(16)));
       unit.declare(*storage, {.name = variable->getName().str(),
                               .element = compiler::describe_type(compiler::element_type(variable->getType())),
                               .skew = storage->getAllocatedType()->isArrayTy() ? skew_for(storage->getAlign()) : 0});

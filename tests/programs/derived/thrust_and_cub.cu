@@ -1,6 +1,7 @@
 // Thrust, CUB and libcu++ together, and what nvcc takes that Clang does not.
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
+#include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 #include <thrust/tabulate.h>
@@ -42,6 +43,7 @@ int main() {
   nvtx3::scoped_range range{"all"};
   thrust::device_vector<int> keys(20000), sum(1);
   thrust::tabulate(keys.begin(), keys.end(), [] __host__ __device__(int i) { return i * 7919 % 4001; });
+  printf("%d ", thrust::reduce(thrust::device, keys.data().get(), keys.data().get() + keys.size()));
   thrust::sort(keys.begin(), keys.end());
   thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());
   total<<<5, 64>>>(keys.data().get() + 1024, sum.data().get());
