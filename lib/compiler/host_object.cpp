@@ -4,10 +4,12 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/Object/ELFObjectFile.h>
+#include <llvm/InterfaceStub/ELFObjHandler.h>
+#include <llvm/InterfaceStub/IFSStub.h>
 
 #include "compiler/ir.hpp"
 #include "support/fail.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -91,15 +93,15 @@ std::string adapt_host_code(std::string_view bitcode, const TranslationUnit& dev
 }
 
 std::vector<std::string> exported_functions(const std::string& library) {
-  auto file = llvm::object::ObjectFile::createObjectFile(library);
-  if (!file) fail(Errc::unavailable, "cannot read {}: {}", library, llvm::toString(file.takeError()));
+  const std::string bytes = read_file(library).value_or("");
+  auto stub = llvm::ifs::readELFFile({bytes, library});
+  if (!stub) fail(Errc::unavailable, "cannot read {}: {}", library, llvm::toString(stub.takeError()));
   std::vector<std::string> names;
-  for (const auto& symbol :
-       llvm::cast<llvm::object::ELFObjectFileBase>(file->getBinary())->getDynamicSymbolIterators()) {
-    const bool is_function =
-        symbol.getELFType() == llvm::ELF::STT_FUNC || symbol.getELFType() == llvm::ELF::STT_GNU_IFUNC;
-    if (is_function && symbol.getBinding() == llvm::ELF::STB_GLOBAL && symbol.getSize() != 0)
-      names.push_back(llvm::cantFail(symbol.getName()).str());
+  for (const llvm::ifs::IFSSymbol& symbol : (*stub)->Symbols) {
+    // An indirect function is of an unknown type.
+    using enum llvm::ifs::IFSSymbolType;
+    if ((symbol.Type == Func || symbol.Type == Unknown) && !symbol.Undefined && !symbol.Weak)
+      names.push_back(symbol.Name);
   }
   return names;
 }

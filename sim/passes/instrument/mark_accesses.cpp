@@ -1,4 +1,6 @@
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -59,6 +61,12 @@ std::uint16_t traits_of(llvm::Instruction& access) {
   return static_cast<std::uint16_t>(traits);
 }
 
+/// OpenCL demands a type's whole alignment. CUDA's widest access has 16 bytes, whatever a type promises.
+std::uint64_t widest_alignment(const llvm::Module& ir) {
+  const auto units = ir.debug_compile_units();
+  return units.empty() || (*units.begin())->getSourceLanguage() == llvm::dwarf::DW_LANG_OpenCL ? base_alignment : 16;
+}
+
 class Marker {
  public:
   Marker(llvm::Instruction* access, bool even_proven) : access_(access), builder_(access), even_proven_(even_proven) {}
@@ -80,9 +88,9 @@ class Marker {
  private:
   /// Returns null if no mark is needed.
   llvm::Value* mark(llvm::Value* pointer, llvm::Value* size, llvm::Align align, AccessKind kind) {
-    constexpr std::uint64_t widest_access = 16;  // that a GPU has, whatever a type's alignment promises
     // An access that is marked late has been proven aligned, or made by the optimiser.
-    const auto alignment = static_cast<std::uint32_t>(even_proven_ ? 1 : std::min(align.value(), widest_access));
+    const auto alignment =
+        static_cast<std::uint32_t>(even_proven_ ? 1 : std::min(align.value(), widest_alignment(*access_->getModule())));
     if (is_host_address(pointer) || (!even_proven_ && is_proven(pointer, size, alignment, *access_))) {
       return nullptr;
     }
