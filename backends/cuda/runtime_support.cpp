@@ -64,6 +64,12 @@ class GpuSupport : public backend::RuntimeSupport {
     driver().set_limit.attempt(stack_size, bytes);
   }
 
+  void limit_heap(std::size_t bytes) override {
+    constexpr int heap_size = 2;
+    const InContext current(context_);
+    driver().set_limit.attempt(heap_size, bytes);
+  }
+
   void call_on_host(backend::Queue& queue, std::function<void()> function) override {
     using Function = std::function<void()>;
     const InContext current(context_);

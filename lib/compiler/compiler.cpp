@@ -62,6 +62,7 @@ Module finish(const Source& source, llvm::Module& ir) {
   narrow_lane_accesses(ir);
   if (source.language == Language::opencl) lower_opencl_printf(ir);
   if (source.language == Language::cuda) {
+    lower_child_launches(ir, module.interface);
     clamp_shifts(ir);
     follow_nvcc_arithmetic(ir);
   }

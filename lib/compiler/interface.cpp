@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <cstdlib>
 #include <set>
 
@@ -31,6 +32,26 @@ std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
     }
   }
   return 0;
+}
+
+/// `__cluster_dims__` leaves its sizes as the arguments of an annotation.
+std::array<std::size_t, 3> required_cluster(const llvm::Function& kernel) {
+  const llvm::GlobalVariable* notes = kernel.getParent()->getNamedGlobal("llvm.global.annotations");
+  if (notes == nullptr) return {};
+  for (const llvm::Use& entry : notes->getInitializer()->operands()) {
+    const auto* note = llvm::cast<llvm::ConstantStruct>(entry);
+    llvm::StringRef text;
+    llvm::getConstantStringInfo(note->getOperand(1), text);
+    const auto* sizes = llvm::dyn_cast<llvm::GlobalVariable>(note->getOperand(4)->stripPointerCasts());
+    if (text != "simgpu-cluster" || note->getOperand(0)->stripPointerCasts() != &kernel || sizes == nullptr) continue;
+    std::array<std::size_t, 3> cluster{1, 1, 1};
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if (const llvm::Constant* size = sizes->getInitializer()->getAggregateElement(axis))
+        cluster.at(axis) = size->getUniqueInteger().getZExtValue();
+    }
+    return cluster;
+  }
+  return {};
 }
 
 std::string function_name(const std::string& symbol) {
@@ -118,6 +139,7 @@ Signature describe_kernel(llvm::Function& kernel, Language language) {
     for (unsigned axis = 0; axis < 3; ++axis) signature.required_group.at(axis) = integer(required->getOperand(axis));
   }
   signature.max_group_size = annotation(kernel, "maxntidx");
+  signature.required_cluster = required_cluster(kernel);
   signature.opencl_attributes = opencl_attributes(kernel);
   return signature;
 }

@@ -47,6 +47,28 @@ void drop_dynamic_constructor(std::string& text, std::size_t name) {
       (head[1] + "typedef" + head[3] + "__simgpu_type_" + tail[0] + " __SIMGPU_SHARED(" + tail[1] + ");").str());
 }
 
+bool is_of_launch(llvm::StringRef error) {
+  return error.starts_with("reference to __global__ function") || error.starts_with("no matching function for call to");
+}
+
+/// `name` is where the kernel's name begins, after any namespaces. simgpu/device_runtime.h explains the wrapper.
+void wrap_launch(std::string& text, std::size_t name) {
+  constexpr llvm::StringLiteral wrapper = "__SIMGPU_CHILD(";
+  static const llvm::Regex launch("^[A-Za-z0-9_:]+[[:space:]]*(<[^;{}]*>)?[[:space:]]*<<<");
+  const auto is_of_name = [](char next) { return llvm::isAlnum(next) || next == '_' || next == ':'; };
+  while (name != 0 && is_of_name(text[name - 1])) --name;
+  const llvm::StringRef rest = llvm::StringRef(text).substr(name);
+  if (!launch.match(rest) || llvm::StringRef(text).take_front(name).ends_with(wrapper)) return;
+  const std::size_t end_of_configuration = rest.find(">>>", rest.find("<<<"));
+  int depth = 0;
+  for (std::size_t at = rest.find('(', end_of_configuration); at < rest.size(); ++at) {
+    depth += static_cast<int>(rest[at] == '(') - static_cast<int>(rest[at] == ')');
+    if (depth != 0) continue;
+    text.insert(name + at, ")").insert(name, wrapper);
+    return;
+  }
+}
+
 void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef error) {
   std::size_t start = 0;
   for (; line > 1 && start < text.size(); --line) start = std::min(text.find('\n', start), text.size() - 1) + 1;
@@ -55,6 +77,7 @@ void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef err
   if (error.starts_with("invalid % escape in inline assembly")) escape_registers(text, start);
   if (error.starts_with("initialization is not supported for __shared__")) drop_constructor(text, place);
   if (error.starts_with("dynamic initialization is not supported")) drop_dynamic_constructor(text, place);
+  if (is_of_launch(error)) wrap_launch(text, place);
   // `alignas` may follow `__shared__`.
   if (error.starts_with("an attribute list cannot appear here") && text.compare(place, 7, "alignas") == 0)
     text.replace(place, 7, "__ALGN_");
@@ -63,15 +86,19 @@ void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef err
 }  // namespace
 
 bool mend_nvcc_dialect(std::string_view log, MendedFiles& files) {
-  static const llvm::Regex placed("^(.+):([0-9]+):([0-9]+): error: (.*)$");
+  static const llvm::Regex placed("^(.+):([0-9]+):([0-9]+): (error|note): (.*)$");
   bool has_mended = false;
+  llvm::StringRef error;
   for (const llvm::StringRef line : llvm::split(log, '\n')) {
     llvm::SmallVector<llvm::StringRef> parts;
     if (!placed.match(line, &parts)) continue;
+    if (parts[4] == "error") error = parts[5];
+    // A launch in a macro is mended in its definition.
+    if (parts[4] == "note" && !(is_of_launch(error) && parts[5].starts_with("expanded from macro"))) continue;
     const std::string file = parts[1].str();
     const std::string before = files.contains(file) ? files[file] : read_file(file).value_or("");
     std::string text = before;
-    mend(text, std::stoul(parts[2].str()), std::stoul(parts[3].str()), parts[4]);
+    mend(text, std::stoul(parts[2].str()), std::stoul(parts[3].str()), error);
     if (text == before) continue;
     files[file] = std::move(text);
     has_mended = true;

@@ -1,4 +1,4 @@
-/// Three things that nvcc takes and Clang does not. No flag allows them, so the text is mended where Clang has
+/// What nvcc takes and Clang does not. No flag allows it, so the text is mended where Clang has
 /// objected.
 #pragma once
 

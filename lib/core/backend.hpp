@@ -118,6 +118,7 @@ struct Argument {
 struct Geometry {
   unsigned dimensions = 1;
   std::array<std::size_t, 3> groups{}, group_size{}, offset{};
+  std::array<std::size_t, 3> cluster_size{1, 1, 1};  ///< In groups.
   std::size_t shared_bytes = 0;
   std::uintptr_t grid_barrier = 0;  ///< Of a cooperative launch on the simulator: the address of a word that is 0.
 };

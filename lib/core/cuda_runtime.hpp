@@ -48,6 +48,8 @@ struct RuntimeSupport {
   [[nodiscard]] virtual std::size_t free_bytes() = 0;
   /// Holds the recursion of later launches to what a GPU has room for in so many bytes.
   virtual void limit_stack(std::size_t bytes) = 0;
+  /// The size of the heap that kernels allocate from.
+  virtual void limit_heap(std::size_t bytes) = 0;
   /// Queues a command that calls the function on a thread of its own. It must not use the device.
   virtual void call_on_host(Queue& queue, std::function<void()> function) = 0;
   /// The runtime's code for the crash after which a GPU is lost.
@@ -66,6 +68,9 @@ struct RuntimeSupport {
   [[nodiscard]] virtual bool is_checked() const { return false; }
   /// Whether the checks have `leak`.
   [[nodiscard]] virtual bool wants_leaks() const { return false; }
+  /// One for each line whose blocks of the heap no kernel has freed.
+  virtual std::vector<Finding> heap_leaks() { return {}; }
+  virtual void clear_heap() {}
   /// Gives a finding of the caller's own the seed. Returns false if its check is off or a suppression hides it.
   [[nodiscard]] virtual bool admit(Finding& /*finding*/) const { return false; }
   /// For pages that the caller has just mapped, if uninitialised values are checked.

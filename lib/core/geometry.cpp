@@ -136,7 +136,29 @@ backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launc
   if (saturating_product({shape.global[0], shape.global[1], shape.global[2]}) == max_size) {
     refuse(kernel, Cause::global_size, "the number of work-items overflows a 64-bit size");
   }
+  if (kernel.signature.required_cluster[0] != 0) form_clusters(kernel, kernel.signature.required_cluster, geometry);
   return geometry;
+}
+
+void form_clusters(const detail::KernelState& kernel, const Sizes& size, backend::Geometry& geometry) {
+  const Sizes& required = kernel.signature.required_cluster;
+  if (required[0] != 0 && size != required) {
+    refuse(kernel, Cause::cluster, "the cluster is {}, and its __cluster_dims__ are {}", spelled(size),
+           spelled(required));
+  }
+  const std::size_t blocks = saturating_product(size);
+  if (blocks == 0 || blocks > most_blocks_in_a_cluster) {
+    refuse(kernel, Cause::cluster, "a cluster has from 1 to {} blocks, and not {}", most_blocks_in_a_cluster,
+           spelled(size));
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (geometry.groups[axis] % size[axis] != 0)
+      refuse(kernel, Cause::cluster, "a grid of {} blocks is no multiple of a cluster of {}", spelled(geometry.groups),
+             spelled(size));
+  }
+  if (blocks != 1 && kernel.device->backend->backend() != Backend::sim)
+    fail(Errc::unsupported, "cannot launch kernel {}: only the simulator has clusters", kernel.signature.name);
+  geometry.cluster_size = size;
 }
 
 void check_local_memory(const detail::KernelState& kernel, const backend::Launch& launch) {

@@ -45,9 +45,10 @@ struct Signature {
   std::string symbol;                ///< In the compiled code.
   std::vector<std::string> aliases;  ///< The name expressions that the build resolved to this kernel.
   std::vector<Parameter> parameters;
-  std::array<std::size_t, 3> required_group{};  ///< `reqd_work_group_size`, or zeros.
-  std::size_t max_group_size = 0;               ///< `__launch_bounds__`, or 0.
-  std::string opencl_attributes{};              ///< As `CL_KERNEL_ATTRIBUTES` gives them.
+  std::array<std::size_t, 3> required_group{};    ///< `reqd_work_group_size`, or zeros.
+  std::size_t max_group_size = 0;                 ///< `__launch_bounds__`, or 0.
+  std::string opencl_attributes{};                ///< As `CL_KERNEL_ATTRIBUTES` gives them.
+  std::array<std::size_t, 3> required_cluster{};  ///< `__cluster_dims__`, or zeros.
 };
 
 /// A `__device__` or `__constant__` variable.

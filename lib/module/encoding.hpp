@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewerType, rank, element)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const, opencl_type,
                                                 opencl_qualifiers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, name, symbol, aliases, parameters, required_group,
-                                                max_group_size, opencl_attributes)
+                                                max_group_size, opencl_attributes, required_cluster)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
 

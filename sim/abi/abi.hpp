@@ -5,16 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "abi/addresses.hpp"
 #include "abi/mailbox.hpp"
 #include "abi/speculation.hpp"
 #include "memory/pages.hpp"
 
 namespace simgpu::sim {
-
-/// A virtual address is a slot's number above an offset of this many bits. Each slot holds one buffer or array, in
-/// its middle, so that an overrun in either direction lands in nothing.
-inline constexpr unsigned slot_shift = 44;
-inline constexpr std::size_t slot_count = std::size_t{1} << (64 - slot_shift);
 
 struct RaceShadow;
 
@@ -60,7 +56,7 @@ struct Context {
   /// Each preemption point rotates this, and yields if the lowest bit was set.
   std::uint64_t preemptions = 0;
   std::int64_t first_steps = 0;
-  std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{};
+  std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{}, cluster_size{};
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
   std::uint64_t last_barrier = 0;  ///< The earliest `ShadowCell` since one fenced local memory.

@@ -9,14 +9,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLocation, file, line, column, function,
 namespace sim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, frames, access, traits, order, scope, spaces, is_fence, alignment, loop_depth,
-                                   operation, flags, use, sources, variable, parameter, is_restricted, unlocked)
+                                   operation, flags, use, sources, variable, parameter, is_restricted, stays_near,
+                                   unlocked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldPointer, parameter, offset, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage, skew)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, tier, length, has_restrict, object, sites, variables, argument_offsets,
                                    held_pointers, parameter_usage, other_usage, argument_bytes, local_bytes,
                                    private_bytes, frame_bytes, widest_access, suspends, preempts, recursive,
-                                   has_independent_groups)
+                                   has_independent_groups, has_clusters, launches_children)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariable, symbol, name, element, constant, size, skew, bytes, relocations)
 

@@ -65,6 +65,7 @@ struct Site {
   std::string variable{};         ///< If this is the declaration of one that is kept in a register.
   std::uint32_t parameter = 0;    ///< The `Bounds` that an access's pointer was passed with, counted from 1.
   bool is_restricted = false;     ///< Whether that parameter is `restrict`.
+  bool stays_near = false;        ///< Whether its offset is too narrow to be the difference of two pointers.
   std::uint64_t unlocked = 0;     ///< For `takes_lock`, the value that it waits for.
 };
 

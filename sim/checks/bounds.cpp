@@ -8,7 +8,7 @@ void report_out_of_bounds(Report& report, const Occurrence& at, const Access& ac
   const AccessKind kind = report.site(at.site).access;
   // A pointer that a bad read made up is null.
   if (target.kind == Target::Kind::null && report.is_tainted(at.item)) return report.pass_over(at);
-  const bool is_freed = target.kind == Target::Kind::freed;
+  const bool is_freed = target.kind == Target::Kind::freed || target.has_ended;
   report.add(is_freed ? Finding::Kind::use_after_free : Finding::Kind::out_of_bounds, at, target.base,
              [&](Finding& finding) {
                finding.message = describe_access(kind, access, target);

@@ -30,6 +30,7 @@ std::optional<Finding> find_mapped(const CommandInfo& command, const Touched& to
 }  // namespace
 
 std::string CommandInfo::description() const {
+  if (!role.empty()) return fmt::format("kernel {} ({})", name, role);
   return fmt::format("{}{} on {}", launched_at ? "kernel " : "", name,
                      queue == 0 ? "the default queue" : fmt::format("queue {}", queue));
 }

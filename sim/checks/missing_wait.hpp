@@ -35,6 +35,7 @@ struct CommandInfo {
   std::string name{};  ///< A kernel's, or such as "an upload".
   std::optional<backend::CallSite> launched_at{};
   std::shared_ptr<const StackTrace> trace{};  ///< Of the call that queued it, if that may be needed.
+  std::string_view role{};                    ///< For a grid in no queue of the host's, such as "in a child grid".
 
   /// Such as "kernel blur on queue 2".
   [[nodiscard]] std::string description() const;

@@ -62,12 +62,17 @@ std::string name_of(const Target& target) {
     if (target.name.empty()) return fmt::format("{} ({})", buffer, details);
     return fmt::format("\"{}\" ({}, {})", target.name, buffer, details);
   }
+  if (target.kind == Kind::heap) {
+    return fmt::format("a block of the heap ({}, allocated at {}){}", extent(target), target.name,
+                       target.has_ended ? ", which has been freed" : "");
+  }
   std::string_view space = "private";
   if (target.kind == Kind::global) space = "global";
   if (target.kind == Kind::constant) space = "constant";
   if (target.kind == Kind::local) space = terms_of(target.language).local_memory;
   const std::string name = target.name.empty() ? "an unnamed value" : fmt::format("`{}`", target.name);
-  return fmt::format("{} ({} memory, {})", name, space, extent(target));
+  return fmt::format("{} ({} memory, {}){}", name, space, extent(target),
+                     target.has_ended ? " in a block that has ended, or has yet to start" : "");
 }
 
 std::string describe_access(AccessKind kind, const Access& access, const Target& target) {

@@ -14,7 +14,7 @@ namespace simgpu::sim {
 
 /// The buffer or array that an access was meant for. It refers to text that the launch owns.
 struct Target {
-  enum class Kind : std::uint8_t { null, wild, foreign, freed, buffer, global, constant, local, private_ };
+  enum class Kind : std::uint8_t { null, wild, foreign, freed, buffer, global, constant, heap, local, private_ };
 
   Kind kind = Kind::wild;
   std::uint64_t base = 0;  ///< Its address, which also identifies it.
@@ -26,6 +26,7 @@ struct Target {
   /// The offset and the size of the part that the kernel was given, if that is what the access has left.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> view{};
   Language language = Language::opencl;  ///< Whose name local memory has.
+  bool has_ended = false;                ///< For a block of the heap, or for another group's local array.
 
   [[nodiscard]] bool exists() const { return kind >= Kind::buffer; }
 };

@@ -109,6 +109,7 @@ class SimulatedDevice : public LowLevel {
       attach_target(leak, {buffer.base, 0}, buffer);
       if (!Memory::of(*allocation->memory).is_attachment()) machine_.findings.add(std::move(leak));
     }
+    for (Finding& leak : machine_.heap.leaks()) machine_.findings.add(std::move(leak));
     machine_.findings.raise();
   }
 
@@ -143,9 +144,9 @@ class SimulatedDevice : public LowLevel {
     const std::scoped_lock lock(machine_.mutex);
     const std::size_t slot = machine_.addresses.owner_of(address);
     const Allocation* own = machine_.addresses.allocation_in(slot);
-    if (own == nullptr && (slot == 0 || slot != address >> slot_shift)) return std::nullopt;
+    if (own == nullptr && (slot == 0 || slot != virtual_slot_of(address))) return std::nullopt;
     const Target target = own != nullptr ? own->target() : machine_.addresses.freed_in(slot);
-    if (own != nullptr && own->is_on_host) return std::nullopt;
+    if (own != nullptr && (own->is_on_host || own->is_pooled())) return std::nullopt;
     return Known{own != nullptr && !own->is_released ? Memory::of(*own->memory).weak_from_this().lock() : nullptr,
                  target.base, target.size, target.buffer_id, std::string(target.name)};
   }
@@ -159,6 +160,21 @@ class SimulatedDevice : public LowLevel {
   void limit_stack(std::size_t bytes) override {
     const std::scoped_lock lock(machine_.mutex);
     machine_.stack_bytes = bytes;
+  }
+
+  void limit_heap(std::size_t bytes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.heap.limit = bytes;
+  }
+
+  std::vector<Finding> heap_leaks() override {
+    const std::scoped_lock lock(machine_.mutex);
+    return machine_.heap.leaks();
+  }
+
+  void clear_heap() override {
+    const std::scoped_lock lock(machine_.mutex);
+    machine_.heap.clear();
   }
 
   void annotate(std::uintptr_t address, std::size_t /*size*/, std::shared_ptr<void> data, std::size_t margin) override {

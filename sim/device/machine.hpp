@@ -12,6 +12,7 @@
 #include "device/ledger.hpp"
 #include "host/own_work.hpp"
 #include "memory/address_space.hpp"
+#include "memory/heap.hpp"
 #include "runtime/job.hpp"
 
 namespace simgpu::sim {
@@ -73,6 +74,8 @@ struct Machine {
   DeviceLock mutex;
   KeptFindings findings;
   AddressSpace addresses;
+  AllocationPool pool{addresses};
+  Heap heap{pool};
   Ledger ledger;
   Injector injector;
   Graveyard graveyard;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device/family.hpp"
 #include "jit/build.hpp"
 #include "runtime/scheduler.hpp"
 #include "support/fail.hpp"
@@ -17,7 +18,7 @@ void check_limits(const Machine& machine, const Signature& signature, const Kern
          "kernel {} needs {} bytes of private memory for each work-item, and the device's limit is {}", signature.name,
          image.private_bytes, limit);
   }
-  constexpr std::size_t max_variables = AddressSpace::first_allocation_slot / 2;
+  constexpr std::size_t max_variables = first_allocation_slot / 2;
   if (image.variables.size() > max_variables) {
     fail(Errc::unsupported, "kernel {} has {} arrays once its calls are inlined, and the simulator's limit is {}",
          signature.name, image.variables.size(), max_variables);
@@ -31,8 +32,7 @@ std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
 }
 
 std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier) {
-  KernelImage image =
-      build_kernel(module_, signature, {settings().report.checks, settings().debug, on_host_.has_value(), tier});
+  KernelImage image = build_kernel(module_, signature, {settings().report.checks, settings().debug, tier});
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
@@ -63,7 +63,7 @@ Memory& Program::memory_of(std::uint32_t variable) {
       {}, declared.constant ? Target::Kind::constant : Target::Kind::global, 0, declared.name, declared.element};
   details.skew = declared.skew;
   backend::MemoryRequest request{.bytes = declared.size};
-  if (on_host_ && on_host_->contains(declared.symbol)) request.host = on_host_->at(declared.symbol);
+  if (on_host_.contains(declared.symbol)) request.host = on_host_.at(declared.symbol);
   details.is_on_host = request.host != nullptr;
   Memory& memory = variables_.try_emplace(variable, machine_, request, std::move(details)).first->second;
   if (request.host != nullptr) return memory;  // it has had its value since the process began
@@ -86,8 +86,8 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
 QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) const {
   QueuedLaunch queued(launch);
   queued.stack_bytes = machine.stack_bytes;
-  bool may_wander =
-      launch.geometry.grid_barrier != 0 || first_->image.other_usage.is_used || !first_->image.held_pointers.empty();
+  bool may_wander = launch.geometry.grid_barrier != 0 || first_->image.launches_children ||
+                    first_->image.other_usage.is_used || !first_->image.held_pointers.empty();
   for (std::size_t i = 0; i < queued.arguments.size(); ++i) may_wander |= is_address(i, queued);
   if (!may_wander) return queued;
   queued.hold = {nullptr, [&machine, hold = machine.graveyard.begin_hold()](void*) {
@@ -103,6 +103,18 @@ bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const
 
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
                                  const LaunchObserver& observer) const {
+  return first_->image.launches_children ? run_family(*this, machine, launch, footprints, observer)
+                                         : run_grid(machine, launch, footprints, observer, nullptr);
+}
+
+std::shared_ptr<backend::Kernel> Kernel::relative(std::size_t index) const {
+  std::shared_ptr<backend::Kernel>& known = relatives_[index];
+  if (!known) known = program_->kernel(interface().kernels.at(index));
+  return known;
+}
+
+std::vector<Finding> Kernel::run_grid(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
+                                      const LaunchObserver& observer, Children* children) const {
   std::vector<Allocation*> buffers(launch.arguments.size());
   bool writes_anywhere = first_->image.other_usage.is_written;
   for (const HeldPointer& held : first_->image.held_pointers) writes_anywhere |= held.usage.is_written;
@@ -125,6 +137,8 @@ std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, F
     const Job job{machine.settings,
                   machine.properties,
                   machine.addresses,
+                  machine.pool,
+                  machine.heap,
                   signature_,
                   program_->language(),
                   image,
@@ -133,7 +147,8 @@ std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, F
                   buffers,
                   latest_->variables,
                   footprints,
-                  observer};
+                  observer,
+                  children};
     if (image.tier == Tier::exact) return run_job(job);
     const SpeculationResult result = speculate(job, history_);
     if (result == SpeculationResult::clean) return {};

@@ -26,8 +26,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   /// The addresses of the variables that live on the host, by symbol.
   using HostVariables = std::map<std::string, std::byte*>;
 
-  /// Only with `on_host`, even an empty one, can its kernels use the host's memory.
-  Program(Machine& machine, Module module, std::optional<HostVariables> on_host = {})
+  Program(Machine& machine, Module module, HostVariables on_host = {})
       : machine_(machine), module_(std::move(module)), on_host_(std::move(on_host)) {}
 
   [[nodiscard]] const Interface& interface() const override { return module_.interface; }
@@ -45,7 +44,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
 
   Machine& machine_;
   Module module_;
-  std::optional<HostVariables> on_host_;
+  HostVariables on_host_;
   std::optional<ProgramImage> image_;
   std::map<std::uint32_t, Memory> variables_;
 };
@@ -66,11 +65,17 @@ class Kernel : public backend::Kernel {
     return std::ranges::count(first_->image.sites, sync_yield, &Site::operation) != 0;
   }
 
-  // For these two, the caller holds the machine's lock.
+  // For these, the caller holds the machine's lock.
   [[nodiscard]] QueuedLaunch prepare(Machine& machine, const backend::Launch& launch) const;
   /// With `footprints`, it notes there which bytes it touches.
   [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
                                          const LaunchObserver& observer) const;
+  /// The same, but the launches that it makes are only noted.
+  [[nodiscard]] std::vector<Finding> run_grid(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
+                                              const LaunchObserver& observer, Children* children) const;
+  [[nodiscard]] const Interface& interface() const { return program_->interface(); }
+  /// The kernel of that index in the same program.
+  [[nodiscard]] std::shared_ptr<backend::Kernel> relative(std::size_t index) const;
 
  private:
   /// Whether the argument is a `DevicePointer`.
@@ -79,9 +84,10 @@ class Kernel : public backend::Kernel {
   std::shared_ptr<Program> program_;
   Signature signature_;
   std::shared_ptr<const KernelBuild> first_;
-  // The machine's lock guards these two.
+  // The machine's lock guards these.
   mutable std::shared_ptr<const KernelBuild> latest_;
   mutable SpeculationHistory history_;
+  mutable std::map<std::size_t, std::shared_ptr<backend::Kernel>> relatives_;
 };
 
 }  // namespace simgpu::sim

@@ -72,9 +72,9 @@ Profile settle_profile(const Options& options) {
   // Beyond these the simulator cannot follow a device, and it reports the limits that it keeps.
   const auto lower = [](std::size_t& limit, unsigned bits) { limit = std::min(limit, std::size_t{1} << bits); };
   lower(profile.max_group_size, ShadowCell::item_bits);
-  lower(profile.max_allocation_bytes, slot_shift - 3);
+  lower(profile.max_allocation_bytes, arenas.back().slot_shift - 1);
   for (std::size_t* limit : {&profile.private_memory_bytes, &profile.local_memory_bytes, &profile.shared_memory_bytes})
-    lower(*limit, 30);
+    lower(*limit, arenas.front().slot_shift - 1);
   for (std::size_t* limit : {&profile.resident_items_per_unit, &profile.resident_groups_per_unit}) lower(*limit, 16);
   for (std::size_t& limit : profile.max_grid_shape) lower(limit, 31);
   return profile;

@@ -38,6 +38,7 @@ constexpr std::array passes{
     Pass{"mark_accesses", mark_accesses},
     Pass{"inline_calls", inline_calls},
     Pass{"refuse_unsupported", refuse_unsupported},
+    Pass{"connect_runtime", connect_runtime},
     Pass{"fuse_products", fuse_products},
     Pass{"pass_context", pass_context},
     Pass{"follow_quotients", follow_quotients},
@@ -113,8 +114,7 @@ KernelImage build_kernel(const Module& program, const Signature& signature, cons
   const auto dump_folder = environment("SIMGPU_DUMP_IR");
   const std::string key =
       cache_key(program, {"kernel", signature.symbol, mode.checks.names(),
-                          fmt::format("{} {} {}", mode.debug, mode.shares_host_memory, static_cast<int>(mode.tier)),
-                          host_identity()});
+                          fmt::format("{} {}", mode.debug, static_cast<int>(mode.tier)), host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }

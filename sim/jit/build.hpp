@@ -10,7 +10,6 @@ namespace simgpu::sim {
 struct BuildMode {
   Checks checks;
   bool debug = false;
-  bool shares_host_memory = false;  ///< Whether a pointer may lead to an allocation on the host.
   Tier tier = Tier::exact;
 };
 

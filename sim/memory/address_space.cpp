@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include <array>
-#include <mutex>
+#include "memory/slot_registry.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -12,63 +11,67 @@ namespace {
 
 /// A stale pointer finds an empty slot until this many more buffers have been freed.
 constexpr std::size_t quarantine_length = 4096;
-/// The last slot stays empty for small negative numbers.
-constexpr std::size_t max_allocations = slot_count - 1 - AddressSpace::first_allocation_slot;
-
-constexpr unsigned part_shift = 38;
-
-/// How many open devices use each part.
-std::array<std::size_t, 16> part_users{};
-std::mutex part_mutex;
-
-std::size_t take_part() {
-  const std::scoped_lock lock(part_mutex);
-  auto* least = std::ranges::min_element(part_users);
-  ++*least;
-  return least - part_users.begin();
-}
+/// Small allocations begin here, with a GiB each, and move on to smaller slots as they become many.
+constexpr std::size_t roomy_arena = 4;
 
 }  // namespace
 
 AddressSpace::AddressSpace(bool checked, std::size_t alignment)
-    : checked_(checked), alignment_(alignment), part_(take_part()), table_(checked ? slot_count * sizeof(Region) : 0) {}
+    : checked_(checked),
+      alignment_(alignment),
+      table_(checked ? slot_count * sizeof(Region) : 0),
+      index_(slot_count * sizeof(void*)) {}
 
-AddressSpace::~AddressSpace() {
-  const std::scoped_lock lock(part_mutex);
-  --part_users.at(part_);
-}
+AddressSpace::~AddressSpace() { std::ranges::for_each(slots_, slot_registry::give_back); }
 
 bool AddressSpace::is_another_devices(std::uint64_t address) const {
-  const std::size_t slot = address >> slot_shift;
-  const std::uint64_t part = (address - base_of(slot)) >> part_shift;
-  const std::scoped_lock lock(part_mutex);
-  return slot >= first_allocation_slot && part != part_ && part < part_users.size() && part_users.at(part) != 0;
+  const std::size_t slot = virtual_slot_of(address);
+  return !was_used(slot) && slot_registry::is_taken(slot);
 }
 
-std::size_t AddressSpace::take_slot() {
-  const bool full = checked_ && records_.size() == max_allocations;
-  if (full && quarantine_.empty()) {
-    fail(Errc::out_of_memory, "a simulated device holds at most {} buffers at once", max_allocations);
+std::optional<std::size_t> AddressSpace::take_slot_in(std::size_t arena, std::size_t count, std::size_t kept) {
+  std::deque<std::size_t>& quarantine = quarantines_.at(arena);
+  if (quarantine.size() <= kept) {
+    const auto fresh = slot_registry::take(arena, count);
+    if (fresh) index_.as<Record*>()[slots_.emplace_back(*fresh)] = &records_.emplace_back();
+    return fresh;
   }
-  if (!full && quarantine_.size() <= quarantine_length) {
-    records_.emplace_back();
-    return first_allocation_slot + records_.size() - 1;
-  }
-  const std::size_t slot = quarantine_.front();
-  quarantine_.pop_front();
+  const std::size_t slot = quarantine.front();
+  quarantine.pop_front();
   const auto range = on_host_.find(record(slot).address);
   if (range != on_host_.end() && range->second == slot) on_host_.erase(range);
   return slot;
 }
 
-void AddressSpace::add(Allocation& allocation) {
-  const std::size_t slot = allocation.slot = take_slot();
+std::size_t AddressSpace::take_slot(const Allocation& allocation) {
   const bool is_virtual = checked_ && !allocation.is_on_host;
-  allocation.address = is_virtual ? base_of(slot) + (part_ << part_shift) +
-                                        (allocation.kind == Target::Kind::buffer ? alignment_ : allocation.skew)
-                                  : std::bit_cast<std::uint64_t>(allocation.pages.data());
+  const std::size_t bytes = is_virtual ? std::max(allocation.pages.size(), 24 * alignment_) : 0;
+  std::size_t least = 1;
+  while (bytes > arenas.at(least).most_bytes()) ++least;
+  // Half of each arena is kept for those that fit in no smaller slot.
+  for (std::size_t arena = is_virtual && !allocation.is_pooled() ? roomy_arena : 0; arena > least; --arena) {
+    if (const auto slot = take_slot_in(arena, arenas.at(arena).slots() / 2, quarantine_length)) return *slot;
+  }
+  for (std::size_t arena = least; arena < arenas.size(); ++arena) {
+    const std::size_t slots = arenas.at(arena).slots();
+    for (const std::size_t kept : {std::min(quarantine_length, slots / 4), std::size_t{0}}) {
+      if (const auto slot = take_slot_in(arena, slots, kept)) return *slot;
+    }
+  }
+  fail(Errc::out_of_memory, "simulated devices hold at most {} allocations of {} bytes at once",
+       slot_count - arenas.at(least).first_slot, allocation.size);
+}
+
+void AddressSpace::add(Allocation& allocation) {
+  const bool is_virtual = checked_ && !allocation.is_on_host;
+  const auto host = std::bit_cast<std::uint64_t>(allocation.pages.data());
+  if (!is_virtual && virtual_slot_of(host) != 0)
+    fail(Errc::unsupported, "the host's memory at {:#x} is among the addresses of the simulated device", host);
+  const std::size_t slot = allocation.slot = take_slot(allocation);
+  const std::uint64_t skew = allocation.kind == Target::Kind::buffer ? alignment_ : allocation.skew;
+  allocation.address = is_virtual ? round_up(base_of(slot), 2 * alignment_) + skew : host;
   record(slot) = {&allocation, allocation.address, allocation.size, allocation.buffer_id, allocation.name};
-  living_.insert(slot);
+  living_.emplace(allocation.serial = ++serials_, &allocation);
   if (!is_virtual) place_on_host(slot);
   if (checked_) regions()[slot] = {allocation.address, allocation.size, allocation.pages.data()};
 }
@@ -94,8 +97,8 @@ std::size_t AddressSpace::slot_on_host(std::uint64_t address, std::size_t least_
 }
 
 std::size_t AddressSpace::owner_of(std::uint64_t address) const {
-  const std::size_t slot = address >> slot_shift;
-  return checked_ && was_used(slot) && !is_another_devices(address) ? slot : slot_on_host(address, 0);
+  const std::size_t slot = virtual_slot_of(address);
+  return checked_ && was_used(slot) ? slot : slot_on_host(address, 0);
 }
 
 void AddressSpace::resize(Allocation& allocation, std::size_t size) {
@@ -106,8 +109,8 @@ void AddressSpace::resize(Allocation& allocation, std::size_t size) {
 void AddressSpace::remove(const Allocation& allocation) {
   record(allocation.slot).allocation = nullptr;
   if (checked_) regions()[allocation.slot] = {};
-  living_.erase(allocation.slot);
-  quarantine_.push_back(allocation.slot);
+  living_.erase(allocation.serial);
+  quarantines_.at(arena_of(allocation.slot)).push_back(allocation.slot);
 }
 
 void AddressSpace::annotate(std::uint64_t address, std::shared_ptr<void> data, std::size_t margin) {
@@ -122,7 +125,7 @@ std::shared_ptr<void> AddressSpace::annotation_near(std::uint64_t address) const
 }
 
 std::shared_ptr<void> AddressSpace::annotation_in(std::uint64_t address, std::size_t size) const {
-  if (checked_ && was_used(address >> slot_shift)) return annotation_near(address);
+  if (checked_ && was_used(virtual_slot_of(address))) return annotation_near(address);
   for (auto each = std::reverse_iterator(on_host_.lower_bound(address + size)); each != on_host_.rend(); ++each) {
     const Record& known = record(each->second);
     if (known.address + known.size <= address) break;
@@ -139,19 +142,15 @@ Target AddressSpace::freed_in(std::size_t slot) const {
 std::vector<Allocation*> AddressSpace::allocations() const {
   std::vector<Allocation*> all;
   all.reserve(living_.size());
-  for (const std::size_t slot : living_) all.push_back(record(slot).allocation);
+  for (const auto& [serial, allocation] : living_) all.push_back(allocation);
   return all;
 }
 
 std::vector<Allocation*> AddressSpace::buffers() const {
   std::vector<Allocation*> held = allocations();
   std::erase_if(held, [](const Allocation* each) { return each->buffer_id == 0 || each->is_released; });
-  std::ranges::sort(held, {}, [](const Allocation* each) { return std::pair(each->buffer_id, each->slot); });
+  std::ranges::sort(held, {}, [](const Allocation* each) { return std::pair(each->buffer_id, each->serial); });
   return held;
-}
-
-Allocation* AddressSpace::allocation_in(std::size_t slot) const {
-  return was_used(slot) ? record(slot).allocation : nullptr;
 }
 
 Allocation* AddressSpace::allocation_on_host(std::uint64_t address) const {

@@ -20,7 +20,7 @@
 
 namespace simgpu::sim {
 
-/// A buffer or a program's variable: memory that outlives a launch.
+/// A buffer, a program's variable, or memory from the `AllocationPool`.
 struct Allocation {
   Pages pages{};
   Target::Kind kind = Target::Kind::buffer;
@@ -36,7 +36,8 @@ struct Allocation {
   Visits visits{};
   backend::Memory* memory = nullptr;  ///< What core knows it as.
   std::size_t slot = 0;
-  std::uint32_t skew = 0;  ///< As a `Variable` has it.
+  std::uint64_t serial = 0;  ///< It orders allocations by age.
+  std::uint32_t skew = 0;    ///< As a `Variable` has it.
   /// The launch that its shadows are ready for, and what that may do with it.
   std::uint64_t prepared_in = 0;
   Usage usage{};
@@ -44,26 +45,26 @@ struct Allocation {
   std::set<std::pair<std::uint64_t, std::uint64_t>> exposed{};
   bool is_released = false;  ///< Whether the user has let go of it, and only queued commands still hold it.
   bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
+  std::uint64_t lives = 0;   ///< How often the pool has used it again.
+  bool has_ended = false;    ///< Whether it is the pool's, and every access to it is a finding.
 
-  [[nodiscard]] Target target() const { return {kind, address, size, buffer_id, name, {}, &element}; }
+  [[nodiscard]] bool is_pooled() const { return kind >= Target::Kind::heap; }
+  [[nodiscard]] Target target() const {
+    return {.kind = kind,
+            .base = address,
+            .size = size,
+            .buffer_id = buffer_id,
+            .name = name,
+            .element = &element,
+            .language = Language::cuda,
+            .has_ended = has_ended};
+  }
 };
 
 /// The registry of one device's allocations, living and lately freed, and the table of slots by which kernels find
 /// them. Its user locks it.
 class AddressSpace {
  public:
-  /// The slots below this stay empty: they hold null, small integers and the host's own pointers.
-  static constexpr std::size_t first_launch_slot = 16;
-  /// An index outside a viewer leads to this one, once it has been reported.
-  static constexpr std::size_t reported_slot = first_launch_slot - 1;
-  /// Those from `first_launch_slot` up to this are for the running launch's local and private arrays.
-  static constexpr std::size_t first_allocation_slot = 1 << 16;
-
-  /// Near the slot's middle, but staggered, so that no round index leads from one allocation to another.
-  static constexpr std::uint64_t base_of(std::size_t slot) {
-    return ((2 * slot + 1) << (slot_shift - 1)) + ((slot * slot * 2654435761U % 4093) << 30);
-  }
-
   /// Without `checked`, kernels see the host's addresses and the table stays empty. With it, a buffer's address is an
   /// odd multiple of `alignment`, so that a kernel that counts on more goes wrong.
   AddressSpace(bool checked, std::size_t alignment);
@@ -76,13 +77,12 @@ class AddressSpace {
 
   /// An address in or just beside an allocation on the host has that allocation's slot.
   [[nodiscard]] std::size_t slot_of(std::uint64_t address) const {
-    const std::size_t slot = address >> slot_shift;
-    return slot < reported_slot && !on_host_.empty() ? slot_on_host(address, kernel_margin) : slot;
+    const std::size_t slot = virtual_slot_of(address);
+    return slot == 0 && !on_host_.empty() ? slot_on_host(address, kernel_margin) : slot;
   }
 
   /// As `slot_of`, but also without checks, and with no more margin than was asked for.
   [[nodiscard]] std::size_t owner_of(std::uint64_t address) const;
-  /// Devices that are open at once put their allocations in different parts of a slot.
   [[nodiscard]] bool is_another_devices(std::uint64_t address) const;
 
   /// Gives the allocation its address. It must stay where it is until `remove`.
@@ -99,7 +99,9 @@ class AddressSpace {
   [[nodiscard]] std::shared_ptr<void> annotation_in(std::uint64_t address, std::size_t size) const;
 
   /// Null unless an allocation is in the slot now.
-  [[nodiscard]] Allocation* allocation_in(std::size_t slot) const;
+  [[nodiscard]] Allocation* allocation_in(std::size_t slot) const {
+    return was_used(slot) ? record(slot).allocation : nullptr;
+  }
   /// The living one that has this byte of the host's, or null.
   [[nodiscard]] Allocation* allocation_on_host(std::uint64_t address) const;
   /// Whether a living one has any of these bytes of the host's.
@@ -108,7 +110,7 @@ class AddressSpace {
   /// The buffers that the user still has, by id. One is there twice while it is reallocated.
   [[nodiscard]] std::vector<Allocation*> buffers() const;
   /// Whether an allocation has ever been in the slot.
-  [[nodiscard]] bool was_used(std::size_t slot) const { return slot - first_allocation_slot < records_.size(); }
+  [[nodiscard]] bool was_used(std::size_t slot) const { return index_.as<Record*>()[slot] != nullptr; }
 
   /// What was last in a slot that was used and is empty now.
   [[nodiscard]] Target freed_in(std::size_t slot) const;
@@ -137,20 +139,24 @@ class AddressSpace {
     std::size_t margin = 0;
   };
 
-  [[nodiscard]] Record& record(std::size_t slot) { return records_[slot - first_allocation_slot]; }
-  [[nodiscard]] const Record& record(std::size_t slot) const { return records_[slot - first_allocation_slot]; }
+  [[nodiscard]] Record& record(std::size_t slot) { return *index_.as<Record*>()[slot]; }
+  [[nodiscard]] const Record& record(std::size_t slot) const { return *index_.as<Record*>()[slot]; }
   /// Of the allocation whose margin, or else `least_margin`, the host's address is within. 0 if there is none.
   [[nodiscard]] std::size_t slot_on_host(std::uint64_t address, std::size_t least_margin) const;
-  std::size_t take_slot();
+  /// Among the first `count` of the arena. It is a freed one if more than `kept` are in quarantine.
+  std::optional<std::size_t> take_slot_in(std::size_t arena, std::size_t count, std::size_t kept);
+  std::size_t take_slot(const Allocation& allocation);
   void place_on_host(std::size_t slot);
 
   bool checked_;
   std::size_t alignment_;
-  std::size_t part_;  // of each slot
   Pages table_;
-  std::deque<Record> records_;  // by slot, from the first
-  std::set<std::size_t> living_;
-  std::deque<std::size_t> quarantine_;
+  Pages index_;  // each slot's `Record`, or null
+  std::deque<Record> records_;
+  std::vector<std::size_t> slots_;               // that this device has taken
+  std::map<std::uint64_t, Allocation*> living_;  // by `Allocation::serial`
+  std::uint64_t serials_ = 0;
+  std::array<std::deque<std::size_t>, arenas.size()> quarantines_;
   std::map<std::uint64_t, std::size_t> on_host_;  // the slots of those that have the host's addresses, by address
 };
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "checks/race/race_shadow.hpp"
 #include "memory/pages.hpp"
 
 namespace simgpu::sim {
+
+class ClusterMemory;
 
 /// The local arrays of one resident group and the private ones of its work-items. With shadows for uninitialised bits,
 /// those are the second half of each.
@@ -17,7 +20,9 @@ struct GroupMemory {
 
   Pages local, private_;
   bool has_shadows;
-  std::vector<RaceShadow> race_shadows;  ///< Of each of the image's variables, if it is local.
+  std::vector<RaceShadow> race_shadows;    ///< Of each of the image's variables, if it is local.
+  std::shared_ptr<ClusterMemory> cluster;  ///< If set, the local arrays are there.
+  std::size_t rank = 0;                    ///< In the cluster.
 };
 
 }  // namespace simgpu::sim

@@ -19,9 +19,8 @@ void LaunchMemory::place_variables() {
   local_bytes_ = job_.image.local_bytes;
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable& variable = job_.image.variables[i];
-    addresses_.push_back(variable.kind == Variable::Kind::program
-                             ? job_.variables[i]->address
-                             : AddressSpace::base_of(AddressSpace::first_launch_slot + i) + variable.skew);
+    addresses_.push_back(variable.kind == Variable::Kind::program ? job_.variables[i]->address
+                                                                  : base_of(first_launch_slot + i) + variable.skew);
     placements_[i] = {variable.offset, variable.size};
     if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) {
       const std::size_t size = variable.kind == Variable::Kind::dynamic_local

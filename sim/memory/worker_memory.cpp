@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "memory/cluster_memory.hpp"
+
 namespace simgpu::sim {
 namespace {
 
@@ -29,21 +31,25 @@ WorkerMemory::WorkerMemory(const Job& job, const LaunchMemory& launch)
 
 WorkerMemory::~WorkerMemory() {
   if (!job_.memory.checked()) return;
-  std::fill(job_.memory.regions() + AddressSpace::first_launch_slot,
-            job_.memory.regions() + stack_slot(stacked_.size()), Region{});
+  std::fill(job_.memory.regions() + first_launch_slot, job_.memory.regions() + stack_slot(stacked_.size()), Region{});
 }
 
 void WorkerMemory::switch_to(GroupMemory& group) {
+  group_ = &group;
   group.race_shadows.resize(placements_.size());
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable::Kind kind = job_.image.variables[i].kind;
     const bool is_local = job_.image.variables[i].is_local();
     if (kind != Variable::Kind::private_ && !is_local) continue;
+    if (is_local && group.cluster) {
+      addresses_[i] = group.cluster->address_of({group.rank, i});
+      continue;
+    }
     const Pages& pages = is_local ? group.local : group.private_;
     std::byte* host = pages.data() + placements_[i].offset;
     const std::uint64_t stride = kind == Variable::Kind::private_ && job_.image.suspends ? job_.image.private_bytes : 0;
     if (job_.memory.checked()) {
-      Region& region = job_.memory.regions()[AddressSpace::first_launch_slot + i];
+      Region& region = job_.memory.regions()[first_launch_slot + i];
       region = {addresses_[i], placements_[i].size, host, stride, static_cast<std::int64_t>(pages.size() / 2)};
       if (!is_local || !job_.settings.report.checks.race) continue;
       region.race_shadow = &group.race_shadows[i];
@@ -58,9 +64,7 @@ void WorkerMemory::switch_to(GroupMemory& group) {
   }
 }
 
-std::size_t WorkerMemory::stack_slot(std::size_t depth) const {
-  return AddressSpace::first_launch_slot + placements_.size() + depth;
-}
+std::size_t WorkerMemory::stack_slot(std::size_t depth) const { return first_launch_slot + placements_.size() + depth; }
 
 bool WorkerMemory::enter_call() {
   calls_.push_back({stacked_.size(), stack_bytes_});
@@ -72,13 +76,13 @@ std::optional<std::uint64_t> WorkerMemory::push(std::uint32_t variable) {
   const std::size_t size = placements_[variable].size;
   const std::size_t offset = round_up(stack_bytes_, stack_alignment);
   const std::size_t slot = stack_slot(stacked_.size());
-  if (offset + size > stack_.size() / 2 || slot >= AddressSpace::first_allocation_slot) return std::nullopt;
+  if (offset + size > stack_.size() / 2 || slot >= first_allocation_slot) return std::nullopt;
   stack_bytes_ = offset + size;
   stacked_.push_back(variable);
   std::byte* host = stack_.data() + offset;
   if (!job_.memory.checked()) return std::bit_cast<std::uint64_t>(host);
-  return (job_.memory.regions()[slot] = {AddressSpace::base_of(slot) + job_.image.variables[variable].skew, size, host,
-                                         0, static_cast<std::int64_t>(stack_.size() / 2)})
+  return (job_.memory.regions()[slot] = {base_of(slot) + job_.image.variables[variable].skew, size, host, 0,
+                                         static_cast<std::int64_t>(stack_.size() / 2)})
       .base;
 }
 
@@ -92,7 +96,7 @@ void WorkerMemory::leave_call() {
 
 std::optional<std::size_t> WorkerMemory::variable_at(std::uint64_t address) const {
   if (job_.memory.checked()) {
-    const std::size_t index = job_.memory.slot_of(address) - AddressSpace::first_launch_slot;
+    const std::size_t index = job_.memory.slot_of(address) - first_launch_slot;
     if (index < placements_.size()) return index;
     if (index - placements_.size() < stacked_.size()) return stacked_[index - placements_.size()];
     return std::nullopt;
@@ -105,7 +109,7 @@ std::optional<std::size_t> WorkerMemory::variable_at(std::uint64_t address) cons
 
 Target WorkerMemory::target_at(std::uint64_t address) const {
   const std::size_t slot = job_.memory.slot_of(address);
-  const std::uint64_t base = AddressSpace::base_of(slot);
+  const std::uint64_t base = base_of(slot);
   if (const auto index = variable_at(address)) {
     const Variable& variable = job_.image.variables[*index];
     return {.kind = variable.is_local() ? Target::Kind::local : Target::Kind::private_,
@@ -126,21 +130,34 @@ Target WorkerMemory::target_at(std::uint64_t address) const {
   return passed != job_.buffers.end() ? launch_.passed_as(passed - job_.buffers.begin()) : allocation->target();
 }
 
+std::uint64_t WorkerMemory::aligned_start(std::size_t array) const {
+  const std::size_t count = addresses_.size();
+  return (array < count ? addresses_[array] : group_->cluster->address_of({array / count - 1, array % count})) &
+         ~std::uint64_t{15};
+}
+
 std::uint64_t WorkerMemory::to_shared(std::uint64_t address) const {
-  const auto index = variable_at(address);
-  if (!index || *index >= addresses_.size()) return 0;
+  auto index = variable_at(address);
+  if (const auto array = group_->cluster ? group_->cluster->array_at(address) : std::nullopt) {
+    index = array->variable + (array->rank != group_->rank ? (array->rank + 1) * addresses_.size() : 0);
+  } else if (!index || *index >= addresses_.size()) {
+    return 0;
+  }
   return ((*index + 1) << shared_shift) + shared_middle + (address - aligned_start(*index));
 }
 
 std::uint64_t WorkerMemory::from_shared(std::uint64_t offset) const {
   const std::uint64_t index = (offset >> shared_shift) - 1;
-  if (index >= addresses_.size()) return offset;  // it is a whole address already
+  const std::size_t count = addresses_.size();
+  const bool is_of_a_rank = group_->cluster && index < count * (group_->cluster->groups() + 1) &&
+                            job_.image.variables[index % count].is_local();
+  if (index >= count && !is_of_a_rank) return offset;  // it is a whole address already
   return aligned_start(index) + offset % (2 * shared_middle) - shared_middle;
 }
 
 Target::Kind WorkerMemory::space_of(std::uint64_t address) const {
   if (job_.memory.checked()) return target_at(address).kind;
-  if (variable_at(address)) return Target::Kind::local;
+  if (variable_at(address) || (group_->cluster && group_->cluster->array_at(address))) return Target::Kind::local;
   if (address - std::bit_cast<std::uint64_t>(stack_.data()) < stack_.size()) return Target::Kind::private_;
   for (std::size_t i = 0; i < placements_.size(); ++i) {
     const Variable& variable = job_.image.variables[i];

@@ -47,10 +47,9 @@ class WorkerMemory {
   };
 
   [[nodiscard]] std::size_t stack_slot(std::size_t depth) const;
-  /// So that a shared offset is aligned as its address is.
-  [[nodiscard]] std::uint64_t aligned_start(std::size_t variable) const {
-    return addresses_[variable] & ~std::uint64_t{15};
-  }
+  /// So that a shared offset is aligned as its address is. The group's own variables are followed by those of each
+  /// rank.
+  [[nodiscard]] std::uint64_t aligned_start(std::size_t array) const;
   [[nodiscard]] std::optional<std::size_t> variable_at(std::uint64_t address) const;
 
   const Job& job_;
@@ -61,6 +60,7 @@ class WorkerMemory {
   std::vector<Frame> calls_;
   std::vector<std::uint32_t> stacked_;  // the variables on the stack, oldest first
   std::size_t stack_bytes_ = 0;
+  const GroupMemory* group_ = nullptr;
 };
 
 }  // namespace simgpu::sim

@@ -36,6 +36,8 @@ void mark_accesses(Unit& unit);
 void inline_calls(Unit& unit);
 /// Throws for the first thing left that the simulator cannot run.
 void refuse_unsupported(Unit& unit);
+/// Gives `malloc` and `free` their services, and notes whether the kernel needs clusters or launches others.
+void connect_runtime(Unit& unit);
 /// Makes one fused operation of a product and a sum wherever nvcc does.
 void fuse_products(Unit& unit);
 /// Gives each function the context and the work-item's index.

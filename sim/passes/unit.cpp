@@ -21,7 +21,6 @@ Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, c
       checks(mode.checks),
       checked(checks.any()),
       debug(mode.debug),
-      shares_host_memory(mode.shares_host_memory),
       wanted_tier(mode.tier) {
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
@@ -107,8 +106,9 @@ std::uint32_t spaces_of(const Unit& unit, const llvm::Value* pointer) {
       continue;
     }
     const Variable::Kind kind = unit.image.variables[placed->second].kind;
-    if (kind != Variable::Kind::private_ && kind != Variable::Kind::stack)
-      spaces |= kind == Variable::Kind::program ? fences_global : fences_local;
+    if (kind == Variable::Kind::private_ || kind == Variable::Kind::stack) continue;
+    if (kind != Variable::Kind::program) spaces |= fences_local;
+    if (kind == Variable::Kind::program || unit.image.has_clusters) spaces |= fences_global;
   }
   return spaces;
 }

@@ -41,7 +41,6 @@ class Unit {
   const Checks checks;
   const bool checked;
   const bool debug;
-  const bool shares_host_memory;
   const Tier wanted_tier;
   /// `i32 (ptr frame, i32 state)`, which runs one work-item and returns its next state.
   llvm::Function* item = nullptr;
@@ -51,6 +50,7 @@ class Unit {
   std::vector<std::string> unset_variables;
   std::vector<bool> restricted;  ///< Whether each parameter is `restrict`.
   bool flushes_subnormals = false;
+  bool frees = false;  ///< Whether it may free a block of the heap.
   bool counts_steps = false;
   bool has_atomics = false;
   bool runs_in_lockstep = false;

@@ -22,6 +22,7 @@ void describe_launch(Context& context, const Job& job, const LaunchMemory& memor
   for (std::size_t axis = 0; axis < 3; ++axis) {
     context.group_size[axis] = static_cast<std::uint32_t>(geometry.group_size[axis]);
     context.groups[axis] = static_cast<std::uint32_t>(geometry.groups[axis]);
+    context.cluster_size[axis] = static_cast<std::uint32_t>(geometry.cluster_size[axis]);
     context.offset[axis] = geometry.offset[axis];
   }
   context.dimensions = geometry.dimensions;

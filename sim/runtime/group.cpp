@@ -21,11 +21,20 @@ Group::Group(const KernelImage& image, std::span<const ItemIndex> turns, std::si
 void Group::start() {
   const std::size_t half = memory.local.size() / 2;
   if (memory.has_shadows) std::memset(memory.local.data() + half, 0xff, half);
+  if (image_.has_clusters) std::ranges::fill(work_items_, WorkItemState{});
   if (!image_.suspends) return;
   std::ranges::fill(states_, state_start);
   runnable_.assign(order_.begin(), order_.end());
   live_ = order_.size();
   named_barriers_.clear();
+}
+
+std::uint32_t Group::least_arrivals() const {
+  std::uint32_t least = UINT32_MAX;
+  for (std::size_t item = 0; item < states_.size(); ++item) {
+    if (states_[item] != state_done) least = std::min(least, work_items_[item].arrivals);
+  }
+  return least;
 }
 
 std::uint32_t Group::operation_of(std::size_t item) const {

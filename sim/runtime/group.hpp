@@ -16,7 +16,8 @@ namespace simgpu::sim {
 
 /// What the runtime keeps for one work-item. Its own code keeps the rest in its frame and its `Mailbox`.
 struct WorkItemState {
-  std::uint8_t carry = 0;  ///< PTX's carry flag.
+  std::uint8_t carry = 0;      ///< PTX's carry flag.
+  std::uint32_t arrivals = 0;  ///< At the cluster's barrier.
 };
 
 /// The memory of one resident group, and which of its work-items may run. It serves one group after another.
@@ -31,6 +32,8 @@ class Group {
   /// Finds who runs next, after each of `runnable()` has ended or begun to wait.
   Status advance(SyncListener& listener);
 
+  /// The least `WorkItemState::arrivals` of those that have not ended.
+  [[nodiscard]] std::uint32_t least_arrivals() const;
   /// Whether any of those who run next polls.
   [[nodiscard]] bool polls() const { return polls_; }
   [[nodiscard]] std::span<const ItemIndex> runnable() const { return runnable_; }

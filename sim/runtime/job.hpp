@@ -72,11 +72,17 @@ struct LaunchObserver {
   bool yields_to_host = false;  ///< Whether to look for that early.
 };
 
+class AllocationPool;
+class Children;
+class Heap;
+
 /// One launch, with all that it refers to.
 struct Job {
   const Settings& settings;
   const DeviceProperties& device;
   AddressSpace& memory;
+  AllocationPool& pool;
+  Heap& heap;
   const Signature& signature;
   Language language;
   const KernelImage& image;
@@ -88,6 +94,7 @@ struct Job {
   std::span<Allocation* const> variables;
   Footprints* footprints;
   const LaunchObserver& observer;
+  Children* children;  ///< Null unless the kernel launches any.
 
   [[nodiscard]] std::uint64_t groups() const {
     const auto& count = launch.geometry.groups;

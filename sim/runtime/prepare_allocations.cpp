@@ -17,18 +17,21 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   race_shadow.region = &region;
   allocation.usage = usage;
   allocation.prepared_in = job.memory.launches;
-  race_shadow.may_read = !has(allocation.flags, MemoryFlags::write_only);
-  race_shadow.may_write = !has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant;
+  race_shadow.may_read = !allocation.has_ended && !has(allocation.flags, MemoryFlags::write_only);
+  race_shadow.may_write = !allocation.has_ended && !has(allocation.flags, MemoryFlags::read_only) &&
+                          allocation.kind != Target::Kind::constant;
   race_shadow.finds_races = checks.race && usage.is_written;
   if (race_shadow.finds_races)
     race_shadow.prepare(allocation.pages.size(), aligned_shift(usage.shift, allocation.skew));
   race_shadow.footprint = nullptr;
-  if (job.footprints != nullptr)
+  if (job.footprints != nullptr && allocation.kind != Target::Kind::local)
     race_shadow.footprint =
         &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
-  race_shadow.is_plain = race_shadow.may_read && race_shadow.may_write && race_shadow.footprint == nullptr;
+  race_shadow.is_plain =
+      race_shadow.finds_races && race_shadow.may_read && race_shadow.may_write && race_shadow.footprint == nullptr;
+  // Compiled code looks a region up once, so only a look at each access can tell that it has ended since.
   const bool is_watched = race_shadow.finds_races || race_shadow.footprint != nullptr || !race_shadow.may_read ||
-                          (!race_shadow.may_write && usage.is_written);
+                          (!race_shadow.may_write && usage.is_written) || allocation.is_pooled();
   region.race_shadow = is_watched ? &race_shadow : nullptr;
 }
 
@@ -50,6 +53,11 @@ void prepare_allocations(const Job& job, const LaunchMemory& memory) {
 
 void prepare_reached(const Job& job, Allocation& allocation) {
   if (allocation.prepared_in != job.memory.launches) prepare(job, allocation, job.image.other_usage);
+}
+
+void prepare_pooled(const Job& job, Allocation& allocation, Usage usage) {
+  usage.is_written = true;
+  if (job.memory.checked()) prepare(job, allocation, usage |= job.image.other_usage);
 }
 
 void prepare_stray(const Job& job, Allocation& allocation, Usage usage) {

@@ -13,5 +13,7 @@ void prepare_reached(const Job& job, Allocation& allocation);
 
 /// Readies the shadows of an allocation that the kernel has reached by adding to another's pointer.
 void prepare_stray(const Job& job, Allocation& allocation, Usage usage);
+/// For one of the `AllocationPool`'s, which the launch has just taken.
+void prepare_pooled(const Job& job, Allocation& allocation, Usage usage = {});
 
 }  // namespace simgpu::sim

@@ -31,6 +31,10 @@ class SchedulePolicy {
   std::size_t next_stream(std::size_t busy) { return pick(busy); }
   /// The order in which a window of groups starts.
   void order_groups(std::span<std::uint32_t> window) { permute(window); }
+  /// Which group of a cluster has that turn to start. Each end of the order comes first in some cluster.
+  [[nodiscard]] std::size_t rank_to_start(std::uint64_t cluster, std::size_t turn, std::size_t groups) const {
+    return (cluster % 2 != 0) != seeded_ ? groups - 1 - turn : turn;
+  }
   /// The order in which a group's work-items take their turns.
   void order_work_items(std::span<ItemIndex> items) { permute(items); }
   /// Whether a group lets another run, after so many turns in which it has polled.

@@ -9,6 +9,7 @@
 #include <mutex>
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
+#include "memory/cluster_memory.hpp"
 #include "runtime/host_state.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/schedule_policy.hpp"
@@ -27,13 +28,35 @@ std::size_t max_resident_groups(const Job& job, std::size_t local_bytes) {
   return std::max<std::size_t>(per_unit, 1) * device.compute_units;
 }
 
+/// How many groups must be resident together.
+std::size_t cluster_groups(const Job& job) {
+  const auto [x, y, z] = job.launch.geometry.cluster_size;
+  return job.image.has_clusters ? x * y * z : 1;
+}
+
+/// The index in the grid of a cluster's group.
+std::uint64_t group_in_cluster(const backend::Geometry& geometry, std::uint64_t cluster, std::uint64_t rank) {
+  std::uint64_t index = 0;
+  std::uint64_t stride = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::size_t size = geometry.cluster_size.at(axis);
+    const std::size_t clusters = geometry.groups.at(axis) / size;
+    index += (cluster % clusters * size + rank % size) * stride;
+    cluster /= clusters;
+    rank /= size;
+    stride *= geometry.groups.at(axis);
+  }
+  return index;
+}
+
 class Scheduler {
  public:
   explicit Scheduler(Worker& worker)
       : worker_(worker),
         policy_(worker.job.settings.seed),
         items_(worker.job.group_items()),
-        max_resident_(max_resident_groups(worker.job, worker.launch.memory.local_bytes())),
+        cluster_groups_(cluster_groups(worker.job)),
+        max_resident_(round_up(max_resident_groups(worker.job, worker.launch.memory.local_bytes()), cluster_groups_)),
         groups_(worker.job.groups()) {
     policy_.order_work_items(items_);
   }
@@ -53,9 +76,10 @@ class Scheduler {
     while (!abandoned_) {
       progress.set_done(started_ - waiting_.size());
       if (started_ < groups_ && waiting_.size() < max_resident_ && policy_.starts_group(preempted_)) {
-        const std::uint64_t index = next_index();
+        Group& group = started_group();
+        const std::uint64_t index = place_next(group.memory);
         worker_.hang_watch.begin_slice(false);
-        if (!run_slice(started_group(), index, true)) waiting_.emplace(index, std::move(spare_));
+        if (!run_slice(group, index, true)) waiting_.emplace(index, std::move(spare_));
       } else if (waiting_.empty()) {
         return;
       } else {
@@ -73,14 +97,23 @@ class Scheduler {
   }
 
  private:
-  /// Groups are shuffled only among as many as are resident together, since hardware starts them roughly in order.
-  std::uint64_t next_index() {
+  /// Returns the index of the group that starts next. Clusters, which are single groups for most kernels, are shuffled
+  /// only among as many as are resident together, since hardware starts them roughly in order.
+  std::uint64_t place_next(GroupMemory& memory) {
+    const Job& job = worker_.job;
     const std::size_t place = started_ % max_resident_;
     if (place == 0) {
-      window_.resize(std::min<std::uint64_t>(max_resident_, groups_ - started_));
+      window_.resize(std::min<std::uint64_t>(max_resident_, groups_ - started_) / cluster_groups_);
       policy_.order_groups(window_);
     }
-    return started_++ - place + window_[place];
+    const std::uint64_t cluster = (started_++ - place) / cluster_groups_ + window_[place / cluster_groups_];
+    if (!job.image.has_clusters) return cluster;
+    const std::size_t turn = place % cluster_groups_;
+    if (turn == 0) cluster_ = std::make_shared<ClusterMemory>(job, worker_.launch.memory, cluster_groups_);
+    memory.cluster = cluster_;
+    memory.rank = policy_.rank_to_start(cluster, turn, cluster_groups_);
+    cluster_->set_running(memory.rank, true);
+    return group_in_cluster(job.launch.geometry, cluster, memory.rank);
   }
 
   /// Without checks nothing tells when a launch is stalled, so the host gets a turn now and then.
@@ -111,6 +144,10 @@ class Scheduler {
       abandoned_ = !worker_.run(group);
       if (abandoned_) return true;
       const Group::Status status = group.advance(worker_);
+      if (ClusterMemory* cluster = group.memory.cluster.get()) {
+        cluster->set_arrivals(group.memory.rank, group.least_arrivals());
+        if (status == Group::Status::finished) cluster->set_running(group.memory.rank, false);
+      }
       if (status == Group::Status::finished) {
         if (worker_.job.settings.report.checks.race) worker_.races.end_group();
         return true;
@@ -151,13 +188,14 @@ class Scheduler {
   Worker& worker_;
   SchedulePolicy policy_;
   std::vector<ItemIndex> items_;
-  std::size_t max_resident_;
+  std::size_t cluster_groups_, max_resident_;
   std::uint64_t groups_;
   std::uint64_t started_ = 0, rounds_ = 0;
   std::vector<std::uint32_t> window_;
   std::map<std::uint64_t, std::unique_ptr<Group>> waiting_;
   std::size_t preempted_ = 0;  // of those
   std::unique_ptr<Group> spare_;
+  std::shared_ptr<ClusterMemory> cluster_;  // of the group that has started last
   bool abandoned_ = false;
 };
 

@@ -6,7 +6,6 @@ import shutil
 import numpy as np
 import pytest
 
-from derived import libraries, matrices, runtime
 from harness import casefile
 from harness.checking import check, essence
 from harness.command import ROOT, Outcome, is_present, run_case, shortfall
@@ -16,24 +15,14 @@ from harness.shell import output, run
 CASES = [casefile.load(path) for path in casefile.collect([ROOT / "tests" / "cases" / "cuda"])]
 MISTAKES = [
     (f"errors/{file}", *found.groups(), number)
-    for file in ("mistakes", "toolkit_mistakes")
+    for file in ("mistakes", "toolkit_mistakes", "kernel_mistakes")
     for number, line in enumerate((FOLDER / "errors" / f"{file}.cu").read_text().splitlines(), 1)
     if (found := re.search(r"// ([a-z-]+): ([a-z-]+)$", line))
 ]
-DERIVED = {
-    f"derived/{each.__name__}": each
-    for each in (
-        runtime.graphs,
-        runtime.thrust_and_cub,
-        runtime.textures,
-        matrices.tensor_cores,
-        libraries.math_libraries,
-    )
-}
 
 
 def expected_of(name):
-    return DERIVED[name]() if name in DERIVED else (RECORDED / f"{name}.txt").read_text()
+    return (RECORDED / f"{name}.txt").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +44,7 @@ def nvcc():
     return ["nvcc"]
 
 
-@pytest.mark.parametrize("name", [*NAMES, *DERIVED])
+@pytest.mark.parametrize("name", NAMES)
 def test_a_program_prints_what_is_expected_and_has_no_finding(built, name):
     for settings in (
         {"SIMGPU_CHECKS": "all,leak"},
@@ -73,7 +62,7 @@ def test_each_error_has_the_code_that_a_gpu_gave(built, crash):
     assert done.stdout == (RECORDED / f"errors_{crash}.txt").read_text()
 
 
-@pytest.mark.parametrize("name", [*NAMES, *DERIVED])
+@pytest.mark.parametrize("name", NAMES)
 def test_a_gpu_prints_what_is_expected(nvcc, name, tmp_path):
     printed = output(*build(nvcc, name, tmp_path))
     assert agree(name, printed, expected_of(name)), printed
@@ -100,6 +89,14 @@ def test_a_mistake_is_one_finding_on_its_line(built, file, name, kind, line):
     alone = run(*built(file), name, SIMGPU_CHECKS=checks)
     assert alone.returncode == 1
     assert re.search(rf"mistakes.cu:{line}(:\d+)?: {kind}: .*simgpu: 1 finding", alone.stderr, re.DOTALL)
+
+
+def test_a_refused_child_fails_the_run_unless_its_error_is_fetched(built):
+    done = run(*built("errors/kernel_mistakes"), "child-refused")
+    assert done.returncode == 2
+    assert re.search(
+        r"kernel_mistakes.cu:\d+: cannot launch kernel store: the device has no grid of 0x1x1", done.stderr
+    )
 
 
 def test_leaks_and_suppressed_findings_do_not_count(built):

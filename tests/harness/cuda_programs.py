@@ -19,15 +19,14 @@ CRASHES = ["null", "far", "misaligned", "assert", "trap"]
 # Relative to a number, or to 1 if it is smaller. Any other program prints the same text everywhere.
 TOLERANCES = {
     "complex_fft": 1e-8,
-    "derived/math_libraries": 1e-4,
-    "derived/textures": 2e-2,
     "eigen_parallel_for": 1e-4,
     "managed_solver": 1e-8,
+    "math_libraries": 1e-4,
     "mixed_precision": 1e-2,
     "transformer_step": 1e-4,
 }
-# GoogleTest names the folder that it was built in.
-GREETING = re.compile(r"^Running main\(\) from .*\n")
+# GoogleTest names the folder that it was built in, and NVIDIA's cuBLAS prints what it refuses.
+CHATTER = re.compile(r"^(Running main\(\) from| \*\* On entry to) .*\n", re.MULTILINE)
 NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
 
 
@@ -42,13 +41,14 @@ def build(compiler: Sequence[str], name: str, folder: Path, **variables: object)
         return [folder / "program", "--gtest_print_time=0"]
     flags = ["-arch=sm_90", "-std=c++17", "--extended-lambda", "--expt-relaxed-constexpr", "-I/usr/include/eigen3"]
     flags += ["-lcublas", "-lcufft", "-lcurand", "-lcusparse"]
+    flags += ["-rdc=true"] * (name == "errors/kernel_mistakes")
     output(*compiler, *flags, FOLDER / f"{name}.cu", "-o", folder / "program", **variables)
     return [folder / "program"]
 
 
 def agree(name: str, ours: str, theirs: str) -> bool:
     tolerance = TOLERANCES.get(name, 0)
-    first, second = (NUMBER.split(GREETING.sub("", text)) for text in (ours, theirs))
+    first, second = (NUMBER.split(CHATTER.sub("", text)) for text in (ours, theirs))
     return first[::2] == second[::2] and all(
         math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=tolerance)
         for a, b in zip(first[1::2], second[1::2], strict=True)

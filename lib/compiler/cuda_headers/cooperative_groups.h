@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, its tiles, and coalesced threads.
+// Cooperative groups: the grid, the cluster, the block, its tiles, and coalesced threads.
 #pragma once
 
 namespace cooperative_groups {
@@ -246,6 +246,15 @@ class grid_group {
   static __SIMGPU_DEVICE dim3 block_index() { return blockIdx; }
   static __SIMGPU_DEVICE dim3 dim_blocks() { return gridDim; }
   static __SIMGPU_DEVICE dim3 group_dim() { return gridDim; }
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+  static __SIMGPU_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static __SIMGPU_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+  static __SIMGPU_DEVICE unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+  static __SIMGPU_DEVICE unsigned long long cluster_rank() {
+    const dim3 index = cluster_index(), count = dim_clusters();
+    return (1ULL * index.z * count.y + index.y) * count.x + index.x;
+  }
+#endif
 
  private:
   // Null unless the launch is cooperative.
@@ -255,6 +264,46 @@ class grid_group {
     return reinterpret_cast<unsigned*>(1ULL * high << 32 | low);
   }
 };
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+class cluster_group {
+ public:
+  struct arrival_token {};
+
+  static __SIMGPU_DEVICE arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token{}; }
+  static __SIMGPU_DEVICE void barrier_wait() { __cluster_barrier_wait(); }
+  static __SIMGPU_DEVICE void barrier_wait(arrival_token&&) { barrier_wait(); }
+  static __SIMGPU_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+
+  static __SIMGPU_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static __SIMGPU_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static __SIMGPU_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+  static __SIMGPU_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static __SIMGPU_DEVICE unsigned size() { return num_blocks() * __detail::block_size(); }
+  static __SIMGPU_DEVICE unsigned num_threads() { return size(); }
+  static __SIMGPU_DEVICE unsigned thread_rank() {
+    return block_rank() * __detail::block_size() + __detail::block_rank();
+  }
+  static __SIMGPU_DEVICE dim3 dim_threads() {
+    const dim3 count = dim_blocks();
+    return {count.x * blockDim.x, count.y * blockDim.y, count.z * blockDim.z};
+  }
+  static __SIMGPU_DEVICE dim3 thread_index() {
+    const dim3 own = block_index();
+    return {own.x * blockDim.x + threadIdx.x, own.y * blockDim.y + threadIdx.y, own.z * blockDim.z + threadIdx.z};
+  }
+
+  template <class T>
+  static __SIMGPU_DEVICE T* map_shared_rank(T* pointer, int rank) {
+    return static_cast<T*>(__cluster_map_shared_rank(pointer, rank));
+  }
+  static __SIMGPU_DEVICE unsigned query_shared_rank(const void* pointer) {
+    return __cluster_query_shared_rank(pointer);
+  }
+};
+
+__SIMGPU_DEVICE cluster_group this_cluster() { return {}; }
+#endif
 
 __SIMGPU_DEVICE grid_group this_grid() { return {}; }
 __SIMGPU_DEVICE thread_block this_thread_block() { return {}; }

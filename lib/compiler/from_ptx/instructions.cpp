@@ -15,21 +15,23 @@ using llvm::Value;
 bool has_no_effect(const Statement& statement) {
   constexpr std::array<std::string_view, 8> opcodes{"prefetch",  "prefetchu", "applypriority", "createpolicy",
                                                     "nanosleep", "pmevent",   "setmaxnreg",    "griddepcontrol"};
-  return llvm::is_contained(opcodes, statement.words.front()) || statement.has("proxy");
+  return llvm::is_contained(opcodes, statement.words.front()) || statement.has("proxy") ||
+         statement.has("mbarrier_init");
 }
 
-/// A block is a cluster of its own, and hints for the caches change nothing.
+/// A cluster's scope counts as the device's, and hints for the caches change nothing.
 void simplify(Statement& statement) {
   if (statement.has("L2::cache_hint") && !statement.operands.empty()) statement.operands.pop_back();
   std::erase_if(statement.words,
                 [](const std::string& word) { return word.starts_with("L1::") || word.starts_with("L2::"); });
   for (std::string& word : statement.words) {
+    if (word == "cluster" && statement.words.front() != "barrier") word = "gpu";
+    if (word == "shared::cluster" && statement.words.front() == "isspacep") word = "cluster";
     if (word == "shared::cta" || word == "shared::cluster") word = "shared";
-    if (word == "cluster" && statement.words.front() != "barrier") word = "cta";
   }
   // The table's barriers in memory always release and acquire.
   if (statement.has("mbarrier")) {
-    constexpr std::array<std::string_view, 5> implied{"release", "acquire", "relaxed", "cta", "noComplete"};
+    constexpr std::array<std::string_view, 6> implied{"release", "acquire", "relaxed", "cta", "gpu", "noComplete"};
     std::erase_if(statement.words, [&](const std::string& word) { return llvm::is_contained(implied, word); });
   }
   std::erase(statement.words, "mbarrier::complete_tx::bytes");

@@ -10,6 +10,8 @@ llvm_sources += files(
 )
 
 table_sources = files(
+  'table/children.cl',
+  'table/clusters.cl',
   'table/conversions.cl',
   'table/integers.cl',
   'table/matrices.cl',

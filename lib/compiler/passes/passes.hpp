@@ -5,6 +5,10 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
+namespace simgpu {
+struct Interface;
+}  // namespace simgpu
+
 namespace simgpu::compiler {
 
 /// Clang reads and writes a whole vector to use some of its lanes. That invents races and loses other work-items'
@@ -13,6 +17,9 @@ void narrow_lane_accesses(llvm::Module& module);
 
 /// Turns OpenCL's `printf` into CUDA's `vprintf`, with a conversion for each lane of a vector.
 void lower_opencl_printf(llvm::Module& module);
+
+/// Clang makes a plain call of a launch in CUDA's device code. This passes its arguments to the runtime instead.
+void lower_child_launches(llvm::Module& module, const Interface& interface);
 
 /// Makes a shift by the operand's width or more shift every bit out, as PTX does.
 void clamp_shifts(llvm::Module& module);

@@ -29,6 +29,11 @@ llvm::SetVector<const llvm::Value*> dependents_of(const llvm::GlobalObject& obje
   return found;
 }
 
+std::string cause_of(const llvm::GlobalObject& object) {
+  if (object.getName().starts_with("__simgpu_")) return "it uses dynamic parallelism, which only the simulator has";
+  return fmt::format("it uses `{}`, which has no definition in this program", llvm::demangle(object.getName()));
+}
+
 void define_stand_in(llvm::GlobalObject& object) {
   if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
     llvm::IRBuilder<> builder(llvm::BasicBlock::Create(object.getContext(), "", function));
@@ -49,8 +54,7 @@ std::string refuse_undefined(llvm::Module& module, const Interface& interface) {
     const auto dependents = dependents_of(object);
     for (const Signature& kernel : interface.kernels) {
       if (!dependents.contains(module.getFunction(kernel.symbol))) continue;
-      lines += fmt::format("{}{} it uses `{}`, which has no definition in this program\n", refusal_mark, kernel.symbol,
-                           llvm::demangle(object.getName()));
+      lines += fmt::format("{}{} {}\n", refusal_mark, kernel.symbol, cause_of(object));
     }
     define_stand_in(object);
   }

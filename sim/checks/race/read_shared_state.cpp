@@ -15,9 +15,9 @@ ReadSharedState::Lists* ReadSharedState::find(const ShadowCell* cell) {
 
 ReadSharedState::Lists* ReadSharedState::make(const ShadowCell* cell) {
   if (words_ >= most_words) return nullptr;
-  const auto [place, is_new] = cells_.try_emplace(cell);
-  if (is_new) words_ += words_of_a_cell;
-  return &place->second;
+  erase(cell);  // its memory may have served another allocation
+  words_ += words_of_a_cell;
+  return &cells_[cell];
 }
 
 void ReadSharedState::append(std::vector<ShadowCell>& list, ShadowCell access) {

@@ -12,7 +12,8 @@ cl_int code_of(LaunchError::Cause cause) {
     case LaunchError::Cause::group_shape: return CL_INVALID_WORK_ITEM_SIZE;
     case LaunchError::Cause::global_size: return CL_INVALID_GLOBAL_WORK_SIZE;
     case LaunchError::Cause::offset: return CL_INVALID_GLOBAL_OFFSET;
-    case LaunchError::Cause::local_memory: break;
+    case LaunchError::Cause::local_memory:
+    case LaunchError::Cause::cluster: break;
   }
   return CL_OUT_OF_RESOURCES;
 }

@@ -49,7 +49,8 @@ void guard_scope(Unit& unit, const Mark& mark, const Variables& stored) {
   llvm::Value* has_ended = builder.getFalse();
   for (llvm::AllocaInst* variable : ended) {
     llvm::Value* difference = builder.CreateXor(address, builder.CreatePtrToInt(variable, builder.getInt64Ty()));
-    has_ended = builder.CreateOr(builder.CreateIsNull(builder.CreateLShr(difference, slot_shift)), has_ended);
+    has_ended =
+        builder.CreateOr(builder.CreateIsNull(builder.CreateLShr(difference, arenas.front().slot_shift)), has_ended);
   }
   builder.SetInsertPoint(rarely(has_ended, mark.call()));
   call_service<Service::out_of_scope>(builder, unit.add_site(*mark.call(), {.access = mark.kind()}), address,

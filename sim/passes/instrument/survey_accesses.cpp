@@ -20,6 +20,7 @@ Usage& usage_through(Unit& unit, const llvm::Value* root) {
 
 void survey_accesses(Unit& unit) {
   unit.image.parameter_usage.resize(unit.signature.parameters.size());
+  if (unit.frees && !unit.speculates()) unit.image.other_usage |= {.is_written = true, .is_used = true};
   for (llvm::Function* function : unit.functions()) {
     for (const Mark mark : marks_in(*function)) {
       llvm::SmallVector<const llvm::Value*> roots;

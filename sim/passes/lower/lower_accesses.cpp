@@ -64,11 +64,14 @@ class Lowering {
     const Variable* variable = variable_of(unit_, root);
     const bool is_variable = variable != nullptr;
     const auto is = [&](Variable::Kind kind) { return is_variable && variable->kind == kind; };
-    const bool may_be_on_host = unit_.shares_host_memory && (!is_variable || is(Variable::Kind::program));
+    const bool is_of_cluster = unit_.image.has_clusters && is_variable && variable->is_local();
     const auto parameter = bounds_of(unit_, root);
-    llvm::Value* slot = may_be_on_host || (!is_variable && !parameter)
-                            ? call_service<Service::slot>(builder, {}, view.root)
-                            : builder.CreateLShr(view.root, slot_shift);
+    llvm::Value* slot = nullptr;
+    if (is_variable && !is(Variable::Kind::program) && !is(Variable::Kind::stack) && !is_of_cluster) {
+      slot = builder.getInt64(first_launch_slot + unit_.placed.lookup(root));
+    } else {
+      slot = call_service<Service::slot>(builder, {}, view.root);
+    }
     llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
 
     const bool sized = is_variable && !is(Variable::Kind::dynamic_local) && !is(Variable::Kind::local_argument);
@@ -92,7 +95,7 @@ class Lowering {
     if (!is(Variable::Kind::private_) && !is(Variable::Kind::stack)) {
       view.race_shadow = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, race_shadow));
     }
-    if (unit_.checks.race && is_variable && variable->is_local()) {
+    if (unit_.checks.race && is_variable && variable->is_local() && !is_of_cluster) {
       view.first_cells = load_fixed(builder, builder.getPtrTy(), region, offsetof(Region, first_cells));
       view.cell_shift = unit_.image.cell_shift(unit_.placed.lookup(root));
     }
@@ -217,7 +220,11 @@ class Lowering {
     llvm::erase_if(subscripts, [&](const Subscript& subscript) { return subscript.bytes == view.variable_bytes; });
     for (const Subscript& subscript : subscripts) wrong = builder.CreateOr(wrong, is_outside(builder, subscript));
     llvm::Value* direct = builder.CreatePtrAdd(view.host, offset);
-    const SiteId site = unit_.add_site(*mark.call(), site_of(mark, view));
+    Site details = site_of(mark, view);
+    // An index of 32 bits, scaled by an element's size, has at least so many.
+    constexpr unsigned sign_bits_of_an_index = 22;
+    details.stays_near = start == root && llvm::ComputeNumSignBits(added, layout_) >= sign_bits_of_an_index;
+    const SiteId site = unit_.add_site(*mark.call(), std::move(details));
     const auto* size = llvm::dyn_cast<llvm::ConstantInt>(mark.size());
     if (size != nullptr && size->getZExtValue() <= longest_sink) {
       unit_.image.widest_access = std::max(unit_.image.widest_access, size->getZExtValue());

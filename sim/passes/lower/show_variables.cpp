@@ -7,6 +7,7 @@
 #include <map>
 
 #include "abi/abi.hpp"
+#include "abi/services.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
@@ -56,8 +57,10 @@ class Mirrors {
     llvm::Value* address = builder.CreatePtrToInt(pointer, number);
     if (!unit_.checked) return address;
     llvm::Value* table = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, regions));
-    llvm::Value* region = builder.CreatePtrAdd(
-        table, builder.CreateMul(builder.CreateLShr(address, slot_shift), builder.getInt64(sizeof(Region))));
+    llvm::Value* worker = load_fixed(builder, builder.getPtrTy(), context_of(builder), offsetof(Context, worker));
+    llvm::Value* slot = call_named(builder, info_of(Service::slot).symbol, number,
+                                   {worker, builder.getInt32(0), builder.getInt32(0), address});
+    llvm::Value* region = builder.CreatePtrAdd(table, builder.CreateMul(slot, builder.getInt64(sizeof(Region))));
     const auto member = [&](std::size_t offset) {
       return builder.CreateLoad(number, builder.CreatePtrAdd(region, builder.getInt64(offset)));
     };

@@ -21,7 +21,7 @@ std::string obstacle(const llvm::CallInst& call) {
   if (is_wait(&call) && (caller.hasLocalLinkage() || caller.hasFnAttribute(recursive_attribute)))
     return "a barrier or warp operation under recursion";
   if (name == primitive::exit && caller.hasFnAttribute(recursive_attribute)) return "`exit` under recursion";
-  if (compiler::allocates(name)) return fmt::format("the device's heap (`{}`)", llvm::demangle(name));
+  if (compiler::allocates(name) || compiler::frees(name)) return {};
   if (name == "llvm.stacksave.p0") return "an array whose length is not a constant";
   if (callee->isIntrinsic()) {
     const bool portable =
@@ -63,11 +63,6 @@ std::string obstacle(const Unit& unit, const llvm::Instruction& instruction) {
 }  // namespace
 
 void refuse_unsupported(Unit& unit) {
-  // With no heap there is nothing to free, but every virtual destructor has a form that does.
-  for (llvm::CallInst* call : compiler::collect<llvm::CallInst>(unit.ir)) {
-    const llvm::Function* callee = call->getCalledFunction();
-    if (callee != nullptr && callee->isDeclaration() && compiler::frees(callee->getName())) call->eraseFromParent();
-  }
   for (llvm::Function* function : unit.functions()) {
     for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
       const std::string cause = obstacle(unit, instruction);

@@ -10,11 +10,13 @@ namespace simgpu::sim {
 
 std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   const WorkerMemory& memory = call.worker.memory;
-  const auto left_view = call.launch().memory.view_left_by(access, call.report().site(call.site).parameter);
+  const Site& site = call.report().site(call.site);
+  const auto left_view = call.launch().memory.view_left_by(access, site.parameter);
   const AddressSpace& addresses = call.job().memory;
-  const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address);
+  const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address) ||
+                           (site.stays_near && virtual_slot_of(root) != virtual_slot_of(access.address));
   if (std::byte* host = has_strayed ? nullptr : addresses.translate(access, call.item)) return host;
-  if (call.worker.has_left_a_viewer && addresses.slot_of(access.address) == AddressSpace::reported_slot) return nullptr;
+  if (call.worker.has_left_a_viewer && addresses.slot_of(access.address) == reported_slot) return nullptr;
   const Target meant = addresses.is_another_devices(root) ? Target{.kind = Target::Kind::foreign}
                        : left_view                        ? *left_view
                                                           : memory.target_at(root);
@@ -49,6 +51,11 @@ void service::record_access(Call& call, void* race_shadow, std::uint64_t offset,
   const Region& region = *shadow->region;
   const std::uint64_t address = region.base + offset;
   if (!shadow->may_read || !shadow->may_write) [[unlikely]] {
+    if (!shadow->may_read && !shadow->may_write) {
+      report_out_of_bounds(call.report(), call.at(), {address, size}, call.worker.target_at(address));
+      call.ends_launch = call.report().is_flooded();
+      return;
+    }
     const AccessKind kind = call.report().site(call.site).access;
     if (kind != (shadow->may_read ? AccessKind::read : AccessKind::write)) {
       return report_forbidden_access(call.report(), call.at(), {address, size}, call.worker.target_at(address),
@@ -189,8 +196,7 @@ std::int64_t service::outside_view(Call& call, std::uint64_t start, std::uint64_
                         call.worker.memory.target_at(start));
   call.worker.has_left_a_viewer = true;
   call.ends_launch = call.report().is_flooded();
-  return static_cast<std::int64_t>(AddressSpace::base_of(AddressSpace::reported_slot) - start) /
-         static_cast<std::int64_t>(cell_bytes);
+  return static_cast<std::int64_t>(base_of(reported_slot) - start) / static_cast<std::int64_t>(cell_bytes);
 }
 
 }  // namespace simgpu::sim

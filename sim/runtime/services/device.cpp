@@ -43,13 +43,17 @@ void* service::from_shared(Call& call, std::uint64_t offset) {
   return std::bit_cast<void*>(call.worker.memory.from_shared(offset));
 }
 
-/// The first letter of the PTX state space that `address` is in, or 0.
+/// The first letter of the PTX state space that `address` is in, or 0. Another group's shared memory has `r`.
 std::uint32_t service::space_of(Call& call, std::uint64_t address) {
   switch (call.worker.memory.space_of(address)) {
     case Target::Kind::buffer:
+    case Target::Kind::heap:
     case Target::Kind::global: return 'g';
     case Target::Kind::constant: return 'c';
-    case Target::Kind::local: return 's';
+    case Target::Kind::local: {
+      const GroupMemory& group = call.worker.group().memory;
+      return group.cluster && rank_of(call, address) != group.rank ? 'r' : 's';
+    }
     case Target::Kind::private_: return 'l';
     default: return 0;
   }

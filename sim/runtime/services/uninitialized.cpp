@@ -26,7 +26,9 @@ void service::store_undefined(Call& call, std::uint64_t address, std::uint64_t s
   std::byte* host = memory.translate({address, size}, call.item);
   if (host == nullptr) return;
   const std::size_t slot = memory.slot_of(address);
-  if (memory.allocation_in(slot) == nullptr || (call.report().site(call.site).traits & copies) != 0) {
+  const Allocation* allocation = memory.allocation_in(slot);
+  if (allocation == nullptr || allocation->kind == Target::Kind::local ||
+      (call.report().site(call.site).traits & copies) != 0) {
     return call.worker.uninitialized.note_store(call.at(), host);
   }
   use_undefined(call);

@@ -52,6 +52,7 @@ Window SpeculativeLaunch::allocation_window(Allocation& allocation, Usage& usage
   const Reached& own = reach(allocation, usage);
   usage = own.usage;
   Window window{.start = allocation.address, .host = allocation.pages.data()};
+  if (allocation.has_ended) return window;
   if (!has(allocation.flags, MemoryFlags::write_only)) window.read_size = allocation.size;
   if (!has(allocation.flags, MemoryFlags::read_only) && allocation.kind != Target::Kind::constant)
     window.write_size = allocation.size;

@@ -119,7 +119,7 @@ void Speculator::on_named_barrier(std::uint32_t /*number*/, std::span<const Item
 const Speculator::FoundWindow* Speculator::find_window(std::size_t slot, Usage usage) noexcept try {
   if (const auto known = found_.find(slot); known != found_.end()) return &known->second;
   FoundWindow found{.slot = slot, .usage = usage};
-  const std::size_t variable = slot - AddressSpace::first_launch_slot;
+  const std::size_t variable = slot - first_launch_slot;
   if (Allocation* allocation = job_.memory.allocation_in(slot)) {
     found.window = launch_.allocation_window(*allocation, found.usage);
   } else if (variable < job_.image.variables.size() && job_.image.variables[variable].is_local()) {

@@ -54,6 +54,20 @@ std::string make_stub() {
   return workspace.read("stub");
 }
 
+/// Meson has the C++ compiler link with -lcudart and no folder, which finds nothing or NVIDIA's library. That compiler
+/// takes its linker from the path, which has the toolkit first.
+std::string linker_script(const fs::path& folder) {
+  return fmt::format(R"(#!/bin/sh
+IFS=:
+for folder in $PATH; do
+  [ -x "$folder/ld" ] && [ ! -e "$folder/../{}" ] && exec "$folder/ld" -L{} "$@"
+done
+echo "simgpu: there is no linker on the path" >&2
+exit 1
+)",
+                     mark_name, quoted_for_shell((folder / "lib64").string()));
+}
+
 }  // namespace
 
 fs::path make_toolkit(fs::path folder) {
@@ -74,6 +88,7 @@ fs::path make_toolkit(fs::path folder) {
       fmt::format("#!/bin/sh\nexec {} cc --toolkit {} \"$@\"\n", quoted_for_shell(command),
                   quoted_for_shell(folder.string())),
       0755);
+  put(folder / "bin/ld", linker_script(folder), 0755);
   put(folder / "version.txt", "CUDA Version 13.0.0\n");
   // Tools know a toolkit by these two.
   for (const char* sign : {"include/crt", "nvvm/libdevice"}) fs::create_directories(folder / sign);

@@ -104,6 +104,4 @@ __SIMGPU_SPACE(Constant, constant, "const")
 __SIMGPU_SPACE(Local, local, "local")
 #undef __SIMGPU_SPACE
 
-// A block is a cluster of its own.
 static __SIMGPU_DEVICE unsigned __isCtaShared(const void* pointer) { return __isShared(pointer); }
-static __SIMGPU_DEVICE unsigned __isClusterShared(const void* pointer) { return __isShared(pointer); }

@@ -51,6 +51,7 @@
 #include <simgpu/overloads.h>
 #include <simgpu/warp.h>
 
+#include <simgpu/clusters.h>
 #include <simgpu/textures.h>
 
 extern "C" {
@@ -71,6 +72,8 @@ namespace std {
 using ::free;
 using ::malloc;
 }  // namespace std
+
+#include <simgpu/device_runtime.h>
 
 #define __SIMGPU_CONVERSIONS(Builtin)                                  \
   __SIMGPU_DEVICE Builtin::operator dim3() const { return {x, y, z}; } \

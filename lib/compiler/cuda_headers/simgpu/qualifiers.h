@@ -53,6 +53,11 @@
 #else
 #define __managed__ __device__
 #endif
+#ifdef __CUDA_ARCH__
+#define __cluster_dims__(...) __attribute__((annotate("simgpu-cluster", ##__VA_ARGS__)))
+#else
+#define __cluster_dims__(...)
+#endif
 #define __grid_constant__
 #define __maxnreg__(count)
 #define __inline_hint__

@@ -152,10 +152,9 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
                              cudaStream_t stream);
 
 #ifdef __cplusplus
-// Clang turns <<<...>>> into a call of the first where it compiles the host's code, and else of the second.
+// Clang turns <<<...>>> into a call of this where it compiles the host's code.
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr,
                                      const char* file = __builtin_FILE(), unsigned line = __builtin_LINE());
-cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = nullptr);
 #endif
 __SIMGPU_END_C
 #undef __SIMGPU_SYMBOL

@@ -121,6 +121,16 @@ cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache preference) {
 }
 
 template <class T>
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, T* kernel, const cudaLaunchConfig_t* how) {
+  return ::cudaOccupancyMaxPotentialClusterSize(blocks, (const void*)kernel, how);
+}
+
+template <class T>
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, T* kernel, const cudaLaunchConfig_t* how) {
+  return ::cudaOccupancyMaxActiveClusters(clusters, (const void*)kernel, how);
+}
+
+template <class T>
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel, int block_size, size_t shared) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, block_size, shared);
 }

@@ -15,6 +15,7 @@ __SIMGPU_ENUM(cudaSurfaceBoundaryMode) { cudaBoundaryModeZero, cudaBoundaryModeC
 #define cudaArrayDefault 0
 #define cudaArrayLayered 1
 #define cudaArraySurfaceLoadStore 2
+#define cudaArrayCubemap 4
 #define cudaArrayTextureGather 8
 
 __SIMGPU_STRUCT(cudaChannelFormatDesc) {

@@ -17,10 +17,6 @@ void __ptx_exit(void) { __simgpu_exit(); }
 void __ptx_trap(void) { __simgpu_runtime_trap(); }
 void __ptx_brkpt(void) { __simgpu_runtime_trap(); }
 
-#define AXES(name, value)                                   \
-  uint __ptx_sreg_##name##_x(void) { return value(0); }     \
-  uint __ptx_sreg_##name##_y(void) { return value(1); }     \
-  uint __ptx_sreg_##name##_z(void) { return value(2); }
 AXES(tid, __simgpu_local_id)
 AXES(ntid, __simgpu_group_size)
 AXES(ctaid, __simgpu_group_id)

@@ -21,3 +21,9 @@ ulong __simgpu_sync(enum SyncOperation operation, uint mask, ulong value, uint o
 #define RECTIFIED(x) ((x) <= 0 ? 0 : (x))
 
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+// The three special registers of one name.
+#define AXES(name, value)                               \
+  uint __ptx_sreg_##name##_x(void) { return value(0); } \
+  uint __ptx_sreg_##name##_y(void) { return value(1); } \
+  uint __ptx_sreg_##name##_z(void) { return value(2); }

@@ -162,6 +162,7 @@ void report_leaks() {
     allocation->trace.place(leak);
     simulation().report(std::move(leak));
   }
+  for (Finding& leak : simulation().support().heap_leaks()) simulation().report(std::move(leak));
 }
 
 }  // namespace simgpu::cudart

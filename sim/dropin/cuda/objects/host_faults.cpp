@@ -1,10 +1,8 @@
 #include "dropin/cuda/objects/host_faults.hpp"
 
-#include <ucontext.h>
-
 #include <csignal>
-#include <set>
 
+#include "abi/addresses.hpp"
 #include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/process.hpp"
 #include "report/outbox.hpp"
@@ -16,27 +14,19 @@ std::array<struct sigaction, 2> earlier_actions;
 
 struct sigaction& earlier_action(int signal) { return earlier_actions.at(signal == SIGSEGV ? 0 : 1); }
 
-/// The processor does not tell an address that no process can have, so the registers are searched for one.
-std::optional<Finding> device_pointer_in(const mcontext_t& machine) {
-  std::set<const Allocation*> suspects;
-  for (const greg_t value : std::span(machine.gregs, REG_RSP)) {
-    const Allocation* allocation = allocation_near(value);
-    if (allocation != nullptr && !allocation->is_on_host) suspects.insert(allocation);
+std::optional<Finding> finding_of(const siginfo_t& fault) {
+  if (fault.si_code <= 0) return std::nullopt;
+  const std::uintptr_t address = number_of(fault.si_addr);
+  const Allocation* allocation = allocation_near(address);
+  if (sim::virtual_slot_of(address) != 0) {
+    return Finding{
+        .kind = Finding::Kind::address_space,
+        .message = fmt::format("the host reads or writes {}; copy it with cudaMemcpy, or use cudaMallocManaged",
+                               allocation != nullptr ? allocation->description() : "the device's memory")};
   }
-  if (suspects.empty()) return std::nullopt;
-  const Allocation& allocation = **suspects.begin();
-  const std::string message =
-      fmt::format("the host reads or writes {}; copy it with cudaMemcpy, or use cudaMallocManaged",
-                  suspects.size() == 1 ? allocation.description() : "the device's memory");
-  return Finding{.kind = Finding::Kind::address_space, .message = message};
-}
-
-std::optional<Finding> finding_of(const siginfo_t& fault, const mcontext_t& machine) {
-  if (fault.si_code == SI_KERNEL) return device_pointer_in(machine);
-  const Allocation* allocation = fault.si_code > 0 ? allocation_near(number_of(fault.si_addr)) : nullptr;
   if (allocation == nullptr || allocation->memory) return std::nullopt;
   return allocation->finding(
-      Finding::Kind::use_after_free, number_of(fault.si_addr), "reads or writes",
+      Finding::Kind::use_after_free, address, "reads or writes",
       fmt::format("the host reads or writes {}, which has been freed", allocation->description()));
 }
 
@@ -45,7 +35,7 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
   {
     // The thread that has the lock may be waiting for this one's callback.
     const auto lock = is_in_callback() ? std::unique_lock<std::recursive_mutex>() : std::unique_lock(runtime_lock());
-    auto finding = finding_of(*fault, static_cast<ucontext_t*>(context)->uc_mcontext);
+    auto finding = finding_of(*fault);
     if (finding) StackTrace::here().place(*finding);
     if (finding && simulation().support().admit(*finding)) {
       simulation().report(std::move(*finding));

@@ -1,6 +1,7 @@
 /// The device code that a program's objects register as it starts. It is linked and loaded on first use.
 #pragma once
 
+#include "core/geometry.hpp"
 #include "dropin/cuda/objects/allocations.hpp"
 
 namespace simgpu::cudart {
@@ -9,6 +10,7 @@ struct Function {
   detail::KernelState state;
   std::size_t max_dynamic_shared = 0;
   int architecture = 0;  ///< That it was compiled for, such as 75, if that is known.
+  std::size_t most_blocks_in_a_cluster = portable_blocks_in_a_cluster;
   int carveout = cudaSharedmemCarveoutDefault;
 };
 

@@ -33,6 +33,8 @@ void reset() {
   unload_modules();
   preferences = {};
   simulation().support().limit_stack(default_stack_bytes);
+  simulation().support().clear_heap();
+  simulation().support().limit_heap(limit_of(cudaLimitMallocHeapSize));
   // A GPU serves such a process no more.
   if (had_crashed) sticky_error() = cudaErrorDevicesUnavailable;
 }
@@ -81,7 +83,8 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return api([&] {
     limit_of(limit) = value;
-    simulation().support().limit_stack(limit_of(cudaLimitStackSize));
+    if (limit == cudaLimitStackSize) simulation().support().limit_stack(value);
+    if (limit == cudaLimitMallocHeapSize) simulation().support().limit_heap(value);
   });
 }
 

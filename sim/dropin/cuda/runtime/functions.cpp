@@ -47,6 +47,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     is.ptxVersion = function.architecture != 0 ? function.architecture : is.binaryVersion;
     is.maxDynamicSharedSizeBytes = static_cast<int>(function.max_dynamic_shared);
     is.preferredShmemCarveout = function.carveout;
+    std::tie(is.requiredClusterWidth, is.requiredClusterHeight, is.requiredClusterDepth) =
+        std::tuple_cat(function.state.signature.required_cluster);
+    is.nonPortableClusterSizeAllowed = function.most_blocks_in_a_cluster > simgpu::portable_blocks_in_a_cluster ? 1 : 0;
   });
 }
 
@@ -59,6 +62,12 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
       function.carveout = value;
       return;
     }
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+      function.most_blocks_in_a_cluster =
+          value != 0 ? simgpu::most_blocks_in_a_cluster : simgpu::portable_blocks_in_a_cluster;
+      return;
+    }
+    if (attribute == cudaFuncAttributeClusterSchedulingPolicyPreference) return;
     require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize, "the attribute is unknown");
     if (value < 0 || value + function.state.backend->static_local_bytes() > limits().shared_memory_bytes)
       refuse(cudaErrorInvalidValue, "a block has at most {} bytes of shared memory, with the static",
@@ -85,4 +94,25 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
                                                                    size_t shared, unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel, const cudaLaunchConfig_t* /*how*/) {
+  return api([&] { out(blocks) = static_cast<int>(function_of(kernel).most_blocks_in_a_cluster); });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel, const cudaLaunchConfig_t* how) {
+  return api([&] {
+    require(how != nullptr && (how->attrs != nullptr || how->numAttrs == 0), "the configuration is null");
+    const Function& function = function_of(kernel);
+    auto [x, y, z] = function.state.signature.required_cluster;
+    for (const cudaLaunchAttribute& attribute : std::span(how->attrs, how->numAttrs)) {
+      const auto& size = attribute.val.clusterDim;
+      if (attribute.id == cudaLaunchAttributeClusterDimension) std::tie(x, y, z) = std::tie(size.x, size.y, size.z);
+    }
+    const std::size_t threads = std::size_t{how->blockDim.x} * how->blockDim.y * how->blockDim.z;
+    require(threads != 0, "the block has no threads");
+    require(x * y * z != 0, "no size of a cluster is given", cudaErrorInvalidClusterSize);
+    out(clusters) = static_cast<int>(limits().compute_units *
+                                     resident_blocks(function, threads, how->dynamicSmemBytes) / (x * y * z));
+  });
 }

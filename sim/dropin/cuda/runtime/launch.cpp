@@ -14,7 +14,20 @@ struct Configuration {
   cudaStream_t stream = nullptr;
   backend::CallSite where{};
   bool is_cooperative = false;
+  std::array<std::size_t, 3> cluster{};  ///< Zeros if none is given.
 };
+
+void settle_clusters(const Function& function, const Configuration& how, backend::Geometry& geometry) {
+  if (how.cluster[0] != 0) form_clusters(function.state, how.cluster, geometry);
+  const auto [x, y, z] = geometry.cluster_size;
+  if (x * y * z > function.most_blocks_in_a_cluster) {
+    refuse(cudaErrorInvalidClusterSize,
+           "cannot launch kernel {}: a cluster of {} blocks needs cudaFuncAttributeNonPortableClusterSizeAllowed",
+           function.state.signature.name, x * y * z);
+  }
+  require(x * y * z == 1 || device_properties().clusterLaunch != 0, "the device has no clusters",
+          cudaErrorInvalidClusterSize);
+}
 
 /// The arguments of a launch may have launches of their own. It is no vector, since a static destructor may launch
 /// after the thread's own have run.
@@ -69,6 +82,7 @@ Prepared::Prepared(const void* kernel, const Configuration& how, void** values) 
   kernelParams = pointers_.data();
   code_ = function.state.backend;
   geometry_ = settle_geometry(function.state, shape);
+  settle_clusters(function, how, geometry_);
   check_local_memory(function.state, {code_, geometry_, arguments_, where_});
   if (how.shared > function.max_dynamic_shared) {
     refuse(cudaErrorInvalidValue,
@@ -84,7 +98,8 @@ Prepared::Prepared(const void* kernel, const Configuration& how, void** values) 
     refuse(cudaErrorCooperativeLaunchTooLarge, "cannot launch kernel {}: at most {} of its blocks are resident at once",
            signature.name, most);
 } catch (const LaunchError& error) {
-  throw Failure(cudaErrorInvalidValue, error.what());
+  throw Failure(error.cause() == LaunchError::Cause::cluster ? cudaErrorInvalidClusterSize : cudaErrorInvalidValue,
+                error.what());
 }
 
 void Prepared::issue(cudaStream_t stream) try {
@@ -112,7 +127,7 @@ void take(const cudaLaunchAttribute& attribute, Configuration& how) {
   if (attribute.id == cudaLaunchAttributeCooperative) how.is_cooperative = attribute.val.cooperative != 0;
   if (attribute.id == cudaLaunchAttributeClusterDimension) {
     const auto [x, y, z] = attribute.val.clusterDim;
-    if (std::max({x, y, z}) > 1) throw std::runtime_error("simgpu has no clusters of several blocks");
+    how.cluster = {x, y, z};
   }
   // These two record an event while the kernel runs. The rest only tune a GPU.
   constexpr int programmatic_event = 7, completion_event = 12;

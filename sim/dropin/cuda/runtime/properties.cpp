@@ -53,6 +53,7 @@ cudaDeviceProp describe(const DeviceProperties& profile) {
   set(is.maxTexture2DLinear, {131072, 65000, 2097120});
   set(is.maxTexture2DGather, {32768, 32768});
   is.cooperativeLaunch = simulation().is_simulated() ? 1 : 0;
+  is.clusterLaunch = is.major >= 9 ? is.cooperativeLaunch : 0;
   is.asyncEngineCount = is.singleToDoublePrecisionPerfRatio = 2;
   for (int* has : {&is.deviceOverlap, &is.canMapHostMemory, &is.concurrentKernels, &is.unifiedAddressing,
                    &is.managedMemory, &is.concurrentManagedAccess, &is.streamPrioritiesSupported,

@@ -7,12 +7,15 @@ namespace simgpu::cudart {
 namespace {
 
 void check_extent(const cudaExtent& extent, unsigned flags) {
-  constexpr unsigned cubemap = 4;
-  if ((flags & cubemap) != 0) throw std::runtime_error("simgpu has no cubemaps");
   require(flags < 2 * cudaArrayTextureGather, "the flags are none of an array's");
   const cudaDeviceProp& device = device_properties();
   std::array most{device.maxTexture1D, 0, 0};
-  if ((flags & cudaArrayLayered) != 0) {
+  if ((flags & cudaArrayCubemap) != 0) {
+    require(extent.width == extent.height && extent.depth % 6 == 0 &&
+                (extent.depth == 6 || (flags & cudaArrayLayered) != 0),
+            "a cubemap has six square faces");
+  }
+  if ((flags & (cudaArrayLayered | cudaArrayCubemap)) != 0) {
     require(extent.depth != 0, "a layered array has no layers");
     most = std::to_array(device.maxTexture2DLayered);
   } else if (extent.height != 0) {
@@ -138,6 +141,11 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
       throw std::runtime_error("simgpu has no resource views and no sRGB textures");
     __simgpu_image image = image_of(out(resource));
     image.how = *how;
+    if (resource->resType == cudaResourceTypeArray &&
+        (array_of(resource->res.array.array).flags & cudaArrayCubemap) != 0) {
+      if (how->seamlessCubemap != 0) throw std::runtime_error("simgpu has no seamless cubemaps");
+      image.how.normalizedCoords = 1;
+    }
     const bool is_real = image.kind == cudaChannelFormatKindFloat;
     const bool normalizes = how->readMode == cudaReadModeNormalizedFloat;
     require(!normalizes || (!is_real && image.channel_bytes <= 2), "only integers of 8 or 16 bits can be normalised",

@@ -2,7 +2,7 @@
 #include <cuda_fp8.h>
 #include <mma.h>
 
-#include "../check.h"
+#include "check.h"
 
 using namespace nvcuda::wmma;
 

@@ -11,7 +11,7 @@
 #include <cuda/barrier>
 #include <nvtx3/nvtx3.hpp>
 
-#include "../check.h"
+#include "check.h"
 
 #pragma nv_diag_suppress static_var_with_dynamic_init
 

@@ -3,7 +3,7 @@
 #include <cufft.h>
 #include <cusparse.h>
 
-#include "../check.h"
+#include "check.h"
 
 constexpr int size = 1024;
 float *a, *b, *c;
