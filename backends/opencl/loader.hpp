@@ -1,7 +1,8 @@
 /// The part of OpenCL 1.2 that simgpu uses, from the ICD loader.
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
 #include <memory>

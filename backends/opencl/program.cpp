@@ -58,6 +58,8 @@ struct Built {
 
 /// `whole` is bundled.
 Built compile(cl_context context, cl_device_id device, const Source& whole) {
+  if (is_spirv(whole.text))
+    fail(Errc::unsupported, "{} is SPIR-V, which the OpenCL backend does not take", whole.options.name);
   const std::string text = main_text(whole);
   const char* start = text.c_str();
   Owned<cl_program> program(create(cl().CreateProgramWithSource, context, 1, &start, nullptr));

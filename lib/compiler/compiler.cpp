@@ -11,6 +11,7 @@
 #include "compiler/linking.hpp"
 #include "compiler/nvcc_dialect.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/spirv.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
 
@@ -67,6 +68,7 @@ Module finish(const Source& source, llvm::Module& ir) {
     follow_nvcc_arithmetic(ir);
   }
   link_device_library(ir);
+  add_group_scratch(ir);
   pin_floating_point(ir);
 
   verify(ir, "the shared passes");
@@ -83,7 +85,7 @@ Module compile(const Source& source) {
     if (auto module = decode_module(*entry); module && module->is_current()) return std::move(*module);
   }
   const auto start = fs::file_time_type::clock::now();
-  const ClangOutput output = run_clang(clang, source);
+  const ClangOutput output = is_spirv(source.text) ? translate_spirv(source) : run_clang(clang, source);
   llvm::LLVMContext context;
   Module module = finish(source, *read_output(output, context));
   module.interface.log = output.log;
@@ -98,7 +100,7 @@ TranslationUnit compile_unit(const Source& source) {
     if (auto unit = decode_unit(*entry); unit && unit->is_current()) return std::move(*unit);
   }
   const auto start = fs::file_time_type::clock::now();
-  const ClangOutput output = run_clang(clang, source);
+  const ClangOutput output = is_spirv(source.text) ? translate_spirv(source) : run_clang(clang, source);
   llvm::LLVMContext context;
   TranslationUnit unit{
       {}, source.language, source.options.name, write_bitcode(*read_output(output, context)), output.log};

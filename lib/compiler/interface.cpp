@@ -114,22 +114,43 @@ std::string opencl_attributes(const llvm::Function& kernel) {
   return fmt::to_string(fmt::join(all, " "));
 }
 
+void add_opencl_details(const llvm::Argument& argument, Parameter& parameter) {
+  parameter.opencl_type = argument_text(argument, "kernel_arg_type");
+  parameter.opencl_qualifiers = argument_text(argument, "kernel_arg_type_qual");
+  parameter.name = argument_text(argument, "kernel_arg_name");
+  const std::string base = argument_text(argument, "kernel_arg_base_type");
+  const std::string access = argument_text(argument, "kernel_arg_access_qual");
+  if (base == "sampler_t") {
+    parameter.kind = Parameter::Kind::sampler;
+    parameter.type = {base, 0, {}};
+  } else if (base.starts_with("image") && !access.empty() && access != "none") {
+    parameter.kind = Parameter::Kind::image;
+    parameter.type = {base, 0, {}};
+    parameter.opencl_access = access;
+  } else if (parameter.type.name.empty()) {
+    parameter.type.name = parameter.opencl_type.substr(0, parameter.opencl_type.find('*'));
+  }
+}
+
 Signature describe_kernel(llvm::Function& kernel, Language language) {
   Signature signature;
   signature.symbol = kernel.getName();
   signature.name = function_name(without_unit_id(signature.symbol));
   const llvm::DISubprogram* debug = kernel.getSubprogram();
-  if (debug == nullptr || debug->getType()->getTypeArray().size() != kernel.arg_size() + 1) {
+  // SPIR-V need not say what its parameters were in the source.
+  const bool has_types = debug != nullptr && debug->getType() != nullptr &&
+                         debug->getType()->getTypeArray().size() == kernel.arg_size() + 1;
+  if (!has_types && language == Language::cuda) {
     fail(Errc::unsupported, "cannot tell the parameters of kernel {}; remove any `nodebug` attribute or `...` from it",
          signature.name);
   }
   for (const llvm::Argument& argument : kernel.args()) {
-    signature.parameters.push_back(
-        describe_parameter(argument, debug->getType()->getTypeArray()[argument.getArgNo() + 1], language));
-    signature.parameters.back().opencl_type = argument_text(argument, "kernel_arg_type");
-    signature.parameters.back().opencl_qualifiers = argument_text(argument, "kernel_arg_type_qual");
+    Parameter& parameter = signature.parameters.emplace_back(describe_parameter(
+        argument, has_types ? debug->getType()->getTypeArray()[argument.getArgNo() + 1] : nullptr, language));
+    if (!has_types) parameter.type.name.clear();
+    if (language == Language::opencl) add_opencl_details(argument, parameter);
   }
-  for (const llvm::DINode* node : debug->getRetainedNodes()) {
+  for (const llvm::DINode* node : debug != nullptr ? debug->getRetainedNodes() : llvm::DINodeArray()) {
     const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
     if (variable != nullptr && variable->isParameter() && variable->getArg() <= kernel.arg_size()) {
       signature.parameters[variable->getArg() - 1].name = variable->getName();
@@ -140,6 +161,8 @@ Signature describe_kernel(llvm::Function& kernel, Language language) {
   }
   signature.max_group_size = annotation(kernel, "maxntidx");
   signature.required_cluster = required_cluster(kernel);
+  signature.may_be_non_uniform =
+      language == Language::opencl && kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
   signature.opencl_attributes = opencl_attributes(kernel);
   return signature;
 }
@@ -199,15 +222,13 @@ Interface export_interface(llvm::Module& module, const Source& source) {
     exported.insert(&function);
   }
   resolve_name_expressions(module, source, interface.kernels);
-  if (source.language == Language::cuda) {
-    for (const llvm::GlobalVariable& global : module.globals()) {
-      const auto variable = describe_variable(global);
-      if (!variable) continue;
-      interface.variables.push_back(*variable);
-      exported.insert(&global);
-    }
-    define_builtin_variables(module);
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    const auto variable = describe_variable(global);
+    if (!variable || (source.language == Language::opencl && global.getAddressSpace() != global_space)) continue;
+    interface.variables.push_back(*variable);
+    exported.insert(&global);
   }
+  if (source.language == Language::cuda) define_builtin_variables(module);
   for (llvm::GlobalObject& object : module.global_objects()) {
     if (object.isDeclaration()) continue;
     object.setComdat(nullptr);

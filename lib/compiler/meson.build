@@ -1,5 +1,6 @@
 llvm_sources += files(
   'clang/clang.cpp',
+  'clang/execute.cpp',
   'clang/inputs.cpp',
   'clang/toolkit.cpp',
   'command_line.cpp',
@@ -15,6 +16,8 @@ llvm_sources += files(
   'llvm_statics.cpp',
   'nvcc_dialect.cpp',
   'nvcc_rules.cpp',
+  'opencl_options.cpp',
+  'passes/add_group_scratch.cpp',
   'passes/clamp_shifts.cpp',
   'passes/drop_view_checks.cpp',
   'passes/follow_nvcc_arithmetic.cpp',
@@ -22,6 +25,7 @@ llvm_sources += files(
   'passes/lower_opencl_printf.cpp',
   'passes/narrow_lane_accesses.cpp',
   'passes/pin_floating_point.cpp',
+  'spirv.cpp',
   'to_ptx/lower_synchronization.cpp',
   'to_ptx/make_ptx.cpp',
   'to_ptx/move_constants.cpp',
@@ -45,6 +49,18 @@ library_sources = files(
   'library/transfers.cl',
   'library/work_items.cl',
 )
+
+# These need the types of OpenCL C 2.0, and halves.
+later_sources = files(
+  'library/c11_atomics.cl',
+  'library/collectives.cl',
+  'library/generic_pointers.cl',
+  'library/half_conversions.cl',
+  'library/halves.cl',
+  'library/images.cl',
+  'library/sub_groups.cl',
+)
+later_flags = ['-cl-std=CL2.0', '-Xclang', '-cl-ext=+cl_khr_fp16,+cl_khr_subgroups,+cl_khr_3d_image_writes,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics']
 
 cuda_headers = files(
   'cuda_headers/builtin_types.h',
@@ -116,7 +132,7 @@ cuda_headers = files(
 )
 
 device_library = custom_target(
-  input: to_bitcode.process(library_sources),
+  input: [to_bitcode.process(library_sources), to_bitcode.process(later_sources, extra_args: later_flags)],
   output: 'device_library.bc',
   command: [llvm_link, '@INPUT@', '-o', '@OUTPUT@'],
 )

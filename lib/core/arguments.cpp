@@ -29,7 +29,7 @@ std::string declaration(const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::local_pointer) text = "local ";
   if (parameter.kind == Parameter::Kind::constant_pointer) text = "constant ";
   text += parameter.type.name;
-  if (parameter.kind != Parameter::Kind::value && parameter.kind != Parameter::Kind::untyped) text += '*';
+  if (parameter.kind != Parameter::Kind::value && parameter.kind < Parameter::Kind::untyped) text += '*';
   return parameter.name.empty() ? text : text + ' ' + parameter.name;
 }
 
@@ -55,6 +55,8 @@ class Binder {
 
   [[nodiscard]] backend::Argument bind() const {
     if (parameter_.viewer.rank != 0) return viewer();
+    if (parameter_.kind >= Parameter::Kind::image)
+      refuse("is an image or a sampler, which only OpenCL's own API can pass");
     if (parameter_.kind == Parameter::Kind::value) return value();
     if (parameter_.kind == Parameter::Kind::untyped) return untyped();
     return parameter_.kind == Parameter::Kind::local_pointer ? local() : buffer();

@@ -81,6 +81,7 @@ struct MemoryRequest {
   std::string label{};
   MemoryFlags flags = MemoryFlags::read_write;
   std::byte* host = nullptr;   ///< For `use_host_ptr`. Core uploads it too.
+  std::uintptr_t alias = 0;    ///< For the simulator, with checks: an address of the host's at which kernels see it.
   bool is_attachment = false;  ///< Whether it is no leak to outlive the user's buffers.
 
   /// Such as `allocating 64 bytes for "image"`.
@@ -118,6 +119,7 @@ struct Argument {
 struct Geometry {
   unsigned dimensions = 1;
   std::array<std::size_t, 3> groups{}, group_size{}, offset{};
+  std::array<std::size_t, 3> shortfall{};            ///< How many work-items the last group on each axis lacks.
   std::array<std::size_t, 3> cluster_size{1, 1, 1};  ///< In groups.
   std::size_t shared_bytes = 0;
   std::uintptr_t grid_barrier = 0;  ///< Of a cooperative launch on the simulator: the address of a word that is 0.

@@ -114,7 +114,11 @@ backend::Geometry settle_geometry(const detail::KernelState& kernel, const Launc
     const std::size_t global = shape.global[axis];
     const std::size_t local = geometry.group_size[axis];
     geometry.groups[axis] = local == 1 ? global : global / local;  // dividing is slow
-    if (geometry.groups[axis] * local != global) {
+    if (geometry.groups[axis] * local != global && kernel.signature.may_be_non_uniform) {
+      if (kernel.device->backend->backend() != Backend::sim)
+        refuse(kernel, Cause::group_size, "only the simulator has non-uniform groups; round the global size up");
+      geometry.shortfall[axis] = ++geometry.groups[axis] * local - global;
+    } else if (geometry.groups[axis] * local != global) {
       refuse(kernel, Cause::group_size,
              "the global size along {}, {}, is not a multiple of the group's, {}; round it up and guard the rest",
              axis_names[axis], global, local);

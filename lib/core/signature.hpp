@@ -30,7 +30,7 @@ struct ViewerType {
 
 struct Parameter {
   /// Of an `untyped` one, a driver has told only the size: it may be a value or a pointer.
-  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer, untyped };
+  enum class Kind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer, untyped, image, sampler };
   std::string name;  ///< Empty if the source gives none.
   Kind kind = Kind::value;
   DataType type;  ///< Of the value, or of what the pointer points to.
@@ -38,6 +38,7 @@ struct Parameter {
   bool is_const = false;  ///< Of what a pointer or a viewer points to.
   /// For OpenCL C, as `clGetKernelArgInfo` gives them: such as "uint*", and "restrict const".
   std::string opencl_type{}, opencl_qualifiers{};
+  std::string opencl_access{};  ///< Of an image, such as "read_only". Its `type` has a name such as "image2d_t".
 };
 
 struct Signature {
@@ -49,6 +50,7 @@ struct Signature {
   std::size_t max_group_size = 0;                 ///< `__launch_bounds__`, or 0.
   std::string opencl_attributes{};                ///< As `CL_KERNEL_ATTRIBUTES` gives them.
   std::array<std::size_t, 3> required_cluster{};  ///< `__cluster_dims__`, or zeros.
+  bool may_be_non_uniform = false;                ///< Whether the last group on an axis may be smaller.
 };
 
 /// A `__device__` or `__constant__` variable.

@@ -19,7 +19,7 @@ void settle_standard(Language language, std::string& standard) {
   const bool cuda = language == Language::cuda;
   if (standard.empty()) standard = cuda ? "c++17" : "CL1.2";
   using Names = std::vector<std::string_view>;
-  const Names known = cuda ? Names{"c++11", "c++14", "c++17", "c++20"} : Names{"CL1.1", "CL1.2"};
+  const Names known = cuda ? Names{"c++11", "c++14", "c++17", "c++20"} : Names{"CL1.1", "CL1.2", "CL2.0", "CL3.0"};
   if (std::ranges::find(known, standard) == known.end()) {
     fail(Errc::invalid_argument, "\"{}\" is not a supported standard of {}; choose one of {}", standard,
          cuda ? "CUDA C++" : "OpenCL C", fmt::join(known, ", "));
@@ -43,6 +43,11 @@ fs::path made_absolute(const fs::path& path) {
 }
 
 }  // namespace
+
+bool is_spirv(std::string_view text) {
+  constexpr std::size_t header_bytes = 20;
+  return text.starts_with("\x03\x02\x23\x07") && text.size() >= header_bytes && text.size() % 4 == 0;
+}
 
 unsigned architecture_number(std::string_view name) {
   if (!name.starts_with("sm_")) return 0;
@@ -92,10 +97,14 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
 Source make_source(const fs::path& file, std::string text, const BuildOptions& options) {
   const auto extension = file.extension();
   const bool cuda = extension == ".cu" || extension == ".cuh";
-  if (!cuda && extension != ".cl") {
-    fail(Errc::invalid_argument, "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++",
+  if (!cuda && extension != ".cl" && extension != ".spv") {
+    fail(Errc::invalid_argument,
+         "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++, or *.spv for SPIR-V",
          file.string());
   }
+  if (extension == ".spv" && !is_spirv(text))
+    fail(Errc::invalid_argument, "{} is no SPIR-V module: it does not begin with that format's number, or is cut short",
+         file.string());
   Source source = make_source(cuda ? Language::cuda : Language::opencl, std::move(text), options);
   source.file = made_absolute(file);
   if (options.name.empty()) source.options.name = file.string();

@@ -43,6 +43,9 @@ SIMGPU_API Source make_source(Language language, std::string text, const BuildOp
 /// The same, for the text of a file, whose name tells the language.
 SIMGPU_API Source make_source(const std::filesystem::path& file, std::string text, const BuildOptions& options);
 
+/// Whether the text of an OpenCL source is a SPIR-V module.
+SIMGPU_API bool is_spirv(std::string_view text);
+
 /// The number in a name such as "sm_80", or 0 if it is no such name.
 SIMGPU_API unsigned architecture_number(std::string_view name);
 

@@ -105,6 +105,7 @@ struct Access {
   static ElementType type(const RawBuffer& buffer) { return buffer.type_; }
   static const std::weak_ptr<BufferState>& buffer(const RawView& view) { return view.buffer_; }
   static const std::optional<std::uint64_t>& id(const RawView& view) { return view.id_; }
+  static Argument argument(ArgumentData data) { return Argument(std::move(data)); }
   static const ArgumentData& data(const Argument& argument) { return argument.data_; }
 };
 

@@ -57,10 +57,11 @@ struct Context {
   std::uint64_t preemptions = 0;
   std::int64_t first_steps = 0;
   std::array<std::uint32_t, 3> group_id{}, group_size{}, groups{}, cluster_size{};
+  std::array<std::uint32_t, 3> enqueued_size{};  ///< Of a group that is not the last of a non-uniform launch.
   std::uint32_t dimensions = 0;
   std::uint32_t shared_bytes = 0;
   std::uint64_t last_barrier = 0;  ///< The earliest `ShadowCell` since one fenced local memory.
-  std::array<std::uint64_t, 3> offset{};
+  std::array<std::uint64_t, 3> offset{}, global_size{};
   std::int64_t slow_path_shadow_offset = 0;      ///< For the memory that `slow_access` has just returned.
   std::array<std::byte, 1024> passed_shadows{};  ///< Of a call's arguments, or of its result.
 };

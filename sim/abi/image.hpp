@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -77,6 +78,8 @@ struct KernelImage {
   std::vector<std::uint64_t> argument_offsets;
   std::vector<HeldPointer> held_pointers;  ///< Their `Bounds` follow those of the parameters.
   std::vector<Usage> parameter_usage;
+  /// If instructions are counted, how many of each kind each block has.
+  std::vector<std::map<std::string, std::uint32_t>> blocks;
   Usage other_usage;  ///< Through pointers that come from no argument or variable.
   std::uint64_t argument_bytes = 0;
   std::uint64_t local_bytes = 0;    ///< That the source declares.

@@ -19,10 +19,13 @@ enum SyncOperation {
 
   // This waits for nobody, and gives the lanes that are at the same place with the same `value`.
   sync_active_mask,
+  // This waits until no lane can come any more, and gives those with the least `value`, which `rank_convergence` sets.
+  // With an `operand`, they must be those of `mask`.
+  sync_converge,
 
   // These wait for the lanes in `mask` that have not exited.
   sync_warp,
-  // The value of the lane `operand`.
+  // The value of the lane `operand`, which is undefined if that takes no part.
   sync_shuffle,
   // The lanes whose value is not 0.
   sync_ballot,

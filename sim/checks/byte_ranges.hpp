@@ -28,7 +28,7 @@ class ByteRanges {
   ByteRanges(std::size_t offset, backend::Pitches pitches, const backend::Box& box);
 
   /// It must not begin before the last one that is there.
-  void append(Range range);
+  SIMGPU_API void append(Range range);
   [[nodiscard]] bool empty() const { return ranges_.empty(); }
   [[nodiscard]] std::optional<Range> first_common(const ByteRanges& other) const;
   /// The first of its ranges that has any of those bytes.

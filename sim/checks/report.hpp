@@ -53,6 +53,7 @@ class Report {
         find_caller_(std::move(find_caller)) {}
 
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
+  [[nodiscard]] const Checks& checks() const { return settings_.checks; }
   [[nodiscard]] Language language() const { return common_.language; }
   [[nodiscard]] Terms terms() const { return terms_of(language()); }
   [[nodiscard]] std::string describe(const WorkItem& item) const { return describe_work_item(item, language()); }

@@ -23,6 +23,7 @@ constexpr std::array named_checks{
     NamedCheck{"race", &Checks::race},
     NamedCheck{"sync", &Checks::sync},
     NamedCheck{"non-finite", &Checks::non_finite, false},
+    NamedCheck{"uniform-writes", &Checks::uniform_writes, false},
     NamedCheck{"leak", &Checks::leak, false},
 };
 

@@ -10,7 +10,8 @@ namespace simgpu::sim {
 
 struct Checks {
   bool bounds = false, uninit = false, race = false, sync = false, non_finite = false;
-  bool leak = false;  ///< Whether a drop-in reports what is left at exit.
+  bool uniform_writes = false;  ///< Whether stores of one value race too.
+  bool leak = false;            ///< Whether a drop-in reports what is left at exit.
 
   /// Reads a list such as "all,-race". Throws `Errc::invalid_argument`.
   static Checks parse(std::string_view list);

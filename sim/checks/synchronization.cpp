@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "abi/sync_operation.h"
 
@@ -40,6 +41,16 @@ void report_caller_outside_mask(Report& report, const Occurrence& at, std::uint3
   report.add(Finding::Kind::warp_sync, at, 0, [&](Finding& finding) {
     finding.message = fmt::format("lane {} calls a warp operation whose mask, {:#010x}, leaves it out", lane, mask);
   });
+}
+
+void report_split_sub_group(Report& report, const Occurrence& at, std::uint32_t present, std::uint32_t all) {
+  if (report.is_tainted(at.item)) return;
+  report.add(Finding::Kind::barrier_divergence, at, 0, [&](Finding& finding) {
+    finding.message = fmt::format(
+        "only {} of the sub-group's {} work-items reach this function, which all must call; lane {} does not",
+        std::popcount(present), std::popcount(all), std::countr_zero(all & ~present));
+  });
+  report.taint(at.item);
 }
 
 bool check_masks(Report& report, const Scene& scene, std::uint64_t group, std::span<const SiteId> places,

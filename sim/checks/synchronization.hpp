@@ -15,6 +15,8 @@ void check_barrier(Report& report, const Scene& scene, std::uint64_t group, std:
                    SiteId ended, bool ended_arrive);
 
 void report_caller_outside_mask(Report& report, const Occurrence& at, std::uint32_t lane, std::uint32_t mask);
+/// Of the lanes in `all`, only those in `present` have called a function of their sub-group's.
+void report_split_sub_group(Report& report, const Occurrence& at, std::uint32_t present, std::uint32_t all);
 
 /// The group can go no further. Returns whether that is reported: a warp operation waits for a lane that is in another.
 bool check_masks(Report& report, const Scene& scene, std::uint64_t group, std::span<const SiteId> places,

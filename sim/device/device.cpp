@@ -212,16 +212,22 @@ class SimulatedDevice : public LowLevel {
     sim::compute(queue, name, std::move(work));
   }
 
-  void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) override {
+  void initialize(const backend::Place& place, const std::byte* source, backend::Pitches pitches,
+                  const backend::Box& box) override {
     const std::scoped_lock lock(machine_.mutex);
-    const OwnAccess access(range_on_host(source, {}, {bytes}), false);
-    Memory::of(place).write(place, source, {}, {bytes});
+    const OwnAccess access(range_on_host(source, pitches, box), false);
+    Memory::of(place).write(place, source, pitches, box);
   }
 
-  [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
+  [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
                                                   const backend::HostPlace& host, bool writes) override {
     const std::scoped_lock lock(machine_.mutex);
-    return timeline_.mappings.open(place, {bytes}, host, writes);
+    return timeline_.mappings.open(place, box, host, writes);
+  }
+
+  [[nodiscard]] std::shared_ptr<void> forbid(ByteRanges pages, ForbiddenBytes words) override {
+    if (pages.empty() || !machine_.reports(words.kind)) return nullptr;
+    return std::make_shared<Guard>(std::move(pages), Guard::Forbids::both, false, std::move(words).listener(machine_));
   }
 
   void serve_drop_in() override {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "checks/byte_ranges.hpp"
 #include "core/cuda_runtime.hpp"
 #include "core/simulator.hpp"
 #include "module/host_watch.hpp"
@@ -10,17 +11,22 @@
 
 namespace simgpu::sim {
 
+struct ForbiddenBytes;
+
 struct LowLevel : backend::Simulator, backend::RuntimeSupport {
   /// The source with what depends on the device filled in, as `build` compiles it.
   [[nodiscard]] virtual Source adapt(Source source) const = 0;
   /// Writes new memory at once, outside every queue.
-  virtual void initialize(const backend::Place& place, const std::byte* source, std::size_t bytes) = 0;
+  virtual void initialize(const backend::Place& place, const std::byte* source, backend::Pitches pitches,
+                          const backend::Box& box) = 0;
   /// Queues work that the host does for the device, and that counts as a launch. `name` is such as "cublasSgemm".
   virtual void compute(backend::Queue& queue, const std::string& name,
                        std::function<void(backend::ComputeMemory&)> work) = 0;
   /// As `Mappings::open`.
-  [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, std::size_t bytes,
+  [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
                                                           const backend::HostPlace& host, bool writes) = 0;
+  /// Until the result is dropped, the host's first touch of these pages is a finding with those words.
+  [[nodiscard]] virtual std::shared_ptr<void> forbid(ByteRanges pages, ForbiddenBytes words) = 0;
 };
 
 /// Whole pages, so that they can be guarded.

@@ -22,6 +22,7 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   }
   allocation_.pages = allocation_.is_on_host ? Pages::borrowed(request.host, request.bytes) : Pages(request.bytes);
   allocation_.size = request.bytes;
+  allocation_.alias = request.alias;
   allocation_.memory = this;
   wild_writes_ = machine_.wild_writes;
   machine_.addresses.add(allocation_);

@@ -31,8 +31,10 @@ std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
   return std::make_shared<Kernel>(shared_from_this(), signature);
 }
 
-std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier) {
-  KernelImage image = build_kernel(module_, signature, {settings().report.checks, settings().debug, tier});
+std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier,
+                                                  const std::vector<TexelFormat>& formats) {
+  KernelImage image = build_kernel(
+      module_, signature, {settings().report.checks, settings().debug, tier, settings().counts_instructions, formats});
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
@@ -81,7 +83,20 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
     : program_(std::move(program)),
       signature_(std::move(signature)),
       first_(program_->build(signature_, program_->settings().speculates ? Tier::quick : Tier::exact)),
-      latest_(first_) {}
+      variants_{{{}, {first_}}} {}
+
+std::vector<TexelFormat> Kernel::formats_of(const QueuedLaunch& launch) const {
+  std::vector<TexelFormat> formats;
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    if (signature_.parameters[i].kind != Parameter::Kind::image) continue;
+    ImageArgument image;
+    std::memcpy(&image, launch.arguments[i].value.data(), sizeof image);
+    if (image.format == TexelFormat{}) continue;
+    formats.resize(i);
+    formats.push_back(image.format);
+  }
+  return formats;
+}
 
 QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) const {
   QueuedLaunch queued(launch);
@@ -98,7 +113,8 @@ QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) co
 }
 
 bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const {
-  return signature_.parameters[parameter].kind != Parameter::Kind::value && !launch.arguments[parameter].value.empty();
+  return signature_.parameters[parameter].kind != Parameter::Kind::value &&
+         signature_.parameters[parameter].kind < Parameter::Kind::image && !launch.arguments[parameter].value.empty();
 }
 
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
@@ -132,8 +148,14 @@ std::vector<Finding> Kernel::run_grid(Machine& machine, const QueuedLaunch& laun
     }
   }
   machine.wild_writes += writes_anywhere ? 1 : 0;
+  const std::vector<TexelFormat> formats = formats_of(launch);
+  auto& [latest, history] = variants_[formats];
+  // Speculative code has only whole groups.
+  if (!launch.is_uniform() && (!latest || latest->image.tier != Tier::exact))
+    latest = program_->build(signature_, Tier::exact, formats);
+  if (!latest) latest = program_->build(signature_, first_->image.tier, formats);
   while (true) {
-    const KernelImage& image = latest_->image;
+    const KernelImage& image = latest->image;
     const Job job{machine.settings,
                   machine.properties,
                   machine.addresses,
@@ -142,18 +164,18 @@ std::vector<Finding> Kernel::run_grid(Machine& machine, const QueuedLaunch& laun
                   signature_,
                   program_->language(),
                   image,
-                  latest_->code.entry(),
+                  latest->code.entry(),
                   launch,
                   buffers,
-                  latest_->variables,
+                  latest->variables,
                   footprints,
                   observer,
                   children};
     if (image.tier == Tier::exact) return run_job(job);
-    const SpeculationResult result = speculate(job, history_);
+    const SpeculationResult result = speculate(job, history);
     if (result == SpeculationResult::clean) return {};
     const bool is_only_slow = image.tier == Tier::quick && result == SpeculationResult::out_of_steps;
-    latest_ = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact);
+    latest = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact, formats);
   }
 }
 

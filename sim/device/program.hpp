@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "abi/image.hpp"
+#include "abi/texel_format.hpp"
 #include "core/backend.hpp"
 #include "device/memory.hpp"
 #include "jit/jit.hpp"
@@ -35,7 +36,8 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   std::shared_ptr<backend::Kernel> kernel(const Signature& signature) override;
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;
   /// A kernel that cannot be speculated on is exact, whatever the `tier`.
-  std::shared_ptr<const KernelBuild> build(const Signature& signature, Tier tier);
+  std::shared_ptr<const KernelBuild> build(const Signature& signature, Tier tier,
+                                           const std::vector<TexelFormat>& formats = {});
 
  private:
   const ProgramImage& image();
@@ -78,6 +80,14 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] std::shared_ptr<backend::Kernel> relative(std::size_t index) const;
 
  private:
+  /// The kernel for one choice of its images' formats.
+  struct Variant {
+    std::shared_ptr<const KernelBuild> latest;
+    SpeculationHistory history{};
+  };
+
+  /// As `BuildMode::formats`.
+  [[nodiscard]] std::vector<TexelFormat> formats_of(const QueuedLaunch& launch) const;
   /// Whether the argument is a `DevicePointer`.
   [[nodiscard]] bool is_address(std::size_t parameter, const QueuedLaunch& launch) const;
 
@@ -85,8 +95,7 @@ class Kernel : public backend::Kernel {
   Signature signature_;
   std::shared_ptr<const KernelBuild> first_;
   // The machine's lock guards these.
-  mutable std::shared_ptr<const KernelBuild> latest_;
-  mutable SpeculationHistory history_;
+  mutable std::map<std::vector<TexelFormat>, Variant> variants_;
   mutable std::map<std::size_t, std::shared_ptr<backend::Kernel>> relatives_;
 };
 

@@ -36,6 +36,22 @@ ReportSettings report_settings(const Options& options) {
   return settings;
 }
 
+void change_limits(Profile& profile) {
+  const auto change = [](const char* variable, std::size_t& limit) {
+    const auto given = number_in_environment(variable);
+    if (given == 0) fail(Errc::invalid_argument, "{} must be at least 1", variable);
+    limit = given.value_or(limit);
+    return given.has_value();
+  };
+  change("SIMGPU_COMPUTE_UNITS", profile.compute_units);
+  change("SIMGPU_CONSTANT_MEM_SIZE", profile.constant_memory_bytes);
+  if (change("SIMGPU_MAX_WGSIZE", profile.max_group_size)) profile.max_group_shape.fill(profile.max_group_size);
+  if (change("SIMGPU_GLOBAL_MEM_SIZE", profile.global_memory_bytes))
+    profile.max_allocation_bytes = profile.global_memory_bytes;
+  if (change("SIMGPU_LOCAL_MEM_SIZE", profile.local_memory_bytes))
+    profile.shared_memory_bytes = profile.local_memory_bytes;
+}
+
 }  // namespace
 
 Settings settle(const Options& options) {
@@ -47,7 +63,13 @@ Settings settle(const Options& options) {
                     report_settings(options),
                     limit::work_items.value(),
                     limit::print_bytes.value(),
-                    limit::findings.value()};
+                    limit::findings.value(),
+                    is_on("SIMGPU_QUICK"),
+                    is_on("SIMGPU_INST_COUNTS")};
+  if (settings.is_quick) {
+    settings.speculates = false;
+    settings.report.checks.uninit = false;  // most of each buffer is never written
+  }
   if (settings.debug) settings.threads = std::min<std::uint64_t>(settings.threads, 1);
   if (settings.threads == 0) fail(Errc::invalid_argument, "the number of threads (SIMGPU_THREADS) must be at least 1");
   return settings;
@@ -55,6 +77,7 @@ Settings settle(const Options& options) {
 
 Profile settle_profile(const Options& options) {
   Profile profile = options.profile ? *options.profile : parsed("SIMGPU_PROFILE", "default", Profile::find);
+  change_limits(profile);
   const auto require = [&](bool holds, std::string_view rule) {
     if (!holds)
       fail(Errc::invalid_argument, "in the profile \"{}\", {}; begin with Profile::named", profile.name, rule);

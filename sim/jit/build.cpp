@@ -38,6 +38,7 @@ constexpr std::array passes{
     Pass{"mark_accesses", mark_accesses},
     Pass{"inline_calls", inline_calls},
     Pass{"refuse_unsupported", refuse_unsupported},
+    Pass{"lower_images", lower_images},
     Pass{"connect_runtime", connect_runtime},
     Pass{"fuse_products", fuse_products},
     Pass{"pass_context", pass_context},
@@ -46,6 +47,8 @@ constexpr std::array passes{
     Pass{"add_yields", add_yields},
     Pass{"watch_non_finite", watch_non_finite},
     Pass{"place_variables", place_variables},
+    Pass{"count_instructions", count_instructions},
+    Pass{"rank_convergence", rank_convergence},
     Pass{"choose_tier", choose_tier},
     Pass{"interleave_strides", interleave_strides},
     Pass{"plan_claims", plan_claims},
@@ -112,9 +115,13 @@ std::string cache_key(const Module& program, std::vector<std::string> parts) {
 
 KernelImage build_kernel(const Module& program, const Signature& signature, const BuildMode& mode) {
   const auto dump_folder = environment("SIMGPU_DUMP_IR");
+  std::string formats;
+  for (const TexelFormat& format : mode.formats)
+    formats += fmt::format("{} {} {},", format.channels(), static_cast<int>(format.kind), format.channel_bytes);
   const std::string key =
-      cache_key(program, {"kernel", signature.symbol, mode.checks.names(),
-                          fmt::format("{} {}", mode.debug, static_cast<int>(mode.tier)), host_identity()});
+      cache_key(program, {"kernel", formats, signature.symbol, mode.checks.names(),
+                          fmt::format("{} {} {}", mode.debug, mode.counts_instructions, static_cast<int>(mode.tier)),
+                          host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/image.hpp"
+#include "abi/texel_format.hpp"
 #include "checks/selection.hpp"
 #include "module/module.hpp"
 
@@ -11,6 +12,8 @@ struct BuildMode {
   Checks checks;
   bool debug = false;
   Tier tier = Tier::exact;
+  bool counts_instructions = false;
+  std::vector<TexelFormat> formats{};  ///< Of each parameter that is an image. If it is empty, they have the default.
 };
 
 /// Throws `Errc::unsupported`, naming the line, for what the simulator cannot run.

@@ -44,7 +44,7 @@ std::optional<std::size_t> AddressSpace::take_slot_in(std::size_t arena, std::si
 }
 
 std::size_t AddressSpace::take_slot(const Allocation& allocation) {
-  const bool is_virtual = checked_ && !allocation.is_on_host;
+  const bool is_virtual = checked_ && !allocation.has_host_address();
   const std::size_t bytes = is_virtual ? std::max(allocation.pages.size(), 24 * alignment_) : 0;
   std::size_t least = 1;
   while (bytes > arenas.at(least).most_bytes()) ++least;
@@ -63,8 +63,8 @@ std::size_t AddressSpace::take_slot(const Allocation& allocation) {
 }
 
 void AddressSpace::add(Allocation& allocation) {
-  const bool is_virtual = checked_ && !allocation.is_on_host;
-  const auto host = std::bit_cast<std::uint64_t>(allocation.pages.data());
+  const bool is_virtual = checked_ && !allocation.has_host_address();
+  const auto host = allocation.alias != 0 ? allocation.alias : std::bit_cast<std::uint64_t>(allocation.pages.data());
   if (!is_virtual && virtual_slot_of(host) != 0)
     fail(Errc::unsupported, "the host's memory at {:#x} is among the addresses of the simulated device", host);
   const std::size_t slot = allocation.slot = take_slot(allocation);
@@ -166,7 +166,8 @@ bool AddressSpace::has_any_on_host(ByteRanges::Range bytes) const {
 
 bool AddressSpace::leaves_host_allocation(std::uint64_t root, std::uint64_t address) const {
   const Allocation* own = allocation_in(slot_of(root));
-  return own != nullptr && own->is_on_host && root - own->address < own->size && address - own->address >= own->size;
+  return own != nullptr && own->has_host_address() && root - own->address < own->size &&
+         address - own->address >= own->size;
 }
 
 std::byte* AddressSpace::translate(const Access& access, ItemIndex item) const {

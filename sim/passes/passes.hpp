@@ -36,6 +36,8 @@ void mark_accesses(Unit& unit);
 void inline_calls(Unit& unit);
 /// Throws for the first thing left that the simulator cannot run.
 void refuse_unsupported(Unit& unit);
+/// Turns the primitives of images into accesses in each image's format.
+void lower_images(Unit& unit);
 /// Gives `malloc` and `free` their services, and notes whether the kernel needs clusters or launches others.
 void connect_runtime(Unit& unit);
 /// Makes one fused operation of a product and a sum wherever nvcc does.
@@ -52,6 +54,10 @@ void add_yields(Unit& unit);
 void watch_non_finite(Unit& unit);
 /// Lays out the variables that are left in memory, and takes their addresses from the context.
 void place_variables(Unit& unit);
+/// Counts how often each block runs, if the user has asked for that.
+void count_instructions(Unit& unit);
+/// Orders the places where a sub-group's lanes converge, so that they meet again after each branch and loop.
+void rank_convergence(Unit& unit);
 /// Makes the kernel speculative, if that is wanted and no schedule can change what a clean run of it gives.
 void choose_tier(Unit& unit);
 /// In speculative code, makes work-items take turns in loops that stride over the whole group's elements.

@@ -37,6 +37,9 @@ inline constexpr llvm::StringLiteral barrier = "__simgpu_barrier";
 inline constexpr llvm::StringLiteral exit = "__simgpu_exit";
 /// `void (i32 flags, i32 MemoryOrder, i32 MemoryScope)`.
 inline constexpr llvm::StringLiteral fence = "__simgpu_fence";
+/// library/images.cl declares these three.
+inline constexpr llvm::StringLiteral image_field = "__simgpu_image_field", read_texel = "__simgpu_read_texel",
+                                     write_texel = "__simgpu_write_texel";
 /// The start of the name of `void (T quotient, i1 is_zero)`, which follows a division. Vectors have an i1 for each
 /// lane.
 inline constexpr llvm::StringLiteral divided = "__simgpu_divided.";

@@ -21,7 +21,9 @@ Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, c
       checks(mode.checks),
       checked(checks.any()),
       debug(mode.debug),
-      wanted_tier(mode.tier) {
+      wanted_tier(mode.tier),
+      counts_instructions(mode.counts_instructions),
+      formats(mode.formats) {
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
 }

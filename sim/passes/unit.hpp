@@ -42,6 +42,8 @@ class Unit {
   const bool checked;
   const bool debug;
   const Tier wanted_tier;
+  const bool counts_instructions;
+  const std::vector<TexelFormat> formats;
   /// `i32 (ptr frame, i32 state)`, which runs one work-item and returns its next state.
   llvm::Function* item = nullptr;
   /// For a pointer to the start of a variable, its index in the image.

@@ -63,6 +63,7 @@ Answer answer_for(const simgpu::Event& event, cl_uint name) {
     case CL_PROFILING_COMMAND_SUBMIT:
     case CL_PROFILING_COMMAND_START:
     case CL_PROFILING_COMMAND_END:
+    case CL_PROFILING_COMMAND_COMPLETE:
       if (!event.done()) fail(Errc::invalid_argument, "an event has no times until it is reached; wait for it first");
       return value_answer<cl_ulong>(detail::Access::state(event)->backend->nanoseconds());
     default: return std::nullopt;

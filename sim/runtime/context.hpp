@@ -8,7 +8,10 @@
 namespace simgpu::sim {
 
 /// By `ItemIndex`.
-std::vector<LocalId> local_ids_of(const Job& job);
+std::vector<LocalId> local_ids_of(const std::array<std::size_t, 3>& size);
+
+/// Of the group of that index in the grid.
+std::array<std::size_t, 3> size_of_group(const backend::Geometry& geometry, std::uint64_t index);
 
 /// Fills in the launch's arguments and geometry.
 void describe_launch(Context& context, const Job& job, const LaunchMemory& memory, std::span<const LocalId> local_ids);

@@ -10,7 +10,7 @@ namespace simgpu::sim {
 Group::Group(const KernelImage& image, std::span<const ItemIndex> turns, std::size_t local_bytes, bool with_shadows)
     : memory(local_bytes, image.private_bytes * (image.suspends ? turns.size() : 1), with_shadows),
       image_(image),
-      order_(turns),
+      order_(turns.begin(), turns.end()),
       frames_(image.frame_bytes * turns.size()),
       work_items_(turns.size()),
       states_(image.suspends ? turns.size() : 0),

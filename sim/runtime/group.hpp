@@ -34,6 +34,7 @@ class Group {
 
   /// The least `WorkItemState::arrivals` of those that have not ended.
   [[nodiscard]] std::uint32_t least_arrivals() const;
+  [[nodiscard]] std::size_t size() const { return order_.size(); }
   /// Whether any of those who run next polls.
   [[nodiscard]] bool polls() const { return polls_; }
   [[nodiscard]] std::span<const ItemIndex> runnable() const { return runnable_; }
@@ -54,7 +55,7 @@ class Group {
   bool release_barrier(SyncListener& listener);
 
   const KernelImage& image_;
-  std::span<const ItemIndex> order_;
+  std::vector<ItemIndex> order_;
   Pages frames_;
   std::vector<WorkItemState> work_items_;
   std::vector<std::uint32_t> states_;

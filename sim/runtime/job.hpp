@@ -22,6 +22,8 @@ struct Settings {
   bool speculates = false;
   ReportSettings report{};
   std::uint64_t max_work_items = 0, max_print_bytes = 0, max_findings = 0;
+  bool is_quick = false;  ///< Whether only the first and the last group run.
+  bool counts_instructions = false;
 };
 
 /// A launch that waits in a queue, and keeps what it needs alive.
@@ -44,6 +46,7 @@ struct QueuedLaunch {
     }
   }
 
+  [[nodiscard]] bool is_uniform() const { return geometry.shortfall == std::array<std::size_t, 3>{}; }
   [[nodiscard]] std::size_t work_items() const {
     std::size_t items = 1;
     for (std::size_t axis = 0; axis < 3; ++axis) items *= geometry.groups[axis] * geometry.group_size[axis];

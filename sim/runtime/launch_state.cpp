@@ -17,8 +17,9 @@ Time& clock_after_preparing(const Job& job, const LaunchMemory& memory) {
 LaunchState::LaunchState(const Job& launch)
     : job(launch),
       memory(job),
-      local_ids(local_ids_of(job)),
+      local_ids(local_ids_of(job.launch.geometry.group_size)),
       ordering(clock_after_preparing(job, memory), job.group_items(), job.image.sites),
-      output(job.settings.max_print_bytes) {}
+      output(job.settings.max_print_bytes),
+      block_runs(job.image.blocks.size()) {}
 
 }  // namespace simgpu::sim

@@ -22,7 +22,8 @@ struct LaunchState {
   // A launch that uses one of these has only one worker.
   Ordering ordering;
   PrintOutput output;
-  std::uint64_t clock = 0;  ///< What the GPU's clocks show. Each look moves them on.
+  std::vector<std::uint64_t> block_runs;  ///< Of each of `KernelImage::blocks`.
+  std::uint64_t clock = 0;                ///< What the GPU's clocks show. Each look moves them on.
 };
 
 }  // namespace simgpu::sim

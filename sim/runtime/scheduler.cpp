@@ -10,7 +10,9 @@
 #include "abi/sync_operation.h"
 #include "checks/synchronization.hpp"
 #include "memory/cluster_memory.hpp"
+#include "runtime/context.hpp"
 #include "runtime/host_state.hpp"
+#include "runtime/instruction_counts.hpp"
 #include "runtime/progress.hpp"
 #include "runtime/schedule_policy.hpp"
 #include "runtime/team.hpp"
@@ -32,6 +34,12 @@ std::size_t max_resident_groups(const Job& job, std::size_t local_bytes) {
 std::size_t cluster_groups(const Job& job) {
   const auto [x, y, z] = job.launch.geometry.cluster_size;
   return job.image.has_clusters ? x * y * z : 1;
+}
+
+/// A quick run has the first and the last.
+std::uint64_t groups_to_run(const Job& job) {
+  const bool needs_all = job.image.has_clusters || job.launch.geometry.grid_barrier != 0;
+  return job.settings.is_quick && !needs_all ? std::min<std::uint64_t>(job.groups(), 2) : job.groups();
 }
 
 /// The index in the grid of a cluster's group.
@@ -57,14 +65,14 @@ class Scheduler {
         items_(worker.job.group_items()),
         cluster_groups_(cluster_groups(worker.job)),
         max_resident_(round_up(max_resident_groups(worker.job, worker.launch.memory.local_bytes()), cluster_groups_)),
-        groups_(worker.job.groups()) {
+        groups_(groups_to_run(worker.job)) {
     policy_.order_work_items(items_);
   }
 
   /// Runs each group to its end, where none can wait for another. Returns false if the launch was abandoned.
   bool run_range(std::uint64_t first, std::uint64_t end) {
     for (std::uint64_t index = first; index < end && !abandoned_; ++index) {
-      bool ended = run_slice(started_group(), index, true);
+      bool ended = run_slice(started_group(index), index, true);
       while (!ended) ended = run_slice(*spare_, index, false);
     }
     return !abandoned_;
@@ -76,8 +84,11 @@ class Scheduler {
     while (!abandoned_) {
       progress.set_done(started_ - waiting_.size());
       if (started_ < groups_ && waiting_.size() < max_resident_ && policy_.starts_group(preempted_)) {
-        Group& group = started_group();
-        const std::uint64_t index = place_next(group.memory);
+        const auto [index, rank] = place_next();
+        Group& group = started_group(index);
+        if (cluster_) cluster_->set_running(rank, true);
+        group.memory.cluster = cluster_;
+        group.memory.rank = rank;
         worker_.hang_watch.begin_slice(false);
         if (!run_slice(group, index, true)) waiting_.emplace(index, std::move(spare_));
       } else if (waiting_.empty()) {
@@ -97,9 +108,10 @@ class Scheduler {
   }
 
  private:
-  /// Returns the index of the group that starts next. Clusters, which are single groups for most kernels, are shuffled
-  /// only among as many as are resident together, since hardware starts them roughly in order.
-  std::uint64_t place_next(GroupMemory& memory) {
+  /// Returns the index of the group that starts next, and its rank in its cluster. Clusters, which are single groups
+  /// for most kernels, are shuffled only among as many as are resident together, since hardware starts them roughly in
+  /// order.
+  std::pair<std::uint64_t, std::size_t> place_next() {
     const Job& job = worker_.job;
     const std::size_t place = started_ % max_resident_;
     if (place == 0) {
@@ -107,13 +119,11 @@ class Scheduler {
       policy_.order_groups(window_);
     }
     const std::uint64_t cluster = (started_++ - place) / cluster_groups_ + window_[place / cluster_groups_];
-    if (!job.image.has_clusters) return cluster;
+    if (!job.image.has_clusters) return {cluster + 1 == groups_ ? job.groups() - 1 : cluster, 0};
     const std::size_t turn = place % cluster_groups_;
     if (turn == 0) cluster_ = std::make_shared<ClusterMemory>(job, worker_.launch.memory, cluster_groups_);
-    memory.cluster = cluster_;
-    memory.rank = policy_.rank_to_start(cluster, turn, cluster_groups_);
-    cluster_->set_running(memory.rank, true);
-    return group_in_cluster(job.launch.geometry, cluster, memory.rank);
+    const std::size_t rank = policy_.rank_to_start(cluster, turn, cluster_groups_);
+    return {group_in_cluster(job.launch.geometry, cluster, rank), rank};
   }
 
   /// Without checks nothing tells when a launch is stalled, so the host gets a turn now and then.
@@ -124,10 +134,19 @@ class Scheduler {
       job.observer.await_host();
   }
 
-  Group& started_group() {
-    if (!spare_)
-      spare_ = std::make_unique<Group>(worker_.job.image, items_, worker_.launch.memory.local_bytes(),
-                                       worker_.job.settings.report.checks.propagates_shadows());
+  Group& started_group(std::uint64_t index) {
+    const Job& job = worker_.job;
+    std::size_t size = items_.size();
+    if (!job.launch.is_uniform()) {
+      const auto [x, y, z] = size_of_group(job.launch.geometry, index);
+      size = x * y * z;
+    }
+    if (!spare_ || spare_->size() != size) {
+      std::vector<ItemIndex> turns;
+      std::ranges::copy_if(items_, std::back_inserter(turns), [&](ItemIndex item) { return item < size; });
+      spare_ = std::make_unique<Group>(job.image, turns, worker_.launch.memory.local_bytes(),
+                                       job.settings.report.checks.propagates_shadows());
+    }
     spare_->start();
     return *spare_;
   }
@@ -222,10 +241,11 @@ std::vector<Finding> run_in_parallel(LaunchState& launch) {
 
 std::vector<Finding> run_job(const Job& job) {
   LaunchState launch(job);
-  if (job.image.has_independent_groups) return run_in_parallel(launch);
+  if (job.image.has_independent_groups && !job.settings.is_quick) return run_in_parallel(launch);
   Worker worker(launch);
   with_kernel_host_state(job.image.recursive, [&] { Scheduler(worker).run(); });
   if (worker.error) std::rethrow_exception(worker.error);
+  if (job.settings.counts_instructions) print_instruction_counts(job, launch.block_runs);
   return worker.report.take();
 }
 

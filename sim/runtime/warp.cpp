@@ -43,13 +43,14 @@ void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
   };
   switch (operation) {
     case sync_warp: break;
-    case sync_active_mask: give_all(lanes); break;
+    case sync_active_mask:
+    case sync_converge: give_all(lanes); break;
     case sync_ballot: give_all(lanes_where(lanes, [&](unsigned lane) { return boxes[lane].value != 0; })); break;
     case sync_shuffle:
       for_each_lane(lanes, [&](unsigned lane) {
-        const unsigned source = boxes[lane].operand % warp_size;
+        const unsigned source = boxes[lane].operand;
         Mailbox& box = boxes[lane];
-        box.source_is_absent = (lanes >> source & 1) == 0;
+        box.source_is_absent = source >= warp_size || (lanes >> source & 1) == 0;
         box.result = box.source_is_absent ? box.value : boxes[source].value;
         box.result_shadow = box.source_is_absent ? ~std::uint64_t{0} : boxes[source].value_shadow;
       });
@@ -68,15 +69,24 @@ void complete(std::uint32_t operation, Lanes lanes, std::span<Mailbox> boxes) {
   }
 }
 
+/// Of the lanes that wait to converge, those at the least rank go on.
+Lanes converge(Lanes waiting, std::span<Mailbox> boxes) {
+  std::uint64_t least = UINT64_MAX;
+  for_each_lane(waiting, [&](unsigned lane) { least = std::min(least, boxes[lane].value); });
+  const Lanes lanes = lanes_where(waiting, [&](unsigned lane) { return boxes[lane].value == least; });
+  complete(sync_converge, lanes, boxes);
+  return lanes;
+}
+
 }  // namespace
 
 bool shuffle_whole_warps(std::span<Mailbox> boxes) {
   Lanes common = ~Lanes{0};
-  for (const Mailbox& box : boxes) common &= box.mask;
+  for (const Mailbox& box : boxes) common &= box.operand < warp_size ? box.mask : 0;
   if (common != ~Lanes{0} || boxes.size() % warp_size != 0) return false;
   for (std::size_t item = 0; item < boxes.size(); ++item) {
     Mailbox& box = boxes[item];
-    const Mailbox& source = boxes[item - item % warp_size + box.operand % warp_size];
+    const Mailbox& source = boxes[item - item % warp_size + box.operand];
     box.source_is_absent = false;
     box.result = source.value;
     box.result_shadow = source.value_shadow;
@@ -107,6 +117,10 @@ std::uint32_t release_lanes(const Warp& warp) {
 
   // Preemption alone does not part a warp.
   if (lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_preempted; }) != 0) return 0;
+  if (const Lanes meeting = lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_converge; })) {
+    const bool polls = lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_yield; }) != 0;
+    return polls ? 0 : converge(meeting, warp.mailboxes);
+  }
   // Serving the earliest place first lets lanes that are behind catch up. Nothing promises that those which have taken
   // different branches meet again, so they do not.
   const Lanes asking = lanes_where(live, [&](unsigned lane) { return operation_of(lane) == sync_active_mask; });

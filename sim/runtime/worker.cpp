@@ -42,6 +42,13 @@ void Worker::switch_to(Group& group, std::uint64_t index, bool starts) {
   races.switch_to(group.races, starts);
   if (starts) uninitialized.forget_stores();
   describe_group(context_, index);
+  if (!job.launch.is_uniform()) {
+    const std::array size = size_of_group(job.launch.geometry, index);
+    std::vector<LocalId>& ids = local_ids_[size];
+    if (ids.empty()) ids = local_ids_of(size);
+    std::ranges::copy(size, context_.group_size.begin());
+    context_.local_ids = ids.data();
+  }
   context_.mailboxes = group.mailboxes();
   memory.switch_to(group.memory);
   group_ = &group;
@@ -62,8 +69,12 @@ void Worker::abandon() { std::longjmp(exit_, 1); }
 WorkItem Worker::work_item_in(const std::array<std::uint64_t, 3>& group, std::uint32_t item) const {
   WorkItem found{.group = group};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    found.local_id[axis] = launch.local_ids[item][axis];
-    found.id[axis] = context_.offset[axis] + group[axis] * context_.group_size[axis] + launch.local_ids[item][axis];
+    const std::uint64_t first = group[axis] * context_.enqueued_size[axis];
+    const auto size = static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(context_.enqueued_size[axis], context_.global_size[axis] - first));
+    found.local_id[axis] = item % size;
+    found.id[axis] = context_.offset[axis] + first + item % size;
+    item /= size;
   }
   return found;
 }

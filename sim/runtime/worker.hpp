@@ -61,6 +61,8 @@ class Worker final : public Scene, public SyncListener {
 
   Group* group_ = nullptr;
   Context context_;
+  std::map<std::array<std::size_t, 3>, std::vector<LocalId>>
+      local_ids_;  // of a non-uniform launch, by the group's size
   std::jmp_buf exit_{};
 };
 

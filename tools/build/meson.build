@@ -94,7 +94,7 @@ if has_compiler
       '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc', '--target=nvptx64--nvidiacl', '-nogpulib', '-O2', '-Werror',
       '-fno-builtin', '-fno-strict-aliasing', '-ffp-contract=off', '-Xclang', '-fpreserve-vec3-type',
       '-I', meson.project_source_root() / 'lib', '-I', meson.project_source_root() / 'sim',
-      '-MD', '-MF', '@DEPFILE@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      '-MD', '-MF', '@DEPFILE@', '@EXTRA_ARGS@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@',
     ],
   )
 endif

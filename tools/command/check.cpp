@@ -35,12 +35,6 @@ void set_variable(const char* name, const std::optional<std::string>& value) {
   if (value) ::setenv(name, value->c_str(), 1);
 }
 
-std::string checks_of(const CheckOptions& options) {
-  std::string list = options.checks.value_or(environment("SIMGPU_CHECKS").value_or("all"));
-  if (list == "none" && (options.data_races || options.uninitialized)) list = "bounds";
-  return list + (options.data_races ? ",race" : "") + (options.uninitialized ? ",uninit" : "");
-}
-
 /// The program may change its folder, so a profile's file goes by its whole path.
 std::string lasting_profile(const std::string& text) {
   return std::ranges::count(sim::Profile::names(), text) != 0 ? text : std::filesystem::absolute(text).string();
@@ -55,7 +49,7 @@ std::string joined_rules(const CheckOptions& options) {
 /// Refuses bad settings here, where the program would only find that it has no device. Returns the seed.
 std::uint64_t export_settings(const CheckOptions& options) {
   const std::uint64_t seed = parse_count("--seed", options.seed.value_or("0"));
-  sim::Options settings{.seed = seed, .checks = checks_of(options), .suppress = options.rules()};
+  sim::Options settings{.seed = seed, .checks = options.all_checks(), .suppress = options.rules()};
   const auto profile = options.profile ? options.profile : environment("SIMGPU_PROFILE");
   if (profile) settings.profile = sim::Profile::find(*profile);
   if (options.max_steps) settings.max_steps = parse_count("--max-steps", *options.max_steps);
@@ -121,6 +115,7 @@ class Listener {
     if (ending.signal != 0)
       text += fmt::format("; {} was killed by signal {} ({})", program, ending.signal, ::strsignal(ending.signal));
     text += fmt::format("; {} {}", count_of_launches(launches), is_checked ? "checked" : "run with no checks");
+    if (is_on("SIMGPU_QUICK")) text += ", in the first and the last group only";
     print(text);
     if (log_.is_open()) std::cerr << text + '\n';
   }
@@ -198,7 +193,7 @@ int check(const CheckOptions& options) {
   const report::LaunchCounts* counts = report::map_launch_counts(workspace.path("journal"));
   if (counts == nullptr) throw UsageError("cannot write in the temporary folder: " + last_system_error());
   const bool allows_none = options.allow_none || is_on("SIMGPU_ALLOW_NONE");
-  const bool is_checked = checks_of(options) != "none";
+  const bool is_checked = options.all_checks() != "none";
 
   Listener listener(options, workspace.path("journal"));
   const Ending ending = run_child(options.command, [&] { listener.catch_up(); });

@@ -7,9 +7,9 @@ namespace simgpu::command {
 /// The command line of `simgpu check`, as it was typed.
 struct CheckOptions : SimulatorFlags {
   std::vector<std::string> command;
-  std::optional<std::string> json, sarif, log, build_options;
+  std::optional<std::string> json, sarif, log;
   std::string max_errors = "1000";
-  bool data_races = false, uninitialized = false, check_api = false, allow_none = false;
+  bool check_api = false, allow_none = false;
 };
 
 /// Returns the exit status.

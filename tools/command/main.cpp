@@ -43,14 +43,14 @@ not do as the program asked.)";
 void add_build_flags(CLI::App& app, BuildFlags& to) {
   app.add_option("-D", to.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   app.add_option("-I", to.include_paths, "Searches a folder for headers")->type_name("DIR")->allow_extra_args(false);
-  app.add_option("--std", to.standard, "CL1.1, CL1.2, c++11, c++14, c++17 or c++20")->type_name("NAME");
+  app.add_option("--std", to.standard, "CL1.1, CL1.2, CL2.0, CL3.0, c++11, c++14, c++17 or c++20")->type_name("NAME");
   app.add_option("--arch", to.architecture, "The NVIDIA architecture, such as sm_80")->type_name("NAME");
   app.add_flag("--fast-math", to.fast_math, "Allows less accurate arithmetic");
   app.add_flag("--no-contract", to.no_contract, "Rounds a * b + c twice");
 }
 
 void add_compile_options(CLI::App& compile, CompileOptions& to) {
-  compile.add_option("FILE", to.file, "OpenCL C (.cl) or CUDA C++ (.cu)")->type_name("")->required();
+  compile.add_option("FILE", to.file, "OpenCL C (.cl), CUDA C++ (.cu) or SPIR-V (.spv)")->type_name("")->required();
   compile.add_option("-o", to.output, "The module, such as blur.sgm")->type_name("FILE")->required();
   add_build_flags(compile, to.build);
   compile.add_option("--kernel", to.kernels, "A template kernel to instantiate, such as 'reduce<float,128>'")
@@ -70,11 +70,25 @@ void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
       fmt::format("The simulated device: {}, or a file from `simgpu devices --json`",
                   fmt::join(simgpu::sim::Profile::names(), ", ")));
   add("--checks", to.checks, "LIST",
-      "Of all (the default), bounds, uninit, race, sync, non-finite and leak; -NAME takes one out; none has no guard");
+      "Of all (the default), bounds, uninit, race, sync, non-finite, uniform-writes and leak; -NAME takes one out; "
+      "none has no guard");
   add("--suppress", to.suppress, "RULE", "Hides findings, such as kind=data-race,file=blur.cl,line=12")
       ->allow_extra_args(false);
   add("--suppressions", to.suppression_files, "FILE", "Reads such rules, one on each line")->allow_extra_args(false);
   add("--max-steps", to.max_steps, "N", "Steps with no work-item finishing that count as a hang");
+  app.add_flag("--data-races", to.data_races, "Adds race to the checks");
+  app.add_flag("--uninitialized", to.uninitialized, "Adds uninit to the checks");
+  app.add_option("--build-options", to.build_options, "Adds to the options of every OpenCL build")->type_name("TEXT");
+  app.add_flag("--uniform-writes", to.uniform_writes, "Lets stores of one value race too");
+  for (const auto& flag : simgpu::command::variable_flags) {
+    if (flag.value == nullptr) {
+      app.add_flag_callback(flag.names, [&flag] { apply(flag, "1"); }, flag.help);
+    } else {
+      app.add_option_function<std::string>(
+             flag.names, [&flag](const std::string& value) { apply(flag, value); }, flag.help)
+          ->type_name(flag.value);
+    }
+  }
 }
 
 void add_check_options(CLI::App& check, CheckOptions& to) {
@@ -86,10 +100,7 @@ void add_check_options(CLI::App& check, CheckOptions& to) {
   check.add_option("--log", to.log, "Writes them as text there, in place of standard error")->type_name("FILE");
   check.add_option("--max-errors", to.max_errors, "Prints at most N findings; the default is 1000")->type_name("N");
   check.add_flag("--allow-none", to.allow_none, "Lets a program that launches nothing pass");
-  check.add_flag("--data-races", to.data_races, "Adds race to the checks");
-  check.add_flag("--uninitialized", to.uninitialized, "Adds uninit to the checks");
   check.add_flag("--check-api", to.check_api, "Tells the cause of each error that a call returns");
-  check.add_option("--build-options", to.build_options, "Adds to the options of every OpenCL build")->type_name("TEXT");
   check.footer(check_footer);
 }
 
@@ -97,9 +108,10 @@ void add_run_options(CLI::App& run, RunOptions& to) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return run.add_option(flag, target, help)->type_name(value);
   };
-  add("FILE", to.file, "", "OpenCL C (.cl), CUDA C++ (.cu) or a module")->required();
+  add("FILE", to.file, "", "OpenCL C (.cl), CUDA C++ (.cu), SPIR-V (.spv), a module, or a launch of Oclgrind's (.sim)")
+      ->required();
   add("ARG", to.arguments, "", "The kernel's arguments");
-  add("--kernel", to.kernel, "NAME", "The kernel, such as saxpy or 'ns::reduce<float,128>'")->required();
+  add("--kernel", to.kernel, "NAME", "The kernel, such as saxpy or 'ns::reduce<float,128>'");
   auto* global = add("--global", to.global, "X[,Y,Z]", "Work-items in all");
   auto* local = add("--local", to.local, "X[,Y,Z]", "Work-items in a group");
   add("--offset", to.offset, "X[,Y,Z]", "Added to get_global_id");

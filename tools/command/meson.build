@@ -4,6 +4,7 @@ command_sources = files(
   'compare.cpp',
   'compile.cpp',
   'devices.cpp',
+  'inputs.cpp',
   'installation.cpp',
   'main.cpp',
   'npy.cpp',
@@ -12,6 +13,7 @@ command_sources = files(
   'write_output.cpp',
   'run.cpp',
   'sarif.cpp',
+  'sim_file.cpp',
   'simulator_flags.cpp',
   'words.cpp',
 )

@@ -9,6 +9,7 @@
 
 #include "core/wording.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -81,9 +82,9 @@ void Output::report(const Outcome& outcome) const {
   }
   for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string_for_stderr(finding));
   const std::size_t count = outcome.findings.size();
-  fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms)\n",
+  fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms){}\n",
              count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,
-             outcome.kernel_seconds * 1e3);
+             outcome.kernel_seconds * 1e3, is_on("SIMGPU_QUICK") ? " in the first and the last group" : "");
   if (const auto& other = outcome.order_dependence) {
     fmt::print(stderr, "the results depend on the order; --seed {} replays the other one\n", other->seed);
     print(other->differences, fmt::format("with seed {}", outcome.seed), fmt::format("with seed {}", other->seed));

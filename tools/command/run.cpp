@@ -6,8 +6,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "npy.hpp"
+#include "compiler/opencl_options.hpp"
+#include "config.hpp"
+#include "core/state.hpp"
+#include "inputs.hpp"
 #include "output.hpp"
+#include "sim_file.hpp"
 #include "usage_error.hpp"
 #include "words.hpp"
 
@@ -47,7 +51,7 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
     Device device = options.backend ? Device::open(*options.backend) : Device::open();
     if (device.backend() != Backend::sim) return device;
   }
-  sim::Options settings{.seed = seed, .checks = options.checks, .suppress = options.rules()};
+  sim::Options settings{.seed = seed, .checks = options.all_checks(), .suppress = options.rules()};
   if (options.profile) settings.profile = sim::Profile::find(*options.profile);
   if (options.max_steps) settings.max_steps = parse_count("--max-steps", *options.max_steps);
   return sim::open(settings);
@@ -56,63 +60,53 @@ Device open_device(const RunOptions& options, std::uint64_t seed) {
 BuildOptions build_options(const RunOptions& options) {
   BuildOptions build = options.build.options();
   if (options.kernel.find('<') != std::string::npos) build.kernels = {options.kernel};
-  return build;
+  if (!options.build_options) return build;
+#if SIMGPU_HAS_SIM
+  compiler::CompilerOptions added = compiler::parse_compiler_options(*options.build_options, build);
+  for (const std::string& flag : added.clang_flags) {
+    if (flag != "-w") throw UsageError(fmt::format("simgpu run does not take {} among its --build-options", flag));
+  }
+  return added.build;
+#else
+  throw UsageError("--build-options needs a simgpu that has the simulator");
+#endif
 }
 
-/// The arguments, and the buffers behind them.
-class Inputs {
- public:
-  Inputs(const Device& device, const std::vector<std::string>& words) {
-    for (std::size_t position = 0; position < words.size(); ++position) {
-      Word word = parse_word(words[position], position, device.properties().max_allocation_bytes);
-      if (auto* described = std::get_if<BufferWord>(&word)) {
-        auto buffer = Buffer<std::byte>::uninitialized(device, described->size_bytes, {.label = described->label});
-        arguments_.emplace_back(buffer);
-        buffers_.push_back({position, std::move(described->contents), std::move(buffer)});
-      } else {
-        arguments_.push_back(std::get<Argument>(word));
-      }
+/// What is launched, as the command line or a .sim file has it.
+struct Job {
+  explicit Job(const RunOptions& options)
+      : file(options.file), name(options.kernel), build(build_options(options)), words(options.arguments) {
+    if (fs::path(file).extension() != ".sim") {
+      if (name.empty()) throw UsageError("--kernel is required");
+      shape = shape_of(options);
+      return;
     }
+    if (!name.empty() || !words.empty() || options.global || options.local || options.grid || options.block ||
+        options.offset)
+      throw UsageError(file + " has the kernel, its sizes and its arguments; give none of them here");
+    const SimFile& own = described.emplace(file);
+    file = own.program;
+    name = own.kernel;
+    shape = own.shape;
   }
 
-  [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
+  [[nodiscard]] Program program(const Device& device) const { return Program::from_file(device, file, build); }
+  [[nodiscard]] Kernel kernel(const Device& device) const { return program(device).kernel(name); }
 
-  void restore() {
-    for (Entry& entry : buffers_) {
-      if (!entry.contents.bytes.empty()) entry.buffer.store(entry.contents.bytes);
-    }
+  [[nodiscard]] Inputs inputs(const Device& device) const {
+    const std::size_t most = device.properties().max_allocation_bytes;
+    if (described) return {device, described->arguments(detail::Access::state(kernel(device))->signature, most)};
+    std::vector<Word> parsed;
+    parsed.reserve(words.size());
+    for (const std::string& word : words) parsed.push_back(parse_word(word, parsed.size(), most));
+    return {device, std::move(parsed)};
   }
 
-  /// What a kernel leaves unwritten must compare equal, so each buffer starts as one that is new on `simulator`.
-  void start_as_on(const Device& simulator) {
-    for (Entry& entry : buffers_)
-      entry.buffer.copy_from(Buffer<std::byte>::uninitialized(simulator, entry.buffer.size()));
-  }
-
-  void save(const fs::path& folder) const {
-    for (const Entry& entry : buffers_) write_npy(folder / fmt::format("arg{}.npy", entry.position), entry.result());
-  }
-
-  [[nodiscard]] std::vector<Difference> differences_from(const Inputs& other) const {
-    std::vector<Difference> differences;
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      Difference difference = compare(buffers_[i].position, buffers_[i].result(), other.buffers_[i].result());
-      if (difference.count != 0) differences.push_back(std::move(difference));
-    }
-    return differences;
-  }
-
- private:
-  struct Entry {
-    std::size_t position;
-    Array contents;
-    Buffer<std::byte> buffer;
-
-    [[nodiscard]] Array result() const { return {contents.type, contents.shape, buffer.to_vector()}; }
-  };
-
-  std::vector<Argument> arguments_;
-  std::vector<Entry> buffers_;
+  std::string file, name;
+  BuildOptions build;
+  Launch shape{1};
+  std::vector<std::string> words;
+  std::optional<SimFile> described;
 };
 
 void make_folder(const fs::path& folder) {
@@ -134,16 +128,11 @@ std::vector<Finding> launch(const Device& device, const Kernel& kernel, const La
   }
 }
 
-Kernel kernel_for(const Device& device, const RunOptions& options) {
-  return Program::from_file(device, options.file, build_options(options)).kernel(options.kernel);
-}
-
-Comparison compare_with(const Device& device, const Device& simulator, const RunOptions& options,
-                        const Inputs& simulated) {
-  Inputs inputs(device, options.arguments);
+Comparison compare_with(const Device& device, const Device& simulator, const Job& job, const Inputs& simulated) {
+  Inputs inputs = job.inputs(device);
   inputs.start_as_on(simulator);
   inputs.restore();
-  kernel_for(device, options).launch(shape_of(options), inputs.arguments());
+  job.kernel(device).launch(job.shape, inputs.arguments());
   return {device.properties().name, simulated.differences_from(inputs)};
 }
 
@@ -153,14 +142,14 @@ bool exceeds(const std::vector<Difference>& differences, std::uint64_t tolerance
 }
 
 /// Goes on from the first seed, which has left `expected`, until one has findings or other results.
-void try_seeds(const RunOptions& options, std::uint64_t count, std::uint64_t tolerance, const Inputs& expected,
-               Outcome& outcome) {
+void try_seeds(const RunOptions& options, const Job& job, std::uint64_t count, std::uint64_t tolerance,
+               const Inputs& expected, Outcome& outcome) {
   for (std::uint64_t step = 1; step < count && outcome.findings.empty() && !outcome.order_dependence; ++step) {
     const std::uint64_t seed = outcome.seed + step;
     const Device device = open_device(options, seed);
-    Inputs inputs(device, options.arguments);
+    Inputs inputs = job.inputs(device);
     inputs.restore();
-    outcome.findings = launch(device, kernel_for(device, options), shape_of(options), inputs);
+    outcome.findings = launch(device, job.kernel(device), job.shape, inputs);
     if (!outcome.findings.empty()) {
       outcome.seed = seed;
     } else if (auto differences = expected.differences_from(inputs); exceeds(differences, tolerance)) {
@@ -172,7 +161,7 @@ void try_seeds(const RunOptions& options, std::uint64_t count, std::uint64_t tol
 }  // namespace
 
 int run(const RunOptions& options) {
-  const Launch shape = shape_of(options);
+  const Job job(options);
   const std::uint64_t repeats = parse_count("--repeat", options.repeat);
   if (repeats == 0) throw UsageError("--repeat must be at least 1");
   Outcome outcome{.seed = parse_count("--seed", options.seed.value_or("0"))};
@@ -182,28 +171,29 @@ int run(const RunOptions& options) {
   if (seeds == 0) throw UsageError("--seeds must be at least 1");
   if (seeds > 1 && device.backend() != Backend::sim) throw UsageError("--seeds needs the simulator; add --backend sim");
   const std::uint64_t tolerance = parse_count("--ulp", options.ulp);
-  Inputs inputs(device, options.arguments);
+  Inputs inputs = job.inputs(device);
   if (options.save) make_folder(*options.save);
 
   const Output output(options.json);
   std::vector<double> times;
   std::optional<Kernel> kernel;
   while (times.size() < repeats && outcome.findings.empty()) {
-    // A program's variables are inputs too, so each launch gets a new program. OpenCL C has none.
+    // A program's variables are inputs too, so each launch gets a new program. OpenCL C 1.2 has none.
     const double compile_seconds = seconds_of([&] {
-      if (kernel && options.file.ends_with(".cl")) return;
-      const Program program = Program::from_file(device, options.file, build_options(options));
+      if (kernel && job.file.ends_with(".cl") && job.build.standard < "CL2.0") return;
+      const Program program = job.program(device);
       if (times.empty()) fmt::print(stderr, "{}", program.log());
-      kernel = program.kernel(options.kernel);
+      kernel = program.kernel(job.name);
     });
     if (times.empty()) outcome.compile_seconds = compile_seconds;
     inputs.restore();
-    times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, shape, inputs); }));
+    times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, job.shape, inputs); }));
   }
   outcome.kernel_seconds = median(times);
-  try_seeds(options, seeds, tolerance, inputs, outcome);
+  try_seeds(options, job, seeds, tolerance, inputs, outcome);
   // A kernel with a defect could crash or hang real hardware.
-  if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, device, options, inputs);
+  if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, device, job, inputs);
+  inputs.dump();
   output.report(outcome);
   if (options.save) inputs.save(*options.save);
   const bool differs =

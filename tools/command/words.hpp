@@ -3,6 +3,7 @@
 
 #include <simgpu/simgpu.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ struct BufferWord {
   std::string label;
   std::size_t size_bytes = 0;
   Array contents;  ///< It has no bytes if the buffer starts uninitialised.
+  MemoryFlags flags = MemoryFlags::read_write;
+  std::function<void(const Array&)> dump{};  ///< If its contents are to be printed after the launch.
 };
 
 /// A buffer, or an argument that needs no device.

@@ -6,13 +6,14 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Program.h>
-#include <sys/resource.h>
 
 #include <array>
 #include <set>
 
+#include "compiler/clang/execute.hpp"
 #include "compiler/clang/toolkit.hpp"
 #include "config.hpp"
+#include "core/opencl_features.hpp"
 #include "module/bundle.hpp"
 #include "module/embedded.hpp"
 #include "module/workspace.hpp"
@@ -67,10 +68,19 @@ void write_inputs(const Workspace& workspace, const Source& source) {
   workspace.write("overlay", llvm::formatv("{0}", overlay).str());
 }
 
-constexpr const char* opencl_extensions =
-    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
-    "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
-    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
+/// Clang defines the macros of only those that change the language.
+void add_opencl_features(const Source& source, std::vector<std::string>& flags) {
+  std::vector<std::string> names(opencl_extensions.begin(), opencl_extensions.end());
+  if (source.has_doubles) names.emplace_back("cl_khr_fp64");
+  if (source.options.standard == "CL3.0") {
+    names.insert(names.end(), opencl_features.begin(), opencl_features.end());
+    if (source.has_doubles) names.emplace_back("__opencl_c_fp64");
+  }
+  for (const std::string& name : names) flags.push_back("-D" + name);
+  flags.insert(flags.end(),
+               {"-Xclang", fmt::format("-cl-ext=-all,+{}", fmt::join(names, ",+")), "-D__IMAGE_SUPPORT__",
+                source.options.standard < "CL2.0" ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=300"});
+}
 
 std::vector<std::string> language_flags(const Source& source) {
   const BuildOptions& options = source.options;
@@ -82,14 +92,12 @@ std::vector<std::string> language_flags(const Source& source) {
                                    "-nostdlibinc",
                                    "-nobuiltininc",
                                    "-cl-std=" + options.standard,
-                                   "-D__OPENCL_VERSION__=120",
                                    "-U__NVPTX__",
                                    "-U__PTX__",
                                    options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
                                    "-Xclang",
-                                   "-fpreserve-vec3-type",
-                                   "-Xclang",
-                                   fmt::format("{}{}", opencl_extensions, source.has_doubles ? ",+cl_khr_fp64" : "")};
+                                   "-fpreserve-vec3-type"};
+    add_opencl_features(source, flags);
     if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
     return flags;
   }
@@ -152,49 +160,6 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
                              "-sys-header-deps", "-Xclang", "-fshow-skipped-includes", "-emit-llvm", "-c", "-o",
                              workspace.path("output"), main_path(workspace, source)});
   return words;
-}
-
-/// Returns Clang's exit status, which is negative if it crashed.
-int execute(const std::vector<std::string>& words, const Workspace& workspace) {
-  // Variables such as CPATH would change the result behind the cache's back, so Clang gets none of them.
-  std::vector<std::string> variables;
-  for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
-    if (const auto value = environment(name)) variables.push_back(fmt::format("{}={}", name, *value));
-  }
-  const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
-  const std::vector<llvm::StringRef> child_environment(variables.begin(), variables.end());
-  workspace.write("log", "");
-  const std::string log = workspace.path("log");
-  const std::array<std::optional<llvm::StringRef>, 3> streams{llvm::StringRef(), log, log};
-  std::string cause;
-  bool not_started = false;
-  const rlim_t seconds = limit::compile_seconds.value();
-  const rlim_t bytes = limit::compile_bytes.value();
-  const auto child =
-      llvm::sys::ExecuteNoWait(words.front(), arguments, child_environment, streams, 0, &cause, &not_started);
-  if (not_started) fail(Errc::unavailable, "cannot run Clang 19 ({}): {}; {}", words.front(), cause, install_hint);
-  // LLVM's own limits would take over the caller's SIGALRM. These fail only where a lower one is in force.
-  for (const auto& [resource, most] : {std::pair{RLIMIT_CPU, seconds}, {RLIMIT_DATA, bytes}}) {
-    const rlimit bound{most, most};
-    ::prlimit(child.Pid, resource, &bound, nullptr);
-  }
-  std::optional<llvm::sys::ProcessStatistics> usage;
-  int status = llvm::sys::Wait(child, std::nullopt, &cause, &usage).ReturnCode;
-  // There is no status in a program that ignores SIGCHLD or reaps every child. Clang names its output once it is whole.
-  if (!usage) status = llvm::sys::fs::exists(workspace.path("output")) ? 0 : 1;
-  if (status == 0) return 0;
-  const std::string said = workspace.read("log");
-  const auto says = [&](std::string_view text) { return said.find(text) != std::string::npos; };
-  const auto exceeded = [&](const Limit& bound) {
-    fail(Errc::compile_failed, "compiling exceeded {}\n{:.2000}", bound.description(), said);
-  };
-  // The kernel counts in ticks, so it may stop a process just short of its time.
-  if (status < 0 && usage &&
-      std::chrono::duration<double>(usage->TotalTime).count() > 0.9 * static_cast<double>(seconds))
-    exceeded(limit::compile_seconds);
-  if (says("LLVM ERROR: out of memory") || says("std::bad_alloc")) exceeded(limit::compile_bytes);
-  if (says("recursive template instantiation exceeded maximum depth")) exceeded(limit::template_depth);
-  return status;
 }
 
 [[noreturn]] void fail_with_log(const std::string& clang, const Source& source, int status, llvm::StringRef log) {
@@ -273,7 +238,7 @@ std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::st
   } else {
     words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
   }
-  if (execute(words, workspace) != 0) {
+  if (execute(words, workspace, install_hint) != 0) {
     fail(Errc::unsupported, "Clang cannot make PTX of this program:\n{:.2000}", workspace.read("log"));
   }
   return workspace.read("output");
@@ -285,10 +250,10 @@ ClangOutput run_clang(const std::string& clang, const Source& source) {
   int status = 1;
   if (has_default_prelude(source)) {
     workspace.write("prelude", embedded::cuda_prelude().front().contents);
-    status = execute(command_line(clang, workspace, source, true), workspace);
+    status = execute(command_line(clang, workspace, source, true), workspace, install_hint);
   }
   // Clang refuses the precompiled prelude where it or the system's headers are not those that simgpu was built with.
-  if (status != 0) status = execute(command_line(clang, workspace, source, false), workspace);
+  if (status != 0) status = execute(command_line(clang, workspace, source, false), workspace, install_hint);
   ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
   if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
   return output;

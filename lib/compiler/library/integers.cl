@@ -17,3 +17,9 @@ BUILTIN long mad_sat(long a, long b, long c) {
 }
 #define MAD_SAT(N, T) BUILTIN T##N mad_sat(T##N a, T##N b, T##N c) LANEWISE(T, N, mad_sat(a[i], b[i], c[i]))
 EACH_VECTOR_WIDTH(MAD_SAT, long)
+
+#define VECTOR_CTZ(N, T) BUILTIN T##N ctz(T##N x) LANEWISE(T, N, ctz(x[i]))
+#define CTZ(T)                                                                      \
+  BUILTIN T ctz(T x) { return x == 0 ? 8 * sizeof x : __builtin_ctzl((ulong)x); } \
+  EACH_VECTOR_WIDTH(VECTOR_CTZ, T)
+EACH_INTEGER(CTZ)

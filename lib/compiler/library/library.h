@@ -13,13 +13,20 @@
 
 // Notes for the simulator, which become attributes of the function. See device_library.hpp.
 #define MOVES_BITS(count) __attribute__((annotate("simgpu-moves-bits=" #count)))
+#define MIXES_LANES __attribute__((annotate("simgpu-mixes-lanes")))
 #define ASYNCHRONOUS __attribute__((annotate("simgpu-asynchronous")))
 
 // Each target supplies these.
 uint __simgpu_work_dimensions(void);
-size_t __simgpu_global_offset(uint axis);
+__attribute__((const)) size_t __simgpu_global_offset(uint axis);
+__attribute__((const)) size_t __simgpu_global_size(uint axis);
+__attribute__((const)) uint __simgpu_enqueued_size(uint axis);
 void __simgpu_barrier(uint fence_flags);
 void __simgpu_fence(uint fence_flags, enum MemoryOrder order, enum MemoryScope scope);
+ulong __simgpu_sync(enum SyncOperation operation, uint mask, ulong value, uint operand);
+
+// The `SyncFlags` for OpenCL's flags, in which 4 stands for images. Those are in global memory.
+static inline uint spaces_of(uint fence_flags) { return (fence_flags | (fence_flags >> 1 & fences_global)) & 3; }
 
 #define SERVICE(name, result, parameters, attributes) result __simgpu_runtime_##name parameters;
 #include "abi/services.def"

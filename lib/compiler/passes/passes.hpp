@@ -21,6 +21,9 @@ void lower_opencl_printf(llvm::Module& module);
 /// Clang makes a plain call of a launch in CUDA's device code. This passes its arguments to the runtime instead.
 void lower_child_launches(llvm::Module& module, const Interface& interface);
 
+/// Adds the local memory of the work-group functions, which OpenCL C cannot declare outside a kernel.
+void add_group_scratch(llvm::Module& module);
+
 /// Makes a shift by the operand's width or more shift every bit out, as PTX does.
 void clamp_shifts(llvm::Module& module);
 

@@ -30,6 +30,9 @@ llvm::SetVector<const llvm::Value*> dependents_of(const llvm::GlobalObject& obje
 }
 
 std::string cause_of(const llvm::GlobalObject& object) {
+  if (object.getName().contains("__simgpu_") &&
+      (object.getName().contains("image") || object.getName().contains("texel")))
+    return "it uses images, which only the simulator has";
   if (object.getName().starts_with("__simgpu_")) return "it uses dynamic parallelism, which only the simulator has";
   return fmt::format("it uses `{}`, which has no definition in this program", llvm::demangle(object.getName()));
 }

@@ -76,7 +76,7 @@ bool Races::judge(const Event& event, const Cell& cell, ShadowCell earlier, Shad
     return false;
   }
   if (has_observed(cell, earlier, own, space)) return false;
-  if (its.is_plain_store() && later.is_plain_store()) {
+  if (its.is_plain_store() && later.is_plain_store() && !report_.checks().uniform_writes) {
     const std::size_t bytes = std::size_t{1} << event.shadow.shift;
     undecided_.push_back({earlier, own, event.access(), space, cell.host, {}, bytes, cell.place});
     std::memcpy(undecided_.back().before.data(), cell.host, bytes);

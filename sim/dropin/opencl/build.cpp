@@ -1,7 +1,7 @@
 // Compiling and linking. Each has ended when its call returns, even if there is a callback.
 #include "compiler/compiler.hpp"
+#include "compiler/opencl_options.hpp"
 #include "dropin/opencl/callbacks.hpp"
-#include "dropin/opencl/options.hpp"
 #include "dropin/opencl/platform.hpp"
 #include "dropin/opencl/program.hpp"
 #include "module/digest.hpp"
@@ -47,7 +47,7 @@ void attempt(const std::shared_ptr<Program>& program, const Request& request, Fa
     code = error.code() == Errc::invalid_argument ? codes.options : codes.source;
     if (error.code() != Errc::invalid_argument && error.code() != Errc::compile_failed)
       simulation().problem(error.what());
-    if (program->source) program->binary.reset();
+    if (program->has_text()) program->binary.reset();
   }
   if (request.notify != nullptr && code != codes.options) {
     post_callback([own = program, request]() mutable {
@@ -59,15 +59,17 @@ void attempt(const std::shared_ptr<Program>& program, const Request& request, Fa
   if (code != CL_SUCCESS) throw Refusal(code, program->log);
 }
 
-void compile(Program& program, const std::string& text, const Headers& headers) {
-  CompilerOptions options =
-      parse_compiler_options(program.options + ' ' + environment("SIMGPU_BUILD_OPTIONS").value_or(""));
+void compile(Program& program, const Headers& headers) {
+  const std::string text = program.source.value_or(program.specialized);
+  compiler::CompilerOptions options =
+      compiler::parse_compiler_options(program.options + ' ' + environment("SIMGPU_BUILD_OPTIONS").value_or(""));
   // Findings need a file's name, and one that is the same in every run.
-  options.build.name = fmt::format("program-{:.6}.cl", digest(text));
+  options.build.name = fmt::format("program-{:.6}.{}", digest(text), is_spirv(text) ? "spv" : "cl");
   options.build.headers = headers;
   if (text.find("include") != std::string::npos) options.build.include_paths.emplace_back(".");  // as drivers do
   Source source = make_source(Language::opencl, text, options.build);
-  source.clang_flags = std::move(options.clang_flags);
+  source.clang_flags = {"-U__OPENCL_VERSION__", "-D__OPENCL_VERSION__=300"};  // the device's, under every standard
+  source.clang_flags.insert(source.clang_flags.end(), options.clang_flags.begin(), options.clang_flags.end());
   TranslationUnit unit = compiler::compile_unit(simulation().device().adapt(std::move(source)));
   program.log = unit.log;
   program.has_argument_info = options.keeps_argument_info;
@@ -86,10 +88,10 @@ void build_program(cl_program handle, cl_uint count, const cl_device_id* devices
   const Request request(count, devices, options, notify, data);
   require(!program->is_from_link, CL_INVALID_OPERATION, "the program was made by clLinkProgram");
   attempt(program, request, {CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE}, [&] {
-    if (program->source) {
-      compile(*program, *program->source, {});
+    if (program->has_text()) {
+      compile(*program, {});
     } else {
-      program->has_argument_info = parse_compiler_options(request.options).keeps_argument_info;
+      program->has_argument_info = compiler::parse_compiler_options(request.options).keeps_argument_info;
     }
     make_executable(*program);
   });
@@ -107,9 +109,9 @@ void compile_program(cl_program handle, cl_uint count, const cl_device_id* devic
     require(header_names[i] != nullptr, CL_INVALID_VALUE, "a header's name is null");
     headers.emplace(header_names[i], Program::from(header_programs[i])->source.value_or(""));
   }
-  require(program->source.has_value(), CL_INVALID_OPERATION, "the program has no source");
+  require(program->has_text(), CL_INVALID_OPERATION, "the program has no source");
   attempt(program, request, {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE},
-          [&] { compile(*program, program->source.value_or(""), headers); });
+          [&] { compile(*program, headers); });
 }
 
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,
@@ -128,7 +130,7 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
   program->is_from_link = true;
   try {
     attempt(program, request, {CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE}, [&] {
-      const bool makes_library = parse_linker_options(request.options);
+      const bool makes_library = compiler::parse_linker_options(request.options);
       program->binary = std::move(joined);
       if (!makes_library) make_executable(*program);
     });

@@ -1,7 +1,6 @@
 #include "dropin/opencl/context.hpp"
 
 #include <bit>
-#include <set>
 
 #include "dropin/opencl/platform.hpp"
 #include "dropin/opencl/reply.hpp"
@@ -11,21 +10,13 @@ namespace {
 
 using ContextNotify = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
 
-std::vector<cl_context_properties> checked_properties(const cl_context_properties* first) {
-  if (first == nullptr) return {};
-  std::set<cl_context_properties> seen;
-  const cl_context_properties* at = first;
-  for (; *at != 0; at += 2) {
-    const bool is_known = *at == CL_CONTEXT_PLATFORM || *at == CL_CONTEXT_INTEROP_USER_SYNC;
-    if (!is_known || !seen.insert(*at).second)
-      refuse(CL_INVALID_PROPERTY, "the property {:#x} is not supported, or is given twice", *at);
-    if (*at == CL_CONTEXT_PLATFORM) {
-      check_platform(std::bit_cast<cl_platform_id>(at[1]));
-    } else {
-      require(at[1] == CL_TRUE || at[1] == CL_FALSE, CL_INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC is a cl_bool");
-    }
-  }
-  return {first, at + 1};
+Properties<cl_context_properties> checked_properties(const cl_context_properties* first) {
+  Properties<cl_context_properties> given(first, {CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC},
+                                          CL_INVALID_PROPERTY);
+  if (const auto* platform = given.find(CL_CONTEXT_PLATFORM)) check_platform(std::bit_cast<cl_platform_id>(*platform));
+  const cl_context_properties sync = given.value_or(CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE);
+  require(sync == CL_TRUE || sync == CL_FALSE, CL_INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC is a cl_bool");
+  return given;
 }
 
 cl_context create_context_from_type(const cl_context_properties* properties, cl_device_type types, ContextNotify notify,
@@ -50,7 +41,7 @@ void context_info(cl_context handle, cl_context_info name, std::size_t room, voi
     case CL_CONTEXT_REFERENCE_COUNT: return reply.value<cl_uint>(context->references());
     case CL_CONTEXT_NUM_DEVICES: return reply.value<cl_uint>(1);
     case CL_CONTEXT_DEVICES: return reply.value<cl_device_id>(the_device());
-    case CL_CONTEXT_PROPERTIES: return reply.list<cl_context_properties>(context->properties);
+    case CL_CONTEXT_PROPERTIES: return reply.list<cl_context_properties>(context->properties.list());
     default: Reply::unknown(name);
   }
 }
@@ -58,6 +49,7 @@ void context_info(cl_context handle, cl_context_info name, std::size_t room, voi
 }  // namespace
 
 void add_context_entries(cl_icd_dispatch& table) {
+  SIMGPU_ENTRY(clSetContextDestructorCallback, Context::add_destructor_entry);
   SIMGPU_ENTRY(clCreateContext, create_context);
   SIMGPU_ENTRY(clCreateContextFromType, create_context_from_type);
   SIMGPU_ENTRY(clRetainContext, Context::retain_entry);

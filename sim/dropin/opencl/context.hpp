@@ -1,14 +1,13 @@
 #pragma once
 
-#include <vector>
-
 #include "dropin/opencl/object.hpp"
+#include "dropin/opencl/properties.hpp"
 
 namespace simgpu::icd {
 
 /// All contexts share the one simulated device.
 struct Context : ObjectOf<Context, cl_context, CL_INVALID_CONTEXT> {
-  explicit Context(std::vector<cl_context_properties> given) : properties(std::move(given)) {}
+  explicit Context(Properties<cl_context_properties> given) : properties(std::move(given)) {}
   [[nodiscard]] std::string description() const override { return "a context"; }
 
   /// Throws unless `other` is this one.
@@ -16,7 +15,7 @@ struct Context : ObjectOf<Context, cl_context, CL_INVALID_CONTEXT> {
     require(other.get() == this, CL_INVALID_CONTEXT, "the objects belong to different contexts");
   }
 
-  std::vector<cl_context_properties> properties;
+  Properties<cl_context_properties> properties;
 };
 
 }  // namespace simgpu::icd

@@ -63,9 +63,11 @@ const cl_icd_dispatch* dispatch_table() {
   static const Padded padded = [] {
     Padded made;
     for (const auto add :
-         {add_platform_entries, add_device_entries, add_context_entries, add_queue_entries, add_event_entries,
-          add_buffer_entries, add_transfer_entries, add_mapping_entries, add_program_entries, add_build_entries,
-          add_kernel_entries, add_launch_entries, add_absent_entries})
+         {add_platform_entries,    add_device_entries,         add_context_entries,  add_queue_entries,
+          add_event_entries,       add_buffer_entries,         add_transfer_entries, add_mapping_entries,
+          add_program_entries,     add_build_entries,          add_kernel_entries,   add_launch_entries,
+          add_image_entries,       add_image_transfer_entries, add_sampler_entries,  add_svm_entries,
+          add_svm_command_entries, add_argument_entries,       add_spirv_entries,    add_absent_entries})
       add(made.table);
     made.later.fill([]() -> cl_int { return CL_INVALID_OPERATION; });
     return made;

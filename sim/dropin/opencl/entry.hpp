@@ -108,6 +108,13 @@ void add_program_entries(cl_icd_dispatch& table);
 void add_build_entries(cl_icd_dispatch& table);
 void add_kernel_entries(cl_icd_dispatch& table);
 void add_launch_entries(cl_icd_dispatch& table);
+void add_image_entries(cl_icd_dispatch& table);
+void add_image_transfer_entries(cl_icd_dispatch& table);
+void add_sampler_entries(cl_icd_dispatch& table);
+void add_svm_entries(cl_icd_dispatch& table);
+void add_svm_command_entries(cl_icd_dispatch& table);
+void add_argument_entries(cl_icd_dispatch& table);
+void add_spirv_entries(cl_icd_dispatch& table);
 void add_absent_entries(cl_icd_dispatch& table);
 
 const cl_icd_dispatch* dispatch_table();

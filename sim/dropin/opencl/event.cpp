@@ -12,10 +12,9 @@ namespace {
 using EventNotify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
 struct EventCallback {
-  std::shared_ptr<Event> event;
+  std::shared_ptr<Step> step;
   cl_int awaited_status;
-  EventNotify notify;
-  void* data;
+  std::function<void(cl_int)> notify;
 };
 
 std::list<EventCallback>& unfired_callbacks() {
@@ -25,23 +24,23 @@ std::list<EventCallback>& unfired_callbacks() {
 
 /// A program may wait for nothing but its callback, so a command that has one runs as soon as it can.
 bool fire_if_due(const EventCallback& callback) {
-  Step& step = *callback.event->step;
+  Step& step = *callback.step;
   if (step.is_under_way() && step.status > callback.awaited_status) step.wait();
   if (step.status > callback.awaited_status) return false;
-  post_callback([callback = callback, status = step.status < 0 ? step.status : callback.awaited_status]() mutable {
-    callback.notify(callback.event->handle(), status, callback.data);
+  post_callback([notify = callback.notify, status = step.status < 0 ? step.status : callback.awaited_status]() mutable {
+    notify(status);
     const Call scope("a callback");
-    callback.event.reset();
+    notify = nullptr;
   });
   return true;
 }
 
-void set_event_callback(cl_event event, cl_int status, EventNotify notify, void* data) {
-  EventCallback callback{Event::from(event), status, notify, data};
+void set_event_callback(cl_event handle, cl_int status, EventNotify notify, void* data) {
+  const auto event = Event::from(handle);
   require(notify != nullptr, CL_INVALID_VALUE, "the callback is null");
   require(status == CL_SUBMITTED || status == CL_RUNNING || status == CL_COMPLETE, CL_INVALID_VALUE,
           "the status must be CL_SUBMITTED, CL_RUNNING or CL_COMPLETE");
-  if (!fire_if_due(callback)) unfired_callbacks().push_back(std::move(callback));
+  call_at(event->step, status, [=](cl_int reached) { notify(event->handle(), reached, data); });
 }
 
 cl_event create_user_event(cl_context context) {
@@ -94,16 +93,21 @@ cl_ulong nanoseconds_at(const std::shared_ptr<backend::Event>& moment) {
 
 void profiling_info(cl_event handle, cl_profiling_info name, std::size_t room, void* target, std::size_t* length) {
   const auto event = Event::from(handle);
-  if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_END) Reply::unknown(name);
+  if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE) Reply::unknown(name);
   Step& step = *event->step;
   require(event->queue && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0, CL_PROFILING_INFO_NOT_AVAILABLE,
           "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
   step.poll();
   require(step.status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command has not ended; wait for it first");
-  Reply{room, target, length}.value<cl_ulong>(nanoseconds_at(name == CL_PROFILING_COMMAND_END ? step.end : step.start));
+  Reply{room, target, length}.value<cl_ulong>(nanoseconds_at(name >= CL_PROFILING_COMMAND_END ? step.end : step.start));
 }
 
 }  // namespace
+
+void call_at(std::shared_ptr<Step> step, cl_int status, std::function<void(cl_int)> notify) {
+  EventCallback callback{std::move(step), status, std::move(notify)};
+  if (!fire_if_due(callback)) unfired_callbacks().push_back(std::move(callback));
+}
 
 void add_event_entries(cl_icd_dispatch& table) {
   SIMGPU_ENTRY(clCreateUserEvent, create_user_event);

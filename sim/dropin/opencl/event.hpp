@@ -16,4 +16,7 @@ struct Event : ObjectOf<Event, cl_event, CL_INVALID_EVENT> {
   std::shared_ptr<Step> step;
 };
 
+/// Calls back, with the status, once the step has reached `status` or failed. `notify` ends under the driver's lock.
+void call_at(std::shared_ptr<Step> step, cl_int status, std::function<void(cl_int)> notify);
+
 }  // namespace simgpu::icd

@@ -27,45 +27,11 @@ void create_kernels(cl_program handle, cl_uint room, cl_kernel* kernels, cl_uint
   for (const Signature& signature : signatures) *kernels++ = std::make_shared<Kernel>(program, signature)->hand_out();
 }
 
-const Parameter& parameter_of(const Kernel& kernel, cl_uint index) {
-  const auto& parameters = kernel.signature.parameters;
-  if (index >= parameters.size())
-    refuse(CL_INVALID_ARG_INDEX, "kernel {} has {} parameters, and none of index {}", kernel.signature.name,
-           parameters.size(), index);
-  return parameters[index];
-}
-
-void set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value) {
-  const auto kernel = Kernel::from(handle);
-  const Parameter& parameter = parameter_of(*kernel, index);
-  const auto expect = [&](bool holds, cl_int code, std::string_view cause) {
-    if (!holds)
-      refuse(code, "argument {} of kernel {} (`{} {}`) {}", index, kernel->signature.name, parameter.opencl_type,
-             parameter.name, cause);
-  };
-  Kernel::Argument argument{true};
-  if (parameter.kind == Parameter::Kind::local_pointer) {
-    expect(value == nullptr, CL_INVALID_ARG_VALUE, "is local memory, which takes a size and no value");
-    expect(size != 0, CL_INVALID_ARG_SIZE, "is local memory of size 0");
-    argument.local_bytes = size;
-  } else if (parameter.kind == Parameter::Kind::value) {
-    expect(value != nullptr, CL_INVALID_ARG_VALUE, "needs a value");
-    if (size != parameter.type.size)
-      expect(false, CL_INVALID_ARG_SIZE, fmt::format("has {} bytes, and was given {}", parameter.type.size, size));
-    argument.value.assign(static_cast<const char*>(value), size);
-  } else {
-    expect(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "takes a handle, such as a cl_mem");
-    expect(parameter.opencl_type != "sampler_t", CL_INVALID_SAMPLER, "is a sampler, and the simulator has none");
-    cl_mem given = nullptr;
-    if (value != nullptr) std::memcpy(static_cast<void*>(&given), value, size);
-    if (given != nullptr) {
-      const auto buffer = Buffer::from(given);
-      expect(buffer->context == kernel->program->context, CL_INVALID_MEM_OBJECT, "is a buffer of another context");
-      argument.buffer = buffer;
-      argument.buffer_id = buffer->id;
-    }
-  }
-  kernel->arguments[index] = std::move(argument);
+cl_kernel clone_kernel(cl_kernel handle) {
+  const auto original = Kernel::from(handle);
+  const auto clone = std::make_shared<Kernel>(original->program, original->signature);
+  clone->arguments = original->arguments;
+  return clone->hand_out();
 }
 
 void kernel_info(cl_kernel handle, cl_kernel_info name, std::size_t room, void* target, std::size_t* length) {
@@ -89,10 +55,21 @@ void group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info
   reply.give(sim::group_answer(kernel->state(), local_bytes, name), name);
 }
 
+void sub_group_info(cl_kernel handle, cl_device_id device, cl_kernel_sub_group_info name, std::size_t given_bytes,
+                    const void* given, std::size_t room, void* target, std::size_t* length) {
+  const auto kernel = Kernel::from(handle);
+  if (device != nullptr) check_device(device);
+  const bool is_whole = given != nullptr && given_bytes % sizeof(std::size_t) == 0;
+  const std::span sizes(static_cast<const std::size_t*>(given), is_whole ? given_bytes / sizeof(std::size_t) : 0);
+  const sim::Answer answer = sim::sub_group_answer(kernel->state(), name, sizes, room / sizeof(std::size_t));
+  if (!answer) refuse(CL_INVALID_VALUE, "{:#x} is none of its queries, or takes another input", name);
+  Reply{room, target, length}.list<std::byte>(*answer);
+}
+
 void argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, std::size_t room, void* target,
                    std::size_t* length) {
   const auto kernel = Kernel::from(handle);
-  const Parameter& parameter = parameter_of(*kernel, index);
+  const Parameter& parameter = kernel->parameter(index);
   require(kernel->program->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
           "the program was built without -cl-kernel-arg-info");
   const Reply reply{room, target, length};
@@ -101,12 +78,21 @@ void argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, std
 
 }  // namespace
 
+const Parameter& Kernel::parameter(cl_uint index) const {
+  if (index >= signature.parameters.size())
+    refuse(CL_INVALID_ARG_INDEX, "kernel {} has {} parameters, and none of index {}", signature.name,
+           signature.parameters.size(), index);
+  return signature.parameters[index];
+}
+
 void add_kernel_entries(cl_icd_dispatch& table) {
   SIMGPU_ENTRY(clCreateKernel, create_kernel);
   SIMGPU_ENTRY(clCreateKernelsInProgram, create_kernels);
   SIMGPU_ENTRY(clRetainKernel, Kernel::retain_entry);
   SIMGPU_ENTRY(clReleaseKernel, Kernel::release_entry);
-  SIMGPU_ENTRY(clSetKernelArg, set_argument);
+  SIMGPU_ENTRY(clCloneKernel, clone_kernel);
+  SIMGPU_ENTRY(clGetKernelSubGroupInfo, sub_group_info);
+  table.clGetKernelSubGroupInfoKHR = table.clGetKernelSubGroupInfo;
   SIMGPU_ENTRY(clGetKernelInfo, kernel_info);
   SIMGPU_ENTRY(clGetKernelWorkGroupInfo, group_info);
   SIMGPU_ENTRY(clGetKernelArgInfo, argument_info);

@@ -21,6 +21,8 @@ struct Kernel : ObjectOf<Kernel, cl_kernel, CL_INVALID_KERNEL> {
   ~Kernel() override { --program->kernel_count; }
   [[nodiscard]] std::string description() const override { return "kernel " + signature.name; }
 
+  /// Throws if it has no such one.
+  [[nodiscard]] const Parameter& parameter(cl_uint index) const;
   [[nodiscard]] const detail::KernelState& state() const { return program->built().kernel(signature); }
 
   std::shared_ptr<Program> program;

@@ -33,7 +33,7 @@ work::Launch::Argument bind(const Kernel::Argument& argument, const detail::Kern
   }
   if (const auto excess = excess_constant_memory(kernel, parameter, buffer->size))
     refuse(CL_OUT_OF_RESOURCES, "{} is a buffer {}", name(), *excess);
-  return {.buffer = std::move(buffer)};
+  return {.value = argument.value, .buffer = std::move(buffer)};
 }
 
 void enqueue_launch(cl_command_type type, Queue& queue, const Kernel& kernel, const Launch& shape,
@@ -60,8 +60,11 @@ void enqueue_range(cl_command_queue queue_handle, cl_kernel handle, cl_uint dime
   const auto kernel = Kernel::from(handle);
   if (dimensions < 1 || dimensions > 3)
     refuse(CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions, not {}", dimensions);
-  require(global != nullptr && std::count(global, global + dimensions, 0U) == 0, CL_INVALID_GLOBAL_WORK_SIZE,
-          "the global size is null or has a 0");
+  if (global == nullptr || std::count(global, global + dimensions, 0U) != 0) {
+    queue->context->require_same(kernel->program->context);
+    queue->enqueue(CL_COMMAND_NDRANGE_KERNEL, {count, awaited, event}, {});
+    return;
+  }
   enqueue_launch(CL_COMMAND_NDRANGE_KERNEL, *queue, *kernel,
                  {range_of(dimensions, global), range_of(dimensions, local), range_of(dimensions, offset)},
                  {count, awaited, event});

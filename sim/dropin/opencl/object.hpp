@@ -3,8 +3,11 @@
 
 #include <bit>
 #include <memory>
+#include <ranges>
 #include <string>
+#include <vector>
 
+#include "dropin/opencl/callbacks.hpp"
 #include "dropin/opencl/entry.hpp"
 
 namespace simgpu::icd {
@@ -50,6 +53,7 @@ class Object : public std::enable_shared_from_this<Object> {
 template <class Derived, class OwnHandle, cl_int invalid>
 struct ObjectOf : Object {
   using Handle = OwnHandle;
+  using Notify = void(CL_CALLBACK*)(Handle, void*);
 
   static std::shared_ptr<Derived> from(Handle handle) {
     auto* object = dynamic_cast<Derived*>(behind(handle));
@@ -73,9 +77,22 @@ struct ObjectOf : Object {
     object->release();
   }
 
+  static void add_destructor_entry(Handle handle, Notify notify, void* data) {
+    ObjectOf& object = *from(handle);
+    require(notify != nullptr, CL_INVALID_VALUE, "the callback is null");
+    object.destructors_.emplace_back(notify, data);
+  }
+
+  ~ObjectOf() override {
+    for (const auto& [notify, data] : std::views::reverse(destructors_))
+      post_callback([notify = notify, data = data, own = handle()] { notify(own, data); });
+  }
+
  private:
   friend Derived;
   ObjectOf() = default;
+
+  std::vector<std::pair<Notify, void*>> destructors_;
 };
 
 }  // namespace simgpu::icd

@@ -56,7 +56,12 @@ cl_int CL_API_CALL open_platform(cl_uint room, cl_platform_id* platforms, cl_uin
 void* CL_API_CALL function_named(const char* name) {
   const std::string_view wanted = name != nullptr ? name : "";
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(open_platform);
-  return wanted == "clGetPlatformInfo" ? reinterpret_cast<void*>(dispatch_table()->clGetPlatformInfo) : nullptr;
+  const cl_icd_dispatch& table = *dispatch_table();
+  if (wanted == "clCreateCommandQueueWithPropertiesKHR")
+    return reinterpret_cast<void*>(table.clCreateCommandQueueWithProperties);
+  if (wanted == "clCreateProgramWithILKHR") return reinterpret_cast<void*>(table.clCreateProgramWithIL);
+  if (wanted == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(table.clGetKernelSubGroupInfo);
+  return wanted == "clGetPlatformInfo" ? reinterpret_cast<void*>(table.clGetPlatformInfo) : nullptr;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "dropin/opencl/program.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "dropin/opencl/platform.hpp"
 #include "dropin/opencl/reply.hpp"
@@ -73,6 +74,9 @@ void program_info(cl_program handle, cl_program_info name, std::size_t room, voi
     case CL_PROGRAM_NUM_DEVICES: return reply.value<cl_uint>(1);
     case CL_PROGRAM_DEVICES: return reply.value<cl_device_id>(the_device());
     case CL_PROGRAM_SOURCE: return reply.text(program->source.value_or(""));
+    case CL_PROGRAM_IL: return reply.list<char>(program->spirv);
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: return reply.value<cl_bool>(CL_FALSE);
     case CL_PROGRAM_BINARY_SIZES: return reply.value<std::size_t>(binary_of(*program).size());
     case CL_PROGRAM_BINARIES: return reply_with_binary(reply, *program);
     case CL_PROGRAM_NUM_KERNELS: return reply.value<std::size_t>(program->built().signatures().size());
@@ -91,6 +95,12 @@ cl_program_binary_type binary_type(const Program& program) {
   return CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
+std::size_t variable_bytes(const Program& program) {
+  if (!program.executable) return 0;
+  const auto& all = program.executable->variables();
+  return std::transform_reduce(all.begin(), all.end(), std::size_t{0}, std::plus(), std::mem_fn(&DeviceVariable::size));
+}
+
 void build_info(cl_program handle, cl_device_id device, cl_program_build_info name, std::size_t room, void* target,
                 std::size_t* length) {
   const auto program = Program::from(handle);
@@ -100,6 +110,7 @@ void build_info(cl_program handle, cl_device_id device, cl_program_build_info na
     case CL_PROGRAM_BUILD_STATUS: return reply.value<cl_build_status>(program->status);
     case CL_PROGRAM_BUILD_OPTIONS: return reply.text(program->options);
     case CL_PROGRAM_BUILD_LOG: return reply.text(program->log);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: return reply.value<std::size_t>(variable_bytes(*program));
     case CL_PROGRAM_BINARY_TYPE: return reply.value<cl_program_binary_type>(binary_type(*program));
     default: Reply::unknown(name);
   }

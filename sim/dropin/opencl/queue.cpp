@@ -17,6 +17,19 @@ cl_command_queue create_queue(cl_context context, cl_device_id device, cl_comman
   return std::make_shared<Queue>(std::move(owner), properties)->hand_out();
 }
 
+cl_command_queue create_queue_from_list(cl_context context, cl_device_id device, const cl_queue_properties* first) {
+  Context::from(context);
+  check_device(device);
+  Properties<cl_queue_properties> given(first, {CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE}, CL_INVALID_VALUE);
+  const cl_command_queue_properties bits = given.value_or(CL_QUEUE_PROPERTIES, 0);
+  constexpr cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  require((bits & on_device) != on_device, CL_INVALID_QUEUE_PROPERTIES, "the simulator has no queues on the device");
+  require(given.find(CL_QUEUE_SIZE) == nullptr, CL_INVALID_VALUE, "only a queue on the device has a size");
+  cl_command_queue made = create_queue(context, device, bits);
+  Queue::from(made)->given = std::move(given);
+  return made;
+}
+
 void queue_info(cl_command_queue handle, cl_command_queue_info name, std::size_t room, void* target,
                 std::size_t* length) {
   const auto queue = Queue::from(handle);
@@ -26,6 +39,9 @@ void queue_info(cl_command_queue handle, cl_command_queue_info name, std::size_t
     case CL_QUEUE_DEVICE: return reply.value<cl_device_id>(the_device());
     case CL_QUEUE_REFERENCE_COUNT: return reply.value<cl_uint>(queue->references());
     case CL_QUEUE_PROPERTIES: return reply.value<cl_command_queue_properties>(queue->properties);
+    case CL_QUEUE_PROPERTIES_ARRAY: return reply.list<cl_queue_properties>(queue->given.list());
+    case CL_QUEUE_DEVICE_DEFAULT: return reply.value<cl_command_queue>(nullptr);
+    case CL_QUEUE_SIZE: refuse(CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
     default: Reply::unknown(name);
   }
 }
@@ -76,9 +92,9 @@ Steps steps_of(const Events& events, const Context& context) {
 
 }  // namespace
 
-Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties given)
+Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties bits)
     : context(std::move(owner)),
-      properties(given),
+      properties(bits),
       streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
 
 std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks) {
@@ -107,6 +123,7 @@ Steps Queue::outstanding() const {
 
 void add_queue_entries(cl_icd_dispatch& table) {
   SIMGPU_ENTRY(clCreateCommandQueue, create_queue);
+  SIMGPU_ENTRY(clCreateCommandQueueWithProperties, create_queue_from_list);
   SIMGPU_ENTRY(clRetainCommandQueue, Queue::retain_entry);
   SIMGPU_ENTRY(clReleaseCommandQueue, Queue::release_entry);
   SIMGPU_ENTRY(clGetCommandQueueInfo, queue_info);

@@ -13,7 +13,7 @@ struct Events {
 };
 
 struct Queue : ObjectOf<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
-  Queue(std::shared_ptr<Context> owner, cl_command_queue_properties given);
+  Queue(std::shared_ptr<Context> owner, cl_command_queue_properties bits);
   [[nodiscard]] std::string description() const override { return "a command queue"; }
 
   /// Checks the wait list and queues the command.
@@ -24,6 +24,7 @@ struct Queue : ObjectOf<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
 
   std::shared_ptr<Context> context;
   cl_command_queue_properties properties;
+  Properties<cl_queue_properties> given;
   std::shared_ptr<StreamPool> streams;
   std::shared_ptr<Step> gate;  ///< What every new command follows: the last one, or out of order the last barrier.
 };

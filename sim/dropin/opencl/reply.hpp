@@ -43,9 +43,7 @@ struct Reply {
     list<std::byte>(*answer);
   }
 
-  [[noreturn]] static void unknown(cl_uint name) {
-    refuse(CL_INVALID_VALUE, "{:#x} is none of its queries in OpenCL 1.2", name);
-  }
+  [[noreturn]] static void unknown(cl_uint name) { refuse(CL_INVALID_VALUE, "{:#x} is none of its queries", name); }
 };
 
 }  // namespace simgpu::icd

@@ -1,5 +1,4 @@
 // Reads, writes, copies and fills.
-#include <bit>
 
 #include "dropin/opencl/buffer.hpp"
 
@@ -57,8 +56,7 @@ void transfer(cl_command_type type, cl_command_queue queue_handle, cl_mem handle
   buffer->check_host_access(reads, !reads);
   const backend::HostPlace host{
       static_cast<std::byte*>(const_cast<void*>(data)) + host_side.offset, host_side.pitches, {}, blocking != CL_FALSE};
-  queue->enqueue(type, events, reads ? Work(work::Read{host, place, box}) : work::Write{place, host, box},
-                 host.is_awaited);
+  queue->enqueue(type, events, transfer_work(reads, place, host, box), host.is_awaited);
 }
 
 template <cl_command_type type, class Data>
@@ -78,18 +76,12 @@ void transfer_box(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const
            side_of(host_origin, box, host_row, host_slice), box, data, {count, awaited, event});
 }
 
-void copy(cl_command_type type, Queue& queue, const Place& target, const Place& source, const Box& box,
-          const Events& events) {
-  require(!backend::overlap(target, source, box), CL_MEM_COPY_OVERLAP, "the source and the target overlap");
-  queue.enqueue(type, events, work::Copy{target, source, box});
-}
-
 void copy_range(cl_command_queue handle, cl_mem source, cl_mem target, std::size_t from, std::size_t to,
                 std::size_t bytes, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
   const std::array buffers{Buffer::on(*queue, target), Buffer::on(*queue, source)};
-  copy(CL_COMMAND_COPY_BUFFER, *queue, buffers[0]->place(to, bytes), buffers[1]->place(from, bytes), {bytes},
-       {count, awaited, event});
+  queue->enqueue(CL_COMMAND_COPY_BUFFER, {count, awaited, event},
+                 copy_work(buffers[0]->place(to, bytes), buffers[1]->place(from, bytes), {bytes}));
 }
 
 void copy_rectangle(cl_command_queue handle, cl_mem source, cl_mem target, const std::size_t* from,
@@ -102,21 +94,16 @@ void copy_rectangle(cl_command_queue handle, cl_mem source, cl_mem target, const
   const Place read = place_of(*buffers[1], side_of(from, box, from_row, from_slice), box);
   require(source != target || written.pitches.row == read.pitches.row || written.pitches.slice == read.pitches.slice,
           CL_INVALID_VALUE, "a copy within one buffer has other pitches on each side");
-  copy(CL_COMMAND_COPY_BUFFER_RECT, *queue, written, read, box, {count, awaited, event});
+  queue->enqueue(CL_COMMAND_COPY_BUFFER_RECT, {count, awaited, event}, copy_work(written, read, box));
 }
 
 void fill_buffer(cl_command_queue handle, cl_mem buffer, const void* pattern, std::size_t pattern_bytes,
                  std::size_t offset, std::size_t bytes, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
   const auto target = Buffer::on(*queue, buffer);
-  require(pattern != nullptr && std::has_single_bit(pattern_bytes) && pattern_bytes <= sizeof(cl_long16),
-          CL_INVALID_VALUE, "the pattern must have 1, 2, 4, 8, 16, 32, 64 or 128 bytes");
-  require(offset % pattern_bytes == 0 && bytes % pattern_bytes == 0, CL_INVALID_VALUE,
-          "the offset and the size must be multiples of the pattern's size");
-  const auto* first = static_cast<const std::byte*>(pattern);
+  auto own = checked_pattern(pattern, pattern_bytes, offset, bytes);
   Work fill;
-  if (bytes != 0 || offset > target->size)
-    fill = work::Fill{target->place(offset, bytes), {first, first + pattern_bytes}, bytes};
+  if (bytes != 0 || offset > target->size) fill = work::Fill{target->place(offset, bytes), std::move(own), {bytes}};
   queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(fill));
 }
 
@@ -125,9 +112,8 @@ void migrate(cl_command_queue handle, cl_uint buffer_count, const cl_mem* buffer
              cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
   require(buffer_count != 0 && buffers != nullptr, CL_INVALID_VALUE, "the list of buffers is empty");
-  for (cl_mem buffer : std::span(buffers, buffer_count)) Buffer::on(*queue, buffer);
-  constexpr cl_mem_migration_flags known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-  if ((flags & ~known) != 0) refuse(CL_INVALID_VALUE, "{:#x} are no flags of a migration", flags);
+  for (cl_mem buffer : std::span(buffers, buffer_count)) Buffer::any_on(*queue, buffer);
+  check_migration_flags(flags);
   queue->enqueue(CL_COMMAND_MIGRATE_MEM_OBJECTS, {count, awaited, event}, {});
 }
 

@@ -34,7 +34,7 @@ struct Copy {
 struct Fill {
   backend::Place target;
   std::vector<std::byte> pattern;
-  std::size_t bytes;
+  backend::Box box;
 };
 
 struct Map {
@@ -47,6 +47,17 @@ struct Map {
 struct Unmap {
   std::shared_ptr<Buffer> buffer;
   std::shared_ptr<Mapping> mapping;
+};
+
+/// A copy within the host's memory, by way of the device's.
+struct Relay {
+  Write write;
+  Read read;
+};
+
+/// Of shared virtual memory.
+struct Free {
+  std::vector<std::shared_ptr<Buffer>> all;
 };
 
 /// With the arguments that the kernel had when it was queued.
@@ -68,8 +79,17 @@ struct Launch {
 }  // namespace work
 
 /// Every kind of command. Each has a `queue_on` in work.cpp. A marker or a barrier is the empty one.
-using Work =
-    std::variant<std::monostate, work::Read, work::Write, work::Copy, work::Fill, work::Map, work::Unmap, work::Launch>;
+using Work = std::variant<std::monostate, work::Read, work::Write, work::Copy, work::Fill, work::Map, work::Unmap,
+                          work::Relay, work::Free, work::Launch>;
+
+/// A read or a write. It is a copy if the host's side is shared virtual memory that is not mapped.
+Work transfer_work(bool reads, const backend::Place& place, const backend::HostPlace& host, const backend::Box& box);
+/// Throws if the two overlap.
+Work copy_work(const backend::Place& target, const backend::Place& source, const backend::Box& box);
+/// Throws unless it can fill so many bytes from that offset.
+std::vector<std::byte> checked_pattern(const void* pattern, std::size_t pattern_bytes, std::size_t offset,
+                                       std::size_t bytes);
+void check_migration_flags(std::uint64_t flags);
 
 void queue_work(const Work& work, backend::Queue& stream);
 

@@ -17,7 +17,8 @@ bool needs_exact_code(const llvm::Instruction& instruction) {
   if (call == nullptr) return false;
   if (is_wait(call)) {
     const std::uint32_t operation = operation_of(*call);
-    return operation != sync_barrier && operation != sync_barrier_count && operation <= sync_warp;
+    return operation != sync_barrier && operation != sync_barrier_count && operation != sync_converge &&
+           operation <= sync_warp;
   }
   const auto service = service_of(*call->getCalledFunction());
   return service && (info_of(*service).attributes & ends_speculation) == 0;

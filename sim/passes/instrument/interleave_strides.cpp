@@ -18,7 +18,9 @@ bool follows_geometry(const llvm::Value* step) {
   llvm::SetVector<const llvm::Value*> seen;
   seen.insert(step);
   for (std::size_t i = 0; i < std::min(seen.size(), most_values); ++i) {
-    if (is_call_of(seen[i], "__simgpu_groups") || is_call_of(seen[i], "__simgpu_group_size")) return true;
+    for (const char* name : {"__simgpu_groups", "__simgpu_group_size", "__simgpu_global_size"}) {
+      if (is_call_of(seen[i], name)) return true;
+    }
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(seen[i]);
     if (instruction != nullptr && only_computes(*instruction))
       seen.insert(instruction->op_begin(), instruction->op_end());

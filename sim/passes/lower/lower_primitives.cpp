@@ -24,6 +24,8 @@ constexpr std::array fields{
     Field{"__simgpu_group_size", offsetof(Context, group_size)},
     Field{"__simgpu_groups", offsetof(Context, groups)},
     Field{"__simgpu_cluster_size", offsetof(Context, cluster_size)},
+    Field{"__simgpu_enqueued_size", offsetof(Context, enqueued_size)},
+    Field{"__simgpu_global_size", offsetof(Context, global_size)},
     Field{"__simgpu_global_offset", offsetof(Context, offset)},
     Field{"__simgpu_work_dimensions", offsetof(Context, dimensions)},
     Field{"__simgpu_shared_bytes", offsetof(Context, shared_bytes)},

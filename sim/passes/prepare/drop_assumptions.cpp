@@ -49,6 +49,16 @@ void order_zeros(llvm::IntrinsicInst* call) {
   compiler::replace(call, builder.CreateSelect(builder.CreateFCmpOEQ(a, b), builder.CreateBitCast(tie, type), plain));
 }
 
+/// The host would round a sum of halves to a float first. A double has room for all that decides the result.
+void fuse_in_doubles(llvm::IntrinsicInst* call) {
+  Builder builder(call);
+  llvm::Type* wide = call->getType()->getWithNewType(builder.getDoubleTy());
+  llvm::SmallVector<llvm::Value*, 3> operands;
+  for (llvm::Value* operand : call->args()) operands.push_back(builder.CreateFPExt(operand, wide));
+  compiler::replace(
+      call, builder.CreateFPTrunc(builder.CreateIntrinsic(wide, llvm::Intrinsic::fma, operands), call->getType()));
+}
+
 void relax(llvm::IntrinsicInst* call) {
   switch (call->getIntrinsicID()) {
     case llvm::Intrinsic::assume:
@@ -65,6 +75,9 @@ void relax(llvm::IntrinsicInst* call) {
     case llvm::Intrinsic::abs:
     case llvm::Intrinsic::ctlz:
     case llvm::Intrinsic::cttz: call->setArgOperand(1, llvm::ConstantInt::getFalse(call->getContext())); break;
+    case llvm::Intrinsic::fma:
+      if (call->getType()->getScalarType()->isHalfTy()) fuse_in_doubles(call);
+      break;
     case llvm::Intrinsic::minnum:
     case llvm::Intrinsic::maxnum: order_zeros(call); break;
     default: break;

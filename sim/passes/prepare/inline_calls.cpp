@@ -16,7 +16,8 @@
 namespace simgpu::sim {
 namespace {
 
-/// A longer function is copied only if it has one caller or may wait, since copies of copies grow without bound.
+/// A longer function is copied only if it has one caller, may wait or uses an image, since copies of copies grow
+/// without bound.
 constexpr unsigned longest_to_copy = 1000;
 
 class Inliner {
@@ -69,7 +70,8 @@ class Inliner {
     const bool is_kernel = function.getName() == unit_.signature.symbol;
     return is_kernel || function.hasOneUse() || function.getInstructionCount() <= longest_to_copy ||
            llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& i) {
-             return is_wait(&i) || observes_others(i) || is_call_of(&i, primitive::exit);
+             return is_wait(&i) || observes_others(i) || is_call_of(&i, primitive::exit) ||
+                    is_call_of(&i, primitive::image_field);
            });
   }
 

@@ -1,4 +1,5 @@
 #include "abi/abi.hpp"
+#include "abi/texel_format.hpp"
 #include "compiler/ir.hpp"
 #include "memory/pages.hpp"
 #include "passes/passes.hpp"
@@ -22,7 +23,8 @@ llvm::Value* local_argument(Unit& unit, const llvm::Argument& parameter) {
 llvm::Value* unpack_argument(Unit& unit, Builder& builder, llvm::Value* packed, const llvm::Argument& parameter) {
   const Parameter& declared = unit.signature.parameters[parameter.getArgNo()];
   const bool is_value = declared.kind == Parameter::Kind::value;
-  const std::uint64_t size = is_value ? declared.type.size : sizeof(std::uint64_t);
+  std::uint64_t size = is_value ? declared.type.size : sizeof(std::uint64_t);
+  if (declared.kind == Parameter::Kind::image) size = sizeof(ImageArgument);
   const std::uint64_t offset =
       round_up(unit.image.argument_bytes, std::min(base_alignment, llvm::PowerOf2Ceil(size + 1)));
   unit.image.argument_offsets.push_back(offset);

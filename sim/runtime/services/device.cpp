@@ -31,6 +31,8 @@ std::uint64_t service::clock(Call& call) {
   return call.launch().clock += ticks_between_looks;
 }
 
+void service::count_block(Call& call, std::uint32_t block) { ++call.launch().block_runs[block]; }
+
 std::uint32_t service::compute_units(Call& call) { return static_cast<std::uint32_t>(call.job().device.compute_units); }
 
 std::uint64_t service::grid_barrier(Call& call) { return call.job().launch.geometry.grid_barrier; }

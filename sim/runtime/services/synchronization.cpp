@@ -1,4 +1,5 @@
 // The services that tell the race check of synchronisation for which no work-item waits.
+#include "checks/synchronization.hpp"
 #include "runtime/services/call.hpp"
 
 namespace simgpu::sim {
@@ -17,6 +18,10 @@ void service::commit_copies(Call& call) { call.worker.races.commit_copies(call.i
 
 void service::wait_for_copies(Call& call, std::uint32_t batches_left) {
   call.worker.races.wait_for_copies(call.item, batches_left);
+}
+
+void service::split_sub_group(Call& call, std::uint32_t present, std::uint32_t all) {
+  if (call.job().memory.checked()) report_split_sub_group(call.report(), call.at(), present, all);
 }
 
 }  // namespace simgpu::sim

@@ -13,7 +13,7 @@ void service::read_undefined(Call& call, std::uint64_t address, std::uint64_t si
 
 void service::shuffle_undefined(Call& call) {
   const Mailbox& box = call.worker.context().mailboxes[call.item];
-  if (box.source_is_absent) call.worker.uninitialized.note_absent_lane(call.at(), box.operand % warp_size);
+  if (box.source_is_absent) call.worker.uninitialized.note_absent_lane(call.at(), box.operand);
 }
 
 void service::use_undefined(Call& call) {

@@ -7,7 +7,7 @@ namespace simgpu::sim {
 SpeculativeLaunch::SpeculativeLaunch(const Job& launch, bool mixes_pointers)
     : job(launch),
       memory(job),
-      local_ids(local_ids_of(job)),
+      local_ids(local_ids_of(job.launch.geometry.group_size)),
       layout(job),
       pool(job.memory.tag_slabs),
       mixes_pointers_(mixes_pointers) {

@@ -97,3 +97,6 @@ void __ptx_cp_async_wait_all(void) {
   __simgpu_runtime_commit_copies();
   __simgpu_runtime_wait_for_copies(0);
 }
+
+// Work-items take turns, so their atomics are sequentially consistent as it is.
+void __simgpu_order_totally(void) {}

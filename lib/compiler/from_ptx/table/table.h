@@ -14,7 +14,6 @@ uint __simgpu_group_size(uint axis);
 uint __simgpu_groups(uint axis);
 uint __simgpu_item_index(void);
 uint __simgpu_shared_bytes(void);
-ulong __simgpu_sync(enum SyncOperation operation, uint mask, ulong value, uint operand);
 
 // The modifiers sat and relu. The first makes 0 of a NaN, and the second keeps it.
 #define SATURATED(x) ((x) > 0 ? ((x) < 1 ? (x) : 1) : 0)

@@ -1,4 +1,4 @@
-#include "dropin/opencl/options.hpp"
+#include "compiler/opencl_options.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include "core/source.hpp"
 #include "support/fail.hpp"
 
-namespace simgpu::icd {
+namespace simgpu::compiler {
 namespace {
 
 /// These allow less exact results, and the simulator gives exact ones.
@@ -15,15 +15,16 @@ constexpr std::array<std::string_view, 6> math_options{"-cl-denorms-are-zero", "
                                                        "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
                                                        "-cl-finite-math-only", "-cl-fast-relaxed-math"};
 /// These change nothing that a correct kernel can see.
-constexpr std::array<std::string_view, 9> idle_options{"-cl-opt-disable",
-                                                       "-cl-mad-enable",
-                                                       "-cl-strict-aliasing",
-                                                       "-cl-fp32-correctly-rounded-divide-sqrt",
-                                                       "-g",
-                                                       "-O0",
-                                                       "-O1",
-                                                       "-O2",
-                                                       "-O3"};
+constexpr std::array<std::string_view, 10> idle_options{"-cl-opt-disable",
+                                                        "-cl-no-subgroup-ifp",
+                                                        "-cl-mad-enable",
+                                                        "-cl-strict-aliasing",
+                                                        "-cl-fp32-correctly-rounded-divide-sqrt",
+                                                        "-g",
+                                                        "-O0",
+                                                        "-O1",
+                                                        "-O2",
+                                                        "-O3"};
 
 void take_valued(CompilerOptions& options, char letter, const std::string& value) {
   if (letter == 'I') options.build.include_paths.emplace_back(value);
@@ -40,18 +41,18 @@ void take_plain(CompilerOptions& options, const std::string& word) {
     options.build.fast_math = true;
   } else if (word == "-cl-kernel-arg-info") {
     options.keeps_argument_info = true;
-  } else if (is_warning || word == "-cl-single-precision-constant") {
+  } else if (is_warning || word == "-cl-single-precision-constant" || word == "-cl-uniform-work-group-size") {
     options.clang_flags.push_back(word);
   } else if (std::ranges::count(math_options, word) + std::ranges::count(idle_options, word) == 0) {
-    fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL 1.2's compiler", word);
+    fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL's compiler", word);
   }
 }
 
 }  // namespace
 
-CompilerOptions parse_compiler_options(std::string_view text) {
-  CompilerOptions options;
-  const auto words = compiler::split_command_line(text);
+CompilerOptions parse_compiler_options(std::string_view text, BuildOptions earlier) {
+  CompilerOptions options{std::move(earlier)};
+  const auto words = split_command_line(text);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (!word.starts_with("-D") && !word.starts_with("-I") && !word.starts_with("-U")) {
@@ -65,15 +66,15 @@ CompilerOptions parse_compiler_options(std::string_view text) {
 }
 
 bool parse_linker_options(std::string_view text) {
-  const auto words = compiler::split_command_line(text);
+  const auto words = split_command_line(text);
   const bool makes_library = std::ranges::count(words, "-create-library") != 0;
   for (const std::string& word : words) {
-    if (word == "-create-library" || std::ranges::count(math_options, word) != 0) continue;
-    if (word != "-enable-link-options")
-      fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL 1.2's linker", word);
+    if (word == "-create-library" || word == "-cl-no-subgroup-ifp" || std::ranges::count(math_options, word) != 0)
+      continue;
+    if (word != "-enable-link-options") fail(Errc::invalid_argument, "\"{}\" is no option of OpenCL's linker", word);
     if (!makes_library) fail(Errc::invalid_argument, "-enable-link-options needs -create-library");
   }
   return makes_library;
 }
 
-}  // namespace simgpu::icd
+}  // namespace simgpu::compiler
