@@ -6,7 +6,7 @@ fuzz_code = {
 # The private functions are hidden in the library, so the targets take its parts.
 fuzzer = executable('fuzzer',
   files('api.cpp', 'command.cpp', 'main.cpp', 'settings.cpp', 'stored.cpp'),
-  files('../sim/dropin/opencl/options.cpp'),
+  files('../sim/dropin/cuda/objects/fat_binary.cpp'),
   files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/write_output.cpp', '../tools/command/words.cpp'),
   fingerprint,
   cpp_args: fuzz_args,

@@ -36,6 +36,7 @@ plain_sources += files(
   'module/object_file.cpp',
   'module/workspace.cpp',
   'ptx/interface.cpp',
+  'ptx/declaration.cpp',
   'ptx/parser.cpp',
   'report/finding_json.cpp',
   'report/journal.cpp',

@@ -6,6 +6,7 @@
 #include "cuda/nvrtc.hpp"
 #include "ptx/interface.hpp"
 #include "support/fail.hpp"
+#include "support/text.hpp"
 
 namespace simgpu::cuda {
 namespace {
@@ -36,7 +37,7 @@ Code with_nvrtc(const Module& module, const Source& source, unsigned gpu) {
 
 Code with_nvrtc_alone(const Source& source, unsigned gpu) {
   NvrtcOutput output = run_nvrtc(source, source.options.kernels, gpu);
-  Code code{ptx::read_interface(output.ptx), std::move(output.image)};
+  Code code{ptx::read_interface(ptx::parse(output.ptx)), std::move(output.image)};
   code.interface.log = std::move(output.log);
   for (std::size_t i = 0; i < output.symbols.size(); ++i) {
     const auto kernel = std::ranges::find(code.interface.kernels, output.symbols[i], &Signature::symbol);
@@ -77,6 +78,8 @@ Code build_cuda(const Source& source, unsigned gpu) {
 }  // namespace
 
 Code build_code(const Source& source, unsigned architecture) {
+  if (is_ptx(source.text))
+    return {ptx::read_interface(ptx::parse(source.text)), std::string(without_byte_order_mark(source.text))};
   const unsigned wanted = architecture_number(source.options.architecture);
   if (source.precompiled && wanted <= architecture) return {source.precompiled->interface, source.precompiled->ptx};
   if (!source.precompiled && wanted > architecture) {

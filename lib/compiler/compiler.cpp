@@ -6,11 +6,13 @@
 #include "compiler/clang/clang.hpp"
 #include "compiler/clang/inputs.hpp"
 #include "compiler/device_library.hpp"
+#include "compiler/from_ptx/module/module.hpp"
 #include "compiler/interface.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
 #include "compiler/nvcc_dialect.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/portable_ptx.hpp"
 #include "compiler/spirv.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
@@ -76,9 +78,22 @@ Module finish(const Source& source, llvm::Module& ir) {
   return module;
 }
 
+Module read_ptx(const Source& source) {
+  if (const auto units = units_behind(source.text); !units.empty()) return link(units);
+  const std::string key = digest_parts(
+      {"from ptx", std::string(build_fingerprint()), identity(libclc_path()), source.options.name, source.text});
+  if (const auto entry = cache::load(key)) {
+    if (auto module = decode_module(*entry); module && module->is_current()) return std::move(*module);
+  }
+  Module module = ptx::translate_module(source);
+  cache::store(key, encode(module));
+  return module;
+}
+
 }  // namespace
 
 Module compile(const Source& source) {
+  if (is_ptx(source.text)) return read_ptx(source);
   const std::string clang = find_clang();
   const std::string key = cache_key(clang, source);
   if (const auto entry = cache::load(key)) {
@@ -108,16 +123,17 @@ TranslationUnit compile_unit(const Source& source) {
   return unit;
 }
 
-Module link(std::span<const TranslationUnit> units) {
+Module link(std::span<const TranslationUnit> units, const std::vector<std::string>& kernels) {
   std::vector<std::string> parts{"link", std::string(build_fingerprint()), identity(libclc_path())};
   for (const TranslationUnit& unit : units) parts.push_back(unit.bitcode);
+  parts.insert(parts.end(), kernels.begin(), kernels.end());
   const std::string key = digest_parts(parts);
   const auto entry = cache::load(key);
   auto module = entry ? decode_module(*entry) : std::nullopt;
   if (!module) {
     llvm::LLVMContext context;
     const auto ir = join_units(units, context);
-    module = finish({units.front().language, {}, {}, {.name = units.front().name}}, *ir);
+    module = finish({units.front().language, {}, {}, {.kernels = kernels, .name = units.front().name}}, *ir);
     require_definitions(*ir, units);
     cache::store(key, encode(*module));
   }

@@ -16,8 +16,13 @@ inline constexpr llvm::StringLiteral asynchronous_attribute = "simgpu-asynchrono
 
 /// On a function, or as metadata on a load, that reads through the read-only cache.
 inline constexpr llvm::StringLiteral read_only_note = "simgpu-read-only";
+/// As metadata on a store of PTX: it stores what was loaded, unchanged. With the second, that is a part of a struct's copy.
+inline constexpr llvm::StringLiteral moves_note = "simgpu-moves", copies_note = "simgpu-copies";
 /// On a function that is one PTX instruction.
 inline constexpr llvm::StringLiteral instruction_attribute = "simgpu-instruction";
+
+/// On a declaration that stands for something that the simulator cannot run. Its value says what.
+inline constexpr llvm::StringLiteral refusal_attribute = "simgpu-refusal";
 
 /// Turns simgpu's `annotate` attributes into those above. Their list would otherwise keep every function on it.
 void take_notes(llvm::Module& module);

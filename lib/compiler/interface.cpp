@@ -67,6 +67,8 @@ Parameter describe_parameter(const llvm::Argument& argument, const llvm::DIType*
     parameter.type = describe_type(type);
     llvm::Type* stored = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     parameter.type.size = argument.getParent()->getDataLayout().getTypeAllocSize(stored);
+    parameter.alignment =
+        argument.getParamAlign().value_or(argument.getParent()->getDataLayout().getABITypeAlign(stored)).value();
     if (language == Language::opencl) parameter.type.name.insert(0, tag_of(type));
     if (const auto [rank, element] = viewer_arguments(type); rank != 0) {
       parameter.viewer = {rank, describe_type(element)};

@@ -23,6 +23,8 @@ bool changes_the_code(const BuildOptions& options) {
 
 CompiledModule compile_module(const std::filesystem::path& file, const BuildOptions& options) {
   Source source = make_source(file, read_users_file(file), options);
+  if (is_ptx(source.text) || is_spirv(source.text))
+    fail(Errc::invalid_argument, "{} is compiled already; load it as it is", file.string());
   if (options.architecture.empty()) source.options.architecture = default_architecture;
   const Module module = compiler::compile(source);
   Source whole = bundle(source);

@@ -47,6 +47,14 @@ void drop_dynamic_constructor(std::string& text, std::size_t name) {
       (head[1] + "typedef" + head[3] + "__simgpu_type_" + tail[0] + " __SIMGPU_SHARED(" + tail[1] + ");").str());
 }
 
+/// nvcc preprocesses before it compiles, so there a macro may stand for `#pragma unroll`.
+void quote_pragma(std::string& text, std::size_t place) {
+  static const llvm::Regex pragma("^#[[:space:]]*pragma[[:space:]]+([^\r\n\\\"/]*)");
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (pragma.match(llvm::StringRef(text).substr(place), &parts))
+    text.replace(place, parts[0].size(), ("_Pragma(\"" + parts[1] + "\")").str());
+}
+
 bool is_of_launch(llvm::StringRef error) {
   return error.starts_with("reference to __global__ function") || error.starts_with("no matching function for call to");
 }
@@ -77,6 +85,7 @@ void mend(std::string& text, unsigned line, unsigned column, llvm::StringRef err
   if (error.starts_with("invalid % escape in inline assembly")) escape_registers(text, start);
   if (error.starts_with("initialization is not supported for __shared__")) drop_constructor(text, place);
   if (error.starts_with("dynamic initialization is not supported")) drop_dynamic_constructor(text, place);
+  if (error.starts_with("expected expression")) quote_pragma(text, place);
   if (is_of_launch(error)) wrap_launch(text, place);
   // `alignas` may follow `__shared__`.
   if (error.starts_with("an attribute list cannot appear here") && text.compare(place, 7, "alignas") == 0)
@@ -93,8 +102,9 @@ bool mend_nvcc_dialect(std::string_view log, MendedFiles& files) {
     llvm::SmallVector<llvm::StringRef> parts;
     if (!placed.match(line, &parts)) continue;
     if (parts[4] == "error") error = parts[5];
-    // A launch in a macro is mended in its definition.
-    if (parts[4] == "note" && !(is_of_launch(error) && parts[5].starts_with("expanded from macro"))) continue;
+    // These are mended in a macro's definition.
+    const bool may_be_in_macro = is_of_launch(error) || error.starts_with("expected expression");
+    if (parts[4] == "note" && !(may_be_in_macro && parts[5].starts_with("expanded from macro"))) continue;
     const std::string file = parts[1].str();
     const std::string before = files.contains(file) ? files[file] : read_file(file).value_or("");
     std::string text = before;

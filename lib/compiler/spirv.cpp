@@ -99,7 +99,7 @@ ClangOutput translate_spirv(const Source& source) {
   const auto module = llvm::parseAssemblyString(renumber_spaces(*spir), error, own);
   if (!module) fail(Errc::unsupported, "cannot use {}: {}", source.options.name, error.getMessage().str());
   module->setTargetTriple("nvptx64-unknown-nvidiacl");
-  module->setDataLayout("e-i64:64-i128:128-v16:16-v32:32-n16:32:64");
+  module->setDataLayout(data_layout);
   mark_kernels(*module);
   return {write_bitcode(*module), {}, {}};
 }

@@ -91,6 +91,10 @@ Program Program::opencl(const Device& device, std::string_view source, const Bui
   return build_program(device, make_source(Language::opencl, std::string(source), options));
 }
 
+Program Program::ptx(const Device& device, std::string_view text, const BuildOptions& options) {
+  return build_program(device, make_ptx_source(std::string(text), options));
+}
+
 Program Program::cuda(const Device& device, std::string_view source, const BuildOptions& options) {
   return build_program(device, make_source(Language::cuda, std::string(source), options));
 }

@@ -38,6 +38,7 @@ struct Parameter {
   bool is_const = false;  ///< Of what a pointer or a viewer points to.
   /// For OpenCL C, as `clGetKernelArgInfo` gives them: such as "uint*", and "restrict const".
   std::string opencl_type{}, opencl_qualifiers{};
+  std::size_t alignment = 0;    ///< Among the packed arguments, or 0 if it is not known.
   std::string opencl_access{};  ///< Of an image, such as "read_only". Its `type` has a name such as "image2d_t".
 };
 
@@ -58,9 +59,10 @@ struct DeviceVariable {
   std::string name;
   std::string symbol;
   std::size_t size = 0;
-  DataType element;        ///< The variable's type, without array bounds.
-  bool writable = true;    ///< False if it is `const`, when the compiler may have copied its value into the code.
-  bool from_host = false;  ///< Whether the host can name it, which it cannot a function's static variable.
+  DataType element;         ///< The variable's type, without array bounds.
+  bool writable = true;     ///< False if it is `const`, when the compiler may have copied its value into the code.
+  bool from_host = false;   ///< Whether the host can name it, which it cannot a function's static variable.
+  bool is_managed = false;  ///< Whether PTX says that the host shares it.
 };
 
 struct Interface {

@@ -49,6 +49,29 @@ bool is_spirv(std::string_view text) {
   return text.starts_with("\x03\x02\x23\x07") && text.size() >= header_bytes && text.size() % 4 == 0;
 }
 
+bool is_ptx(std::string_view text) {
+  for (text = without_byte_order_mark(text);;) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    const std::size_t end = text.starts_with("//")   ? text.find_first_of("\r\n")
+                            : text.starts_with("/*") ? text.find("*/", 2)
+                                                     : std::string_view::npos;
+    if (end == std::string_view::npos) return text.starts_with(".version");
+    text.remove_prefix(end + (text[1] == '*' ? 2 : 1));
+  }
+}
+
+Source make_ptx_source(std::string text, BuildOptions options) {
+  if (options.name.empty()) options.name = "program.ptx";
+  if (!is_ptx(text)) {
+    fail(Errc::compile_failed, "{}:1: {}", options.name,
+         text.starts_with("\x7f"
+                          "ELF")
+             ? "it is machine code, and no PTX"
+             : "PTX begins with .version, in ASCII or UTF-8, and this does not");
+  }
+  return make_source(Language::cuda, std::move(text), options);
+}
+
 unsigned architecture_number(std::string_view name) {
   if (!name.starts_with("sm_")) return 0;
   if (name.ends_with('a') || name.ends_with('f')) name.remove_suffix(1);
@@ -96,10 +119,17 @@ Source make_source(Language language, std::string text, const BuildOptions& opti
 
 Source make_source(const fs::path& file, std::string text, const BuildOptions& options) {
   const auto extension = file.extension();
+  if (extension == ".ptx") {
+    BuildOptions named = options;
+    if (named.name.empty()) named.name = file.string();
+    Source source = make_ptx_source(std::move(text), std::move(named));
+    source.file = made_absolute(file);
+    return source;
+  }
   const bool cuda = extension == ".cu" || extension == ".cuh";
   if (!cuda && extension != ".cl" && extension != ".spv") {
     fail(Errc::invalid_argument,
-         "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++, or *.spv for SPIR-V",
+         "cannot tell the language of {}: name it *.cl for OpenCL C or *.cu for CUDA C++, or *.ptx or *.spv",
          file.string());
   }
   if (extension == ".spv" && !is_spirv(text))

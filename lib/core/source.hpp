@@ -46,6 +46,11 @@ SIMGPU_API Source make_source(const std::filesystem::path& file, std::string tex
 /// Whether the text of an OpenCL source is a SPIR-V module.
 SIMGPU_API bool is_spirv(std::string_view text);
 
+/// Whether the text of a CUDA source is PTX, which begins with `.version`.
+SIMGPU_API bool is_ptx(std::string_view text);
+/// For text that must be PTX.
+SIMGPU_API Source make_ptx_source(std::string text, BuildOptions options);
+
 /// The number in a name such as "sm_80", or 0 if it is no such name.
 SIMGPU_API unsigned architecture_number(std::string_view name);
 

@@ -19,10 +19,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ElementType, kind, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DataType, name, size, scalar, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ViewerType, rank, element)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, kind, type, viewer, is_const, opencl_type,
-                                                opencl_qualifiers, opencl_access)
+                                                opencl_qualifiers, opencl_access, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Signature, name, symbol, aliases, parameters, required_group,
                                                 max_group_size, opencl_attributes, required_cluster, may_be_non_uniform)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceVariable, name, symbol, size, element, writable, from_host)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceVariable, name, symbol, size, element, writable, from_host,
+                                                is_managed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interface, kernels, variables, log)
 
 template <class T>

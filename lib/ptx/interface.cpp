@@ -4,16 +4,58 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <memory>
 
-#include "ptx/parser.hpp"
+#include "ptx/declaration.hpp"
 
 namespace simgpu::ptx {
 namespace {
 
-/// The name without a function's return type and parameters.
+std::array<std::size_t, 3> sizes_of(const Statement& directive) {
+  std::array<std::size_t, 3> sizes{1, 1, 1};
+  for (std::size_t axis = 0; axis < std::min(sizes.size(), directive.operands.size()); ++axis)
+    sizes.at(axis) = std::strtoul(directive.operands[axis].text.c_str(), nullptr, 10);
+  return sizes;
+}
+
+Parameter parameter_of(const Statement& directive) {
+  const auto declared = directive.operands.empty() ? std::nullopt : declaration_of(directive, directive.operands[0]);
+  if (!declared) return {"", Parameter::Kind::untyped, {"0 bytes", 0, {}}};
+  const std::size_t size = declared->bytes();
+  Parameter parameter{declared->name.find("_param_") == std::string::npos ? declared->name : "",
+                      Parameter::Kind::untyped,
+                      {fmt::format("{} bytes", size), size, {}}};
+  if (declared->kind == 'f' && !declared->length && size >= sizeof(float))
+    parameter.type = {size == 4 ? "float" : "double", size, {ElementType::Kind::floating, size}};
+  parameter.alignment = declared->alignment;
+  return parameter;
+}
+
+void take_limit(Signature& kernel, const Statement& directive) {
+  const auto sizes = sizes_of(directive);
+  if (directive.has("maxntid") || directive.has("reqntid")) kernel.max_group_size = sizes[0] * sizes[1] * sizes[2];
+  if (directive.has("reqntid")) kernel.required_group = sizes;
+  if (directive.has("reqnctapercluster")) kernel.required_cluster = sizes;
+}
+
+void take_variables(Interface& interface, const Statement& directive) {
+  for (const Operand& name : directive.operands) {
+    const auto declared = declaration_of(directive, name);
+    const auto is_compilers = [&](const char* start) { return declared->name.starts_with(start); };
+    if (!declared || std::ranges::any_of(std::array{"$", "__const", "__unnamed", "__cudart"}, is_compilers)) continue;
+    interface.variables.push_back({name_of(declared->name),
+                                   declared->name,
+                                   declared->bytes(),
+                                   {"bytes", 0, {}},
+                                   true,
+                                   true,
+                                   directive.has("managed")});
+  }
+}
+
+}  // namespace
+
 std::string name_of(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> text(
       symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
@@ -26,43 +68,22 @@ std::string name_of(const std::string& symbol) {
   return without_anonymous_namespaces(std::move(name));
 }
 
-std::size_t number_in(const std::string& text, std::size_t from = 0) {
-  return std::strtoul(text.c_str() + from, nullptr, 10);
-}
-
-/// Of a declaration such as `.param .align 8 .b8 name[24]`.
-DataType type_of(const Statement& declaration) {
-  const auto is_type = [](const std::string& word) {
-    return word.size() > 1 && word[0] != 'v' && std::isdigit(static_cast<unsigned char>(word[1])) != 0;
-  };
-  const auto type = std::ranges::find_if(declaration.words, is_type);
-  if (type == declaration.words.end() || declaration.operands.empty()) return {"0 bytes", 0, {}};
-  std::size_t size = number_in(*type, 1) / 8;
-  const std::string& name = declaration.operands.front().parts.front();
-  const std::size_t bracket = name.find('[');
-  if (bracket != std::string::npos) size *= number_in(name, bracket + 1);
-  if (type->front() == 'f' && bracket == std::string::npos)
-    return {size == 4 ? "float" : "double", size, {ElementType::Kind::floating, size}};
-  return {fmt::format("{} bytes", size), size, {}};
-}
-
-}  // namespace
-
-Interface read_interface(std::string_view ptx) {
+Interface read_interface(std::span<const Statement> statements) {
   Interface interface;
-  for (const Statement& statement : parse(ptx)) {
+  std::optional<Signature> head;  // it is only a declaration unless a body follows
+  for (const Statement& statement : statements) {
+    if (statement.kind == Statement::Kind::open_scope && head &&
+        std::ranges::count(interface.kernels, head->symbol, &Signature::symbol) == 0)
+      interface.kernels.push_back(*head);
+    if (statement.kind != Statement::Kind::directive || statement.has("func")) head.reset();
     if (statement.kind != Statement::Kind::directive || statement.operands.empty()) continue;
-    const std::string& first = statement.operands.front().parts.front();
     if (statement.has("entry")) {
-      Signature& kernel = interface.kernels.emplace_back(Signature{name_of(first), first, {}, {}});
-      for (const Statement& parameter : statement.parameters)
-        kernel.parameters.push_back({"", Parameter::Kind::untyped, type_of(parameter)});
-    } else if (statement.has("maxntid") && !interface.kernels.empty()) {
-      interface.kernels.back().max_group_size = number_in(first);
-    } else if ((statement.has("global") || statement.has("const")) && !statement.has("extern")) {
-      const std::string symbol = first.substr(0, first.find('['));
-      if (symbol.starts_with('$') || symbol.starts_with("__")) continue;  // the compiler's own
-      interface.variables.push_back({name_of(symbol), symbol, type_of(statement).size, {"bytes", 0, {}}, true, true});
+      head = {name_of(statement.operands[0].text), statement.operands[0].text, {}, {}};
+      for (const Statement& parameter : statement.parameters) head->parameters.push_back(parameter_of(parameter));
+    } else if (statement.has("global") || statement.has("const")) {
+      if (!statement.has("extern")) take_variables(interface, statement);
+    } else if (head) {
+      take_limit(*head, statement);
     }
   }
   return interface;

@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdlib>
+#include <utility>
+
+#include "support/text.hpp"
 
 namespace simgpu::ptx {
 namespace {
@@ -14,23 +18,26 @@ constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t nowhere = std::string_view::npos;
 
 /// These end with their line, and have no semicolon.
-constexpr std::array<std::string_view, 14> line_directives{
-    "version", "target",       "address_size", "file",     "loc",     "maxntid",         "reqntid",
-    "maxnreg", "minnctapersm", "maxnctapersm", "noreturn", "section", "explicitcluster", "reqnctapercluster"};
+constexpr std::array<std::string_view, 16> line_directives{
+    "maxclusterrank",  "blocksareclusters", "version", "target",       "address_size", "file",     "loc",
+    "maxntid",         "reqntid",           "maxnreg", "minnctapersm", "maxnctapersm", "noreturn", "section",
+    "explicitcluster", "reqnctapercluster"};
 
 std::string without_comments(std::string_view text) {
   std::string plain;
+  text = without_byte_order_mark(text);
   while (!text.empty()) {
     const auto through = [&](std::string_view end, std::size_t from) {
       return std::min(text.find(end, from), text.size() - end.size()) + end.size();
     };
     std::size_t length = 1;
     if (text.starts_with("//") || text.starts_with("/*")) {
-      length = text[1] == '/' ? std::min(text.find('\n'), text.size()) : through("*/", 2);
+      length = text[1] == '/' ? std::min(text.find_first_of("\r\n"), text.size()) : through("*/", 2);
       plain += ' ';
+      plain.append(std::ranges::count(text.substr(0, length), '\n'), '\n');
     } else {
       if (text[0] == '"') length = through("\"", 1);
-      plain += text.substr(0, length);
+      plain += text[0] == '\r' && !text.starts_with("\r\n") ? "\n" : text.substr(0, length);
     }
     text.remove_prefix(length);
   }
@@ -74,12 +81,13 @@ Operand parse_operand(std::string_view text) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : text_(stripped(text)) {}
+  explicit Parser(std::string_view text) : text_(stripped(text)), counted_(text.data()) {}
 
   std::vector<Statement> statements() {
     std::vector<Statement> all;
     while (!text_.empty()) {
       if (take(';')) continue;
+      line_ += std::count(std::exchange(counted_, text_.data()), text_.data(), '\n');
       if (take('{')) {
         all.push_back({.kind = Kind::open_scope});
       } else if (take('}')) {
@@ -87,6 +95,7 @@ class Parser {
       } else {
         all.push_back(text_.starts_with('.') ? directive() : label_or_instruction());
       }
+      all.back().line = line_;
     }
     return all;
   }
@@ -120,8 +129,10 @@ class Parser {
     while (take('.')) {
       statement.words.push_back(take_word());
       if (statement.kind != Kind::directive) continue;
-      if (statement.words.back() == "align") take_word();
-      if (statement.words.back() == "attribute" && take('(')) take_until(")"), take(')');
+      if (statement.words.back() == "align") statement.alignment = std::strtoull(take_word().c_str(), nullptr, 0);
+      if (statement.words.back() != "attribute" || !take('(')) continue;
+      if (take_until(")").find(".managed") != nowhere) statement.words.back() = "managed";
+      take(')');
     }
   }
 
@@ -131,6 +142,7 @@ class Parser {
     for (const std::string& part : parts_of(all, ",")) {
       const std::size_t end = statement.kind == Kind::directive ? part.find('=') : nowhere;
       statement.operands.push_back(parse_operand(stripped(std::string_view(part).substr(0, end))));
+      if (end != nowhere) statement.operands.back().value = stripped(std::string_view(part).substr(end + 1));
     }
   }
 
@@ -149,18 +161,26 @@ class Parser {
 
   Statement directive() {
     Statement statement{.kind = Kind::directive};
-    const std::string_view line = text_.substr(0, text_.find_first_of("\r\n{"));
-    Parser ahead(line.substr(1));
-    if (const std::string first = ahead.take_word(); std::ranges::count(line_directives, first) != 0) {
+    const std::string first = Parser(text_.substr(1)).take_word();
+    if (std::ranges::count(line_directives, first) != 0) {
       statement.words = {first};
-      ahead.take_operands(statement, "");
-      advance(line.size());
-      if (first == "section" && take('{')) take_until("}"), take('}');
+      advance(1), take_word();
+      // Those of a function's head have at most numbers, and need no line of their own.
+      const bool has_words =
+          first == "file" || first == "loc" || first == "section" || first == "target" || first == "version";
+      const std::string_view rest = advance(has_words ? text_.find_first_of(first == "file" ? "\r\n" : "\r\n{")
+                                                      : text_.find_first_not_of("0123456789, \t"));
+      if (first == "file" || first == "loc" || first == "section") {
+        statement.operands.push_back({.text = std::string(rest)});
+      } else {
+        Parser(rest).take_operands(statement, "");
+      }
+      if (first == "section" && take('{')) statement.operands.back().value = take_until("}"), take('}');
       return statement;
     }
     take_modifiers(statement);
     if (statement.has("entry") || statement.has("func")) {
-      take_parameters();  // what a function returns
+      statement.results = take_parameters();
       statement.operands.push_back(parse_operand(stripped(advance(text_.find_first_of("(;{ \t\r\n")))));
       statement.parameters = take_parameters();
     } else {
@@ -188,6 +208,8 @@ class Parser {
   }
 
   std::string_view text_;
+  const char* counted_;  // where `line_` is
+  unsigned line_ = 1;
 };
 
 }  // namespace

@@ -18,13 +18,15 @@ struct Operand {
   };
   Kind kind = Kind::single;
   std::vector<std::string> parts{};
-  std::string text{};  ///< All of it, for a constant expression that only looks like a pair or a list.
+  std::string text{};   ///< All of it, for a constant expression that only looks like a pair or a list.
+  std::string value{};  ///< In a declaration, what follows `=`.
 };
 
 struct Statement {
   enum class Kind : std::uint8_t {
     instruction,
-    directive,  ///< Such as `.reg .b32 a, b;`. It keeps neither an alignment nor a first value.
+    directive,  ///< Such as `.reg .b32 a, b;`. A `.file` has its whole line as a text, and a `.section` its contents
+                ///< too.
     label,      ///< Its name is its only word.
     open_scope,
     close_scope,
@@ -35,6 +37,9 @@ struct Statement {
   std::vector<std::string> words{};  ///< The opcode or the directive, and its modifiers, without their dots.
   std::vector<Operand> operands{};
   std::vector<Statement> parameters{};  ///< Of an `.entry` or a `.func`, whose name is its operand.
+  std::vector<Statement> results{};     ///< Of a `.func`.
+  std::uint64_t alignment = 0;          ///< After `.align`.
+  unsigned line = 0;
 
   [[nodiscard]] bool has(std::string_view word) const;
   /// The words, joined by dots.

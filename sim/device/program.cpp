@@ -68,7 +68,11 @@ Memory& Program::memory_of(std::uint32_t variable) {
   if (on_host_.contains(declared.symbol)) request.host = on_host_.at(declared.symbol);
   details.is_on_host = request.host != nullptr;
   Memory& memory = variables_.try_emplace(variable, machine_, request, std::move(details)).first->second;
-  if (request.host != nullptr) return memory;  // it has had its value since the process began
+  const auto is_from_ptx = [&](const DeviceVariable& each) {
+    return each.is_managed && each.symbol == declared.symbol;
+  };
+  // Any other that the host shares has had its value since the process began.
+  if (request.host != nullptr && std::ranges::none_of(interface().variables, is_from_ptx)) return memory;
   std::memcpy(memory.data(), declared.bytes.data(), declared.bytes.size());
   for (const Relocation& relocation : declared.relocations) {
     std::uint64_t address = 0;

@@ -46,23 +46,38 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
 )]
 
 cudart_sources = files(
+  'cuda/driver/absent.cpp',
+  'cuda/driver/call.cpp',
+  'cuda/driver/contexts.cpp',
+  'cuda/driver/copies.cpp',
+  'cuda/driver/devices.cpp',
+  'cuda/driver/entry_points.cpp',
+  'cuda/driver/graphs.cpp',
+  'cuda/driver/kernels.cpp',
+  'cuda/driver/memory.cpp',
+  'cuda/driver/modules.cpp',
+  'cuda/driver/streams.cpp',
+  'cuda/driver/textures.cpp',
   'cuda/libraries/blas.cpp',
   'cuda/libraries/call.cpp',
   'cuda/libraries/cublas.cpp',
   'cuda/libraries/cufft.cpp',
   'cuda/libraries/curand.cpp',
   'cuda/libraries/cusparse.cpp',
+  'cuda/libraries/nvrtc.cpp',
   'cuda/objects/allocations.cpp',
   'cuda/objects/api.cpp',
   'cuda/objects/arrays.cpp',
   'cuda/objects/capture.cpp',
   'cuda/objects/events.cpp',
+  'cuda/objects/fat_binary.cpp',
   'cuda/objects/graphs.cpp',
   'cuda/objects/host_faults.cpp',
   'cuda/objects/library.cpp',
   'cuda/objects/mistakes.cpp',
   'cuda/objects/modules.cpp',
   'cuda/objects/process.cpp',
+  'cuda/objects/registration.cpp',
   'cuda/objects/streams.cpp',
   'cuda/runtime/capture.cpp',
   'cuda/runtime/copies.cpp',
@@ -80,6 +95,7 @@ cudart_sources = files(
   'cuda/runtime/streams.cpp',
   'cuda/runtime/textures.cpp',
 )
+compression_deps = [dependency('libzstd'), dependency('liblz4')]
 cuda_includes = include_directories('../../lib/compiler/cuda_headers')
 # It must not see the headers that the others share.
 per_thread = static_library('simgpu_per_thread', 'cuda/runtime/per_thread.cpp', include_directories: cuda_includes, pic: true, kwargs: dropin_part)
@@ -93,7 +109,8 @@ cudart_library = shared_library('simgpu_cudart', cudart_sources,
   link_args: '-Wl,-z,nodelete',
   install: true,
   install_rpath: '$ORIGIN',
-  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep]},
+  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep] + compression_deps},
 )
 dropins += cudart_library
 install_subdir('../../lib/compiler/cuda_headers', install_dir: get_option('libdir') / 'simgpu')
+subdir('cuda/stand_ins')

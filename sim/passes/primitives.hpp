@@ -58,8 +58,6 @@ inline constexpr llvm::StringLiteral uniform_note = "simgpu.uniform";
 inline constexpr llvm::StringLiteral trusted_attribute = "simgpu-trusted";
 /// On a function that is in a cycle of calls.
 inline constexpr llvm::StringLiteral recursive_attribute = "simgpu-recursive";
-/// On a declaration that stands for something that the simulator cannot run. Its value says what.
-inline constexpr llvm::StringLiteral refusal_attribute = "simgpu-refusal";
 
 /// Calls the function of that name, declaring it if need be.
 llvm::CallInst* call_named(Builder& builder, const llvm::Twine& name, llvm::Type* result,

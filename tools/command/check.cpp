@@ -12,12 +12,12 @@
 #include <utility>
 #include "child.hpp"
 #include "core/wording.hpp"
-#include "installation.hpp"
 #include "module/workspace.hpp"
 #include "report/finding_json.hpp"
 #include "report/journal.hpp"
 #include "report/tally.hpp"
 #include "sarif.hpp"
+#include "stand_ins.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
@@ -64,13 +64,6 @@ std::uint64_t export_settings(const CheckOptions& options) {
   if (!environment("SIMGPU_BACKEND")) set_variable("SIMGPU_BACKEND", "sim");
   if (options.check_api) set_variable("SIMGPU_CHECK_API", "1");
   return seed;
-}
-
-/// For ocl-icd and for Khronos's loader.
-void make_the_only_platform(const Workspace& workspace) {
-  workspace.write("vendors/simgpu.icd", find_dropin("libsimgpu_opencl.so").string() + '\n');
-  for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) set_variable(name, workspace.path("vendors/"));
-  for (const char* name : {"OCL_ICD_FILENAMES", "OCL_ICD_DEFAULT_PLATFORM"}) ::unsetenv(name);
 }
 
 std::string with_process_id(std::string name) {
@@ -183,7 +176,7 @@ void check_writable(const std::optional<std::string>& name) {
 
 int check(const CheckOptions& options) {
   const Workspace workspace;
-  make_the_only_platform(workspace);
+  put_stand_ins(workspace, options.command.front());
   const std::uint64_t seed = export_settings(options);
   check_writable(options.json);
   check_writable(options.sarif);

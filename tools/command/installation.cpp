@@ -29,6 +29,10 @@ bool is_installed() { return find_cuda_headers() != SIMGPU_SOURCE_CUDA_HEADERS; 
 
 }  // namespace
 
+std::filesystem::path find_stand_ins() {
+  return find_dropin("libsimgpu_cudart.so").parent_path() / (is_installed() ? "simgpu/stand_ins" : "cuda/stand_ins");
+}
+
 std::filesystem::path find_library_headers() {
   if (!is_installed()) return SIMGPU_SOURCE_HEADERS;
   return (std::filesystem::canonical("/proc/self/exe").parent_path() / SIMGPU_INCLUDEDIR_FROM_BINDIR)

@@ -21,4 +21,7 @@ std::filesystem::path find_cccl();
 /// Nothing in a static build, whose CUDA runtime has the library in it.
 std::optional<std::filesystem::path> find_shared_library();
 
+/// The folder of what `simgpu check` puts in the place of NVIDIA's libraries and tools.
+std::filesystem::path find_stand_ins();
+
 }  // namespace simgpu::command

@@ -50,7 +50,7 @@ void add_build_flags(CLI::App& app, BuildFlags& to) {
 }
 
 void add_compile_options(CLI::App& compile, CompileOptions& to) {
-  compile.add_option("FILE", to.file, "OpenCL C (.cl), CUDA C++ (.cu) or SPIR-V (.spv)")->type_name("")->required();
+  compile.add_option("FILE", to.file, "OpenCL C (.cl) or CUDA C++ (.cu)")->type_name("")->required();
   compile.add_option("-o", to.output, "The module, such as blur.sgm")->type_name("FILE")->required();
   add_build_flags(compile, to.build);
   compile.add_option("--kernel", to.kernels, "A template kernel to instantiate, such as 'reduce<float,128>'")
@@ -108,7 +108,8 @@ void add_run_options(CLI::App& run, RunOptions& to) {
   const auto add = [&](const char* flag, auto& target, const char* value, const char* help) {
     return run.add_option(flag, target, help)->type_name(value);
   };
-  add("FILE", to.file, "", "OpenCL C (.cl), CUDA C++ (.cu), SPIR-V (.spv), a module, or a launch of Oclgrind's (.sim)")
+  add("FILE", to.file, "",
+      "OpenCL C (.cl), CUDA C++ (.cu), PTX (.ptx), SPIR-V (.spv), a module, or a launch of Oclgrind's (.sim)")
       ->required();
   add("ARG", to.arguments, "", "The kernel's arguments");
   add("--kernel", to.kernel, "NAME", "The kernel, such as saxpy or 'ns::reduce<float,128>'");

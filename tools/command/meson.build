@@ -15,6 +15,7 @@ command_sources = files(
   'sarif.cpp',
   'sim_file.cpp',
   'simulator_flags.cpp',
+  'stand_ins.cpp',
   'words.cpp',
 )
 if has_sim

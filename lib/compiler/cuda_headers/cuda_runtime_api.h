@@ -8,6 +8,11 @@
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
 
+// There is no cuda_fp6.h here, and CCCL must not take that of a toolkit among the system's headers.
+#ifndef CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#endif
+
 #include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>

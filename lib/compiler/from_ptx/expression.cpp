@@ -56,7 +56,8 @@ class Evaluator {
 
  private:
   void require(bool holds) const {
-    if (!holds) throw Unsupported(fmt::format("the PTX operand `{:.100}`", whole_.str()));
+    if (!holds)
+      throw Malformed(fmt::format("the PTX operand `{:.100}`, which is no number and no declared name", whole_.str()));
   }
 
   bool take(llvm::StringRef symbol) {

@@ -63,7 +63,7 @@ class Translator {
       if (constraint.Type == llvm::InlineAsm::isClobber) continue;
       if (constraint.isIndirect && used) throw Unsupported("inline PTX with an operand in memory");
       std::string name = operand_name(number++);
-      registers_.declare(name);
+      registers_.declare_operand(name);
       if (!constraint.hasArg()) continue;
       llvm::Value* value = call_->getArgOperand(argument++);
       const std::string& code = constraint.Codes.front();
@@ -99,18 +99,14 @@ class Translator {
       case Statement::Kind::directive:
         if (statement.has("pragma")) break;
         if (!statement.has("reg")) refuse(statement);
-        for (const Operand& operand : statement.operands) declare(operand.text, statement.has("pred"));
+        for (const Operand& operand : statement.operands) {
+          const auto declared = declaration_of(statement, operand);
+          if (!declared) refuse(statement);
+          registers_.declare(*declared);
+        }
         break;
       case Statement::Kind::instruction: emit_guarded(statement);
     }
-  }
-
-  /// `r<3>` declares r0, r1 and r2.
-  void declare(llvm::StringRef name, bool is_predicate) {
-    const auto [stem, rest] = name.split('<');
-    std::uint16_t count = 0;
-    if (rest.rtrim('>').getAsInteger(10, count)) return registers_.declare(name.str(), is_predicate);
-    for (unsigned i = 0; i < count; ++i) registers_.declare(fmt::format("{}{}", stem.str(), i), is_predicate);
   }
 
   void emit_guarded(const Statement& statement) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "compiler/device_library.hpp"
 #include "compiler/from_ptx/matrices.hpp"
 #include "compiler/from_ptx/memory.hpp"
 #include "compiler/from_ptx/video.hpp"
@@ -27,6 +28,7 @@ void simplify(Statement& statement) {
   for (std::string& word : statement.words) {
     if (word == "cluster" && statement.words.front() != "barrier") word = "gpu";
     if (word == "shared::cluster" && statement.words.front() == "isspacep") word = "cluster";
+    if (word.starts_with("param::")) word = "param";
     if (word == "shared::cta" || word == "shared::cluster") word = "shared";
   }
   // The table's barriers in memory always release and acquire.
@@ -144,6 +146,13 @@ class Emitter {
 };
 
 }  // namespace
+
+void defer_refusal(Builder& builder, const std::string& cause) {
+  llvm::FunctionCallee refusal =
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction("refused: " + cause, builder.getVoidTy());
+  llvm::cast<llvm::Function>(refusal.getCallee())->addFnAttr(compiler::refusal_attribute, cause);
+  builder.CreateCall(refusal);
+}
 
 void emit_instruction(Builder& builder, Registers& registers, Table& table, Statement statement) {
   if (has_no_effect(statement)) return;

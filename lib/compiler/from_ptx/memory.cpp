@@ -21,8 +21,7 @@ class Access {
         type_(ValueType::of(statement)),
         scalar_(type_.in_ir(builder.getContext())),
         scope_(builder.getContext().getOrInsertSyncScopeID(statement.has("cta") ? "block" : "")) {
-    if (statement.has("param") || statement.has("async") || statement.operands.size() < 2 || type_.bits < 8)
-      refuse(statement);
+    if (statement.has("async") || statement.operands.size() < 2 || type_.bits < 8) refuse(statement);
   }
 
   void load() {
@@ -35,7 +34,8 @@ class Access {
     Value* values = builder_.CreateBitCast(load, type);
     for (std::size_t i = 0; i < targets.size(); ++i) {
       Value* value = targets.size() == 1 ? values : builder_.CreateExtractElement(values, i);
-      registers_.write(targets[i], builder_.CreateIntCast(value, builder_.getInt64Ty(), type_.kind == 's'));
+      const llvm::AllocaInst* cell = registers_.find(targets[i]).cell;
+      registers_.write(targets[i], cell != nullptr ? builder_.CreateIntCast(value, cell->getAllocatedType(), type_.kind == 's') : value);
     }
   }
 
@@ -188,8 +188,8 @@ ValueType ValueType::of(const Statement& statement) {
   if (word == "f16x2" || word == "bf16x2") return {'h', 32};
   ValueType type{word.empty() ? '?' : word.front()};
   const bool valid = llvm::StringRef("bsuf").contains(type.kind) && !word.drop_front().getAsInteger(10, type.bits) &&
-                     llvm::is_contained({8U, 16U, 32U, 64U}, type.bits);
-  if (!valid) refuse(statement);
+                     llvm::is_contained({8U, 16U, 32U, 64U, 128U}, type.bits);
+  if (!valid || (type.bits == 128 && type.kind != 'b')) refuse(statement);
   return type;
 }
 

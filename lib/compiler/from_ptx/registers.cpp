@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "compiler/from_ptx/expression.hpp"
+#include "compiler/ir.hpp"
 
 namespace simgpu::ptx {
 
@@ -16,19 +17,46 @@ void Registers::close_scope() {
   if (scopes_.size() > 1) scopes_.pop_back();
 }
 
-void Registers::declare(const std::string& name, bool is_predicate) {
+Register Registers::make(unsigned bits) {
   Builder at_start(&builder_.GetInsertBlock()->getParent()->front().front());
   at_start.SetCurrentDebugLocation({});
-  llvm::Value* cell = at_start.CreateAlloca(builder_.getInt64Ty());
-  at_start.CreateStore(builder_.getInt64(0), cell);
-  (name.starts_with('$') ? operands_ : scopes_.back())[name] = {cell, is_predicate};
+  llvm::AllocaInst* cell = at_start.CreateAlloca(builder_.getIntNTy(bits));
+  at_start.CreateStore(builder_.getIntN(bits, 0), cell);
+  return {cell, bits == 1};
 }
 
-Register Registers::find(llvm::StringRef name) const {
-  for (const auto& scope : llvm::reverse(scopes_)) {
-    if (scope.contains(name)) return scope.at(name);
+void Registers::declare(const Declaration& declared) {
+  RegisterScope& scope = scopes_.back();
+  if (declared.count) {
+    scope.numbered[declared.name] = {*declared.count, declared.bits};
+    return;
+  }
+  if (declared.lanes == 1) scope.names[declared.name] = make(declared.bits);
+  for (unsigned lane = 0; declared.lanes != 1 && lane < declared.lanes; ++lane)
+    scope.names[declared.name + '.' + "xyzw"[lane]] = make(declared.bits);
+}
+
+Register Registers::find(llvm::StringRef name) {
+  const llvm::StringRef digits = name.substr(name.find_last_not_of("0123456789") + 1);
+  for (RegisterScope& scope : llvm::reverse(scopes_)) {
+    if (const auto known = scope.names.find(name); known != scope.names.end()) return known->second;
+    const auto range = scope.numbered.find(name.drop_back(digits.size()));
+    std::uint64_t number = 0;
+    if (range != scope.numbered.end() && !digits.getAsInteger(10, number) && number < range->second.count)
+      return scope.names[name] = make(range->second.bits);
   }
   return operands_.lookup(name);
+}
+
+llvm::Value* Registers::read_special(llvm::StringRef name) {
+  std::string entry = "sreg_" + name.str();
+  std::ranges::replace(entry, '.', '_');
+  if (llvm::Function* special = table_.find(entry)) return builder_.CreateCall(special);
+  const std::string what = fmt::format("the PTX register `%{:.100}`", name.str());
+  for (const char* start : {"pm", "envreg", "gridid", "total_smem", "aggr_smem", "reserved_smem", "current_graph"}) {
+    if (name.starts_with(start)) throw Unsupported(what);
+  }
+  throw Malformed(what + ", which is not declared");
 }
 
 llvm::Value* Registers::reinterpret(llvm::Value* value, llvm::Type* type) {
@@ -44,15 +72,17 @@ llvm::Value* Registers::reinterpret(llvm::Value* value, llvm::Type* type) {
 llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
   if (name.starts_with("!") && find(name.drop_front().ltrim()).cell != nullptr)
     return reinterpret(builder_.CreateNot(read_predicate(name.drop_front().ltrim())), type);
-  if (llvm::Value* cell = find(name).cell) return reinterpret(builder_.CreateLoad(builder_.getInt64Ty(), cell), type);
-  if (name == "WARP_SZ") name = "%warpsize";
-  if (name.consume_front("%")) {
-    std::string entry = "sreg_" + name.str();
-    std::ranges::replace(entry, '.', '_');
-    llvm::Function* special = table_.find(entry);
-    if (special == nullptr) throw Unsupported(fmt::format("the PTX register `%{}`", name.str()));
-    return reinterpret(builder_.CreateCall(special), type);
+  const Register found = find(name);
+  if (found.cell != nullptr) return reinterpret(builder_.CreateLoad(found.cell->getAllocatedType(), found.cell), type);
+  if (found.symbol != nullptr) {
+    llvm::Value* address = builder_.CreateAddrSpaceCast(found.symbol, builder_.getPtrTy());
+    if (found.symbol->getType()->getPointerAddressSpace() == compiler::local_space)
+      return reinterpret(builder_.CreateCall(table_.find("cvta_to_shared_u64"), {address}), type);
+    return reinterpret(builder_.Insert(new llvm::PtrToIntInst(address, builder_.getInt64Ty())), type);
   }
+  if (name == "WARP_SZ") name = "%warpsize";
+  if (name.starts_with("%") && name.find_first_of("+-*") == llvm::StringRef::npos)
+    return reinterpret(read_special(name.drop_front()), type);
 
   llvm::StringRef digits = name;
   std::uint64_t number = 0;
@@ -70,15 +100,15 @@ llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
     llvm::Type* own = type->isDoubleTy() || type->isIntegerTy(64) ? builder_.getDoubleTy() : builder_.getFloatTy();
     return reinterpret(llvm::ConstantFP::get(own, real), type);
   }
-  if (type->isFloatingPointTy()) throw Unsupported(fmt::format("the PTX operand `{}`", name.str()));
+  if (type->isFloatingPointTy())
+    throw Malformed(fmt::format("the PTX operand `{:.100}`, which is no number and no declared name", name.str()));
   return reinterpret(evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); }),
                      type);
 }
 
 llvm::Value* Registers::read(const Operand& operand, llvm::Type* type) {
   if (operand.kind != Operand::Kind::vector && operand.kind != Operand::Kind::address) return read(operand.text, type);
-  if (operand.kind != Operand::Kind::vector || !type->isIntegerTy())
-    throw Unsupported("a PTX operand of the wrong form");
+  if (operand.kind != Operand::Kind::vector || !type->isIntegerTy()) throw Malformed("a PTX operand of the wrong form");
   const unsigned width = type->getIntegerBitWidth() / operand.parts.size();
   llvm::Value* packed = llvm::ConstantInt::get(type, 0);
   for (std::size_t i = 0; i < operand.parts.size() && width != 0; ++i) {
@@ -91,9 +121,12 @@ llvm::Value* Registers::read(const Operand& operand, llvm::Type* type) {
 llvm::Value* Registers::read_predicate(llvm::StringRef name) { return read(name, builder_.getInt1Ty()); }
 
 llvm::Value* Registers::read_address(const Operand& operand, bool may_be_shared) {
-  if (operand.kind != Operand::Kind::address) throw Unsupported("a PTX address that is not in brackets");
-  llvm::Value* address = read(operand.parts.front(), builder_.getPtrTy());
-  if (may_be_shared) address = builder_.CreateCall(table_.find("cvta_shared_u64"), {address});
+  if (operand.kind != Operand::Kind::address || !operand.text.ends_with(']'))
+    throw Malformed("a PTX address that is not in brackets");
+  llvm::Value* symbol = find(operand.parts.front()).symbol;
+  llvm::Value* address = symbol != nullptr ? builder_.CreateAddrSpaceCast(symbol, builder_.getPtrTy())
+                                           : read(operand.parts.front(), builder_.getPtrTy());
+  if (may_be_shared && symbol == nullptr) address = builder_.CreateCall(table_.find("cvta_shared_u64"), {address});
   for (std::size_t i = 1; i < operand.parts.size(); ++i) {
     llvm::Value* offset = read(operand.parts[i], builder_.getInt32Ty());
     address = builder_.CreatePtrAdd(address, builder_.CreateSExt(offset, builder_.getInt64Ty()));
@@ -103,16 +136,16 @@ llvm::Value* Registers::read_address(const Operand& operand, bool may_be_shared)
 
 void Registers::write(llvm::StringRef name, llvm::Value* value) {
   if (name == "_") return;
-  llvm::Value* cell = find(name).cell;
+  llvm::AllocaInst* cell = find(name).cell;
   if (cell == nullptr)
-    throw Unsupported(fmt::format("a write to `{}`, which no `asm` statement of its function declares", name.str()));
-  builder_.CreateStore(reinterpret(value, builder_.getInt64Ty()), cell);
+    throw Malformed(fmt::format("a write to `{:.100}`, which is no register that its function declares", name.str()));
+  builder_.CreateStore(reinterpret(value, cell->getAllocatedType()), cell);
 }
 
 void Registers::write(const Operand& operand, llvm::Value* value) {
   if (operand.kind == Operand::Kind::single) return write(operand.parts.front(), value);
   if (operand.kind == Operand::Kind::address || !value->getType()->isIntegerTy())
-    throw Unsupported("a PTX operand of the wrong form");
+    throw Malformed("a PTX operand of the wrong form");
   const unsigned width = value->getType()->getIntegerBitWidth() / operand.parts.size();
   for (std::size_t i = 0; i < operand.parts.size() && width != 0; ++i) {
     write(operand.parts[i], builder_.CreateTrunc(builder_.CreateLShr(value, i * width), builder_.getIntNTy(width)));

@@ -4,7 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/from_ptx/table.hpp"
-#include "ptx/parser.hpp"
+#include "ptx/declaration.hpp"
 
 #include <vector>
 
@@ -15,23 +15,40 @@ namespace simgpu::ptx {
 using Builder = llvm::IRBuilder<>;
 
 struct Register {
-  llvm::Value* cell = nullptr;  ///< 64 bits of no type.
+  llvm::AllocaInst* cell = nullptr;  ///< It holds bits of no type.
   bool is_predicate = false;
+  llvm::Value* symbol = nullptr;  ///< In its place, the address of a variable or a function.
 };
 
-/// The registers that a function's `asm` statements have declared so far, for each brace that is still open.
-using RegisterScopes = std::vector<llvm::StringMap<Register>>;
+/// What is declared between two braces.
+struct RegisterScope {
+  /// `%r<3>` declares %r0, %r1 and %r2, which get their cells on first use.
+  struct Numbered {
+    std::uint64_t count;
+    unsigned bits;
+  };
 
-/// Reads and writes the operands of one `asm` statement's instructions.
+  llvm::StringMap<Register> names;
+  llvm::StringMap<Numbered> numbered;
+};
+
+/// One for each brace that is still open. The statements of one function's inline PTX share them.
+using RegisterScopes = std::vector<RegisterScope>;
+
+/// Reads and writes the operands of a function's instructions, or of one `asm` statement's.
 class Registers {
  public:
   Registers(Builder& builder, Table& table, RegisterScopes& scopes);
 
   void open_scope() { scopes_.emplace_back(); }
   void close_scope();
-  /// A name that begins with `$` is one of the statement's own operands.
-  void declare(const std::string& name, bool is_predicate = false);
-  [[nodiscard]] bool is_predicate(llvm::StringRef name) const { return find(name).is_predicate; }
+  /// One of an `asm` statement's own operands, whose name begins with `$`.
+  void declare_operand(const std::string& name) { operands_[name] = make(64); }
+  void declare(const Declaration& declared);
+  void define(const std::string& name, llvm::Value* address) { scopes_.back().names[name] = {.symbol = address}; }
+  /// It has nothing if the name is not declared.
+  [[nodiscard]] Register find(llvm::StringRef name);
+  [[nodiscard]] bool is_predicate(llvm::StringRef name) { return find(name).is_predicate; }
   /// A register, a special register, a number or an expression, as a `type`.
   llvm::Value* read(llvm::StringRef name, llvm::Type* type);
   /// A vector operand is packed into one value, lowest part first.
@@ -46,7 +63,8 @@ class Registers {
   llvm::Value* reinterpret(llvm::Value* value, llvm::Type* type);
 
  private:
-  [[nodiscard]] Register find(llvm::StringRef name) const;
+  Register make(unsigned bits);
+  llvm::Value* read_special(llvm::StringRef name);
 
   Builder& builder_;
   Table& table_;

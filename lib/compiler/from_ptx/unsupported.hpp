@@ -13,6 +13,11 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What no PTX may have.
+struct Malformed : Unsupported {
+  using Unsupported::Unsupported;
+};
+
 [[noreturn]] inline void refuse(const Statement& statement) {
   throw Unsupported(fmt::format("the PTX instruction `{}`", statement.name()));
 }

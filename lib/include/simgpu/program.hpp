@@ -59,7 +59,10 @@ class SIMGPU_API Program : public detail::Queryable<Program, detail::of_program>
   [[nodiscard]] static Program opencl(const Device& device, std::string_view source, const BuildOptions& options = {});
   /// Compiles CUDA C++. Host code in it is ignored.
   [[nodiscard]] static Program cuda(const Device& device, std::string_view source, const BuildOptions& options = {});
-  /// Compiles a `.cl` or `.cu` file, or loads a module. A module has its own options, and takes only `kernels`.
+  /// Takes PTX, for the simulator or the CUDA backend. Of the options only `name` counts.
+  [[nodiscard]] static Program ptx(const Device& device, std::string_view text, const BuildOptions& options = {});
+  /// Compiles a `.cl`, `.cu`, `.ptx` or `.spv` file, or loads a module. A module has its own options, and takes only
+  /// `kernels`.
   [[nodiscard]] static Program from_file(const Device& device, const std::filesystem::path& file,
                                          const BuildOptions& options = {});
   /// Loads the bytes of a module, such as those that `simgpu compile --embed` writes.

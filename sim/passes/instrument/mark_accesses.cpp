@@ -55,7 +55,7 @@ std::uint16_t traits_of(llvm::Instruction& access) {
       pointer != nullptr && names_member(pointer))
     traits |= is_member;
   if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
-    if (is_struct_copy(store->getValueOperand())) traits |= copies;
+    if (is_struct_copy(store->getValueOperand()) || store->hasMetadata(compiler::copies_note)) traits |= copies;
     if (is_merge(*store)) traits |= merges;
   }
   return static_cast<std::uint16_t>(traits);

@@ -12,6 +12,7 @@
 #include "passes/provenance.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
+#include "compiler/device_library.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -164,7 +165,7 @@ class Propagator {
                                llvm::Align(1));
     Value* added = value;
     if (mark.has(merges) && !match(value, m_Or(m_Value(), m_Value(added)))) return;
-    note(builder, moves_word(value, mark) ? Service::move_undefined : Service::store_undefined, store,
+    note(builder, store.hasMetadata(compiler::moves_note) || moves_word(value, mark) ? Service::move_undefined : Service::store_undefined, store,
          store.getPointerOperand(), shadow_of(added), added, mark);
   }
 

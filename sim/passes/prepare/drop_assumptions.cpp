@@ -26,7 +26,7 @@ void reset(llvm::Function& function) {
   function.setAttributes(calling_attributes(function.getContext(), old));
   function.setDoesNotThrow();
   for (const llvm::StringRef name :
-       {trusted_attribute, refusal_attribute, compiler::moves_bits_attribute, compiler::mixes_lanes_attribute,
+       {trusted_attribute, compiler::refusal_attribute, compiler::moves_bits_attribute, compiler::mixes_lanes_attribute,
         compiler::asynchronous_attribute, compiler::read_only_note, compiler::instruction_attribute}) {
     if (old.hasFnAttr(name)) function.addFnAttr(old.getFnAttr(name));
   }

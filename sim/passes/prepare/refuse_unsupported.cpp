@@ -1,6 +1,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
@@ -15,8 +16,8 @@ std::string obstacle(const llvm::CallInst& call) {
   const llvm::StringRef name = callee->getName();
   if (callee->isVarArg()) return fmt::format("a call of `{}`, which takes `...`", llvm::demangle(name));
   if (!callee->isDeclaration()) return {};
-  if (callee->hasFnAttribute(refusal_attribute))
-    return callee->getFnAttribute(refusal_attribute).getValueAsString().str();
+  if (callee->hasFnAttribute(compiler::refusal_attribute))
+    return callee->getFnAttribute(compiler::refusal_attribute).getValueAsString().str();
   const llvm::Function& caller = *call.getFunction();
   if (is_wait(&call) && (caller.hasLocalLinkage() || caller.hasFnAttribute(recursive_attribute)))
     return "a barrier or warp operation under recursion";

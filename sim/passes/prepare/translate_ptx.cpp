@@ -4,21 +4,13 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/from_ptx/inline_asm.hpp"
+#include "compiler/from_ptx/instructions.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 
 namespace simgpu::sim {
 namespace {
-
-/// The refusal waits until inlining has shown whether the code is reached, and from which of the user's lines.
-void defer_refusal(llvm::CallInst* call, const std::string& cause) {
-  Builder builder(call);
-  call_named(builder, "refused: " + cause, builder.getVoidTy(), {})
-      ->getCalledFunction()
-      ->addFnAttr(refusal_attribute, cause);
-  compiler::replace(call, call->use_empty() ? nullptr : llvm::Constant::getNullValue(call->getType()));
-}
 
 /// An intrinsic's name is nearly its instruction's.
 llvm::Function* entry_for(const llvm::Function& intrinsic, ptx::Table& table) {
@@ -51,7 +43,9 @@ void translate_ptx(Unit& unit) {
     try {
       ptx::translate_inline_asm(call, table, scopes[call->getFunction()]);
     } catch (const ptx::Unsupported& obstacle) {
-      defer_refusal(call, obstacle.what());
+      Builder builder(call);
+      ptx::defer_refusal(builder, obstacle.what());
+      compiler::replace(call, call->use_empty() ? nullptr : llvm::Constant::getNullValue(call->getType()));
     }
   }
   table.link();

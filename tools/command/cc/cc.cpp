@@ -23,6 +23,7 @@ constexpr const char* cc_help = R"(Builds a CUDA program for the simulator, with
 Usage: simgpu cc [FLAG...] FILE...
 
   -c -dc -dlink -lib -shared -E -run -o FILE -x cu  What to make, and of what
+  -ptx -cubin -fatbin                               Only the device's code, which is always PTX
   -I -isystem -include -D -U -std -O -g -w          As for any compiler
   -M -MM -MD -MMD -MP -MF -MT                       Rules for Make
   -L -l -Xlinker -Xcompiler -ccbin                  The host's tools
@@ -90,8 +91,8 @@ void compile_each(const CcFlags& flags) {
   if (flags.output && flags.inputs.size() > 1) throw UsageError("-o names one file, and there are several to make");
   for (const std::string& file : flags.inputs) {
     if (!language_of(flags, file)) throw UsageError(fmt::format("{} is no source, and nothing is linked", file));
-    const std::string object = std::filesystem::path(file).filename().replace_extension(".o");
-    compile_source(flags, file, flags.output.value_or(flags.goal == Goal::objects ? object : ""));
+    const std::string object = std::filesystem::path(file).filename().replace_extension(flags.extension);
+    compile_source(flags, file, flags.output.value_or(flags.goal <= Goal::device_code ? object : ""));
   }
 }
 

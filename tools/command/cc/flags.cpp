@@ -103,7 +103,7 @@ void add_linker_flags(CcFlags& to, Value list) {
 }
 
 void add_libraries(CcFlags& to, Value list) {
-  constexpr std::array<std::string_view, 6> absent{"cusolver", "cudnn", "nccl", "nvrtc", "npp", "cublasLt"};
+  constexpr std::array<std::string_view, 5> absent{"cusolver", "cudnn", "nccl", "npp", "cublasLt"};
   for (const std::string& name : split_list(list)) {
     if (std::ranges::any_of(absent, [&](std::string_view start) { return name.starts_with(start); }))
       throw UsageError(fmt::format("cannot honour -l{}: simgpu does not have that library", name));
@@ -141,6 +141,9 @@ constexpr std::array known_flags{
     Flag{"link", "link", false, ignore},
     Flag{"lib", "lib", false, [](CcFlags& to, Value) { aim(to, Goal::archive); }},
     Flag{"shared", "shared", false, [](CcFlags& to, Value) { aim(to, Goal::shared_library); }},
+    Flag{"ptx", "ptx", false, [](CcFlags& to, Value) { aim(to, Goal::device_code), to.extension = ".ptx"; }},
+    Flag{"cubin", "cubin", false, [](CcFlags& to, Value) { aim(to, Goal::device_code), to.extension = ".cubin"; }},
+    Flag{"fatbin", "fatbin", false, [](CcFlags& to, Value) { aim(to, Goal::device_code), to.extension = ".fatbin"; }},
     Flag{"E", "preprocess", false, [](CcFlags& to, Value) { aim(to, Goal::preprocessed); }},
     Flag{"V", "version", false, [](CcFlags& to, Value) { aim(to, Goal::version); }},
     Flag{"h", "help", false, [](CcFlags& to, Value) { aim(to, Goal::help); }},
@@ -278,10 +281,10 @@ Words expanded(const Words& words, int depth = 0) {
 
 void forward(CcFlags& to, const Words& words, Value word) {
   // These would make another kind of file, which the host's compiler cannot do for them.
-  constexpr std::array<std::string_view, 6> absent{"ptx", "cubin", "fatbin", "optix-ir", "cuda", "dryrun"};
+  constexpr std::array<std::string_view, 3> absent{"optix-ir", "cuda", "dryrun"};
   if (std::ranges::count(absent, word.substr(std::min(word.find_first_not_of('-'), word.size()))) != 0)
     throw UsageError(
-        fmt::format("cannot honour the flag {}: simgpu cc makes only objects, libraries and programs", word));
+        fmt::format("cannot honour the flag {}: simgpu cc makes only PTX, objects, libraries and programs", word));
   if (std::ranges::none_of(words, [](Value each) { return each.find("-forward-unknown-") <= 1; }))
     throw UsageError(
         fmt::format("cannot honour the flag {}; pass one that is for the host's compiler after -Xcompiler", word));

@@ -22,6 +22,7 @@ struct CcFlags {
     archive,
     device_link,
     objects,
+    device_code,
     preprocessed,
     dependencies,
     version,
@@ -35,6 +36,7 @@ struct CcFlags {
   Goal goal = Goal::program;
   Words inputs;
   std::optional<std::string> output, language, host_compiler, standard;
+  std::string extension = ".o";  ///< Of what is made of each source.
   Words include_paths;
   Words macros;        ///< Such as "-DN=1" and "-UN", in order.
   Words preprocessor;  ///< Other flags that both sides of a source need, with whole paths.

@@ -16,6 +16,7 @@
 #include "compiler/host_object.hpp"
 #include "compiler/nvcc_dialect.hpp"
 #include "compiler/nvcc_rules.hpp"
+#include "compiler/portable_ptx.hpp"
 #include "jit/build.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
@@ -224,6 +225,12 @@ void write_cuda_dependencies(const CcFlags& flags, const std::string& file, cons
 
 void compile_cuda(const CcFlags& flags, const std::string& file, const std::string& output) {
   Mends mends;
+  if (flags.goal == Goal::device_code) {
+    const std::string ptx = compiler::make_portable_ptx(compile_device_side(flags, file, mends), flags.architecture(),
+                                                        !flags.is_relocatable);
+    // A program hands the other two to the driver as they are, so they need an end.
+    return write_output(output, {ptx, std::string_view("", flags.extension == ".ptx" ? 0 : 1)});
+  }
   ObjectFile device{flags.is_relocatable ? ObjectFile::Kind::object : ObjectFile::Kind::executable,
                     {compile_device_side(flags, file, mends)}};
   if (!flags.is_relocatable) check_device_code(device.units);
@@ -263,6 +270,8 @@ void compile_source(const CcFlags& flags, const std::string& file, const std::st
   const std::string language = language_of(flags, file).value_or("");
   const bool only_preprocesses = flags.goal == Goal::preprocessed || flags.goal == Goal::dependencies;
   const Words step{only_preprocesses ? "-E" : "-c", file, "-o", output.empty() ? "-" : output};
+  if (language != "cu" && flags.goal == Goal::device_code)
+    throw UsageError(fmt::format("{} is no CUDA source; name it with -x cu", file));
   if (language != "cu") {
     const Words words = host_compiler(flags) + Words{"-x", language} + source_flags(flags, language) +
                         code_flags(flags) + flags.preprocessor +

@@ -114,7 +114,22 @@ __SIMGPU_ENUM(cudaMemAccessFlags) { cudaMemAccessFlagsProtNone, cudaMemAccessFla
 __SIMGPU_ENUM(cudaStreamCaptureMode) { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeRelaxed };
 __SIMGPU_ENUM(cudaStreamCaptureStatus) { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated };
 
-typedef struct CUuuid_st { char bytes[16]; } cudaUUID_t;
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
+struct CUuuid_st { char bytes[16]; };
+#endif
+typedef struct CUuuid_st cudaUUID_t;
+typedef struct CUfunc_st* cudaFunction_t;
+typedef struct CUkern_st* cudaKernel_t;
+__SIMGPU_ENUM(cudaDeviceP2PAttr) {
+  cudaDevP2PAttrPerformanceRank = 1, cudaDevP2PAttrAccessSupported, cudaDevP2PAttrNativeAtomicSupported
+};
+__SIMGPU_ENUM(cudaDriverEntryPointQueryResult) {
+  cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound, cudaDriverEntryPointVersionNotSufficent
+};
+#define cudaEnableDefault 0
+#define cudaEnableLegacyStream 1
+#define cudaEnablePerThreadDefaultStream 2
 
 __SIMGPU_STRUCT(cudaDeviceProp) {
   char name[256];

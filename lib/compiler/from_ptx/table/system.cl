@@ -100,3 +100,19 @@ void __ptx_cp_async_wait_all(void) {
 
 // Work-items take turns, so their atomics are sequentially consistent as it is.
 void __simgpu_order_totally(void) {}
+
+// The device runtime's barrier for a cooperative launch. The first block adds what makes the top bit turn over.
+ulong cudaCGGetIntrinsicHandle(uint scope) { return __simgpu_runtime_grid_barrier(); }
+
+uint cudaCGSynchronize(ulong handle, uint flags) {
+  uint* arrivals = (uint*)handle + 1;
+  __simgpu_barrier(ALL_MEMORY | meets_anywhere);
+  if (__simgpu_item_index() == 0) {
+    const uint others = __simgpu_groups(0) * __simgpu_groups(1) * __simgpu_groups(2) - 1;
+    const bool is_first = (__simgpu_group_id(0) | __simgpu_group_id(1) | __simgpu_group_id(2)) == 0;
+    const uint before = __atomic_fetch_add(arrivals, is_first ? 0x80000000 - others : 1, __ATOMIC_ACQ_REL);
+    while (((before ^ __atomic_load_n(arrivals, __ATOMIC_ACQUIRE)) & 0x80000000) == 0) {}
+  }
+  __simgpu_barrier(ALL_MEMORY | meets_anywhere);
+  return 0;
+}

@@ -1,5 +1,7 @@
 #include "dropin/cuda/objects/api.hpp"
 
+#include <atomic>
+
 #include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/process.hpp"
 #include "host/own_work.hpp"
@@ -9,12 +11,17 @@ namespace simgpu::cudart {
 namespace {
 
 thread_local std::string_view running_call;
+std::atomic<bool> runtime_has_started = false;
 thread_local std::int64_t unfetched_refusals = 0;
 
 /// The name in a signature such as "cudaError_t cudaFree(void*)".
 std::string_view name_in(std::string_view signature) {
   signature = signature.substr(0, signature.find('('));
   return signature.substr(signature.rfind(' ') + 1);
+}
+
+bool caller_is_driver(std::source_location caller) {
+  return std::string_view(caller.function_name()).starts_with("CUresult");
 }
 
 /// A GPU notices an overrun only once it leaves the memory that is mapped, which comes in pages of 2 MiB.
@@ -69,6 +76,7 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash, std::
   // One function of the runtime may pass its work on to another.
   const std::string_view outer = running_call;
   if (outer.empty()) running_call = name_in(caller.function_name());
+  if (outer.empty() && !caller_is_driver(caller)) runtime_has_started = has_thread_called_runtime() = true;
   const cudaError_t code = outcome_of(body, after_crash);
   running_call = outer;
   if (outer.empty()) forget_library_buffers();
@@ -77,6 +85,13 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash, std::
 }
 
 std::string_view current_call() { return running_call; }
+
+bool has_runtime_started() { return runtime_has_started; }
+
+bool& has_thread_called_runtime() {
+  thread_local bool has_called = false;
+  return has_called;
+}
 
 void await(const std::function<void()>& wait) {
   if (!simulation().is_simulated()) return wait();

@@ -61,6 +61,11 @@ cudaError_t api(const std::function<void()>& body, AfterCrash after_crash = Afte
 /// The name of the function that the program called, such as "cudaMemcpy".
 std::string_view current_call();
 
+/// Whether any thread has called the runtime, and not only the driver.
+bool has_runtime_started();
+/// The same for this thread, until the driver has taken note.
+bool& has_thread_called_runtime();
+
 /// Calls `wait`. A finding that would crash a GPU makes this and every later call fail.
 void await(const std::function<void()>& wait);
 /// What such a finding has left, or `cudaSuccess`.

@@ -3,68 +3,46 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "compiler/compiler.hpp"
+#include "dropin/cuda/objects/fat_binary.hpp"
+#include "dropin/cuda/objects/images.hpp"
+#include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
-/// What is linked into one program: one object's code, or all the relocatable code of an executable or a library.
-struct Image {
-  std::vector<const char*> objects;
-  std::shared_ptr<backend::Program> loaded;
-};
-
-struct KernelEntry {
-  Image* image;
-  const char* symbol;
-  std::unique_ptr<Function> function{};
-};
-
-struct VariableEntry {
-  Image* image;
-  const char* symbol;
-  std::size_t size;
-  bool is_managed;
-  std::uintptr_t address = 0;  ///< Of its allocation, once it has one.
-};
-
-struct Registry {
-  std::map<const void*, Image> images;  // by the code, or for relocatable code by the library
-  std::map<const void*, KernelEntry> kernels;
-  std::map<std::uintptr_t, VariableEntry> variables;
-  std::set<const void*> libraries_with_format_1;
-  bool has_unloaded_managed = false;
-};
-
-/// As Clang lays it out.
-struct CodeWrapper {
-  std::int32_t magic, version;
-  const char* code;
-};
-
-const void* library_of(const void* address) {
-  Dl_info library{};
-  ::dladdr(address, &library);
-  return library.dli_fbase;
-}
-
-void** register_code(const void* key, const void* wrapper) {
-  const std::scoped_lock lock(runtime_lock());
-  Image& image = lasting<Registry>().images[key];
-  image.objects.push_back(static_cast<const CodeWrapper*>(wrapper)->code);
-  if (host_format_of(image.objects.back()) == 1)
-    lasting<Registry>().libraries_with_format_1.insert(library_of(wrapper));
-  return reinterpret_cast<void**>(&image);
-}
-
 Module link(const Image& image) {
+  if (image.given) return *image.given;
+  std::string text;
+  for (const char* code : image.fat_binaries) {
+    // A part that has no PTX, such as the device runtime, matters only if a kernel calls it.
+    try {
+      text += ptx_in(image_at(code)) + '\n';
+    } catch (const Error&) {
+      if (text.empty() && code == image.fat_binaries.back()) throw;
+    }
+  }
+  if (!text.empty()) return compile_ptx(text);
   std::vector<TranslationUnit> units;
   for (const char* code : image.objects) std::ranges::move(read_embedded_code(code).units, std::back_inserter(units));
   return compiler::link(units);
+}
+
+KernelEntry& entry_of(const void* kernel) {
+  auto& kernels = lasting<Registry>().kernels;
+  const auto known = kernels.find(kernel);
+  require(known != kernels.end(), "the pointer is no kernel's",
+          kernel == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+  return known->second;
+}
+
+Image& image_in(const void* module) {
+  object_of(lasting<Registry>().handles, module, "a module");
+  const auto found = lasting<Registry>().images.find(module);
+  require(found != lasting<Registry>().images.end(), "the handle is no module's", cudaErrorInvalidResourceHandle);
+  return found->second;
 }
 
 std::map<std::string, std::byte*> managed_variables_of(const Image& image) {
@@ -73,11 +51,6 @@ std::map<std::string, std::byte*> managed_variables_of(const Image& image) {
     if (entry.image == &image && entry.is_managed) managed[entry.symbol] = std::bit_cast<std::byte*>(address);
   }
   return managed;
-}
-
-backend::Program& load(Image& image) {
-  if (!image.loaded) image.loaded = simulation().support().load_sharing(link(image), managed_variables_of(image));
-  return *image.loaded;
 }
 
 const Allocation& allocation_of(VariableEntry& entry) {
@@ -102,23 +75,34 @@ void load_managed_variables() {
 
 }  // namespace
 
+const Signature& signature_of(const void* kernel) {
+  const KernelEntry& entry = entry_of(kernel);
+  const auto& signatures = load(*entry.image).interface().kernels;
+  const auto found = std::ranges::find(signatures, entry.symbol, &Signature::symbol);
+  if (found == signatures.end() && !entry.image->fat_binaries.empty())
+    throw std::runtime_error(
+        fmt::format("kernel {} has no PTX; build its file with PTX, as nvcc's -arch=sm_90 does", entry.symbol));
+  if (found == signatures.end())
+    refuse(cudaErrorInvalidDeviceFunction, "the device's code has no kernel {}", entry.symbol);
+  return *found;
+}
+
+bool has_own_stub(const void* kernel) {
+  const auto known = lasting<Registry>().kernels.find(kernel);
+  return known != lasting<Registry>().kernels.end() && !known->second.image->objects.empty();
+}
+
 Function& function_of(const void* kernel) {
-  auto& kernels = lasting<Registry>().kernels;
-  const auto known = kernels.find(kernel);
-  require(known != kernels.end(), "the pointer is no kernel's",
-          kernel == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+  auto& [image, symbol, function] = entry_of(kernel);
   load_managed_variables();
-  auto& [image, symbol, function] = known->second;
   if (function) return *function;
-  backend::Program& program = load(*image);
-  const auto& signatures = program.interface().kernels;
-  const auto found = std::ranges::find(signatures, symbol, &Signature::symbol);
-  if (found == signatures.end()) refuse(cudaErrorInvalidDeviceFunction, "the device's code has no kernel {}", symbol);
-  const auto code = program.kernel(*found);
+  const Signature& signature = signature_of(kernel);
+  const auto code = load(*image).kernel(signature);
   const std::size_t room =
       limits().local_memory_bytes - std::min(limits().local_memory_bytes, code->static_local_bytes());
-  function = std::make_unique<Function>(
-      Function{{simulation().state(), code, *found, Language::cuda}, room, architecture_of(image->objects.front())});
+  function = std::make_unique<Function>(Function{{simulation().state(), code, signature, Language::cuda},
+                                                 room,
+                                                 image->objects.empty() ? 0 : architecture_of(image->objects.front())});
   return *function;
 }
 
@@ -166,37 +150,102 @@ void unload_modules() {
   all.has_unloaded_managed = true;
 }
 
-}  // namespace simgpu::cudart
-
-using namespace simgpu::cudart;
-
-// Clang's code calls these.
-extern "C" {
-
-SIMGPU_API void** __cudaRegisterFatBinary(void* wrapper) { return register_code(wrapper, wrapper); }
-
-SIMGPU_API void __simgpu_register_relocatable(void (*register_names)(void**), void* wrapper, void* /*id*/,
-                                              void (* /*callback*/)(void*)) {
-  register_names(register_code(library_of(wrapper), wrapper));
+Module compile_ptx(const std::string& text) {
+  return compiler::compile(make_ptx_source(text, {.name = fmt::format("module-{:.6}.ptx", digest(text))}));
 }
 
-SIMGPU_API void __cudaRegisterFatBinaryEnd(void** /*image*/) {}
-
-/// `simgpu cc` links libraries so that they are never unloaded, and a static destructor may still launch.
-SIMGPU_API void __cudaUnregisterFatBinary(void** /*image*/) {}
-
-SIMGPU_API int __cudaRegisterFunction(void** image, const void* kernel, const char* symbol) {
-  const std::scoped_lock lock(runtime_lock());
-  lasting<Registry>().kernels.try_emplace(kernel, KernelEntry{reinterpret_cast<Image*>(image), symbol});
-  return 0;
-}
-
-SIMGPU_API void __cudaRegisterVar(void** image, const void* variable, const char* symbol, const char* /*name*/,
-                                  int /*is_extern*/, std::size_t size, int /*is_constant*/, int is_managed) {
-  const std::scoped_lock lock(runtime_lock());
+const void* load_module(Module module) {
   auto& all = lasting<Registry>();
-  all.variables.try_emplace(number_of(variable),
-                            VariableEntry{reinterpret_cast<Image*>(image), symbol, size, is_managed != 0});
-  all.has_unloaded_managed |= is_managed != 0;
+  const auto* handle = std::bit_cast<const void*>(all.handles.add(true));
+  Image& image = all.images[handle];
+  for (const Signature& kernel : module.interface.kernels)
+    add_kernel(image, std::bit_cast<const void*>(all.handles.add(true)), kernel.symbol);
+  for (const DeviceVariable& variable : module.interface.variables) {
+    if (variable.is_managed) {
+      add_managed_variable(image, variable.symbol, variable.size);
+    } else {
+      add_variable(image, all.handles.add(true), variable.symbol, variable.size, false);
+    }
+  }
+  image.given = std::move(module);
+  return handle;
 }
+
+void unload_module(const void* module) {
+  auto& handles = lasting<Registry>().handles;
+  const Image& image = image_in(module);
+  for (const auto& [symbol, key] : image.kernels) handles.erase(number_of(key));
+  for (const auto& [symbol, key] : image.variables) {
+    if (handles.find(key) != nullptr) handles.erase(key);
+  }
+  remove_image(module);
+  handles.erase(number_of(module));
 }
+
+const void* module_of(const void* kernel) {
+  const Image* own = entry_of(kernel).image;
+  return std::ranges::find_if(lasting<Registry>().images, [&](const auto& each) { return &each.second == own; })->first;
+}
+
+std::vector<const void*> kernels_in(const void* module) {
+  std::vector<const void*> all;
+  for (const auto& [symbol, key] : image_in(module).kernels) all.push_back(key);
+  return all;
+}
+
+const void* kernel_in(const void* module, const char* symbol) {
+  const auto& kernels = image_in(module).kernels;
+  const auto found = kernels.find(&out(symbol));
+  if (found == kernels.end()) refuse(cudaErrorSymbolNotFound, "the module has no kernel {}", symbol);
+  return found->second;
+}
+
+const Allocation& variable_in(const void* module, const char* symbol) {
+  const auto& variables = image_in(module).variables;
+  const auto found = variables.find(&out(symbol));
+  if (found == variables.end()) refuse(cudaErrorSymbolNotFound, "the module has no variable {}", symbol);
+  return variable_of(std::bit_cast<const void*>(found->second));
+}
+
+void add_kernel(Image& image, const void* key, const std::string& symbol) {
+  if (lasting<Registry>().kernels.try_emplace(key, KernelEntry{&image, symbol}).second) image.kernels[symbol] = key;
+}
+
+void add_variable(Image& image, std::uintptr_t key, const std::string& symbol, std::size_t size, bool is_managed) {
+  auto& all = lasting<Registry>();
+  if (all.variables.try_emplace(key, VariableEntry{&image, symbol, size, is_managed}).second)
+    image.variables[symbol] = key;
+  all.has_unloaded_managed |= is_managed;
+}
+
+void* add_managed_variable(Image& image, const std::string& symbol, std::size_t size) {
+  if (!image.variables.contains(symbol))
+    add_variable(image, number_of(image.pages.emplace_back(sim::allocate_for_mappings(size)).get()), symbol, size,
+                 true);
+  return std::bit_cast<void*>(image.variables.at(symbol));
+}
+
+backend::Program& load(Image& image) {
+  if (!image.loaded) image.loaded = simulation().support().load_sharing(link(image), managed_variables_of(image));
+  return *image.loaded;
+}
+
+void remove_image(const void* key) {
+  auto& all = lasting<Registry>();
+  const Image& image = all.images.at(key);
+  if (image.loaded && !image.pages.empty()) simulation().absorb([] { simulation().state()->backend->wait(); });
+  std::erase_if(all.kernels, [&](const auto& each) { return each.second.image == &image; });
+  for (const auto& [symbol, variable] : image.variables) {
+    const std::uintptr_t address = all.variables.extract(variable).mapped().address;
+    if (address != 0) free_allocation(*allocation_near(address));
+  }
+  all.images.erase(key);
+}
+
+const void* library_of(const void* address) {
+  Dl_info library{};
+  ::dladdr(address, &library);
+  return library.dli_fbase;
+}
+
+}  // namespace simgpu::cudart

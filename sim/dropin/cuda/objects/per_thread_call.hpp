@@ -12,4 +12,16 @@ struct PerThreadCall {
   static inline thread_local bool is_under_way = false;
 };
 
+/// The function, as such code calls it.
+template <auto function>
+struct PerThread;
+
+template <class Result, class... Args, Result (*function)(Args...)>
+struct PerThread<function> {
+  static Result call(Args... args) {
+    const PerThreadCall scope;
+    return function(args...);
+  }
+};
+
 }  // namespace simgpu::cudart

@@ -67,6 +67,8 @@ void run_callback(const std::function<void()>& callback) {
   runs_callback = false;
 }
 
+bool is_exiting() { return stage >= Stage::exiting || (stage != Stage::unused && !is_first_user()); }
+
 bool is_in_callback() { return runs_callback; }
 
 }  // namespace simgpu::cudart

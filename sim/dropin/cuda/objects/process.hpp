@@ -18,5 +18,7 @@ bool enter_runtime();
 /// Runs one of the program's callbacks, unless the program is exiting.
 void run_callback(const std::function<void()>& callback);
 bool is_in_callback();
+/// Also true in a child that `fork` has made, where the lock may be held for ever.
+bool is_exiting();
 
 }  // namespace simgpu::cudart

@@ -132,6 +132,10 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
   });
 }
 
+cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr /*attribute*/, int /*device*/, int /*peer*/) {
+  return api([] { refuse(cudaErrorInvalidDevice, "the device has no peer"); });
+}
+
 cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
   return api([&] {
     check_device(device);

@@ -83,6 +83,7 @@ constexpr std::array error_words{
     ErrorWords{NAMED(cudaErrorGraphExecUpdateFailure),
                "the graph update was not performed because it included changes which violated constraints specific to "
                "instantiated graph update"},
+    ErrorWords{NAMED(cudaErrorDeviceUninitialized), "invalid device context"},
     ErrorWords{NAMED(cudaErrorUnknown), "unknown error"},
 };
 #undef NAMED

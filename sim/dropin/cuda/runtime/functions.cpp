@@ -34,6 +34,17 @@ std::size_t resident_blocks(const Function& function, std::size_t threads, std::
 
 using namespace simgpu::cudart;
 
+cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  return api([&] {
+    signature_of(kernel);
+    out(handle) = std::bit_cast<cudaKernel_t>(kernel);
+  });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
+  return cudaGetKernel(std::bit_cast<cudaKernel_t*>(function), kernel);
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return api([&] {
     cudaFuncAttributes& is = out(attributes);

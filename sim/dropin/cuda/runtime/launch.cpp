@@ -1,6 +1,7 @@
 #include "compiler/clang/inputs.hpp"
 #include "core/geometry.hpp"
 #include "dropin/cuda/objects/modules.hpp"
+#include "dropin/cuda/objects/per_thread_call.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 #include "dropin/cuda/runtime/device.hpp"
 #include "dropin/cuda/runtime/operations.hpp"
@@ -15,6 +16,7 @@ struct Configuration {
   backend::CallSite where{};
   bool is_cooperative = false;
   std::array<std::size_t, 3> cluster{};  ///< Zeros if none is given.
+  bool has_null_stream = false;
 };
 
 void settle_clusters(const Function& function, const Configuration& how, backend::Geometry& geometry) {
@@ -33,7 +35,7 @@ void settle_clusters(const Function& function, const Configuration& how, backend
 /// after the thread's own have run.
 constinit thread_local std::array<Configuration, 16> configurations{};
 thread_local std::size_t configuration_count = 0;
-thread_local backend::CallSite next_site;
+constinit thread_local std::optional<Configuration> last_popped{};
 
 /// A launch that has been found lawful, with its own copy of the arguments.
 class Prepared : public cudaKernelNodeParams {
@@ -107,7 +109,8 @@ void Prepared::issue(cudaStream_t stream) try {
   // The launch keeps this alive, as it does any memory whose address it may have.
   std::shared_ptr<backend::Memory> arrivals;
   if (is_cooperative_) {
-    backend::MemoryRequest request{.bytes = sizeof(unsigned), .label = "the grid's barrier", .is_attachment = true};
+    // Our headers count arrivals in its first word, and NVIDIA's in its second.
+    backend::MemoryRequest request{.bytes = 2 * sizeof(unsigned), .label = "the grid's barrier", .is_attachment = true};
     arrivals = simulation().allocate(request);
     queue.fill({arrivals}, std::array{std::byte{}}, {request.bytes});
     geometry_.grid_barrier = arrivals->address();
@@ -148,8 +151,8 @@ using namespace simgpu::cudart;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream, const char* file,
                                      unsigned line) {
-  configurations.at(configuration_count++ % configurations.size()) = {
-      grid, block, shared, meaning_of(stream), {file, line}};
+  configurations.at(configuration_count++ % configurations.size()) = {grid,         block, shared, meaning_of(stream),
+                                                                      {file, line}, false, {},     stream == nullptr};
   return 0;
 }
 
@@ -157,25 +160,52 @@ extern "C" SIMGPU_API int __cudaPopCallConfiguration(dim3* grid, dim3* block, si
   // A kernel that is called like a function, through a pointer, gets no blocks.
   const Configuration how = configuration_count != 0 ? configurations.at(--configuration_count % configurations.size())
                                                      : Configuration{0, 0, 0, nullptr, {}};
-  std::tie(*grid, *block, *shared, *stream, next_site) =
-      std::tie(how.grid, how.block, how.shared, how.stream, how.where);
+  std::tie(*grid, *block, *shared, *stream) = std::tie(how.grid, how.block, how.shared, how.stream);
+  last_popped = how;
   return 0;
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
                              cudaStream_t stream) {
-  const Configuration how{grid, block, shared, stream, std::exchange(next_site, {})};
+  const auto chevrons = std::exchange(last_popped, std::nullopt);
   return api([&] {
+    Configuration how{grid, block, shared, stream};
+    // nvcc passes no line, and only its call of this function tells what the null stream means.
+    if (chevrons && has_own_stub(kernel)) {
+      how.where = chevrons->where;
+    } else if (chevrons && chevrons->has_null_stream) {
+      how.stream = nullptr;
+    }
     try {
-      submit(stream, launching(kernel, how, arguments));
+      submit(how.stream, launching(kernel, how, arguments));
     } catch (const Failure& failure) {
-      if (how.where.line != 0) {
-        simulation().note(fmt::format("{}:{}: {}", how.where.file, how.where.line, failure.what()));
+      if (chevrons && (how.where.line != 0 || !has_own_stub(kernel))) {
+        simulation().note(how.where.line != 0 ? fmt::format("{}:{}: {}", how.where.file, how.where.line, failure.what())
+                                              : failure.what());
         note_refused_launch();
       }
       throw;
     }
   });
+}
+
+// nvcc 13 launches through these. It asks only once for a kernel's handle, which here is the pointer itself.
+extern "C" {
+
+SIMGPU_API cudaError_t __cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  *handle = std::bit_cast<cudaKernel_t>(kernel);
+  return cudaSuccess;
+}
+
+SIMGPU_API cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
+                                          cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared, stream);
+}
+
+SIMGPU_API cudaError_t __cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                               size_t shared, cudaStream_t stream) {
+  return PerThread<&__cudaLaunchKernel>::call(kernel, grid, block, arguments, shared, stream);
+}
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,

@@ -17,23 +17,6 @@
 
 #include "dropin/cuda/objects/per_thread_call.hpp"
 
-namespace simgpu::cudart {
-namespace {
-
-template <auto function>
-struct PerThread;
-
-template <class Result, class... Args, Result (*function)(Args...)>
-struct PerThread<function> {
-  static Result call(Args... args) {
-    const PerThreadCall scope;
-    return function(args...);
-  }
-};
-
-}  // namespace
-}  // namespace simgpu::cudart
-
 // The loader resolves each symbol to its wrapper, so no signature is written twice.
 #define SIMGPU_DEFINE(name, suffix)                                                                          \
   extern "C" decltype(&(name)) simgpu_resolve_##name() { return &simgpu::cudart::PerThread<&(name)>::call; } \

@@ -139,6 +139,11 @@ int attribute_of(const cudaDeviceProp& is, cudaDeviceAttr attribute) {
     case cudaDevAttrHostRegisterReadOnlySupported: return is.hostRegisterReadOnlySupported;
     case cudaDevAttrMemoryPoolSupportedHandleTypes: return as_int(is.memoryPoolSupportedHandleTypes);
   }
+  constexpr int layered_width = 42, layers = 43, end_of_cuda_13 = 148;
+  const int number = attribute;
+  if (number == layered_width || number == layers) return is.maxTexture1DLayered[number - layered_width];
+  // The rest tell of features that the simulator does not have.
+  if (number > 0 && number < end_of_cuda_13) return 0;
   refuse(cudaErrorInvalidValue, "{} is no attribute that the simulator knows", static_cast<int>(attribute));
 }
 
