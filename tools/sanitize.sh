@@ -15,6 +15,7 @@ install_packages "${build_packages[@]}" "${test_packages[@]}"
 [[ -f $folder/build.ninja ]] ||
   CXX=g++ meson setup "$folder" -Dtests=enabled -Db_sanitize=$sanitizers -Doptimization=1 -Dunity=on -Dunity_size=30
 install_cccl "$folder"
+install_gpu_packages "$folder"
 ninja -C "$folder"
 
 # Programs that were built without the sanitizer load the library too. The harness puts the runtime first where it can.

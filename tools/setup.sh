@@ -7,7 +7,7 @@ build_packages=(g++ dpkg-dev meson ninja-build pkg-config python3 clang-19 llvm-
   libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers libeigen3-dev libzstd-dev liblz4-dev
   python3-pip)
 test_packages=(libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
-  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15)
+  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15 python3-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -48,6 +48,12 @@ configure() {
 # Puts NVIDIA's Thrust, CUB and libcu++ where the `simgpu cc` of a build folder looks for them.
 install_cccl() {
   [[ -d $1/cccl/nvidia ]] || /usr/bin/python3 -m pip install --quiet --target "$1/cccl" --requirement tools/cccl.txt
+}
+
+# Puts nvcc, Numba and Triton where the tests of a build folder look for them.
+install_gpu_packages() {
+  [[ -d $1/gpu_packages/triton ]] ||
+    /usr/bin/python3 -m pip install --quiet --no-compile --target "$1/gpu_packages" --requirement tools/gpu_packages.txt
 }
 
 # Runs `meson test` in a build folder, with any further arguments, and ends with the count.

@@ -23,16 +23,19 @@ constexpr std::array<std::string_view, 16> line_directives{
     "maxntid",         "reqntid",           "maxnreg", "minnctapersm", "maxnctapersm", "noreturn", "section",
     "explicitcluster", "reqnctapercluster"};
 
+/// It also drops the `.loc`s within inline PTX, by which LLVM counts the statement's own lines as the source's.
 std::string without_comments(std::string_view text) {
   std::string plain;
+  bool is_inline = false;
   text = without_byte_order_mark(text);
   while (!text.empty()) {
     const auto through = [&](std::string_view end, std::size_t from) {
       return std::min(text.find(end, from), text.size() - end.size()) + end.size();
     };
     std::size_t length = 1;
-    if (text.starts_with("//") || text.starts_with("/*")) {
-      length = text[1] == '/' ? std::min(text.find_first_of("\r\n"), text.size()) : through("*/", 2);
+    if (text.starts_with("// begin inline asm") || text.starts_with("// end inline asm")) is_inline = text[3] == 'b';
+    if (text.starts_with("//") || text.starts_with("/*") || (is_inline && text.starts_with(".loc\t"))) {
+      length = text[1] != '*' ? std::min(text.find_first_of("\r\n"), text.size()) : through("*/", 2);
       plain += ' ';
       plain.append(std::ranges::count(text.substr(0, length), '\n'), '\n');
     } else {

@@ -56,6 +56,7 @@ struct Site {
   MemoryScope scope = scope_device;
   std::uint32_t spaces = fences_local | fences_global;  ///< That it may reach or order.
   bool is_fence = false;
+  bool is_in_library = false;    ///< Whether none of the frames is the user's.
   std::uint32_t alignment = 1;   ///< What an access needs.
   std::uint32_t loop_depth = 0;  ///< For a loop, 1 if it is outermost. For a cycle that is no loop, 0.
   std::uint32_t operation = 0;   ///< The `SyncOperation` that a work-item waits for here.

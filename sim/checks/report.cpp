@@ -43,8 +43,8 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   placed.kind = kind;
   placed.where = frames.front();
   placed.callers.assign(frames.begin() + 1, frames.end());
-  // In a kernel that is all a library's, whose text is not kept, only the launch can be the user's.
-  if (placed.where.text.empty() && placed.where.line != 0 && common_.launched_at.line != 0) {
+  // In a kernel that is all a library's, only the launch can be the user's.
+  if (site(at.site).is_in_library && common_.launched_at.line != 0) {
     placed.where = common_.launched_at;
     placed.callers.assign(frames.begin(), frames.begin() + 1);
   }

@@ -23,6 +23,15 @@ const void* signal_return() {
   return reinterpret_cast<const void*>(action.sa_restorer);
 }
 
+/// The lines of Python's interpreter and of its modules in C are not the user's.
+bool is_pythons(const void* code) {
+  Dl_info info{};
+  const std::string_view path = ::dladdr(code, &info) != 0 ? info.dli_fname : "";
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return name.starts_with("libpython") || name.starts_with("python") ||
+         path.find("-packages/") != std::string_view::npos || path.find("/lib-dynload/") != std::string_view::npos;
+}
+
 }  // namespace
 
 Author author_of(const void* code) {
@@ -58,7 +67,8 @@ std::vector<SourceLocation> StackTrace::lines() const {
     // A call is just before the address that it returns to. What a signal interrupted is at its own.
     const auto* code = static_cast<const char*>(address) - (is_interrupted ? 0 : 1);
     is_interrupted = address == signal_return();
-    if (author_of(code) == Author::user) std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
+    if (author_of(code) == Author::user && !is_pythons(code))
+      std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
   }
   return all;
 }

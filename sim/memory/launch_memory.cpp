@@ -92,6 +92,7 @@ Target LaunchMemory::passed_as(std::size_t parameter) const {
   const Parameter& declared = job_.signature.parameters[parameter];
   Target target = job_.buffers[parameter]->target();
   target.parameter = declared.name;
+  if (declared.kind == Parameter::Kind::untyped) return target;
   target.element = declared.viewer.rank != 0 ? &declared.viewer.element : &declared.type;
   return target;
 }

@@ -46,6 +46,10 @@ std::string Unit::line_of(const std::string& file, unsigned line) const {
   return std::string(without_line_end(lines[line - 1]).substr(0, longest));
 }
 
+bool Unit::is_in_library(const SourceLocation& frame) const {
+  return compiler::is_library_header(frame.file) && !program.files.contains(frame.file);
+}
+
 std::vector<SourceLocation> Unit::frames_of(const llvm::Instruction& instruction) const {
   std::vector<SourceLocation> frames;
   for (const llvm::DILocation* at = instruction.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
@@ -53,17 +57,18 @@ std::vector<SourceLocation> Unit::frames_of(const llvm::Instruction& instruction
     frames.push_back({file, at->getLine(), at->getColumn(), at->getScope()->getSubprogram()->getName().str(),
                       line_of(file, at->getLine())});
   }
-  const auto in_library = [&](const SourceLocation& frame) {
-    return frame.line == 0 || (compiler::is_library_header(frame.file) && !program.files.contains(frame.file));
-  };
-  const auto own = std::ranges::find_if_not(frames, in_library);
+  const auto own = std::ranges::find_if(
+      frames, [&](const SourceLocation& frame) { return frame.line != 0 && !is_in_library(frame); });
   if (own != frames.end()) frames.erase(frames.begin(), own);
   if (frames.empty()) frames.push_back({.function = signature.name});
   return frames;
 }
 
 SiteId Unit::add_site(const llvm::Instruction& at, Site details) {
-  if (!speculates()) details.frames = frames_of(at);
+  if (!speculates()) {
+    details.frames = frames_of(at);
+    details.is_in_library = is_in_library(details.frames.front());
+  }
   image.sites.push_back(std::move(details));
   return static_cast<SiteId>(image.sites.size() - 1);
 }

@@ -65,6 +65,7 @@ class Unit {
   KernelImage image;
 
  private:
+  [[nodiscard]] bool is_in_library(const SourceLocation& frame) const;
   [[nodiscard]] std::string line_of(const std::string& file, unsigned line) const;
 
   std::vector<Variable> declared_;

@@ -85,7 +85,10 @@ void stop_compilers_at_ptx(const Workspace& workspace, const fs::path& folder) {
   const fs::path caches = cache::private_folder().value_or(workspace.path("caches"));
   for (const char* name : {"TRITON_CACHE_DIR", "PYCUDA_CACHE_DIR", "NUMBA_CACHE_DIR"}) {
     const auto own = environment(name);
-    set(name, own ? fs::path(*own) / "simgpu" : caches / "python" / name);
+    const fs::path own_folder = own ? fs::path(*own) / "simgpu" : caches / "python" / name;
+    std::error_code unwritable;  // whoever needs it says so
+    if (!own || fs::exists(*own)) fs::create_directories(own_folder, unwritable);
+    set(name, own_folder);
   }
 }
 

@@ -25,6 +25,7 @@ typedef enum curandOrdering {
 typedef struct curandGenerator_st* curandGenerator_t;
 
 __SIMGPU_BEGIN_C
+curandStatus_t curandGetVersion(int* version);
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type);
 curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t type);
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator);

@@ -95,7 +95,9 @@ void relax(llvm::Instruction* instruction, bool may_fuse) {
   if (llvm::isa<llvm::AllocaInst>(instruction)) return;
   // A loop's note has its line, and by now only the arguments are marked invariant.
   instruction->dropUnknownNonDebugMetadata({llvm::LLVMContext::MD_loop, llvm::LLVMContext::MD_invariant_load,
-                                            instruction->getContext().getMDKindID(compiler::read_only_note)});
+                                            instruction->getContext().getMDKindID(compiler::read_only_note),
+                                            instruction->getContext().getMDKindID(compiler::moves_note),
+                                            instruction->getContext().getMDKindID(compiler::copies_note)});
   auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
   if (call == nullptr) return;
   call->setCallingConv(llvm::CallingConv::C);

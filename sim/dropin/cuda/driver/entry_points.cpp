@@ -123,6 +123,12 @@ constexpr auto usual_forms = std::to_array<EntryPoint>({
 #undef __SIMGPU_STREAM_FUNCTION
 });
 
+constexpr auto absent_symbols = std::to_array<std::string_view>({
+#define X(name) #name,
+#include "dropin/cuda/driver/absent.def"
+#undef X
+});
+
 void* own_symbol(const char* symbol) {
   static void* const library = [] {
     Dl_info own{};
@@ -139,7 +145,9 @@ void* find_entry_point(const char* name, int version, bool is_per_thread) {
         return own_symbol(is_per_thread && form.per_thread_symbol != nullptr ? form.per_thread_symbol : form.symbol);
     }
   }
-  return nullptr;
+  const auto* absent = std::ranges::find(absent_symbols, name,
+                                         [](std::string_view symbol) { return symbol.substr(0, symbol.find('_')); });
+  return absent != absent_symbols.end() ? own_symbol(absent->data()) : nullptr;
 }
 
 }  // namespace

@@ -113,6 +113,12 @@ void generate(curandGenerator_t handle, T* target, std::size_t count, std::size_
 
 using namespace simgpu::cudart;
 
+curandStatus_t curandGetVersion(int* version) {
+  constexpr int of_cuda_13 = 10400;
+  if (version != nullptr) *version = of_cuda_13;
+  return version != nullptr ? CURAND_STATUS_SUCCESS : CURAND_STATUS_OUT_OF_RANGE;
+}
+
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
   return rng::call([&] { out(generator) = rng::make(type, false); });
 }

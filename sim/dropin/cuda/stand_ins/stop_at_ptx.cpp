@@ -98,7 +98,9 @@ SIMGPU_INTERPOSE nvrtcCompileProgram(void* program, int count, const char* const
     std::snprintf(architecture, sizeof architecture, "-arch=compute_%s", number + std::strlen("=sm_"));
     options.words()[i] = architecture;
   }
-  if (!has_option(given, count, {"G", "device-debug", "lineinfo", "generate-line-info"})) options.add("-lineinfo");
+  // nvJitLink cannot join LTO IR that has NVRTC's lines to Numba's.
+  if (!has_option(given, count, {"G", "device-debug", "lineinfo", "generate-line-info", "dlto", "dlink-time-opt"}))
+    options.add("-lineinfo");
   return call_own("nvrtcCompileProgram", program, options.count(), options.words());
 }
 
