@@ -1,10 +1,11 @@
 // What the command parses.
 #include "../tools/command/cc/flags.hpp"
 #include "../tools/command/npy.hpp"
+#include "../tools/command/sim_file.hpp"
 #include "../tools/command/usage_error.hpp"
 #include "../tools/command/words.hpp"
+#include "compiler/opencl_options.hpp"
 #include "core/source.hpp"
-#include "dropin/opencl/options.hpp"
 #include "module/workspace.hpp"
 #include "target.hpp"
 
@@ -25,6 +26,20 @@ void npy(std::string_view bytes) {
   SIMGPU_REQUIRE(again.shape == array.shape && again.bytes == array.bytes && again.type.kind == array.type.kind);
 }
 
+void sim_file(std::string_view bytes) {
+  constexpr std::size_t largest_buffer = 4096;
+  const auto parameter = [](Parameter::Kind kind, ElementType type) {
+    return Parameter{.name = "p", .kind = kind, .type = {.name = "T", .size = type.size, .scalar = type}};
+  };
+  Signature signature;
+  signature.parameters = {parameter(Parameter::Kind::global_pointer, {.kind = ElementType::Kind::floating, .size = 4}),
+                          parameter(Parameter::Kind::constant_pointer, {.size = 12}),
+                          parameter(Parameter::Kind::local_pointer, {.size = 1}),
+                          parameter(Parameter::Kind::value, {.kind = ElementType::Kind::signed_integer, .size = 8})};
+  may_refuse<UsageError>(
+      [&] { SIMGPU_REQUIRE(command::SimFile(file_with(bytes)).arguments(signature, largest_buffer).size() == 4); });
+}
+
 /// Each line is a word.
 void words(std::string_view bytes) {
   constexpr std::size_t largest_buffer = 4096;
@@ -38,8 +53,8 @@ void words(std::string_view bytes) {
     may_refuse<UsageError>([&] { command::parse_range("--global", word); });
   }
   may_refuse<UsageError>([&] { static_cast<void>(command::parse_cc_flags(lines).architecture()); });
-  may_refuse<Error>([&] { make_source(Language::opencl, "", icd::parse_compiler_options(bytes).build); });
-  may_refuse<Error>([&] { icd::parse_linker_options(bytes); });
+  may_refuse<Error>([&] { make_source(Language::opencl, "", compiler::parse_compiler_options(bytes).build); });
+  may_refuse<Error>([&] { compiler::parse_linker_options(bytes); });
 }
 
 }  // namespace simgpu::fuzz

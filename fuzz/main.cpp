@@ -21,9 +21,15 @@ std::filesystem::path file_with(std::string_view bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace fuzz = simgpu::fuzz;
   static const auto target = std::map<std::string, void (*)(std::string_view)>{
-      {"npy", fuzz::npy},         {"words", fuzz::words},
-      {"profile", fuzz::profile}, {"suppressions", fuzz::suppressions},
-      {"module", fuzz::module},   {"cache", fuzz::cache},
+      {"npy", fuzz::npy},
+      {"words", fuzz::words},
+      {"profile", fuzz::profile},
+      {"suppressions", fuzz::suppressions},
+      {"module", fuzz::module},
+      {"cache", fuzz::cache},
+      {"sim_file", fuzz::sim_file},
+      {"ptx", fuzz::whole_ptx},
+      {"fat_binary", fuzz::fat_binary},
       {"api", fuzz::api}}.at(simgpu::environment("SIMGPU_FUZZ").value_or(""));
   target({reinterpret_cast<const char*>(data), size});
   return 0;

@@ -1,13 +1,13 @@
 fuzz_code = {
   'include_directories': private_includes + include_directories('../tests'),
-  'dependencies': [fmt_dep, json_dep, llvm_dep, dependency('threads'), dependency('dl')],
+  'dependencies': [fmt_dep, json_dep, llvm_dep, dependency('threads'), dependency('dl'), dependency('libzstd'), dependency('liblz4')],
   'override_options': own_options,
 }
 # The private functions are hidden in the library, so the targets take its parts.
 fuzzer = executable('fuzzer',
-  files('api.cpp', 'command.cpp', 'main.cpp', 'settings.cpp', 'stored.cpp'),
+  files('api.cpp', 'command.cpp', 'device_code.cpp', 'main.cpp', 'settings.cpp', 'stored.cpp'),
   files('../sim/dropin/cuda/objects/fat_binary.cpp'),
-  files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/write_output.cpp', '../tools/command/words.cpp'),
+  files('../tools/command/cc/flags.cpp', '../tools/command/npy.cpp', '../tools/command/sim_file.cpp', '../tools/command/write_output.cpp', '../tools/command/words.cpp'),
   fingerprint,
   cpp_args: fuzz_args,
   link_args: '-fsanitize=fuzzer,address,undefined',

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import shutil
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,31 @@ PROFILE = {
     **dict.fromkeys(("base_alignment", "max_allocation_bytes"), 256),
     **{f"{space}_memory_bytes": 4096 for space in ("global", "constant", "local", "shared", "private")},
 }
+PTX = b""".version 8.0
+.target sm_80
+.address_size 64
+.file 1 "k.cu"
+.const .align 4 .u32 table[2] = {1, 2};
+.func (.param .b32 out) twice(.param .b32 in) { .reg .b32 %r; ld.param.b32 %r, [in]; st.param.b32 [out], %r; ret; }
+.visible .entry k(.param .u64 cells) .maxntid 32, 1, 1 {
+  .shared .align 4 .b8 tile[16];
+  .reg .pred %p; .reg .b32 %r<3>; .reg .b64 %rd<2>; .reg .f32 %f<2>;
+  .loc 1 2 3
+  ld.param.u64 %rd0, [cells];
+again:
+  ld.global.v2.f32 {%f0, %f1}, [%rd0+8];
+  fma.rn.f32 %f0, %f0, %f1, 0f3F800000;
+  atom.shared.add.u32 %r1, [tile+4], 1;
+  shfl.sync.bfly.b32 %r2|%p, %r1, 1, 31, -1;
+  { .param .b32 a; .param .b32 b; st.param.b32 [a], %r2; call (b), twice, (a); ld.param.b32 %r0, [b]; }
+  @!%p bra again;
+  ret;
+}"""
+
+
+def as_fat_binary(payload: bytes, flags: int) -> bytes:
+    entry = struct.pack("<HHIQII4xI8xQ8xQ", 1, 1, 64, len(payload), len(payload), 0, 90, flags, 8) + payload
+    return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(entry)) + entry
 
 
 def as_npy(array: np.ndarray, version: int) -> bytes:  # type: ignore[type-arg]
@@ -48,12 +74,20 @@ def first_inputs(target: str, cache: Path) -> list[bytes]:
         "suppressions": [b"all,-race", b"# a\r\nkind=data-race,kernel=ns::sum<*, 2>,file=*.cu,line=12;line=3"],
         "module": stored + [each.partition(b"\n")[2][32:] for each in stored],
         "cache": [path.read_bytes()[32:] for path in sorted(cache.glob("*/*"))] + [b'{"kind":1,"text":"a"}\n'],
+        "sim_file": [b". k 4 1 1 2 1 1 # a\n<size=8 range=1:1:2 dump>\n<size=2 uchar hex> a 1\n<size=4>\n<size=8> -1"],
+        "ptx": [PTX],
+        "fat_binary": [
+            as_fat_binary(b".version", 0),
+            as_fat_binary(b"\x80.version", 0x2000),
+            as_fat_binary(b"\x28\xb5\x2f\xfd\x20\x08\x41\0\0.version", 0x8000),
+        ],
         "api": [bytes(range(start, 250, 3)) for start in range(3)],
     }[target]
 
 
 def main() -> int:
-    targets = ["npy", "words", "profile", "suppressions", "module", "cache", "api", "kernels"]
+    targets = ["npy", "words", "sim_file", "profile", "suppressions"]
+    targets += ["ptx", "fat_binary", "module", "cache", "api", "kernels"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", nargs="+", choices=targets, default=targets)

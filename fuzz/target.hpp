@@ -14,6 +14,9 @@ void profile(std::string_view bytes);
 void suppressions(std::string_view bytes);
 void module(std::string_view bytes);
 void cache(std::string_view bytes);
+void sim_file(std::string_view bytes);
+void whole_ptx(std::string_view bytes);
+void fat_binary(std::string_view bytes);
 void api(std::string_view bytes);
 
 /// A file with those bytes, until the next call.

@@ -158,12 +158,12 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'packaging', 'refusals', 'run', 'terminal', 'toolkit', 'verdict']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'ptx', 'python_kernels', 'refusals', 'run', 'terminal', 'toolkit', 'verdict']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
     depends: [simgpu_command, mocks, boost_compute, cloth],
-    priority: name in ['adoption', 'cases', 'clients', 'cuda_programs', 'packaging'] ? 1 : 0,  # they take longest
+    priority: name in ['adoption', 'cases', 'clients', 'cuda_programs', 'packaging', 'ptx'] ? 1 : 0,  # they take longest
     timeout: 1500,
   )
 endforeach
@@ -173,6 +173,8 @@ foreach name, words : {
   'unchecked_speed': [files('benchmarks/compare_speed.py'), 'unchecked'],
   'threads_speed': [files('benchmarks/compare_speed.py'), 'threads'],
   'sanitizer_speed': [files('benchmarks/compare_speed.py'), 'sanitizer'],
+  'ptx_speed': [files('benchmarks/compare_speed.py'), 'ptx'],
+  'image_speed': [files('benchmarks/image_speed.py')],
   'gpu_speed': [files('benchmarks/compare_speed.py'), 'gpu'],
   'algorithm_speed': files('benchmarks/with_peer.py', 'benchmarks/algorithm_speed.cu'),
   'beside_boost_compute': files('benchmarks/with_peer.py', 'benchmarks/beside_boost_compute.cpp'),

@@ -41,9 +41,12 @@ std::shared_ptr<BufferState> allocate(const BufferState& model, const Axes& capa
   }
   const std::scoped_lock lock(device.allocating);
   if (id == 0) id = device.last_buffer_id + 1;
-  auto memory =
-      device.backend->allocate({id, bytes, model.label, model.flags, static_cast<std::byte*>(const_cast<void*>(host)),
-                                is_attachment(model.device)});
+  auto memory = device.backend->allocate({.id = id,
+                                          .bytes = bytes,
+                                          .label = model.label,
+                                          .flags = model.flags,
+                                          .host = static_cast<std::byte*>(const_cast<void*>(host)),
+                                          .is_attachment = is_attachment(model.device)});
   device.last_buffer_id = std::max(device.last_buffer_id, id);
   // NOLINTNEXTLINE(modernize-make-shared): it is an aggregate
   return std::shared_ptr<BufferState>(new BufferState{model.device, std::move(memory), model.type, model.rank, capacity,

@@ -219,6 +219,8 @@ class SimulatedDevice : public LowLevel {
     Memory::of(place).write(place, source, pitches, box);
   }
 
+  void revive(backend::Memory& memory) override { Memory::of(memory).revive(); }
+
   [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
                                                   const backend::HostPlace& host, bool writes) override {
     const std::scoped_lock lock(machine_.mutex);

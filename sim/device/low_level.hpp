@@ -19,6 +19,8 @@ struct LowLevel : backend::Simulator, backend::RuntimeSupport {
   /// Writes new memory at once, outside every queue.
   virtual void initialize(const backend::Place& place, const std::byte* source, backend::Pitches pitches,
                           const backend::Box& box) = 0;
+  /// Takes back `release`.
+  virtual void revive(backend::Memory& memory) = 0;
   /// Queues work that the host does for the device, and that counts as a launch. `name` is such as "cublasSgemm".
   virtual void compute(backend::Queue& queue, const std::string& name,
                        std::function<void(backend::ComputeMemory&)> work) = 0;

@@ -77,6 +77,13 @@ void Memory::release() {
   ledger.note({Command::Kind::release, allocation_.buffer_id, allocation_.pages.size()});
 }
 
+void Memory::revive() {
+  const std::scoped_lock lock(machine_.mutex);
+  if (!std::exchange(allocation_.is_released, false)) return;
+  released_ = {};
+  machine_.ledger.bytes_in_use += counted_bytes_;
+}
+
 void Memory::set_size(std::size_t bytes) {
   const std::scoped_lock lock(machine_.mutex);
   machine_.addresses.resize(allocation_, bytes);

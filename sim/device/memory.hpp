@@ -27,6 +27,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   void discard(std::size_t offset, backend::Pitches pitches, const backend::Box& box) override;
   void expose(std::size_t offset, std::size_t bytes) override;
   void release() override;
+  void revive();
   [[nodiscard]] bool is_released() const override { return allocation_.is_released; }
 
   [[nodiscard]] Allocation& allocation() { return allocation_; }

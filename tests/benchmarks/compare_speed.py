@@ -4,6 +4,7 @@ checked:   all checks on, against Oclgrind with race detection, at each kernel's
 unchecked: --checks none, against the first OpenCL platform (PoCL), at its `run-large` size.
 threads:   the CUDA kernels with all checks on, on every core against one.
 sanitizer: the same on every core, against the sum of compute-sanitizer's four tools on the GPU.
+ptx:       nvcc's PTX of the CUDA kernels against their source, both with all checks on.
 gpu:       the CUDA backend, against the OpenCL backend on NVIDIA's driver, at its `run-gpu` size.
 """
 
@@ -19,6 +20,7 @@ from unittest import mock
 
 from harness import casefile
 from harness.command import Outcome, is_present, run_case, shortfall
+from harness.nvidia import as_ptx
 from harness.peer import run_peer
 
 CHECKED = ["--backend", "sim", "--repeat", "3", "--checks", "all"]
@@ -36,6 +38,10 @@ def pocl(case: casefile.Case) -> Outcome:
 def one_thread(case: casefile.Case) -> Outcome:
     with mock.patch.dict(os.environ, SIMGPU_THREADS="1"):
         return run_case(case, *CHECKED)
+
+
+def from_source(case: casefile.Case) -> Outcome:
+    return run_case(case, *CHECKED)
 
 
 def compute_sanitizer(case: casefile.Case) -> Outcome:
@@ -70,6 +76,7 @@ MODES = {
         "cuda_kernels", "run-large", one_thread, CHECKED, 1 + 0.6 * (len(os.sched_getaffinity(0)) - 1) ** 0.957
     ),
     "sanitizer": Mode("cuda_kernels", "run-large", compute_sanitizer, CHECKED, 2, 0.1),
+    "ptx": Mode("cuda_kernels", "run-large", from_source, CHECKED, 1 / 1.5),
     "gpu": Mode("kernels", "run-gpu", nvidia_opencl, ["--backend", "cuda", "--repeat", "9"], 1),
 }
 
@@ -87,7 +94,7 @@ def main() -> int:
     print(f"{'kernel':24}{'peer ms':>12}{'simgpu ms':>12}{'speed-up':>10}")
     for path in casefile.collect([Path(__file__).resolve().with_name(mode.kernels)]):
         case = casefile.load(path, mode.run)
-        theirs, ours = mode.peer(case), run_case(case, *mode.flags)
+        theirs, ours = mode.peer(case), run_case(as_ptx(case) if name == "ptx" else case, *mode.flags)
         for who, outcome in (("the peer", theirs), ("simgpu", ours)):
             if problem := shortfall(case, outcome):
                 print(f"{path.name}: {who}: {problem}")

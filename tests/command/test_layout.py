@@ -12,7 +12,16 @@ VALUES = [
     "support/*",
     *(
         f"core/{name}.hpp"
-        for name in ("box", "call_site", "finding_identity", "poison", "signature", "source", "wording")
+        for name in (
+            "box",
+            "call_site",
+            "finding_identity",
+            "opencl_features",
+            "poison",
+            "signature",
+            "source",
+            "wording",
+        )
     ),
 ]
 CORE = ["support/*", "core/*"]
@@ -23,7 +32,7 @@ MAY_USE = {
     "lib/core/backends.cpp": [*CORE, "*/open.hpp"],
     "lib/ptx": [*VALUES, "ptx/*"],
     "lib/module": [*VALUES, "module/*"],
-    "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*", "abi/sync_operation.h"],
+    "lib/compiler": [*VALUES, "module/*", "ptx/*", "compiler/*", "abi/sync_operation.h", "abi/image_fields.h"],
     "lib/compiler/module_programs.cpp": [*CORE, "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
     "lib/algorithms/bad_indices.hpp": [*CORE],
@@ -31,7 +40,15 @@ MAY_USE = {
     "sim/abi": [*VALUES, "module/encoding.hpp", "abi/*", "memory/pages.hpp"],
     "sim/checks": [*VALUES, "abi/*", "checks/*", "host/stack_trace.hpp", "memory/pages.hpp"],
     "sim/host": [*VALUES, "checks/byte_ranges.hpp", "compiler/host_lines.hpp", "host/*"],
-    "sim/memory": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "memory/*", "runtime/job.hpp"],
+    "sim/memory": [
+        *VALUES,
+        "core/backend.hpp",
+        "abi/*",
+        "checks/*",
+        "memory/*",
+        "runtime/job.hpp",
+        "runtime/prepare_allocations.hpp",
+    ],
     "sim/runtime": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "host/own_work.hpp", "memory/*", "runtime/*"],
     "sim/passes": [*VALUES, "module/*", "compiler/*", "abi/*", "passes/*", "jit/build.hpp", "memory/pages.hpp"],
     "sim/jit": [
@@ -44,11 +61,19 @@ MAY_USE = {
         *("module/*", "compiler/compiler.hpp", "abi/*", "checks/*", "device/*", "jit/*", "memory/*", "runtime/*"),
         *("host/*", "report/*"),
     ],
-    "sim/queries": [*CORE, "queries/*"],
-    "sim/dropin": [*CORE, "module/*", "compiler/*", "report/*", "device/low_level.hpp", "host/*", "dropin/common/*"],
+    "sim/queries": [*CORE, "abi/mailbox.hpp", "compiler/spirv.hpp", "queries/*"],
+    "sim/dropin": [
+        *CORE,
+        *("module/*", "compiler/*", "report/*", "host/*", "dropin/common/*"),
+        *("abi/addresses.hpp", "abi/texel_format.hpp", "device/forbidden_bytes.hpp", "device/low_level.hpp"),
+    ],
     "backends/cuda": [*CORE, "module/*", "ptx/*", "compiler/compiler.hpp", "cuda/*"],
     "backends/opencl": [*CORE, "module/*", "compiler/compiler.hpp", "opencl/*"],
-    "tools/command": [*VALUES, "report/*", "module/workspace.hpp", "cc/cc.hpp", "cc/toolkit.hpp"],
+    "tools/command": [
+        *VALUES,
+        *("core/state.hpp", "compiler/opencl_options.hpp", "module/cache.hpp", "module/workspace.hpp"),
+        *("report/*", "cc/cc.hpp", "cc/toolkit.hpp"),
+    ],
     "tools/command/cc": [*VALUES, "module/*", "compiler/*", "jit/build.hpp", "../*"],
 }
 MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*", "queries/answers.hpp"]

@@ -13,7 +13,7 @@ from harness.shell import output
 FOLDER = ROOT / "tests" / "programs"
 NAMES = [*sorted(path.stem for path in FOLDER.glob("*.cu")), "library"]
 CC = [SIMGPU, "cc"]
-# What each command printed on a GPU. The random numbers are those that cuRAND's own code gave on a host.
+# What each command printed on a GPU.
 RECORDED = FOLDER / "printed"
 CRASHES = ["null", "far", "misaligned", "assert", "trap"]
 # Relative to a number, or to 1 if it is smaller. Any other program prints the same text everywhere.

@@ -41,7 +41,7 @@ class Judged:
 
 def load(path: Path) -> Judged:
     text = path.read_text()
-    said = dict(re.findall(r"^// (build|expect|seeds): (.*)$", text, re.MULTILINE))
+    said = dict(re.findall(r"^(?://|#) (build|expect|seeds): (.*)$", text, re.MULTILINE))
     return Judged(
         path=path,
         flags=shlex.split(said.get("build", "")),

@@ -31,16 +31,29 @@ BOOST_AUTO_TEST_CASE(no_entry_point_is_null) {
   BOOST_TEST(std::ranges::count(entries, 0U) == 0);
 }
 
-BOOST_AUTO_TEST_CASE(images_and_later_versions_are_absent) {
-  BOOST_TEST(info<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE);
-  cl_uint count = 1;
-  OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count));
-  BOOST_TEST(count == 0U);
-  BOOST_TEST(code_of(clCreateImage, context, 0, nullptr, nullptr, nullptr) == CL_INVALID_OPERATION);
-  BOOST_TEST(code_of(clCreateSampler, context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST) == CL_INVALID_OPERATION);
+BOOST_AUTO_TEST_CASE(pipes_queues_on_the_device_and_gl_are_absent) {
+  BOOST_TEST(info<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_PIPE_SUPPORT) == CL_FALSE);
+  BOOST_TEST(code_of(clCreatePipe, context, 0, 4, 4, nullptr) == CL_INVALID_OPERATION);
+  BOOST_TEST(info<cl_bitfield>(clGetDeviceInfo, device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES) == 0U);
+  const std::array<cl_queue_properties, 3> on_device{CL_QUEUE_PROPERTIES,
+                                                     CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  BOOST_TEST(code_of(clCreateCommandQueueWithProperties, context, device, on_device.data()) ==
+             CL_INVALID_QUEUE_PROPERTIES);
   BOOST_TEST(code_of(clCreateFromGLBuffer, context, 0, 1) == CL_INVALID_CONTEXT);
-  BOOST_TEST(code_of(clCreateCommandQueueWithProperties, context, device, nullptr) == CL_INVALID_OPERATION);
-  BOOST_TEST(clSVMAlloc(context, 0, 4, 0) == nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(each_misuse_of_an_image_or_a_sampler_has_its_code) {
+  const auto attempt = [&](cl_image_format format, std::size_t width) {
+    cl_image_desc shape{};
+    shape.image_type = CL_MEM_OBJECT_IMAGE1D;
+    shape.image_width = width;
+    return code_of(clCreateImage, context, 0, &format, &shape, nullptr);
+  };
+  OK(attempt({CL_RGBA, CL_FLOAT}, 4));
+  BOOST_TEST(attempt({CL_RGBA, CL_FLOAT}, 1 << 30) == CL_INVALID_IMAGE_SIZE);
+  BOOST_TEST(attempt({CL_RGB, CL_UNORM_SHORT_565}, 4) == CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  BOOST_TEST(attempt({0, CL_FLOAT}, 4) == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+  BOOST_TEST(code_of(clCreateSampler, context, CL_FALSE, 0, CL_FILTER_NEAREST) == CL_INVALID_VALUE);
 }
 
 BOOST_AUTO_TEST_CASE(an_object_lives_while_another_needs_it_and_is_then_refused) {

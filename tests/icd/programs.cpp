@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(options_reach_the_compiler) {
          kernel_of(source, buffer, R"( -D A -DB="2 * 3" -DTEXT=\"ab\" -cl-single-precision-constant -cl-mad-enable)"),
          1);
   BOOST_TEST(contents(buffer) == (Ints{7, 4, 3}));
-  for (const char* bad : {"-cl-nv-verbose", "-cl-std=CL2.0", "-D", "-D'A"})
+  for (const char* bad : {"-cl-nv-verbose", "-cl-std=CL2.1", "-D", "-D'A"})
     BOOST_TEST(clBuildProgram(program_of(doubling), 0, nullptr, bad, nullptr, nullptr) == CL_INVALID_BUILD_OPTIONS,
                bad);
 }
@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(each_misuse_of_a_launch_has_its_code) {
   BOOST_TEST(attempt({1, 1, 1}, {1, 1, 1}) == CL_OUT_OF_RESOURCES);
   OK(clSetKernelArg(kernel, 1, 4, nullptr));
   OK(attempt({1, 1, 1}, {1, 1, 1}));
-  BOOST_TEST(attempt({0, 1, 1}, {1, 1, 1}) == CL_INVALID_GLOBAL_WORK_SIZE);
+  OK(attempt({0, 1, 1}, {1, 1, 1}));
   BOOST_TEST(attempt({10, 1, 1}, {4, 1, 1}) == CL_INVALID_WORK_GROUP_SIZE);
   BOOST_TEST(attempt({1, 1, 128}, {1, 1, 128}) == CL_INVALID_WORK_ITEM_SIZE);
   BOOST_TEST(attempt({2, 1, 1}, {1, 1, 1}, SIZE_MAX) == CL_INVALID_GLOBAL_OFFSET);

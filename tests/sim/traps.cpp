@@ -127,7 +127,6 @@ BOOST_AUTO_TEST_CASE(a_grid_barrier_hangs_when_the_groups_are_not_all_resident) 
 
 BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
   const auto build = [&](const std::string& source) { return Program::cuda(device, source).kernel("k"); };
-  CHECK_FAILS(build("__global__ void k(void** p) {\n*p = malloc(4); }"), unsupported, "program.cu:2", "malloc");
   CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");
   CHECK_FAILS(build("__global__ void k() { asm(\"bra ELSEWHERE;\"); }"), unsupported, "ELSEWHERE");
   CHECK_FAILS(build("__global__ void k(int* p) { asm(\"mov.b32 %0, 1 / 0;\" : \"=r\"(*p)); }"), unsupported, "1 / 0");

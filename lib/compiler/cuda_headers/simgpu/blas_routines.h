@@ -87,7 +87,12 @@
     long stride_b, const T* beta, T* c, int ldc, long long stride_c, int count), (handle, ta, tb, m, n, k, alpha, \
     a, lda, stride_a, b, ldb, stride_b, beta, c, ldc, stride_c, count))
 
+#define __SIMGPU_LU(X, T, P) \
+  X(cublas##P##getrfBatched, , getrf, (cublasHandle_t handle, int n, T* const* a, int lda, int* pivots, int* info, \
+    int count), (handle, n, a, lda, pivots, info, count))
+
 #define __SIMGPU_BLAS_ROUTINES(X) \
+  __SIMGPU_LU(X, float, S) __SIMGPU_LU(X, double, D) __SIMGPU_LU(X, cuComplex, C) __SIMGPU_LU(X, cuDoubleComplex, Z) \
   __SIMGPU_BLAS(X, float, float, S, s, S, ) \
   __SIMGPU_BLAS(X, double, double, D, d, D, ) \
   __SIMGPU_BLAS(X, cuComplex, float, C, c, Sc, u) \

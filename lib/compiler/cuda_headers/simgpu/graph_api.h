@@ -16,7 +16,18 @@ __SIMGPU_ENUM(cudaGraphInstantiateFlags) {
   cudaGraphInstantiateFlagAutoFreeOnLaunch = 1, cudaGraphInstantiateFlagUseNodePriority = 8
 };
 __SIMGPU_ENUM(cudaStreamUpdateCaptureDependenciesFlags) { cudaStreamAddCaptureDependencies, cudaStreamSetCaptureDependencies };
+__SIMGPU_ENUM(cudaGraphMemAttributeType) {
+  cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrUsedMemHigh, cudaGraphMemAttrReservedMemCurrent,
+  cudaGraphMemAttrReservedMemHigh
+};
 // clang-format on
+
+__SIMGPU_STRUCT(cudaMemAllocNodeParams) {
+  cudaMemPoolProps poolProps;
+  const cudaMemAccessDesc* accessDescs;
+  size_t accessDescCount, bytesize;
+  void* dptr;
+};
 
 __SIMGPU_STRUCT(cudaKernelNodeParams) {
   void* func;
@@ -74,6 +85,10 @@ cudaError_t cudaGraphAddMemcpyNode1D(__SIMGPU_NEW_NODE, void* target, const void
 cudaError_t cudaGraphAddMemsetNode(__SIMGPU_NEW_NODE, const cudaMemsetParams* how);
 cudaError_t cudaGraphAddHostNode(__SIMGPU_NEW_NODE, const cudaHostNodeParams* how);
 cudaError_t cudaGraphAddEmptyNode(__SIMGPU_NEW_NODE);
+cudaError_t cudaGraphAddMemAllocNode(__SIMGPU_NEW_NODE, cudaMemAllocNodeParams* how);
+cudaError_t cudaGraphAddMemFreeNode(__SIMGPU_NEW_NODE, void* pointer);
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value);
+cudaError_t cudaDeviceGraphMemTrim(int device);
 cudaError_t cudaGraphAddChildGraphNode(__SIMGPU_NEW_NODE, cudaGraph_t child);
 cudaError_t cudaGraphAddEventRecordNode(__SIMGPU_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddEventWaitNode(__SIMGPU_NEW_NODE, cudaEvent_t event);

@@ -50,7 +50,7 @@ void set(CUdeviceptr target, std::size_t pitch, T value, std::size_t width, std:
   if (!stream && allocation_near(target)->is_on_host) pass_on(cudaStreamSynchronize(nullptr));
 }
 
-std::size_t element_bytes(CUarray array) {
+std::size_t texel_bytes(CUarray array) {
   cudaChannelFormatDesc format{};
   pass_on(cudaGetChannelDesc(&format, as<cudaArray_t>(array)));
   return static_cast<std::size_t>(format.x + format.y + format.z + format.w) / 8;
@@ -60,8 +60,14 @@ std::size_t element_bytes(CUarray array) {
 
 // The runtime counts in an array's elements where the driver counts bytes.
 cudaMemcpy3DParms copy_of(const CUDA_MEMCPY3D& how) {
-  cudaMemcpy3DParms own{nullptr, {how.srcXInBytes, how.srcY, how.srcZ}, {}, nullptr, {how.dstXInBytes, how.dstY, how.dstZ}, {},
-   {how.WidthInBytes, how.Height, how.Depth}, cudaMemcpyDefault};
+  cudaMemcpy3DParms own{nullptr,
+                        {how.srcXInBytes, how.srcY, how.srcZ},
+                        {},
+                        nullptr,
+                        {how.dstXInBytes, how.dstY, how.dstZ},
+                        {},
+                        {how.WidthInBytes, how.Height, how.Depth},
+                        cudaMemcpyDefault};
   const auto take_side = [&](CUmemorytype type, const void* host, CUdeviceptr device, CUarray array, std::size_t pitch,
                              std::size_t height, cudaPos& start, cudaPitchedPtr& memory) -> cudaArray_t {
     require(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED, "a type of memory is unknown");
@@ -71,7 +77,7 @@ cudaMemcpy3DParms copy_of(const CUDA_MEMCPY3D& how) {
                 height != 0 ? height : start.y + how.Height};
       return nullptr;
     }
-    const std::size_t bytes = element_bytes(array);
+    const std::size_t bytes = texel_bytes(array);
     require(start.x % bytes == 0 && how.WidthInBytes % bytes == 0, "the copy has a part of an array's element");
     start.x /= bytes;
     own.extent.width = how.WidthInBytes / bytes;

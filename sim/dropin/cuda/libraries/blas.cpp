@@ -6,6 +6,28 @@ namespace {
 using Shape = Term::Shape;
 using Wide = std::complex<double>;
 
+/// Gaussian elimination, as LAPACK's `getf2`. Eigen's own cannot do without swaps, and does not tell them.
+template <class T>
+double eliminate(Matrix<T>& cells, double* swapped_with) {
+  double first_zero = 0;
+  for (Eigen::Index k = 0, rest = cells.rows() - 1; rest >= 0; ++k, --rest) {
+    if (swapped_with != nullptr) {
+      Eigen::Index below = 0;
+      const auto column = cells.col(k).tail(rest + 1);
+      (column.real().cwiseAbs() + column.imag().cwiseAbs()).maxCoeff(&below);
+      cells.row(k).swap(cells.row(k + below));
+      swapped_with[k] = static_cast<double>(k + below + 1);
+    }
+    if (cells(k, k) == T{}) {
+      if (first_zero == 0) first_zero = static_cast<double>(k + 1);
+      continue;
+    }
+    cells.col(k).tail(rest) /= cells(k, k);
+    cells.bottomRightCorner(rest, rest).noalias() -= cells.col(k).tail(rest) * cells.row(k).tail(rest);
+  }
+  return first_zero;
+}
+
 class LocatedTerm {
  public:
   LocatedTerm(const Term& term, std::string_view verb) : term_(term), cells_(term.operand, verb) {
@@ -114,6 +136,33 @@ Wide reduced(Reduction reduction, const Matrix<Wide>& x, const Matrix<Wide>& y) 
 }
 
 }  // namespace
+
+void factorize(cudaStream_t stream, const Operand& first, const void* list, const Operand& pivots,
+               const Operand& info) {
+  compute_after_reading(stream, [=](cudaStream_t own) -> Work {
+    std::vector<const void*> starts(info.columns);
+    pass_on(cudaMemcpyAsync(static_cast<void*>(starts.data()), list, starts.size() * sizeof(void*),
+                            cudaMemcpyDeviceToHost, own));
+    std::vector<Located> matrices;
+    for (Operand each = first; const void* start : starts) {
+      each.start = start;
+      matrices.push_back(output(each));
+    }
+    const auto swaps = pivots.start != nullptr ? std::optional(output(pivots)) : std::nullopt;
+    return [=, zeros = output(info)](ComputeMemory& memory) {
+      Matrix<double> rows(first.rows, info.columns), places(1, info.columns);
+      for (Eigen::Index i = 0; i < info.columns; ++i) {
+        with_arithmetic(first.type, [&]<class T>(T /*zero*/) {
+          Matrix<T> cells = matrices[i].read<T>(memory);
+          places(0, i) = eliminate(cells, swaps ? rows.col(i).data() : nullptr);
+          matrices[i].write(memory, std::move(cells));
+        });
+      }
+      if (swaps) swaps->write(memory, rows);
+      zeros.write(memory, places);
+    };
+  });
+}
 
 void multiply(cudaStream_t stream, const std::function<std::vector<Product>(cudaStream_t)>& list) {
   compute_after_reading(stream, [list](cudaStream_t own) -> Work {

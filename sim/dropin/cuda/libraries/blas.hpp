@@ -34,6 +34,10 @@ void add(cudaStream_t stream, const Factor& alpha, const Term& a, const Factor& 
 void rotate(cudaStream_t stream, const Operand& x, const Operand& y,
             const std::optional<std::pair<Factor, Factor>>& by);
 
+/// Puts L and U in the place of each matrix that the `list` on the device names, and which has the shape of `first`.
+/// With null `pivots` no rows are swapped. `info` gets the place of each one's first pivot that is 0, counted from 1.
+void factorize(cudaStream_t stream, const Operand& first, const void* list, const Operand& pivots, const Operand& info);
+
 enum class Reduction : std::uint8_t { greatest, least, absolute_sum, norm, dot, conjugate_dot };
 /// Waits for the result, unless that goes to the device's memory.
 void reduce(cudaStream_t stream, Reduction reduction, const Operand& x, const Operand& y, const Operand& result,

@@ -248,6 +248,12 @@ void gemm(cublasHandle_t handle, cublasOperation_t ta, cublasOperation_t tb, int
           const auto* a, int lda, const auto* b, int ldb, const auto* beta, auto* c, int ldc) {
   gemm_strided(handle, ta, tb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
 }
+template <class T>
+void getrf(cublasHandle_t handle, int n, T* const* a, int lda, int* pivots, int* info, int count) {
+  require(count >= 0, "the batch's size is negative");
+  factorize(stream_in(handle), matrix("A", static_cast<const T*>(nullptr), n, n, lda).operand,
+            static_cast<const void*>(a), {"pivots", pivots, CUDA_R_32I, n, count, n}, vector("info", info, count, 1));
+}
 void gemm_listed(cublasHandle_t handle, cublasOperation_t ta, cublasOperation_t tb, int m, int n, int k,
                  const auto* alpha, const auto* a, int lda, const auto* b, int ldb, const auto* beta, const auto* c,
                  int ldc, int count) {

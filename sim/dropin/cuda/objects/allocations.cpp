@@ -148,6 +148,11 @@ void free_allocation(const Allocation& allocation) {
   std::exchange(own.memory, nullptr)->release();
 }
 
+const Allocation& revive_allocation(const Allocation& copy) {
+  if (simulation().is_simulated()) simulation().device().revive(*copy.memory);
+  return add(copy);
+}
+
 void free_all_allocations() {
   for (const Allocation* allocation : living_allocations()) free_allocation(*allocation);
 }

@@ -43,6 +43,8 @@ const Allocation& add_variable(const std::string& name, std::shared_ptr<backend:
 /// The allocation that begins at `pointer`, if it is live and of one of those kinds.
 const Allocation& allocation_to_free(const void* pointer, std::initializer_list<Allocation::Kind> kinds);
 void free_allocation(const Allocation& allocation);
+/// Allocates again, at the same address, what `copy` was before it was freed.
+const Allocation& revive_allocation(const Allocation& copy);
 void free_all_allocations();
 
 /// If they are asked for.

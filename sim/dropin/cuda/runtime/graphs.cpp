@@ -10,13 +10,6 @@ namespace {
 HandleTable<Executable>& executables() { return lasting<HandleTable<Executable>>(); }
 Executable& executable_of(cudaGraphExec_t handle) { return object_of(executables(), handle, "an instantiated graph"); }
 
-void add(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count,
-         Operation operation) {
-  cudaGraphNode_t& made = out(node);
-  require(after != nullptr || count == 0, "the list of dependencies is null");
-  made = add_node(graph, {after, count}, std::move(operation));
-}
-
 void replace(cudaGraphNode_t node, Operation operation) {
   Operation& old = node_of(node).operation;
   require(old.type == operation.type, "the node is of another type");
@@ -39,6 +32,14 @@ std::size_t give(Nodes nodes, cudaGraphNode_t* target, const std::size_t& room) 
 }
 
 }  // namespace
+
+void add_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count,
+              Operation operation) {
+  cudaGraphNode_t& made = out(node);
+  require(after != nullptr || count == 0, "the list of dependencies is null");
+  made = add_node(graph, {after, count}, std::move(operation));
+}
+
 }  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
@@ -60,47 +61,47 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
                                    const cudaKernelNodeParams* how) {
-  return api([&] { add(node, graph, after, count, launching(out(how))); });
+  return api([&] { add_node(node, graph, after, count, launching(out(how))); });
 }
 
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
                                    const cudaMemcpy3DParms* how) {
-  return api([&] { add(node, graph, after, count, copying(out(how))); });
+  return api([&] { add_node(node, graph, after, count, copying(out(how))); });
 }
 
 cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
                                    const cudaMemsetParams* how) {
-  return api([&] { add(node, graph, after, count, setting(out(how))); });
+  return api([&] { add_node(node, graph, after, count, setting(out(how))); });
 }
 
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
                                  const cudaHostNodeParams* how) {
-  return api([&] { add(node, graph, after, count, calling(out(how).fn, out(how).userData)); });
+  return api([&] { add_node(node, graph, after, count, calling(out(how).fn, out(how).userData)); });
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                        size_t count, cudaGraph_t child) {
-  return api([&] { add(node, graph, after, count, nesting(child)); });
+  return api([&] { add_node(node, graph, after, count, nesting(child)); });
 }
 
 cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                         size_t count, cudaEvent_t event) {
-  return api([&] { add(node, graph, after, count, recording(event)); });
+  return api([&] { add_node(node, graph, after, count, recording(event)); });
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                       size_t count, cudaEvent_t event) {
-  return api([&] { add(node, graph, after, count, awaiting(event)); });
+  return api([&] { add_node(node, graph, after, count, awaiting(event)); });
 }
 
 cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                      size_t count, void* target, const void* source, size_t size, cudaMemcpyKind kind) {
-  return api([&] { add(node, graph, after, count, copying(target, source, size, kind)); });
+  return api([&] { add_node(node, graph, after, count, copying(target, source, size, kind)); });
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                                   size_t count) {
-  return api([&] { add(node, graph, after, count, {}); });
+  return api([&] { add_node(node, graph, after, count, {}); });
 }
 
 // An edge that lets a kernel start early is an ordinary one here.

@@ -18,4 +18,8 @@ Operation calling(cudaHostFn_t function, void* data);
 Operation recording(cudaEvent_t event);
 Operation awaiting(cudaEvent_t event);
 
+/// Takes the first arguments of a call such as `cudaGraphAddEmptyNode`.
+void add_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count,
+              Operation operation);
+
 }  // namespace simgpu::cudart

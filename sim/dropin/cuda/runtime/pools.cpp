@@ -1,8 +1,9 @@
 // Memory that is allocated and freed in a stream's order. A pool only counts, and keeps nothing.
-#include <set>
+#include <map>
 
 #include "dropin/cuda/objects/streams.hpp"
 #include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -12,15 +13,25 @@ struct Pool {
   std::uint64_t threshold = 0, used = 0, most_used = 0, most_reserved = 0;
 };
 
+struct GraphMemory;
+
 struct Pools {
   HandleTable<std::shared_ptr<Pool>> all;
   cudaMemPool_t usual = make(), current = usual;
-  std::set<std::uintptr_t> of_graphs;  // the allocations that captures have made, until one frees them
+  std::shared_ptr<Pool> of_graphs = std::make_shared<Pool>();
+  std::map<std::uintptr_t, std::weak_ptr<GraphMemory>> graph_memory;
 
   cudaMemPool_t make() { return std::bit_cast<cudaMemPool_t>(all.add(std::make_shared<Pool>())); }
 };
 
 const std::shared_ptr<Pool>& pool_of(cudaMemPool_t handle) { return object_of(lasting<Pools>().all, handle, "a pool"); }
+
+void check_properties(const cudaMemPoolProps& properties) {
+  require(properties.allocType == cudaMemAllocationTypePinned && properties.location.type == cudaMemLocationTypeDevice,
+          "a pool needs pinned memory on the device");
+  require(properties.handleTypes == cudaMemHandleTypeNone, "a pool cannot be shared", cudaErrorNotSupported);
+  check_device(properties.location.id);
+}
 
 bool is_switch(cudaMemPoolAttr attribute) { return attribute > 0 && attribute < cudaMemPoolAttrReleaseThreshold; }
 
@@ -41,25 +52,69 @@ void count_in(const std::shared_ptr<Pool>& pool, const Allocation& allocation) {
   allocation.pool_share = {nullptr, [pool, size = allocation.size](void* /*unused*/) { pool->used -= size; }};
 }
 
-/// Counts as a write of the whole allocation. `keeper` lasts as long as the operation.
-Operation claiming(cudaGraphNodeType type, std::uintptr_t address, const std::shared_ptr<void>& keeper = nullptr) {
-  return {type, [type, address, keeper](cudaStream_t stream) {
-            const Allocation* allocation = allocation_near(address);
-            if (allocation == nullptr || !allocation->memory)
-              throw std::runtime_error("simgpu cannot launch a graph again once its memory has been freed outside it");
-            simulation().support().claim(queue_for(stream), {allocation->memory}, {allocation->size},
-                                         type == cudaGraphNodeTypeMemAlloc ? "the allocation" : "the freeing");
+/// Counts as a write of the whole allocation.
+void claim(cudaStream_t stream, const Allocation& allocation, const char* what) {
+  simulation().support().claim(queue_for(stream), {allocation.memory}, {allocation.size}, what);
+}
+
+/// What a graph's node allocates. Each launch gets the same address, so it lasts as long as any node that names it, and
+/// after that only if the last launch has left it allocated.
+struct GraphMemory {
+  GraphMemory(const Allocation& allocation, bool allocated) : made(allocation), is_allocated(allocated) {
+    made.pool_share.reset();
+  }
+  GraphMemory(const GraphMemory&) = delete;
+  GraphMemory& operator=(const GraphMemory&) = delete;
+  ~GraphMemory() {
+    if (is_allocated && living() != nullptr) return;
+    lasting<Pools>().graph_memory.erase(made.address);
+    if (const Allocation* own = living()) free_allocation(*own);
+  }
+
+  [[nodiscard]] const Allocation* living() const {
+    const Allocation* own = allocation_near(made.address);
+    return own != nullptr && own->memory ? own : nullptr;
+  }
+
+  Allocation made;
+  bool is_allocated;
+};
+
+Operation allocating_in_graph(std::size_t size, void*& pointer) {
+  auto& pools = lasting<Pools>();
+  const auto memory = std::make_shared<GraphMemory>(make_allocation(Allocation::Kind::device, size), false);
+  pools.graph_memory[memory->made.address] = memory;
+  pointer = std::bit_cast<void*>(memory->made.address);
+  return {cudaGraphNodeTypeMemAlloc, [memory](cudaStream_t stream) {
+            const Allocation& own = memory->living() != nullptr ? *memory->living() : revive_allocation(memory->made);
+            if (own.pool_share.use_count() == 0) count_in(lasting<Pools>().of_graphs, own);
+            memory->is_allocated = true;
+            claim(stream, own, "the allocation");
           }};
 }
 
-/// Each launch of a graph gets the same address, so memory that it frees lasts as long as the graph.
-void capture_freeing(cudaStream_t stream, std::uintptr_t address) {
-  require(lasting<Pools>().of_graphs.erase(address) != 0, "a capture can free only what a capture has allocated");
-  capture(stream, claiming(cudaGraphNodeTypeMemFree, address, {nullptr, [address](void* /*unused*/) {
-                                                                 const Allocation* own = allocation_near(address);
-                                                                 if (own != nullptr && own->memory)
-                                                                   free_allocation(*own);
-                                                               }}));
+Operation freeing_in_graph(void* pointer) {
+  auto& known = lasting<Pools>().graph_memory;
+  const auto found = known.find(number_of(pointer));
+  require(found != known.end(), "a graph can free only what a graph has allocated");
+  auto memory = found->second.lock();
+  if (!memory)
+    found->second = memory =
+        std::make_shared<GraphMemory>(allocation_to_free(pointer, {Allocation::Kind::device}), true);
+  return {cudaGraphNodeTypeMemFree, [memory, pointer](cudaStream_t stream) {
+            const Allocation& own = allocation_to_free(pointer, {Allocation::Kind::device});
+            claim(stream, own, "the freeing");
+            own.pool_share.reset();
+            memory->is_allocated = false;
+          }};
+}
+
+std::uint64_t& graphs_number(int device, cudaGraphMemAttributeType attribute) {
+  check_device(device);
+  constexpr std::array same{cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
+                            cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh};
+  require(static_cast<std::size_t>(attribute) < same.size(), "the attribute is unknown");
+  return number_in(*lasting<Pools>().of_graphs, same.at(attribute));
 }
 
 }  // namespace
@@ -73,10 +128,11 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t p
     const bool is_captured = capture_point_of(stream) != nullptr;
     out(pointer) = nullptr;
     if (size == 0) return;
+    if (is_captured) return submit(stream, allocating_in_graph(size, *pointer));
     const Allocation& allocation = make_allocation(Allocation::Kind::device, size);
-    is_captured ? void(lasting<Pools>().of_graphs.insert(allocation.address)) : count_in(own, allocation);
+    count_in(own, allocation);
     *pointer = std::bit_cast<void*>(allocation.address);
-    submit(stream, claiming(cudaGraphNodeTypeMemAlloc, allocation.address));
+    claim(stream, allocation, "the allocation");
   });
 }
 
@@ -88,20 +144,38 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return api([&] {
     const bool is_captured = capture_point_of(stream) != nullptr;
     if (pointer == nullptr) return;
+    if (is_captured) return submit(stream, freeing_in_graph(pointer));
     const Allocation& allocation = allocation_to_free(pointer, {Allocation::Kind::device});
-    if (is_captured) return capture_freeing(stream, allocation.address);
-    claiming(cudaGraphNodeTypeMemFree, allocation.address).issue(stream);
+    claim(stream, allocation, "the freeing");
     free_allocation(allocation);
   });
 }
 
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                     size_t count, cudaMemAllocNodeParams* how) {
+  return api([&] {
+    check_properties(out(how).poolProps);
+    require(how->bytesize != 0, "the size is 0");
+    add_node(node, graph, after, count, allocating_in_graph(how->bytesize, how->dptr));
+  });
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                    size_t count, void* pointer) {
+  return api([&] { add_node(node, graph, after, count, freeing_in_graph(pointer)); });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return api([&] { out(static_cast<std::uint64_t*>(value)) = graphs_number(device, attribute); });
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+  return api([&] { check_device(device); });
+}
+
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return api([&] {
-    require(out(properties).allocType == cudaMemAllocationTypePinned &&
-                properties->location.type == cudaMemLocationTypeDevice,
-            "a pool needs pinned memory on the device");
-    require(properties->handleTypes == cudaMemHandleTypeNone, "a pool cannot be shared", cudaErrorNotSupported);
-    check_device(properties->location.id);
+    check_properties(out(properties));
     out(pool) = lasting<Pools>().make();
   });
 }

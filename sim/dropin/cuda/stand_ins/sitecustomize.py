@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -13,14 +15,39 @@ from typing import Any
 
 
 def keep_lines(dispatcher: Any) -> None:
-    construct = dispatcher.CUDADispatcher.__init__
+    compile_function = dispatcher.compile_cuda
 
-    def construct_with_lines(self: Any, function: Any, targetoptions: dict[str, Any], *rest: Any, **named: Any) -> None:
-        if not targetoptions.get("debug"):
-            targetoptions["lineinfo"] = True
-        construct(self, function, targetoptions, *rest, **named)
+    def compile_with_lines(*arguments: Any, **options: Any) -> Any:
+        if not options.get("debug") and not options.get("lineinfo"):
+            # Numba cannot describe an array of no elements, and such a function goes without lines.
+            with contextlib.suppress(ZeroDivisionError):
+                return compile_function(*arguments, **{**options, "lineinfo": True})
+        return compile_function(*arguments, **options)
 
-    dispatcher.CUDADispatcher.__init__ = construct_with_lines
+    dispatcher.compile_cuda = compile_with_lines
+
+
+def link_with_lines(library: Any) -> None:
+    """nvJitLink cannot join Numba's lines to other LTO IR. So PTX is linked, or if a file is only IR, the lines go."""
+    link = library.get_cubin
+
+    def link_what_can_be(self: Any, cc: Any = None) -> Any:
+        if not self._lto or not self._linking_files:
+            return link(self, cc)
+        if any(
+            str(getattr(file, "name", file)).endswith((".ltoir", ".o", ".a", ".fatbin")) for file in self._linking_files
+        ):
+            self._llvm_strs = [text.replace('"Debug Info Version"', '"unused"') for text in self.llvm_strs]
+            return link(self, cc)
+        self._lto = False
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "The CUDA driver version is older")  # it reads newer PTX too
+                return link(self, cc)
+        finally:
+            self._lto = True
+
+    library.get_cubin = link_what_can_be
 
 
 class AfterDispatcher(importlib.abc.MetaPathFinder):
@@ -31,6 +58,7 @@ class AfterDispatcher(importlib.abc.MetaPathFinder):
         if hasattr(dispatcher, "CUDADispatcher") and self in sys.meta_path:
             sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
             keep_lines(dispatcher)
+            link_with_lines(importlib.import_module("numba.cuda.codegen").CUDACodeLibrary)
 
 
 def run_hidden() -> None:
