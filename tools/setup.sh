@@ -7,7 +7,7 @@ build_packages=(g++ dpkg-dev meson ninja-build pkg-config python3 clang-19 llvm-
   libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers libeigen3-dev libzstd-dev liblz4-dev
   python3-pip)
 test_packages=(libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
-  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15 llvm-15 python3-dev)
+  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15 llvm-15 python3-dev python3-venv)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -52,8 +52,10 @@ install_cccl() {
 
 # Puts nvcc, Numba and Triton where the tests of a build folder look for them.
 install_gpu_packages() {
-  [[ -d $1/gpu_packages/triton ]] ||
-    /usr/bin/python3 -m pip install --quiet --no-compile --target "$1/gpu_packages" --requirement tools/gpu_packages.txt
+  cmp --silent tools/gpu_packages.txt "$1/gpu_packages/installed.txt" && return
+  /usr/bin/python3 -m venv --clear "$1/gpu_packages"
+  "$1/gpu_packages/bin/pip" install --quiet --requirement tools/gpu_packages.txt
+  cp tools/gpu_packages.txt "$1/gpu_packages/installed.txt"
 }
 
 # Runs `meson test` in a build folder, with any further arguments, and ends with the count.

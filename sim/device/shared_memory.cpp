@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <thread>
@@ -39,6 +40,7 @@ struct Cleared {
 };
 constinit thread_local std::array<Cleared, 8> cleared{};
 constinit thread_local std::size_t times_cleared = 0;
+constinit thread_local bool has_accessed = false;
 constinit thread_local CallbackAccesses* running_callback = nullptr;
 
 void clear_for_access(Range bytes, HostAccess kind) {
@@ -57,7 +59,10 @@ void record_in_callback(Range bytes, HostAccess kind, const void* code) {
 void on_host_access(std::uintptr_t address, std::size_t size, std::uint32_t code_of_kind) {
   const auto kind = static_cast<HostAccess>(code_of_kind);
   const Range bytes{address, address + size};
-  if (kind >= HostAccess::poll && !OwnWork::is_under_way()) {
+  // A thread's start synchronises too, and a callback may be what started it.
+  const bool has_just_started =
+      !std::exchange(has_accessed, true) && running_callback == nullptr && ::gettid() != ::getpid();
+  if ((kind >= HostAccess::poll || has_just_started) && !OwnWork::is_under_way()) {
     if (running_callback != nullptr) {
       running_callback->has_synchronized = true;
     } else if (host_filter.heard != host_filter.announcements) {

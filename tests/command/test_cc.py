@@ -90,7 +90,7 @@ def test_units_that_flush_link_with_those_that_do_not(cc, tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("-ptx a.cu", "the flag -ptx"),
+        ("-optix-ir a.cu", "the flag -optix-ir"),
         ("-fPIC a.cu", "the flag -fPIC"),
         ("--default-stream mine a.cu", "-default-stream=mine"),
         ("-ftz=maybe a.cu", "-ftz=maybe"),
@@ -120,8 +120,7 @@ def test_what_cannot_be_honoured_is_refused_by_name(cc, tmp_path, words, cause):
         ("void f() { cudaMallocMipmappedArray(); }", "simgpu has no mipmaps"),
         ("#include <npp.h>", "has no NPP"),
         ("#include <cusolverDn.h>", "has no cuSOLVER"),
-        ("__global__ void k(void** p) {\n*p = malloc(4); }", "a.cu:2: the simulator cannot run kernel k"),
-        ("__global__ void k(int** p) { *p = new int; }", "the device's heap"),
+        ('__global__ void k() {\nasm("wgmma.fence.sync.aligned;"); }', "a.cu:2: the simulator cannot run kernel k"),
         ("__device__ int f();\n__global__ void k() { f(); }", "a.cu:2: error: `f()` has no definition"),
     ],
 )

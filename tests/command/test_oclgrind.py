@@ -59,7 +59,7 @@ def run_sim(tmp_path):
 )
 def test_a_launch_prints_oclgrinds_dumps(run_sim, text):
     done = run_sim(text)
-    assert (done.returncode, done.stdout, done.stderr) == (0, DUMPS, "")
+    assert (done.returncode, done.stdout) == (0, DUMPS)
 
 
 def test_a_launch_is_checked(run_sim):

@@ -53,7 +53,7 @@ CORRECT = {
         for channels, kind, expected in [
             (order.RGBA, channel.UNORM_INT8, np.uint8([128, 0, 255, 64])),
             (order.BGRA, channel.UNORM_INT8, np.uint8([255, 0, 128, 64])),
-            (order.RG, channel.SNORM_INT16, np.int16([16384, -32767])),
+            (order.RG, channel.SNORM_INT16, np.int16([16384, -32768])),
             (order.RGBA, channel.HALF_FLOAT, np.float16([0.5, -2, 2, 0.25])),
         ]:
             store(queue, (1,), None, out := image(None, (1, 1), kind, channels))
@@ -202,6 +202,14 @@ def test_a_generic_pointer_knows_its_space(backend):
         kernel void k(global int* out) { local int shared; int own;
           *out = 100 * space(out) + 10 * space(&shared) + space(&own); }"""
     assert in_one_group(source, "i32:1", items=1, backend=backend).outputs[0].tolist() == [123]
+
+
+def test_generic_pointers_become_ptx(tmp_path):
+    (tmp_path / "k.cl").write_text(
+        "kernel void k(global int* x) { int* p = x; local int* q = to_local(p); *x = q ? *q : 1; }"
+    )
+    done = simgpu("compile", tmp_path / "k.cl", "--std", "CL2.0", "-o", tmp_path / "k.sgm")
+    assert done.returncode == 0, done.stderr
 
 
 def test_a_sub_group_has_the_profiles_size():

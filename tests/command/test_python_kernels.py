@@ -1,13 +1,11 @@
 """The programs of tests/programs/python, whose kernels Numba, Triton and cuda.core compile."""
 
-import sys
-
 import pytest
 
 from harness import judged
 from harness.checking import check
 from harness.command import ROOT, is_present
-from harness.nvidia import PACKAGES
+from harness.nvidia import PYTHON
 from harness.shell import output
 
 FOLDER = ROOT / "tests" / "programs" / "python"
@@ -20,7 +18,7 @@ def name(program):
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=name)
 def test_the_simulator_judges_it_rightly(program):
-    checked = check("--", sys.executable, program.path, PYTHONPATH=PACKAGES)
+    checked = check("--", PYTHON, program.path)
     assert not program.shortfall(checked)
     assert {each["file"] for each in checked.findings} <= {str(program.path)}
 
@@ -29,4 +27,4 @@ def test_the_simulator_judges_it_rightly(program):
 def test_a_correct_one_passes_on_a_gpu(program):
     if not is_present("cuda"):
         pytest.skip("this machine has no cuda device")
-    assert output(sys.executable, program.path, PYTHONPATH=PACKAGES).endswith("ok\n")
+    assert output(PYTHON, program.path).endswith("ok\n")

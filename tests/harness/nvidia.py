@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import re
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from harness.command import ROOT
 from harness.shell import output
 
 PACKAGES = Path(os.environ.get("SIMGPU_TEST_BUILD", ROOT / "build")) / "gpu_packages"
-TOOLKIT = PACKAGES / "nvidia" / "cu13"
+PYTHON = PACKAGES / "bin" / "python"
+TOOLKIT = Path(sysconfig.get_path("purelib", "venv", {"base": PACKAGES})) / "nvidia" / "cu13"
 NVCC = TOOLKIT / "bin" / "nvcc"
 # The package has the runtime only under its soname.
 SHARED_RUNTIME = ["-cudart", "none", f"-L{TOOLKIT / 'lib'}", "-Xlinker", "-l:libcudart.so.13"]

@@ -13,6 +13,12 @@ namespace {
 /// Of one value in one cell. It is several for each work-item of the largest group.
 constexpr std::ptrdiff_t most_writers = 1 << 14;
 
+/// Triton has every thread that has it store a reduction's result, in shared memory that only its compiler names. Fused
+/// products make their last bits differ, and any one of them will do.
+bool is_tritons_choice(ShadowCell earlier, ShadowCell later, const Target& target) {
+  return target.name == "global_smem" && earlier.site() == later.site();
+}
+
 }  // namespace
 
 bool Races::is_plainly_before(ShadowCell earlier, ShadowCell own, Space space) const {
@@ -88,7 +94,8 @@ bool Races::judge(const Event& event, const Cell& cell, ShadowCell earlier, Shad
 
 void Races::decide() {
   for (const Undecided& pair : undecided_) {
-    if (std::memcmp(pair.before.data(), pair.host, pair.bytes) != 0) {
+    if (std::memcmp(pair.before.data(), pair.host, pair.bytes) != 0 &&
+        !is_tritons_choice(pair.earlier, pair.later, scene_.target_at(pair.access.address))) {
       report(pair.earlier, pair.later, pair.access, pair.space);
       continue;
     }

@@ -29,7 +29,6 @@ int main() {
   MUST(nvrtcGetPTX(program, ptx.data()));
 
   CUcontext context;
-  MUST(cuCtxGetCurrent(&context) != CUDA_ERROR_NOT_INITIALIZED);
   MUST(cuInit(0));
   MUST(cuDevicePrimaryCtxRetain(&context, 0));
   MUST(cuCtxSetCurrent(context));

@@ -30,8 +30,9 @@ namespace {
 
 using Goal = CcFlags::Goal;
 
-/// Line tables give the host's mistakes their lines, and a call that ends a function would leave no trace.
-Words code_flags(const CcFlags& flags) { return Words{"-g1", "-fno-optimize-sibling-calls"} + flags.host; }
+/// Line tables give the host's mistakes their lines, and a call that ends a function would leave no trace. Programs
+/// that were written for GCC may overflow an `int` where only Clang would make use of that.
+Words code_flags(const CcFlags& flags) { return Words{"-g1", "-fno-optimize-sibling-calls", "-fwrapv"} + flags.host; }
 
 /// They come after all of a project's own.
 Words last_folders() { return {"-idirafter", find_library_headers(), "-idirafter", find_cccl()}; }

@@ -32,7 +32,7 @@ def link_with_lines(library: Any) -> None:
     link = library.get_cubin
 
     def link_what_can_be(self: Any, cc: Any = None) -> Any:
-        if not self._lto or not self._linking_files:
+        if not getattr(self, "_lto", False) or not self._linking_files:  # Numba's own older target has no LTO
             return link(self, cc)
         if any(
             str(getattr(file, "name", file)).endswith((".ltoir", ".o", ".a", ".fatbin")) for file in self._linking_files
