@@ -52,7 +52,8 @@ void words(std::string_view bytes) {
     may_refuse<UsageError>([&] { command::parse_word(word, 0, largest_buffer); });
     may_refuse<UsageError>([&] { command::parse_range("--global", word); });
   }
-  may_refuse<UsageError>([&] { static_cast<void>(command::parse_cc_flags(lines).architecture()); });
+  may_refuse<UsageError>(
+      [&] { may_refuse<Error>([&] { static_cast<void>(command::parse_cc_flags(lines).architecture()); }); });
   may_refuse<Error>([&] { make_source(Language::opencl, "", compiler::parse_compiler_options(bytes).build); });
   may_refuse<Error>([&] { compiler::parse_linker_options(bytes); });
 }

@@ -7,7 +7,7 @@
 namespace simgpu::fuzz {
 
 void whole_ptx(std::string_view bytes) {
-  may_refuse<Error>([&] { ptx::translate_module(make_source(Language::ptx, std::string(bytes), {})); });
+  may_refuse<Error>([&] { ptx::translate_module(make_ptx_source(std::string(bytes), {})); });
 }
 
 void fat_binary(std::string_view bytes) {

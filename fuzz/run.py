@@ -123,7 +123,7 @@ def main() -> int:
                 (corpus / f"first-{number}").write_bytes(first)
             for file in FOUND.glob(f"{target}-*"):
                 shutil.copy(file, corpus)
-            runs = {"api": 100, "cache": 200, "module": 500, "profile": 500}.get(target, 3000)
+            runs = {"api": 100, "cache": 200, "module": 500, "profile": 500, "ptx": 1000}.get(target, 3000)
             length = f"-max_total_time={options.seconds}" if options.seconds else f"-runs={runs}"
             flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]
             done = run(folder / "fuzzer", *flags, *(["-max_len=400"] if target == "api" else []), corpus, target=target)

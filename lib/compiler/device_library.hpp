@@ -16,7 +16,8 @@ inline constexpr llvm::StringLiteral asynchronous_attribute = "simgpu-asynchrono
 
 /// On a function, or as metadata on a load, that reads through the read-only cache.
 inline constexpr llvm::StringLiteral read_only_note = "simgpu-read-only";
-/// As metadata on a store of PTX: it stores what was loaded, unchanged. With the second, that is a part of a struct's copy.
+/// As metadata on a store of PTX: it stores what was loaded, unchanged. With the second, that is a part of a struct's
+/// copy.
 inline constexpr llvm::StringLiteral moves_note = "simgpu-moves", copies_note = "simgpu-copies";
 /// On a function that is one PTX instruction.
 inline constexpr llvm::StringLiteral instruction_attribute = "simgpu-instruction";

@@ -10,7 +10,7 @@
 namespace simgpu::compiler {
 namespace {
 
-/// These allow less exact results, and the simulator gives exact ones.
+/// These allow less exact results. The linker takes them too, and does nothing with them.
 constexpr std::array<std::string_view, 6> math_options{"-cl-denorms-are-zero", "-cl-no-signed-zeros",
                                                        "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
                                                        "-cl-finite-math-only", "-cl-fast-relaxed-math"};
@@ -39,6 +39,8 @@ void take_plain(CompilerOptions& options, const std::string& word) {
     options.build.standard = word == "-cl-std=CL1.0" ? "CL1.1" : word.substr(standard.size());
   } else if (word == "-cl-fast-relaxed-math") {
     options.build.fast_math = true;
+  } else if (word == "-cl-denorms-are-zero") {
+    options.clang_flags.emplace_back("-fdenormal-fp-math-f32=preserve-sign");
   } else if (word == "-cl-kernel-arg-info") {
     options.keeps_argument_info = true;
   } else if (is_warning || word == "-cl-single-precision-constant" || word == "-cl-uniform-work-group-size") {

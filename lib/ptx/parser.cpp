@@ -90,7 +90,8 @@ class Parser {
     std::vector<Statement> all;
     while (!text_.empty()) {
       if (take(';')) continue;
-      line_ += std::count(std::exchange(counted_, text_.data()), text_.data(), '\n');
+      const char* here = &text_.front();
+      line_ += std::count(std::exchange(counted_, here), here, '\n');
       if (take('{')) {
         all.push_back({.kind = Kind::open_scope});
       } else if (take('}')) {

@@ -98,10 +98,11 @@ class Family {
 
     Grid grid{stretch.queue, stream, clock, clock, std::move(children.requests)};
     grid.complete.learn(stretch.queue, stretch.number);
-    grid.order.resize(grid.requests.size());
-    std::iota(grid.order.begin(), grid.order.end(), 0);
-    std::ranges::stable_partition(grid.order,
-                                  [&](std::size_t i) { return grid.requests[i].kind != Request::Kind::tail_launch; });
+    for (const bool is_tail : {false, true}) {
+      for (std::size_t i = 0; i < grid.requests.size(); ++i) {
+        if ((grid.requests[i].kind == Request::Kind::tail_launch) == is_tail) grid.order.push_back(i);
+      }
+    }
     grids_.push_back(std::move(grid));
   }
 

@@ -78,7 +78,8 @@ Answer language_answer(const DeviceProperties& is, cl_uint name) {
       return value_answer<cl_device_atomic_capabilities>(atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return value_answer<cl_uint>((is.max_group_size + warp_size - 1) / warp_size);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return value_answer<std::size_t>(std::min<std::size_t>(is.max_allocation_bytes, 64 << 20));
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+      return value_answer<std::size_t>(std::min<std::size_t>(is.max_allocation_bytes, 64 << 20));
     default: return std::nullopt;
   }
 }

@@ -13,7 +13,8 @@ void print_instruction_counts(const Job& job, std::span<const std::uint64_t> blo
     for (const auto& [kind, count] : job.image.blocks[block]) totals[kind] += count * block_runs[block];
   }
   std::vector<std::pair<std::string, std::uint64_t>> rows(totals.begin(), totals.end());
-  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second; });
+  std::ranges::sort(
+      rows, [](const auto& a, const auto& b) { return std::tie(b.second, a.first) < std::tie(a.second, b.first); });
   std::string text = fmt::format("Instructions executed for kernel '{}':\n", job.signature.name);
   for (const auto& [kind, count] : rows) text += fmt::format("{:16} - {}\n", count, kind);
   std::puts(text.c_str());

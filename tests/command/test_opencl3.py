@@ -86,6 +86,11 @@ CORRECT = {
         cells[:] = range(4)
         kernel('kernel void k(global int* x) { x[get_global_id(0)] *= 5; }')(queue, (4,), None, cl.SVM(cells)).wait()
         assert cells.tolist() == [0, 5, 10, 15]""",
+    "subnormals are flushed only on request": """
+        for options, expected in {"": 2**-127, "-cl-fast-relaxed-math": 2**-127, "-cl-denorms-are-zero": 0}.items():
+            cells = np.float32([2**-126, 0.5])
+            kernel('kernel void k(global float* x) { x[0] *= x[1]; }', options)(queue, (1,), None, out := buffer(cells))
+            assert read(out, cells)[0] == expected, options""",
     "a last group that is smaller, and a variable that lasts": """
         cells = np.zeros(10, "i4")
         sizes = kernel('''global atomic_int calls;

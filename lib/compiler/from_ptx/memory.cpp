@@ -35,7 +35,9 @@ class Access {
     for (std::size_t i = 0; i < targets.size(); ++i) {
       Value* value = targets.size() == 1 ? values : builder_.CreateExtractElement(values, i);
       const llvm::AllocaInst* cell = registers_.find(targets[i]).cell;
-      registers_.write(targets[i], cell != nullptr ? builder_.CreateIntCast(value, cell->getAllocatedType(), type_.kind == 's') : value);
+      registers_.write(targets[i], cell != nullptr
+                                       ? builder_.CreateIntCast(value, cell->getAllocatedType(), type_.kind == 's')
+                                       : value);
     }
   }
 

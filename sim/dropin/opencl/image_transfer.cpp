@@ -14,7 +14,7 @@ void transfer_texels(cl_command_queue queue_handle, cl_mem handle, cl_bool block
   const auto [place, box] = image->texels(origin, region);
   require(data != nullptr, CL_INVALID_VALUE, "the host's pointer is null");
   const ImageShape& shape = image->shape();
-  const backend::HostPlace host{static_cast<std::byte*>(const_cast<void*>(data)),
+  const backend::HostPlace host{const_cast<std::byte*>(static_cast<const std::byte*>(data)),
                                 shape.host_pitches(box, row, shape.layer_pitch() != 0 ? slice : 0, CL_INVALID_VALUE),
                                 {},
                                 blocking != CL_FALSE};

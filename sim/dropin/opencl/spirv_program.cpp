@@ -8,7 +8,7 @@
 namespace simgpu::icd {
 namespace {
 
-enum Opcode : std::uint16_t {
+enum Opcode : std::uint8_t {
   op_type_int = 21,
   op_type_float = 22,
   op_spec_constant_true = 48,

@@ -5,6 +5,7 @@
 
 #include "abi/abi.hpp"
 #include "abi/sync_operation.h"
+#include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "passes/instrument/shadows.hpp"
 #include "passes/marks.hpp"
@@ -12,7 +13,6 @@
 #include "passes/provenance.hpp"
 #include "passes/service_calls.hpp"
 #include "passes/unit.hpp"
-#include "compiler/device_library.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -165,8 +165,10 @@ class Propagator {
                                llvm::Align(1));
     Value* added = value;
     if (mark.has(merges) && !match(value, m_Or(m_Value(), m_Value(added)))) return;
-    note(builder, store.hasMetadata(compiler::moves_note) || moves_word(value, mark) ? Service::move_undefined : Service::store_undefined, store,
-         store.getPointerOperand(), shadow_of(added), added, mark);
+    note(builder,
+         store.hasMetadata(compiler::moves_note) || moves_word(value, mark) ? Service::move_undefined
+                                                                            : Service::store_undefined,
+         store, store.getPointerOperand(), shadow_of(added), added, mark);
   }
 
   /// Whether an integer goes from one place to another unchanged, and neither is named as a member.

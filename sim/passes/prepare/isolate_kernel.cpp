@@ -68,8 +68,7 @@ void isolate_kernel(Unit& unit) {
     arguments.push_back(unpack_argument(unit, builder, packed, parameter));
     unit.restricted.push_back(parameter.hasNoAliasAttr());
   }
-  unit.flushes_subnormals =
-      unit.program.language == Language::cuda && kernel->getDenormalMode(llvm::APFloat::IEEEsingle()).outputsAreZero();
+  unit.flushes_subnormals = kernel->getDenormalMode(llvm::APFloat::IEEEsingle()).outputsAreZero();
   builder.CreateCall(kernel, arguments);
   builder.CreateRet(builder.getInt32(state_done));
   compiler::remove_unused(unit.ir);

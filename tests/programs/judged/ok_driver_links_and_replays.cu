@@ -13,7 +13,7 @@
   if ((call) != 0) return std::printf("line %d\n", __LINE__)
 
 const char* source = R"(
-__constant__ int step;
+static __constant__ int step;
 template <int times> __global__ void add(int* x) { x[threadIdx.x] += times * step + threadIdx.x; })";
 
 int main() {

@@ -9,10 +9,10 @@
 #include "compiler/from_ptx/instructions.hpp"
 #include "compiler/from_ptx/memory.hpp"
 #include "compiler/from_ptx/module/arithmetic.hpp"
+#include "compiler/from_ptx/module/copies.hpp"
 #include "compiler/from_ptx/module/opcodes.hpp"
 #include "compiler/from_ptx/module/pointers.hpp"
 #include "compiler/ir.hpp"
-#include "compiler/from_ptx/module/copies.hpp"
 
 namespace simgpu::ptx {
 namespace {

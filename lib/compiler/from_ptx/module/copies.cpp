@@ -21,11 +21,13 @@ std::vector<llvm::LoadInst*> loads_behind(llvm::Value* value) {
     if (step == nullptr) continue;
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(step)) {
       loads.push_back(load);
-    } else if (i < most_values && llvm::isa<llvm::PHINode, llvm::BitCastInst, llvm::ExtractElementInst, llvm::InsertElementInst>(step)) {
+    } else if (i < most_values &&
+               llvm::isa<llvm::PHINode, llvm::BitCastInst, llvm::ExtractElementInst, llvm::InsertElementInst>(step)) {
       seen.insert(step->op_begin(), step->op_end());
     } else if (i < most_values && llvm::isa<llvm::SelectInst>(step)) {
       seen.insert(step->op_begin() + 1, step->op_end());
-    } else if (const auto* wide = llvm::dyn_cast_or_null<llvm::ZExtInst>(step->getNumOperands() == 1 ? step->getOperand(0) : nullptr);
+    } else if (const auto* wide =
+                   llvm::dyn_cast_or_null<llvm::ZExtInst>(step->getNumOperands() == 1 ? step->getOperand(0) : nullptr);
                wide != nullptr && llvm::isa<llvm::TruncInst>(step) && wide->getSrcTy() == step->getType()) {
       seen.insert(wide->getOperand(0));
     } else {
@@ -37,7 +39,8 @@ std::vector<llvm::LoadInst*> loads_behind(llvm::Value* value) {
 
 std::pair<const llvm::Value*, std::int64_t> base_and_offset(const llvm::Instruction& access) {
   llvm::APInt offset(64, 0);
-  const llvm::Value* base = llvm::getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(access.getDataLayout(), offset, true);
+  const llvm::Value* base = llvm::getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(
+      access.getDataLayout(), offset, true);
   return {base, offset.getSExtValue()};
 }
 
@@ -46,7 +49,8 @@ std::pair<const llvm::Value*, std::int64_t> base_and_offset(const llvm::Instruct
 void note_copies(llvm::Function& function) {
   llvm::MDNode* note = llvm::MDNode::get(function.getContext(), {});
   // The stores that go from one base to another, each at the same distance.
-  std::map<std::tuple<const llvm::Value*, const llvm::Value*, std::int64_t>, std::map<std::int64_t, llvm::StoreInst*>> runs;
+  std::map<std::tuple<const llvm::Value*, const llvm::Value*, std::int64_t>, std::map<std::int64_t, llvm::StoreInst*>>
+      runs;
   for (auto* store : compiler::collect<llvm::StoreInst>(function)) {
     const auto loads = loads_behind(store->getValueOperand());
     if (loads.empty()) continue;
@@ -58,7 +62,8 @@ void note_copies(llvm::Function& function) {
   for (const auto& [key, stores] : runs) {
     for (auto next = std::next(stores.begin()); next != stores.end(); ++next) {
       const auto& [offset, store] = *std::prev(next);
-      const auto bytes = static_cast<std::int64_t>(function.getDataLayout().getTypeStoreSize(store->getValueOperand()->getType()));
+      const auto bytes =
+          static_cast<std::int64_t>(function.getDataLayout().getTypeStoreSize(store->getValueOperand()->getType()));
       // A struct's first word is never padding.
       if (offset + bytes == next->first) next->second->setMetadata(compiler::copies_note, note);
     }

@@ -58,7 +58,8 @@ void Lines::begin_unit(std::span<const Statement> statements) {
     if (!statement.has("section") || !text.contains("debug_str")) continue;
     std::string* string = nullptr;
     for (llvm::StringRef line : llvm::split(statement.operands[0].value, '\n')) {
-      if ((line = line.trim()).consume_back(":")) string = &strings_[line.str()];
+      line = line.trim();
+      if (line.consume_back(":")) string = &strings_[line.str()];
       if (string == nullptr || !line.consume_front(".b8")) continue;
       for (const llvm::StringRef digits : llvm::split(line, ',')) {
         if (unsigned char letter = 0; !digits.trim().getAsInteger(10, letter) && letter != 0)

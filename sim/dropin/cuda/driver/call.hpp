@@ -20,7 +20,7 @@ CUresult initialize_driver(unsigned flags);
 /// For the two APIs' types that have one layout.
 template <class To, class From>
 To as(const From& value) {
-  return std::bit_cast<To>(value);
+  return std::bit_cast<To>(value);  // NOLINT(bugprone-bitwise-pointer-cast): handles are among them
 }
 
 inline void* at(CUdeviceptr address) { return std::bit_cast<void*>(address); }

@@ -147,7 +147,7 @@ void* find_entry_point(const char* name, int version, bool is_per_thread) {
   }
   const auto* absent = std::ranges::find(absent_symbols, name,
                                          [](std::string_view symbol) { return symbol.substr(0, symbol.find('_')); });
-  return absent != absent_symbols.end() ? own_symbol(absent->data()) : nullptr;
+  return absent != absent_symbols.end() ? own_symbol(std::string(*absent).c_str()) : nullptr;
 }
 
 }  // namespace

@@ -90,7 +90,8 @@ std::vector<void*> arguments_of(const void* kernel, void** arguments, void** ext
   }
   require((arguments == nullptr) != (packed == nullptr),
           "the arguments must be in kernelParams or in extra, and in only one");
-  if (arguments != nullptr) return std::vector<void*>(arguments, arguments + layout.size());  // NOLINT(modernize-return-braced-init-list)
+  if (arguments != nullptr)
+    return std::vector<void*>(arguments, arguments + layout.size());  // NOLINT(modernize-return-braced-init-list)
   if (size < layout.back().first + layout.back().second)
     refuse(cudaErrorLaunchOutOfResources, "the kernel's arguments have {} bytes, and {} are given",
            layout.back().first + layout.back().second, size);

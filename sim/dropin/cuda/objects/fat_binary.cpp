@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstring>
 #include <optional>
+#include <span>
 
 #include "support/fail.hpp"
 #include "support/limits.hpp"
@@ -35,7 +36,8 @@ struct FatEntry {
 };
 
 bool begins_with(const void* image, std::string_view mark) {
-  return std::strncmp(static_cast<const char*>(image), mark.data(), mark.size()) == 0;
+  const auto* text = static_cast<const char*>(image);
+  return std::string_view(text, ::strnlen(text, mark.size())) == mark;
 }
 
 void require_whole(bool holds) {
@@ -55,12 +57,12 @@ std::string unpacked(const FatEntry& entry, std::string_view bytes) {
   if (entry.plain_bytes > std::min<std::uint64_t>(limit::source_bytes.value(), INT_MAX))
     fail(Errc::unsupported, "the PTX in a fat binary exceeds {}", limit::source_bytes.description());
   require_whole(entry.compressed_bytes <= std::min<std::size_t>(bytes.size(), INT_MAX));
+  const std::span packed = std::span(bytes).first(entry.compressed_bytes);
   std::string text(entry.plain_bytes, '\0');
-  const std::size_t made =
-      (entry.flags & FatEntry::by_zstd) != 0
-          ? ZSTD_decompress(text.data(), text.size(), bytes.data(), entry.compressed_bytes)
-          : LZ4_decompress_safe(bytes.data(), text.data(), static_cast<int>(entry.compressed_bytes),
-                                static_cast<int>(text.size()));
+  const std::size_t made = (entry.flags & FatEntry::by_zstd) != 0
+                               ? ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size())
+                               : LZ4_decompress_safe(packed.data(), text.data(), static_cast<int>(packed.size()),
+                                                     static_cast<int>(text.size()));
   require_whole(made <= text.size());
   text.resize(made);
   return text;

@@ -202,7 +202,10 @@ const void* kernel_in(const void* module, const char* symbol) {
 
 const Allocation& variable_in(const void* module, const char* symbol) {
   const auto& variables = image_in(module).variables;
-  const auto found = variables.find(&out(symbol));
+  const std::string name = &out(symbol);
+  auto found = variables.find(name);
+  // NVRTC leaves a static variable its plain name, which Clang mangles.
+  if (found == variables.end()) found = variables.find(fmt::format("_ZL{}{}", name.size(), name));
   if (found == variables.end()) refuse(cudaErrorSymbolNotFound, "the module has no variable {}", symbol);
   return variable_of(std::bit_cast<const void*>(found->second));
 }

@@ -37,12 +37,12 @@ using namespace simgpu::cudart;
 cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
   return api([&] {
     signature_of(kernel);
-    out(handle) = std::bit_cast<cudaKernel_t>(kernel);
+    out(handle) = static_cast<cudaKernel_t>(const_cast<void*>(kernel));
   });
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
-  return cudaGetKernel(std::bit_cast<cudaKernel_t*>(function), kernel);
+  return cudaGetKernel(reinterpret_cast<cudaKernel_t*>(function), kernel);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {

@@ -193,7 +193,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 extern "C" {
 
 SIMGPU_API cudaError_t __cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
-  *handle = std::bit_cast<cudaKernel_t>(kernel);
+  *handle = static_cast<cudaKernel_t>(const_cast<void*>(kernel));
   return cudaSuccess;
 }
 
