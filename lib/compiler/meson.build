@@ -84,7 +84,6 @@ cuda_headers = files(
   'cuda_headers/cuda_runtime.h',
   'cuda_headers/cuda_runtime_api.h',
   'cuda_headers/cufft.h',
-  'cuda_headers/cufftXt.h',
   'cuda_headers/curand.h',
   'cuda_headers/curand_kernel.h',
   'cuda_headers/cusparse.h',

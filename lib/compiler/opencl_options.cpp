@@ -40,7 +40,7 @@ void take_plain(CompilerOptions& options, const std::string& word) {
   } else if (word == "-cl-fast-relaxed-math") {
     options.build.fast_math = true;
   } else if (word == "-cl-denorms-are-zero") {
-    options.clang_flags.emplace_back("-fdenormal-fp-math-f32=preserve-sign");
+    options.clang_flags.emplace_back("-Xclang=-fdenormal-fp-math-f32=preserve-sign");
   } else if (word == "-cl-kernel-arg-info") {
     options.keeps_argument_info = true;
   } else if (is_warning || word == "-cl-single-precision-constant" || word == "-cl-uniform-work-group-size") {

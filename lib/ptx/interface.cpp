@@ -65,6 +65,9 @@ std::string name_of(const std::string& symbol) {
     depth += static_cast<int>(name.back() == ')') - static_cast<int>(name.back() == '(');
     if (depth == 0) depth = -1;
   }
+  // Numba puts a long digest of its options in a tag.
+  for (std::size_t tag = name.find("[abi:"); tag != std::string::npos; tag = name.find("[abi:", tag))
+    name.erase(tag, std::min(name.find(']', tag), name.size()) - tag + 1);
   return without_anonymous_namespaces(std::move(name));
 }
 

@@ -258,3 +258,14 @@ def test_a_kernel_is_compiled_while_the_program_exits(cc, tmp_path):
 def test_a_stored_object_still_links_and_runs(cc, tmp_path):
     succeeds(cc(shlex.quote(str(ROOT / "tests" / "modules" / "cuda_1.o"))))
     assert output(tmp_path / "a.out") == "the last thread is 79 of block 195\n0 wrong, the last is 25000.5: no error\n"
+
+
+def test_a_program_goes_on_after_a_cast_that_an_arrays_declaration_does_not_allow(cc, tmp_path):
+    source = """#include <cstdio>
+        __global__ void k(int* x) { __shared__ char bytes[4]; *(int*)bytes = 7; *x = bytes[0]; }
+        int main() { int* x; cudaMallocManaged(&x, 4); k<<<1, 1>>>(x); int code = cudaDeviceSynchronize();
+          printf("%d %d", code, *x); }"""
+    succeeds(cc("a.cu", a_cu=source))
+    done = run(tmp_path / "a.out")
+    assert (done.returncode, done.stdout) == (1, "0 7")
+    assert "misaligned" in done.stderr

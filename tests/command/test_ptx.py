@@ -150,6 +150,19 @@ def test_what_cannot_be_checked_is_refused_with_the_cure(overrun, flags, cure):
     assert cure in done.stderr
 
 
+def test_a_load_that_nvcc_has_widened_reads_only_what_the_source_does(tmp_path):
+    (tmp_path / "k.cu").write_text("""extern "C" __global__ void k(float* sum, const float* three) {
+        three = (const float*)__builtin_assume_aligned(three, 16); *sum = three[0] + three[1] + three[2]; }""")
+    text = output(NVCC, "-ptx", "-arch=sm_90", tmp_path / "k.cu", "-o", "-")
+    assert "ld.global.v4" in text
+    launch = ["--kernel", "k", "--global", 1, "--backend", "sim"]
+    outcome = run_source(text, ".ptx", launch, ["f32:1", "f32:3=iota"])
+    assert (outcome.findings, outcome.outputs[0].tolist()) == ([], [3])
+    assert [each["kind"] for each in run_source(text, ".ptx", launch, ["f32:1", "f32:2=0"]).findings] == [
+        "out-of-bounds"
+    ]
+
+
 def test_our_own_ptx_keeps_what_only_the_source_knows(tmp_path):
     (tmp_path / "k.cu").write_text(
         'extern "C" __global__ void k(int* x, int i) {\n int rows[2][2] = {};\n *x = rows[0][i]; }'

@@ -21,6 +21,7 @@ def test_the_simulator_judges_it_rightly(program):
     checked = check("--", PYTHON, program.path)
     assert not program.shortfall(checked)
     assert {each["file"] for each in checked.findings} <= {str(program.path)}
+    assert not [each for each in checked.findings if "[abi:" in each["kernel"]]
 
 
 @pytest.mark.parametrize("program", [each for each in PROGRAMS if not each.expect], ids=name)

@@ -12,6 +12,10 @@
 #ifndef CCCL_DISABLE_NVFP6_SUPPORT
 #define CCCL_DISABLE_NVFP6_SUPPORT
 #endif
+// NVTX does nothing here, and has too little of its C++ for CUB.
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
 
 #include <limits.h>
 #include <stddef.h>

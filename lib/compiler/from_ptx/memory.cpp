@@ -24,10 +24,22 @@ class Access {
     if (statement.has("async") || statement.operands.size() < 2 || type_.bits < 8) refuse(statement);
   }
 
+  /// A lane that goes to the sink, `_`, is not read.
   void load() {
     const std::vector<std::string>& targets = statement_.operands[0].parts;
+    const llvm::Align whole = alignment(lanes(targets.size()));
+    Value* start = address(1);
+    if (!llvm::is_contained(targets, "_")) return load(targets, start, whole);
+    for (std::size_t lane = 0; lane < targets.size(); ++lane) {
+      if (targets[lane] == "_") continue;
+      load({targets[lane]}, builder_.CreateConstGEP1_64(scalar_, start, lane),
+           llvm::commonAlignment(whole, lane * type_.bits / 8));
+    }
+  }
+
+  void load(const std::vector<std::string>& targets, Value* start, llvm::Align known) {
     llvm::Type* type = lanes(targets.size());
-    llvm::LoadInst* load = builder_.CreateAlignedLoad(moved_as(type), address(1), alignment(type), is_volatile());
+    llvm::LoadInst* load = builder_.CreateAlignedLoad(moved_as(type), start, known, is_volatile());
     if (is_atomic())
       load->setAtomic(statement_.has("acquire") ? AtomicOrdering::Acquire : AtomicOrdering::Monotonic, scope_);
     if (statement_.has("nc")) load->setMetadata(compiler::read_only_note, llvm::MDNode::get(builder_.getContext(), {}));

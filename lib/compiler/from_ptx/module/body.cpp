@@ -190,6 +190,10 @@ class Body {
 
   void take_directive(const Statement& directive) {
     if (directive.has("loc")) return parts_.lines.take(directive);
+    if (directive.has("pragma") && !directive.operands.empty()) {
+      llvm::StringRef text = llvm::StringRef(directive.operands[0].text).trim('"');
+      if (text.consume_front("used_bytes_mask")) text.trim().getAsInteger(0, used_bytes_);
+    }
     for (const char* idle : {"pragma", "callprototype", "calltargets", "branchtargets", "file"}) {
       if (directive.has(idle)) return;
     }
@@ -226,8 +230,21 @@ class Body {
     continue_in(next);
   }
 
+  /// nvcc widens a load over a gap or past an array's end, and tells which bytes the source reads.
+  Statement without_unused_lanes(Statement statement) {
+    const std::uint32_t used = std::exchange(used_bytes_, ~0U);
+    if (used == ~0U || statement.words.front() != "ld" || statement.operands.empty()) return statement;
+    const std::size_t bytes = ValueType::of(statement).bits / 8;
+    std::size_t first = 0;
+    for (std::string& target : statement.operands[0].parts) {
+      if (first < 32 && (used >> first & ((std::uint64_t{1} << bytes) - 1)) == 0) target.assign(1, '_');
+      first += bytes;
+    }
+    return statement;
+  }
+
   void emit(const Statement& written) try {
-    const Statement statement = with_lanes(written);
+    const Statement statement = without_unused_lanes(with_lanes(written));
     const std::string& opcode = statement.words.front();
     if (!is_opcode(opcode)) throw Malformed(fmt::format("`{:.100}`, which is no instruction", statement.name()));
     if (opcode == "ret" || (opcode == "exit" && head_.has("entry"))) return leave();
@@ -358,6 +375,7 @@ class Body {
   std::map<std::pair<std::size_t, std::string>, Label> labels_;
   llvm::StringSet<> moved_;  // the names whose values or addresses are moved to registers
   std::string result_;
+  std::uint32_t used_bytes_ = ~0U;  // of the next instruction
 };
 
 }  // namespace

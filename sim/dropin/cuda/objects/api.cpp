@@ -35,7 +35,9 @@ bool is_far_outside(const Finding& finding) {
 cudaError_t crash_of(const Finding& finding) {
   switch (finding.kind) {
     case Finding::Kind::out_of_bounds: return is_far_outside(finding) ? cudaErrorIllegalAddress : cudaSuccess;
-    case Finding::Kind::misaligned: return cudaErrorMisalignedAddress;
+    // An array that the source declares is mostly better aligned on a GPU than it says.
+    case Finding::Kind::misaligned:
+      return finding.memory && finding.memory->buffer_id == 0 ? cudaSuccess : cudaErrorMisalignedAddress;
     case Finding::Kind::hang: return cudaErrorLaunchTimeout;
     case Finding::Kind::assertion: return finding.condition.empty() ? cudaErrorLaunchFailure : cudaErrorAssert;
     default: return cudaSuccess;

@@ -29,7 +29,14 @@ def keep_lines(dispatcher: Any) -> None:
 
 def link_with_lines(library: Any) -> None:
     """nvJitLink cannot join Numba's lines to other LTO IR. So PTX is linked, or if a file is only IR, the lines go."""
-    link = library.get_cubin
+    link, show_linked = library.get_cubin, library.__dict__.get("get_lto_ptx")
+
+    def drop_lines(self: Any) -> None:
+        self._llvm_strs = [text.replace('"Debug Info Version"', '"unused"') for text in self.llvm_strs]
+
+    def show_without_lines(self: Any, cc: Any = None) -> Any:
+        drop_lines(self)
+        return show_linked(self, cc)
 
     def link_what_can_be(self: Any, cc: Any = None) -> Any:
         if not getattr(self, "_lto", False) or not self._linking_files:  # Numba's own older target has no LTO
@@ -37,7 +44,7 @@ def link_with_lines(library: Any) -> None:
         if any(
             str(getattr(file, "name", file)).endswith((".ltoir", ".o", ".a", ".fatbin")) for file in self._linking_files
         ):
-            self._llvm_strs = [text.replace('"Debug Info Version"', '"unused"') for text in self.llvm_strs]
+            drop_lines(self)
             return link(self, cc)
         self._lto = False
         try:
@@ -47,7 +54,7 @@ def link_with_lines(library: Any) -> None:
         finally:
             self._lto = True
 
-    library.get_cubin = link_what_can_be
+    library.get_cubin, library.get_lto_ptx = link_what_can_be, show_without_lines
 
 
 class AfterDispatcher(importlib.abc.MetaPathFinder):
