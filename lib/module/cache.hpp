@@ -15,9 +15,9 @@ namespace simgpu::cache {
 SIMGPU_API std::optional<std::filesystem::path> private_folder();
 
 /// What was stored under `key`, unless it is absent or damaged.
-std::optional<std::string> load(std::string_view key);
+SIMGPU_API std::optional<std::string> load(std::string_view key);
 
 /// Replaces the entry in one step, so that a reader sees the old one or the new one.
-void store(std::string_view key, std::string_view contents);
+SIMGPU_API void store(std::string_view key, std::string_view contents);
 
 }  // namespace simgpu::cache

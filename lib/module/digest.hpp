@@ -15,7 +15,7 @@ inline constexpr std::size_t digest_length = 32;
 SIMGPU_API std::string digest(std::string_view bytes);
 
 /// A hash of the parts and of where each ends.
-std::string digest_parts(const std::vector<std::string>& parts);
+SIMGPU_API std::string digest_parts(const std::vector<std::string>& parts);
 
 /// A digest of this library's own code, so that no build trusts another's cache entries.
 std::string_view build_fingerprint();

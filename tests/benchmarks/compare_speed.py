@@ -76,7 +76,7 @@ MODES = {
         "cuda_kernels", "run-large", one_thread, CHECKED, 1 + 0.6 * (len(os.sched_getaffinity(0)) - 1) ** 0.957
     ),
     "sanitizer": Mode("cuda_kernels", "run-large", compute_sanitizer, CHECKED, 2, 0.1),
-    "ptx": Mode("cuda_kernels", "run-large", from_source, CHECKED, 1 / 1.5),
+    "ptx": Mode("cuda_kernels", "run-large", from_source, CHECKED, 1 / 1.5, 1 / 1.5),
     "gpu": Mode("kernels", "run-gpu", nvidia_opencl, ["--backend", "cuda", "--repeat", "9"], 1),
 }
 
@@ -102,7 +102,9 @@ def main() -> int:
         ratios.append(theirs.seconds / ours.seconds)
         print(f"{path.stem:24}{theirs.seconds * 1e3:12.3f}{ours.seconds * 1e3:12.3f}{ratios[-1]:10.2f}", flush=True)
     mean = statistics.geometric_mean(ratios)
-    print(f"geometric mean {mean:.2f} (target {mode.least_mean:.1f}), lowest {min(ratios):.2f} (target {mode.least})")
+    print(
+        f"geometric mean {mean:.2f} (target {mode.least_mean:.1f}), lowest {min(ratios):.2f} (target {mode.least:.2f})"
+    )
     return 0 if mean >= mode.least_mean and min(ratios) >= mode.least else 1
 
 

@@ -269,3 +269,12 @@ def test_a_program_goes_on_after_a_cast_that_an_arrays_declaration_does_not_allo
     done = run(tmp_path / "a.out")
     assert (done.returncode, done.stdout) == (1, "0 7")
     assert "misaligned" in done.stderr
+
+
+def test_a_header_in_nvccs_dialect_is_mended_again_once_it_changes(cc, tmp_path):
+    header = """#define UNROLL #pragma unroll
+        __device__ int sum() {{ int n = 0; UNROLL for (int i = 0; i < {}; ++i) n += i; return n; }}"""
+    for count, total in ((3, 3), (3, 3), (5, 10)):
+        (tmp_path / "sum.h").write_text(header.format(count))
+        succeeds(cc("a.cu", a_cu='#include "sum.h"\n' + SHOW.replace("VALUE", "sum()")))
+        assert output(tmp_path / "a.out").split()[1] == str(total)

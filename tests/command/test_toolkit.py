@@ -97,6 +97,19 @@ def test_meson_takes_it(toolkit, build, tmp_path):
     assert_is_checked(tmp_path / "out" / "program")
 
 
+def test_meson_links_a_cpp_program_with_it(toolkit, build, tmp_path):
+    (tmp_path / "count.cpp").write_text("""#include <cuda_runtime.h>
+        int main() { int count = 0; cudaGetDeviceCount(&count); return count != 1; }""")
+    (tmp_path / "meson.build").write_text("""
+        project('p', 'cpp', 'cuda')
+        executable('program', 'count.cpp', dependencies: dependency('cuda'))""")
+    settings = {"PATH": f"{toolkit / 'bin'}{os.pathsep}{path_without_toolkit()}", "LIBRARY_PATH": ""}
+    build("meson", "setup", "out", CUDA_HOME=toolkit, **settings)
+    build("ninja", "-C", "out", **settings)
+    assert "libsimgpu_cudart" in build("ldd", "out/program")
+    assert run(tmp_path / "out" / "program").returncode == 0
+
+
 def test_make_and_gcc_take_it(toolkit, build, tmp_path):
     (tmp_path / "Makefile").write_text(
         "program:\n\t$(CUDA_HOME)/bin/nvcc -dc value.cu launch.cu\n"

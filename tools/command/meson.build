@@ -19,5 +19,5 @@ command_sources = files(
   'words.cpp',
 )
 if has_sim
-  command_sources += files('cc/cc.cpp', 'cc/flags.cpp', 'cc/sources.cpp', 'cc/toolkit.cpp')
+  command_sources += files('cc/cc.cpp', 'cc/flags.cpp', 'cc/mends.cpp', 'cc/sources.cpp', 'cc/toolkit.cpp')
 endif

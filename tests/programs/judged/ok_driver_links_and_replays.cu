@@ -38,6 +38,7 @@ int main() {
   MUST(cuModuleLoadData(&module, ptx.c_str()));
   MUST(cuModuleGetFunction(&add, module, "absent") != CUDA_ERROR_NOT_FOUND);
   MUST(cuModuleGetFunction(&add, module, symbol));
+  MUST(cuFuncSetBlockShape(add, 4, 1, 1));
   MUST(cuModuleGetGlobal(&step, &size, module, "step"));
   MUST(cuMemsetD32(step, 3, size / 4));
   MUST(cuMemAlloc(&cells, 4 * sizeof(int)));

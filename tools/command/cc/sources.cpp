@@ -14,10 +14,10 @@
 #include "compiler/compiler.hpp"
 #include "compiler/host_accesses.hpp"
 #include "compiler/host_object.hpp"
-#include "compiler/nvcc_dialect.hpp"
 #include "compiler/nvcc_rules.hpp"
 #include "compiler/portable_ptx.hpp"
 #include "jit/build.hpp"
+#include "mends.hpp"
 #include "module/digest.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
@@ -121,42 +121,9 @@ Source device_side_of(const CcFlags& flags, const std::string& file) {
   return source;
 }
 
-/// The files of one compilation that Clang must read in another form.
-class Mends {
- public:
-  bool add(std::string_view log) { return compiler::mend_nvcc_dialect(log, files_); }
-
-  /// With a `source`, they are for the device's side, which has the main file's text from there.
-  [[nodiscard]] Words flags(const Source* source = nullptr) const {
-    Words words;
-    for (const auto& [file, text] : files_) {
-      const bool is_main = source != nullptr && file == source->options.name;
-      const std::string copy = std::to_string(words.size());
-      workspace_.write(copy, is_main ? with_file_name(file, text) : text);
-      words = words + Words{"-Xclang", "-remap-file", "-Xclang",
-                            (is_main ? source->file.string() : file) + ';' + workspace_.path(copy)};
-    }
-    return words;
-  }
-
- private:
-  compiler::MendedFiles files_;
-  Workspace workspace_;
-};
-
-TranslationUnit compile_mending(Source& source, Mends& mends) {
-  for (const Words plain = source.clang_flags;; source.clang_flags = plain + mends.flags(&source)) {
-    try {
-      return compiler::compile_unit(source);
-    } catch (const Error& error) {
-      if (error.code() != Errc::compile_failed || !mends.add(error.what())) throw;
-    }
-  }
-}
-
 TranslationUnit compile_device_side(const CcFlags& flags, const std::string& file, Mends& mends) {
   Source source = device_side_of(flags, file);
-  TranslationUnit unit = compile_mending(source, mends);
+  TranslationUnit unit = mends.compile(source);
   compiler::apply_nvcc_rules(unit, flags.architecture(), [&] {
     source.clang_flags = source.clang_flags + Words{compiler::marking_flags.begin(), compiler::marking_flags.end()};
     return compiler::compile_unit(source);

@@ -91,6 +91,7 @@ __SIMGPU_FUNCTION(cuFuncGetName, , (const char** name, CUfunction function))
 __SIMGPU_FUNCTION(cuFuncGetAttribute, , (int* value, CUfunction_attribute attribute, CUfunction function))
 __SIMGPU_FUNCTION(cuFuncSetAttribute, , (CUfunction function, CUfunction_attribute attribute, int value))
 __SIMGPU_FUNCTION(cuFuncSetCacheConfig, , (CUfunction function, CUfunc_cache preference))
+__SIMGPU_FUNCTION(cuFuncSetBlockShape, , (CUfunction function, int x, int y, int z))
 __SIMGPU_FUNCTION(cuFuncGetParamInfo, , (CUfunction function, size_t index, size_t* offset, size_t* size))
 __SIMGPU_FUNCTION(cuOccupancyMaxActiveBlocksPerMultiprocessor, ,
                   (int* blocks, CUfunction function, int block_size, size_t shared))

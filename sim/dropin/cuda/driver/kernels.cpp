@@ -162,6 +162,14 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
       [&] { pass_on(cudaFuncSetAttribute(handle(function), as<cudaFuncAttribute>(attribute), value)); });
 }
 
+// PyCUDA calls this before each `cuLaunchKernel`. Only the launches that are absent would use the shape.
+CUresult cuFuncSetBlockShape(CUfunction function, int x, int y, int z) {
+  return with_context([&] {
+    signature_of(handle(function));
+    require(std::min({x, y, z}) > 0, "a size of the block is not positive");
+  });
+}
+
 CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache preference) {
   return with_context([&] { pass_on(cudaFuncSetCacheConfig(handle(function), as<cudaFuncCache>(preference))); });
 }
