@@ -48,7 +48,7 @@ template <class T>
 T read_as(std::string_view bytes) {
   require_whole(bytes.size() >= sizeof(T));
   T value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 
