@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <thread>
@@ -40,6 +39,8 @@ struct Cleared {
 };
 constinit thread_local std::array<Cleared, 8> cleared{};
 constinit thread_local std::size_t times_cleared = 0;
+// To ask the kernel for it would be a system call, which lifts the guards on shared pages.
+const pthread_t first_thread = ::pthread_self();
 constinit thread_local bool has_accessed = false;
 constinit thread_local CallbackAccesses* running_callback = nullptr;
 
@@ -60,8 +61,8 @@ void on_host_access(std::uintptr_t address, std::size_t size, std::uint32_t code
   const auto kind = static_cast<HostAccess>(code_of_kind);
   const Range bytes{address, address + size};
   // A thread's start synchronises too, and a callback may be what started it.
-  const bool has_just_started =
-      !std::exchange(has_accessed, true) && running_callback == nullptr && ::gettid() != ::getpid();
+  const bool has_just_started = !std::exchange(has_accessed, true) && running_callback == nullptr &&
+                                ::pthread_equal(::pthread_self(), first_thread) == 0;
   if ((kind >= HostAccess::poll || has_just_started) && !OwnWork::is_under_way()) {
     if (running_callback != nullptr) {
       running_callback->has_synchronized = true;
