@@ -52,6 +52,7 @@ suites = {
     'sim/bounds.cpp',
     'sim/cache.cpp',
     'sim/controls.cpp',
+    'sim/costs.cpp',
     'sim/device.cpp',
     'sim/example_failures.cpp',
     'sim/fixtures.cpp',
@@ -158,7 +159,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'ptx', 'python_kernels', 'refusals', 'run', 'terminal', 'toolkit', 'verdict']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'counters', 'coverage', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'page', 'ptx', 'python_kernels', 'refusals', 'report', 'run', 'terminal', 'toolkit', 'verdict']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,
@@ -179,6 +180,7 @@ foreach name, words : {
   'algorithm_speed': files('benchmarks/with_peer.py', 'benchmarks/algorithm_speed.cu'),
   'beside_boost_compute': files('benchmarks/with_peer.py', 'benchmarks/beside_boost_compute.cpp'),
   'check_costs': [files('benchmarks/check_costs.py')],
+  'measure_costs': [files('benchmarks/measure_costs.py')],
   'latency': [files('benchmarks/latency.py')],
   'build_time': [files('benchmarks/build_time.py')],
 }

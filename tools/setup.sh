@@ -7,7 +7,8 @@ build_packages=(g++ dpkg-dev meson ninja-build pkg-config python3 clang-19 llvm-
   libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers libeigen3-dev libzstd-dev liblz4-dev
   python3-pip)
 test_packages=(libboost-test-dev python3-numpy python3-pytest pocl-opencl-icd gdb git cmake libgtest-dev
-  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15 llvm-15 python3-dev python3-venv)
+  catch2 ocl-icd-opencl-dev clinfo piglit python3-pyopencl python3-mako make llvm-spirv-15 llvm-15 python3-dev python3-venv
+  lcov chromium chromium-driver python3-selenium fonts-dejavu-core)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include <utility>
+#include "core/cost_fields.hpp"
 #include "core/simulator.hpp"
 #include "core/state.hpp"
 
@@ -19,11 +20,10 @@ struct Expectation {
 
 using Failing = backend::Simulator::Call;
 
-backend::Simulator& simulator_of(const Device& device) {
+backend::Simulator& simulator_of(const Device& device, std::string_view user = "sim::Controls") {
   if (device.backend() != Backend::sim) {
-    fail(Errc::invalid_argument,
-         "sim::Controls needs a simulated device, and this one's backend is {}; open it with sim::open",
-         to_string(device.backend()));
+    fail(Errc::invalid_argument, "{} needs a simulated device, and this one's backend is {}; open it with sim::open",
+         user, to_string(device.backend()));
   }
   return static_cast<backend::Simulator&>(*detail::Access::state(device)->backend);
 }
@@ -96,6 +96,28 @@ std::vector<Finding> findings_of(const Device& device, const std::function<void(
     }
   }
   return findings;
+}
+
+std::ostream& operator<<(std::ostream& out, const Cost& cost) {
+  std::vector<std::string> parts;
+  for (const auto& [name, member] : cost_fields) {
+    if (cost.*member != 0) parts.push_back(fmt::format("{}={}", name, cost.*member));
+  }
+  return out << (parts.empty() ? "no cost" : fmt::to_string(fmt::join(parts, " ")));
+}
+
+Cost cost_of(const Device& device, const std::function<void()>& work) {
+  backend::Simulator& simulator = simulator_of(device, "sim::cost_of");
+  device.wait();
+  const auto counting = simulator.count_traffic();
+  const Cost before = simulator.figures().cost;
+  work();
+  const std::uint64_t waits = simulator.figures().cost.host_waits;
+  device.wait();
+  Cost cost = simulator.figures().cost;
+  cost.host_waits = waits;
+  for (const CostField& field : cost_fields) cost.*field.member -= before.*field.member;
+  return cost;
 }
 
 std::uint64_t for_each_failure(const std::function<void(const Device&)>& body, const Options& options) {

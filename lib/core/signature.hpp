@@ -80,4 +80,7 @@ inline std::string without_anonymous_namespaces(std::string name) {
   return name;
 }
 
+/// The name of the shared array in which Triton's compiler keeps all that it shares.
+inline constexpr std::string_view tritons_memory = "Triton's scratch";
+
 }  // namespace simgpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simgpu/controls.hpp>
+#include <simgpu/cost.hpp>
 
 #include <optional>
 
@@ -15,6 +16,7 @@ struct Simulator : Device {
   struct Figures {
     std::size_t memory_in_use = 0, peak_memory = 0;
     std::uint64_t injected_failures = 0;
+    sim::Cost cost{};  ///< Since the device opened.
   };
 
   /// With no `id`, all that are alive.
@@ -26,6 +28,8 @@ struct Simulator : Device {
   virtual void inject(Call call, sim::Failure when) = 0;
   virtual void limit_memory(std::size_t bytes) = 0;
   virtual void check_leaks() = 0;
+  /// Until the result is dropped, the cost has the traffic of the launches that run.
+  [[nodiscard]] virtual std::shared_ptr<void> count_traffic() = 0;
 };
 
 /// Whether this thread is inside `sim::findings_of`, so that what its waits throw is no failure.

@@ -26,7 +26,7 @@ struct WorkItem {
 };
 
 /// Such as "work-item 71 of group 1", with the global id, or "thread 7 of block 1", with `threadIdx`.
-std::string describe_work_item(const WorkItem& item, Language language);
+SIMGPU_API std::string describe_work_item(const WorkItem& item, Language language);
 
 /// `to_string(finding)`, in colour if standard error is a terminal and `NO_COLOR` is not set.
 SIMGPU_API std::string to_string_for_stderr(const Finding& finding);

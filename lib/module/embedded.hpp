@@ -27,5 +27,7 @@ std::span<const File> opencl_header();
 std::span<const File> device_library();
 /// One bitcode file, if the simulator is built: the PTX instructions that it defines as functions.
 std::span<const File> ptx_table();
+/// One file, which only the command has: the style sheet of its page.
+std::span<const File> page_style();
 
 }  // namespace simgpu::embedded

@@ -12,7 +12,10 @@ using Json = nlohmann::ordered_json;
 
 SIMGPU_API Json finding_to_json(const Finding& finding);
 /// Throws one of `Json`'s exceptions for anything else.
-Finding finding_from_json(const Json& json);
+SIMGPU_API Finding finding_from_json(const Json& json);
+
+SIMGPU_API Json steps_to_json(const std::vector<Finding::Step>& steps);
+SIMGPU_API std::vector<Finding::Step> steps_from_json(const Json& json);
 
 /// On one line, unless there is an `indent`. Bytes that are not UTF-8, which sources and file names may have, are
 /// replaced.

@@ -6,23 +6,15 @@
 #include <fstream>
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include "report/finding_json.hpp"
+#include "support/files.hpp"
 
 namespace simgpu::report {
 namespace {
 
 Json entry_to_json(const Message& message) { return {{"kind", message.kind}, {"text", message.text}}; }
 
-Json entry_to_json(const Finding& finding) {
-  return {{"finding", finding_to_json(finding)},
-          {"seed", finding.seed},
-          {"subject", finding.subject},
-          {"language", finding.language},
-          {"local_id", finding.local_id},
-          {"launch_file", finding.launched_at.file},
-          {"launch_line", finding.launched_at.line}};
-}
+Json entry_to_json(const Finding& finding) { return {{"finding", finding_to_json(finding)}}; }
 
 Json entry_to_json(const Draft& draft) {
   Json json = entry_to_json(draft.finding);
@@ -32,16 +24,16 @@ Json entry_to_json(const Draft& draft) {
 
 Json entry_to_json(const Withdrawal& withdrawal) { return {{"withdrawn", withdrawal.owner}}; }
 
+Json entry_to_json(const Timeline& timeline) {
+  return {{"process", timeline.process}, {"steps", steps_to_json(timeline.steps)}};
+}
+
 Entry entry_from_line(const std::string& line) try {
   const Json json = Json::parse(line);
   if (json.contains("withdrawn")) return Withdrawal{json["withdrawn"]};
+  if (json.contains("steps")) return Timeline{json.at("process"), steps_from_json(json["steps"])};
   if (!json.contains("finding")) return Message{json.at("kind"), json.at("text")};
   Finding finding = finding_from_json(json["finding"]);
-  finding.seed = json.at("seed");
-  finding.subject = json.at("subject");
-  finding.language = json.at("language");
-  finding.local_id = json.at("local_id");
-  finding.launched_at = {.file = json.at("launch_file"), .line = json.at("launch_line")};
   if (json.contains("owner")) return Draft{json["owner"], std::move(finding)};
   return finding;
 } catch (const Json::exception&) {
@@ -59,14 +51,8 @@ bool append_to_journal(const std::string& path, const Entry& entry) {
   return ::close(file) == 0 && written;
 }
 
-LaunchCounts* map_launch_counts(const std::string& journal) {
-  const int file = ::open((journal + ".counts").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (file < 0) return nullptr;
-  void* counts = ::posix_fallocate(file, 0, sizeof(LaunchCounts)) == 0
-                     ? ::mmap(nullptr, sizeof(LaunchCounts), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                     : MAP_FAILED;
-  ::close(file);
-  return counts != MAP_FAILED ? static_cast<LaunchCounts*>(counts) : nullptr;
+std::shared_ptr<LaunchCounts> map_launch_counts(const std::string& journal) {
+  return std::static_pointer_cast<LaunchCounts>(map_shared_file(journal + ".counts", sizeof(LaunchCounts)));
 }
 
 std::string describe_unfetched(std::int64_t count) {

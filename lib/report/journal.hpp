@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -35,7 +36,13 @@ struct Withdrawal {
   std::string owner;
 };
 
-using Entry = std::variant<Finding, Message, Draft, Withdrawal>;
+/// How a process has begun to use its first device. It replaces the process's last.
+struct Timeline {
+  std::int64_t process = 0;
+  std::vector<Finding::Step> steps;
+};
+
+using Entry = std::variant<Finding, Message, Draft, Withdrawal, Timeline>;
 
 /// Of all processes together. They are in a file that each maps, so they are right however a process ends.
 struct LaunchCounts {
@@ -44,8 +51,8 @@ struct LaunchCounts {
   std::atomic<std::int64_t> unfetched;  ///< Those that were refused, with an error that the program has not asked for.
 };
 
-/// The counts that belong with the journal, for the rest of the process's life. Null if they cannot be had.
-SIMGPU_API LaunchCounts* map_launch_counts(const std::string& journal);
+/// The counts that belong with the journal. Null if they cannot be had.
+SIMGPU_API std::shared_ptr<LaunchCounts> map_launch_counts(const std::string& journal);
 
 /// The problem that so many `unfetched` launches are.
 SIMGPU_API std::string describe_unfetched(std::int64_t count);

@@ -91,6 +91,15 @@ void Outbox::withdraw_drafts(const void* owner) {
   if (drafting_.erase(owner) != 0) send(Withdrawal{name_of_owner(owner)});
 }
 
+void Outbox::chart(const void* owner, const std::vector<Finding::Step>& steps) {
+  if (!journal_) return;
+  const std::scoped_lock lock(mutex_);
+  if (charting_ == nullptr) charting_ = owner;
+  if (charting_ != owner || steps.size() <= charted_) return;
+  charted_ = steps.size();
+  send(Timeline{::getpid(), steps});
+}
+
 void Outbox::fail() {
   const std::scoped_lock lock(mutex_);
   has_failed_ = true;

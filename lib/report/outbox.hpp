@@ -31,6 +31,8 @@ class SIMGPU_API Outbox {
   /// Sends a `Draft`, if there is a journal.
   void draft(const void* owner, const Finding& finding);
   void withdraw_drafts(const void* owner);
+  /// Sends a `Timeline`, if there is a journal and no other owner has sent one.
+  void chart(const void* owner, const std::vector<Finding::Step>& steps);
   /// For a finding that has been printed in another way, and that nothing caught.
   void fail();
 
@@ -40,19 +42,21 @@ class SIMGPU_API Outbox {
   [[noreturn]] void abandon_process();
 
  private:
-  Outbox(std::optional<std::string> journal, LaunchCounts* counts)
-      : journal_(std::move(journal)), shared_counts_(counts) {}
+  Outbox(std::optional<std::string> journal, std::shared_ptr<LaunchCounts> counts)
+      : journal_(std::move(journal)), shared_counts_(std::move(counts)) {}
   static Outbox*& instance();
   /// Returns false if the journal has not taken it.
   bool send(const Entry& entry);
 
   const std::optional<std::string> journal_;
-  LaunchCounts* const shared_counts_;
+  const std::shared_ptr<LaunchCounts> shared_counts_;
   LaunchCounts own_counts_{};
   std::recursive_mutex mutex_;
   Tally seen_, repeats_;
   std::set<std::string> announced_, told_;
   std::set<const void*> drafting_;
+  const void* charting_ = nullptr;
+  std::size_t charted_ = 0;
   bool has_printed_ = false, has_failed_ = false, has_problem_ = false;
 };
 

@@ -11,7 +11,11 @@ bool Tally::add(const Finding& finding) {
   if (is_new) {
     findings_.push_back(finding);
   } else {
-    findings_[known->second].count += finding.count;
+    Finding& first = findings_[known->second];
+    first.count += finding.count;
+    // A race is announced with its first conflict, and its launch then finds more.
+    if (first.conflicts.size() == 1 && finding.conflicts.size() > 1 && first.memory == finding.memory)
+      first.conflicts = finding.conflicts;
   }
   return is_new;
 }

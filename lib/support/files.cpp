@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -69,6 +70,16 @@ bool replace_file(const std::filesystem::path& path, std::initializer_list<std::
   ::unlink(draft.c_str());
   errno = cause;
   return false;
+}
+
+std::shared_ptr<void> map_shared_file(const std::filesystem::path& path, std::size_t bytes) {
+  const int file = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0) return nullptr;
+  errno = ::posix_fallocate(file, 0, static_cast<off_t>(bytes));
+  void* pages = errno == 0 ? ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  ::close(file);
+  if (pages == MAP_FAILED) return nullptr;
+  return {pages, [bytes](void* own) { ::munmap(own, bytes); }};
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }

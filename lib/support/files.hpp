@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ inline constexpr std::string_view draft_suffix = ".part";
 /// `errno`, and then what was there is as it was.
 [[nodiscard]] SIMGPU_API bool replace_file(const std::filesystem::path& path,
                                            std::initializer_list<std::string_view> parts, unsigned mode);
+
+/// The first bytes of a file that processes share, which is made with zeros if need be. Null with the cause in `errno`.
+std::shared_ptr<void> map_shared_file(const std::filesystem::path& path, std::size_t bytes);
 
 /// `errno` in words.
 SIMGPU_API std::string last_system_error();

@@ -51,8 +51,9 @@ struct Context {
   const Bounds* bounds = nullptr;            ///< Of each parameter, and then of each `HeldPointer`.
   const LocalId* local_ids = nullptr;
   Mailbox* mailboxes = nullptr;
-  std::int64_t steps = 0;       ///< How many are left before the `HangWatch` looks.
-  bool has_progressed = false;  ///< A work-item that ends sets this, and sets `steps` to `first_steps`.
+  std::uint64_t* counts = nullptr;  ///< The worker's own, as the image's `measures` number them.
+  std::int64_t steps = 0;           ///< How many are left before the `HangWatch` looks.
+  bool has_progressed = false;      ///< A work-item that ends sets this, and sets `steps` to `first_steps`.
   /// Each preemption point rotates this, and yields if the lowest bit was set.
   std::uint64_t preemptions = 0;
   std::int64_t first_steps = 0;

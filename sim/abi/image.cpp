@@ -1,6 +1,6 @@
 #include "abi/image.hpp"
 
-#include "module/encoding.hpp"
+#include "module/measure_encoding.hpp"
 
 namespace simgpu {
 
@@ -14,10 +14,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, frames, is_in_library, access, traits, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldPointer, parameter, offset, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage, skew)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, tier, length, has_restrict, object, sites, variables, argument_offsets,
-                                   held_pointers, parameter_usage, other_usage, argument_bytes, local_bytes,
-                                   private_bytes, frame_bytes, widest_access, suspends, preempts, recursive,
-                                   has_independent_groups, has_clusters, launches_children, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, tier, hooks, measures, length, has_restrict, object, sites, variables,
+                                   argument_offsets, held_pointers, parameter_usage, other_usage, argument_bytes,
+                                   local_bytes, private_bytes, frame_bytes, widest_access, suspends, preempts,
+                                   recursive, has_independent_groups, has_clusters, launches_children, blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariable, symbol, name, element, constant, size, skew, bytes, relocations)
 

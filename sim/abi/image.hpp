@@ -12,6 +12,7 @@
 
 #include "abi/site.hpp"
 #include "core/signature.hpp"
+#include "module/measure_map.hpp"
 
 namespace simgpu::sim {
 
@@ -70,8 +71,17 @@ enum class Tier : std::uint8_t {
   exact,      ///< Code that can report, or that has no checks.
 };
 
+/// What a kernel's code measures, besides checking.
+enum class Hooks : std::uint8_t {
+  none,
+  coverage,
+  traffic,  ///< Such code is optimised before its checks go in, so it serves only for a rehearsal.
+};
+
 struct KernelImage {
   Tier tier = Tier::exact;
+  Hooks hooks = Hooks::none;
+  MeasureMap measures;
   std::string object;  ///< Host code that defines `entry_symbol`.
   std::vector<Site> sites;
   std::vector<Variable> variables;

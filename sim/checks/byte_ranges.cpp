@@ -37,9 +37,10 @@ void Footprint::add(AccessKind kind, std::uint64_t offset, std::uint64_t size) {
   for (const std::uint64_t end = offset + size; offset < end;) {
     const std::uint64_t word = offset / 64;
     const std::uint64_t count = std::min(end - offset, 64 - offset % 64);
-    if (bits.last == nullptr || bits.last->first != word / words_in_a_page)
-      bits.last = &*bits.pages.try_emplace(word / words_in_a_page).first;
-    bits.last->second[word % words_in_a_page] |= ~std::uint64_t{0} >> (64 - count) << offset % 64;
+    const std::uint64_t number = word / words_in_a_page;
+    auto*& page = bits.lately_used[number % bits.lately_used.size()];
+    if (page == nullptr || page->first != number) page = &*bits.pages.try_emplace(number).first;
+    page->second[word % words_in_a_page] |= ~std::uint64_t{0} >> (64 - count) << offset % 64;
     offset += count;
   }
 }

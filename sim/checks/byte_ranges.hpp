@@ -69,7 +69,7 @@ class Footprint {
   using Page = std::array<std::uint64_t, words_in_a_page>;  // a bit for each byte
   struct Bits {
     std::map<std::uint64_t, Page> pages;
-    std::pair<const std::uint64_t, Page>* last = nullptr;
+    std::array<std::pair<const std::uint64_t, Page>*, 128> lately_used{};  // by number
   };
   std::array<Bits, 3> bits_;
 };

@@ -41,6 +41,10 @@ std::optional<SourceLocation> CommandInfo::line() const {
   return trace ? trace->line() : std::nullopt;
 }
 
+void CommandInfo::add_as_party(Finding& finding) const {
+  if (column != 0 && role.empty()) finding.timeline.push_back({queue, column, name, {}, true});
+}
+
 Finding missing_wait(const CommandInfo& command, bool writes, ByteRanges::Range bytes, const Target& buffer,
                      std::string_view other, std::string_view rest) {
   Finding finding{
@@ -50,6 +54,7 @@ Finding missing_wait(const CommandInfo& command, bool writes, ByteRanges::Range 
       .kernel = command.launched_at ? command.name : "",
       .where = command.line().value_or(SourceLocation{}),
       .subject = fmt::format("{}, {}", command.name, other)};
+  command.add_as_party(finding);
   if (command.launched_at) finding.launched_at = finding.where;
   attach_target(finding, {buffer.base + bytes.begin, 0}, buffer);
   return finding;
@@ -68,6 +73,7 @@ std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const T
                                fmt::format("which {} {}, with no event or wait between the two", other->description(),
                                            its != AccessKind::read ? "writes" : "reads"));
         finding->other = other->line();
+        other->add_as_party(*finding);
         if (!command.launched_at && other->launched_at) finding->kernel = other->name;
         if (finding->where.line == 0) finding->where = std::exchange(finding->other, {}).value_or(SourceLocation{});
         return true;

@@ -36,11 +36,14 @@ struct CommandInfo {
   std::optional<backend::CallSite> launched_at{};
   std::shared_ptr<const StackTrace> trace{};  ///< Of the call that queued it, if that may be needed.
   std::string_view role{};                    ///< For a grid in no queue of the host's, such as "in a child grid".
+  std::uint64_t column = 0;                   ///< In the timeline, if it is there.
 
   /// Such as "kernel blur on queue 2".
   [[nodiscard]] std::string description() const;
   /// Of the call that queued it.
   [[nodiscard]] std::optional<SourceLocation> line() const;
+  /// Puts it in the finding's timeline.
+  void add_as_party(Finding& finding) const;
   [[nodiscard]] bool follows(std::uint64_t other_queue, std::uint64_t other_number) const {
     return other_queue == queue || clock.knows(other_queue, other_number);
   }

@@ -34,7 +34,7 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
     ++occurrences_;
   const auto [known, is_new] = by_sites_.try_emplace({kind, at.site, at.other, object}, 0);
   if (!is_new) {
-    ++entries_[known->second].finding.count;
+    ++entries_[last_entry_ = known->second].finding.count;
     return;
   }
   if (find_caller_) common_.launched_at = std::exchange(find_caller_, {})().value_or(SourceLocation{});
@@ -54,11 +54,12 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   placed.local_id = at.item.local_id;
   known->second =
       by_identity_.try_emplace({identity_of(placed, Among::one_launch), object}, entries_.size()).first->second;
+  last_entry_ = known->second;
   if (known->second < entries_.size()) {
     ++entries_[known->second].finding.count;
     return;
   }
-  Entry& entry = entries_.emplace_back(Entry{std::move(placed), object});
+  Entry& entry = entries_.emplace_back(Entry{.finding = std::move(placed), .object = object, .site = at.site});
   Finding& finding = entry.finding;
   complete(finding);
 
@@ -76,6 +77,17 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
 
 void Report::add(Kind kind, const Occurrence& at, const std::string& message) {
   add(kind, at, 0, [&](Finding& finding) { finding.message = message; });
+}
+
+void Report::add_conflict(SiteId at, Finding::Conflict conflict) {
+  constexpr std::size_t most_conflicts = 32;
+  Entry& entry = entries_[last_entry_];
+  if (entry.finding.conflicts.size() == most_conflicts) return;
+  // Either party may come first.
+  const Site& first = site(entry.site);
+  if (site(at).access != first.access || !on_one_line(site(at).frames.front(), first.frames.front()))
+    std::swap(conflict.sides[0], conflict.sides[1]);
+  entry.finding.conflicts.push_back(conflict);
 }
 
 void Report::pass_over(const Occurrence& at) {

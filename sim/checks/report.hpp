@@ -63,6 +63,9 @@ class Report {
            const std::function<void(Finding&)>& complete);
   void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
 
+  /// Keeps it with the race that was added last, if that has few. Its first side is the access at `site`.
+  void add_conflict(SiteId site, Finding::Conflict conflict);
+
   /// Counts an occurrence that only follows from an earlier finding.
   void pass_over(const Occurrence& at);
 
@@ -85,6 +88,7 @@ class Report {
     Finding finding;
     std::uint64_t object = 0;
     bool wanted = true;
+    SiteId site = 0;  ///< Of its first occurrence.
   };
 
   void count_in_a_row(const Occurrence& at);
@@ -96,6 +100,7 @@ class Report {
   const Listener& listener_;
   CallerFinder find_caller_;
   std::vector<Entry> entries_;
+  std::size_t last_entry_ = 0;
   std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> by_sites_;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;
   std::set<std::array<std::uint64_t, 3>> tainted_;

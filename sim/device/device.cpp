@@ -9,6 +9,7 @@
 #include "device/queue.hpp"
 #include "device/settings.hpp"
 #include "report/outbox.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -55,6 +56,7 @@ class SimulatedDevice : public LowLevel {
   void wait() override {
     const std::scoped_lock lock(machine_.mutex);
     timeline_.wait_for_all();
+    machine_.ledger.note_wait({});
     machine_.injector.check_device();
     machine_.findings.raise();
   }
@@ -70,7 +72,8 @@ class SimulatedDevice : public LowLevel {
 
   Figures figures() override {
     const std::scoped_lock lock(machine_.mutex);
-    return {machine_.ledger.bytes_in_use, machine_.ledger.peak_bytes, machine_.injector.injected()};
+    return {machine_.ledger.bytes_in_use, machine_.ledger.peak_bytes, machine_.injector.injected(),
+            machine_.ledger.cost};
   }
 
   void reset_peak_memory() override {
@@ -111,6 +114,16 @@ class SimulatedDevice : public LowLevel {
     }
     for (Finding& leak : machine_.heap.leaks()) machine_.findings.add(std::move(leak));
     machine_.findings.raise();
+  }
+
+  [[nodiscard]] std::shared_ptr<void> count_traffic() override {
+    if (!machine_.addresses.checked()) fail(Errc::invalid_argument, "memory traffic is counted only with a check on");
+    const std::scoped_lock lock(machine_.mutex);
+    ++machine_.ledger.cost_takers;
+    return {nullptr, [this](void*) {
+              const std::scoped_lock again(machine_.mutex);
+              --machine_.ledger.cost_takers;
+            }};
   }
 
   [[nodiscard]] Source adapt(Source source) const override {

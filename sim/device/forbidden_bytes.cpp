@@ -14,6 +14,7 @@ Finding ForbiddenBytes::finding(const Guard::Touch& touch) const {
   if (!command) return made;
   if (command->launched_at) made.kernel = command->name;
   made.other = command->line();
+  command->add_as_party(made);
   if (made.where.line == 0) made.where = std::exchange(made.other, {}).value_or(SourceLocation{});
   return made;
 }

@@ -27,6 +27,7 @@ void KeptFindings::keep(std::vector<Finding> findings) {
 void KeptFindings::add(Finding finding) {
   if (settings_.report.hides(finding)) return;
   finding.seed = settings_.seed;
+  if (!finding.timeline.empty()) chart_.surround(finding.timeline);
   if (!is_drop_in) Outbox::get().draft(this, finding);
   keep_one(std::move(finding));
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "device/chart.hpp"
 #include "runtime/job.hpp"
 
 namespace simgpu::sim {
@@ -17,7 +18,7 @@ namespace simgpu::sim {
 /// a draft until it is thrown, since a test may be expecting it.
 class KeptFindings {
  public:
-  explicit KeptFindings(const Settings& settings) : settings_(settings) {}
+  KeptFindings(const Settings& settings, const Chart& chart) : settings_(settings), chart_(chart) {}
 
   /// For a launch that is still running, and needs no lock. Unless it `is_certain`, a later finding may explain it.
   void foresee(const Finding& finding, bool is_certain);
@@ -41,6 +42,7 @@ class KeptFindings {
   void keep_one(Finding finding);
 
   const Settings& settings_;
+  const Chart& chart_;
   std::vector<Finding> findings_;
   std::map<std::string, std::size_t> places_;  // by identity
   std::uint64_t dropped_ = 0;

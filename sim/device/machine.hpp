@@ -61,7 +61,7 @@ struct Machine {
   Machine(const Settings& chosen, DeviceProperties profile)
       : settings(chosen),
         properties(std::move(profile)),
-        findings(settings),
+        findings(settings, ledger.chart),
         addresses(chosen.report.checks.any(), properties.base_alignment) {}
 
   [[nodiscard]] bool reports(Finding::Kind kind) const {
@@ -72,11 +72,11 @@ struct Machine {
   const DeviceProperties properties;
   /// Guards all else, and is held while a command runs.
   DeviceLock mutex;
+  Ledger ledger;
   KeptFindings findings;
   AddressSpace addresses;
   AllocationPool pool{addresses};
   Heap heap{pool};
-  Ledger ledger;
   Injector injector;
   Graveyard graveyard;
   std::uint64_t wild_writes = 0;       ///< How many launches may have written any buffer.

@@ -5,6 +5,8 @@
 
 #include "device/family.hpp"
 #include "jit/build.hpp"
+#include "memory/scratch_copies.hpp"
+#include "runtime/measure/meter.hpp"
 #include "runtime/scheduler.hpp"
 #include "support/fail.hpp"
 
@@ -25,16 +27,47 @@ void check_limits(const Machine& machine, const Signature& signature, const Kern
   }
 }
 
+/// Exact code rehearses with these, which keep the host safe and each warp's lanes in order.
+Settings for_rehearsal(Settings settings) {
+  settings.seed = 0;
+  settings.report = {.checks = {.bounds = true}};
+  settings.debug = settings.counts_instructions = false;
+  return settings;
+}
+
+void keep_measures(Machine& machine, const KernelBuild& build, const LaunchMeasures& measures) {
+  if (measures.is_too_long) fail(Errc::unsupported, "a warp makes millions of accesses with no barrier between");
+  for (std::size_t i = 0; build.shared_counts && i < measures.counts.size(); ++i) {
+    if (measures.counts[i] != 0) build.shared_counts.get()[i] += measures.counts[i];
+  }
+  const auto& accesses = build.image.measures.accesses;
+  for (std::size_t i = 0; i < accesses.size(); ++i) {
+    for (const bool is_local : {false, true})
+      Traffic::at(measures.counts.data(), i, is_local).add_to(machine.ledger.cost, is_local, accesses[i].is_store);
+  }
+}
+
 }  // namespace
+
+Program::Program(Machine& machine, Module module, HostVariables on_host)
+    : machine_(machine), module_(std::move(module)), on_host_(std::move(on_host)) {
+  if (const auto& folder = settings().coverage_folder)
+    report::share_measures(*folder, build_coverage_map(module_), module_.files);
+}
 
 std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
   return std::make_shared<Kernel>(shared_from_this(), signature);
 }
 
 std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier,
-                                                  const std::vector<TexelFormat>& formats) {
-  KernelImage image = build_kernel(
-      module_, signature, {settings().report.checks, settings().debug, tier, settings().counts_instructions, formats});
+                                                  const std::vector<TexelFormat>& formats, bool rehearses) {
+  const Settings& own = rehearses && tier == Tier::exact ? for_rehearsal(settings()) : settings();
+  const auto& folder = rehearses ? own.traffic_folder : own.coverage_folder;
+  BuildMode mode{own.report.checks, own.debug, tier, own.counts_instructions, formats};
+  if (rehearses || folder) mode.hooks = rehearses ? Hooks::traffic : Hooks::coverage;
+  KernelImage image = build_kernel(module_, signature, mode);
+  if (rehearses && image.tier != tier) return build(signature, Tier::exact, formats, true);
+  auto counts = folder ? report::share_measures(*folder, image.measures, module_.files) : nullptr;
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
   variables.reserve(image.variables.size());
@@ -43,7 +76,8 @@ std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Ti
   for (const Variable& variable : image.variables) {
     variables.push_back(variable.kind == Variable::Kind::program ? &memory_of(variable.index).allocation() : nullptr);
   }
-  return std::make_shared<KernelBuild>(KernelBuild{std::move(image), std::move(variables), std::move(code)});
+  return std::make_shared<KernelBuild>(
+      KernelBuild{std::move(image), std::move(variables), std::move(code), std::move(counts)});
 }
 
 std::shared_ptr<backend::Memory> Program::variable(const DeviceVariable& variable) {
@@ -87,7 +121,7 @@ Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
     : program_(std::move(program)),
       signature_(std::move(signature)),
       first_(program_->build(signature_, program_->settings().speculates ? Tier::quick : Tier::exact)),
-      variants_{{{}, {first_}}} {}
+      variants_{{{{}, false}, {first_}}} {}
 
 std::vector<TexelFormat> Kernel::formats_of(const QueuedLaunch& launch) const {
   std::vector<TexelFormat> formats;
@@ -152,15 +186,50 @@ std::vector<Finding> Kernel::run_grid(Machine& machine, const QueuedLaunch& laun
     }
   }
   machine.wild_writes += writes_anywhere ? 1 : 0;
-  const std::vector<TexelFormat> formats = formats_of(launch);
-  auto& [latest, history] = variants_[formats];
-  // Speculative code has only whole groups.
-  if (!launch.is_uniform() && (!latest || latest->image.tier != Tier::exact))
-    latest = program_->build(signature_, Tier::exact, formats);
-  if (!latest) latest = program_->build(signature_, first_->image.tier, formats);
+  const Run run{machine, launch, buffers, footprints, observer, children};
+  const auto& folder = machine.settings.traffic_folder;
+  const auto obstacle = folder || machine.ledger.cost_takers != 0 ? rehearse(run) : std::nullopt;
+  std::vector<Finding> findings = run_tiers(run);
+  if (!obstacle) return findings;
+  const std::string failure = fmt::format("the traffic of kernel {} cannot be counted, since {}", name(), *obstacle);
+  if (folder) report::share_measures(*folder, {.failure = failure}, {});
+  if (machine.ledger.cost_takers != 0 && findings.empty())
+    machine.findings.keep(std::make_exception_ptr(Error(Errc::unsupported, failure)));
+  return findings;
+}
+
+std::optional<std::string> Kernel::rehearse(const Run& run) const {
+  if (!run.machine.addresses.checked()) return "its device has no checks";
+  if (run.children != nullptr) return "it launches other kernels";
+  if (rehearsal_refusal_) return rehearsal_refusal_;
+  const LaunchObserver nobody{[](const Finding& /*finding*/, bool /*is_certain*/) {}, [] { return false; }};
+  ScratchCopies copies;
+  try {
+    const auto findings = run_tiers({run.machine, run.launch, run.buffers, nullptr, nobody, nullptr, &copies});
+    if (std::ranges::count(findings, Finding::Kind::hang, &Finding::kind) != 0) return "it does not end by itself";
+    return std::nullopt;
+  } catch (const Error& error) {
+    if (!variants_[{formats_of(run.launch), true}].latest) rehearsal_refusal_ = error.what();
+    return error.what();
+  }
+}
+
+std::vector<Finding> Kernel::run_tiers(const Run& run) const {
+  Machine& machine = run.machine;
+  const bool rehearses = run.copies != nullptr;
+  const std::vector<TexelFormat> formats = formats_of(run.launch);
+  auto& [latest, history] = variants_[{formats, rehearses}];
+  // Speculative code has only whole groups, and undoes its writes in place, where the host's threads might see them.
+  const bool must_be_exact =
+      !run.launch.is_uniform() || (rehearses && machine.addresses.has_any_on_host({0, UINT64_MAX}));
+  if (!latest || (must_be_exact && latest->image.tier != Tier::exact))
+    latest = program_->build(signature_, must_be_exact ? Tier::exact : first_->image.tier, formats, rehearses);
   while (true) {
     const KernelImage& image = latest->image;
-    const Job job{machine.settings,
+    const bool is_exact = image.tier == Tier::exact;
+    const auto own_settings = rehearses && is_exact ? std::optional(for_rehearsal(machine.settings)) : std::nullopt;
+    LaunchMeasures measures{.counts = std::vector<std::uint64_t>(image.measures.counts)};
+    const Job job{own_settings ? *own_settings : machine.settings,
                   machine.properties,
                   machine.addresses,
                   machine.pool,
@@ -169,17 +238,22 @@ std::vector<Finding> Kernel::run_grid(Machine& machine, const QueuedLaunch& laun
                   program_->language(),
                   image,
                   latest->code.entry(),
-                  launch,
-                  buffers,
+                  run.launch,
+                  run.buffers,
                   latest->variables,
-                  footprints,
-                  observer,
-                  children};
-    if (image.tier == Tier::exact) return run_job(job);
-    const SpeculationResult result = speculate(job, history);
-    if (result == SpeculationResult::clean) return {};
+                  run.footprints,
+                  run.observer,
+                  run.children,
+                  measures,
+                  run.copies};
+    std::vector<Finding> findings = is_exact ? run_job(job) : std::vector<Finding>();
+    const SpeculationResult result = is_exact ? SpeculationResult::clean : speculate(job, history);
+    if (result == SpeculationResult::clean) {
+      keep_measures(machine, *latest, measures);
+      return findings;
+    }
     const bool is_only_slow = image.tier == Tier::quick && result == SpeculationResult::out_of_steps;
-    latest = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact, formats);
+    latest = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact, formats, rehearses);
   }
 }
 

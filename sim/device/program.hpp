@@ -11,6 +11,7 @@
 #include "device/memory.hpp"
 #include "jit/jit.hpp"
 #include "module/module.hpp"
+#include "report/measure_files.hpp"
 #include "runtime/speculation/speculation.hpp"
 
 namespace simgpu::sim {
@@ -20,6 +21,7 @@ struct KernelBuild {
   KernelImage image;
   std::vector<Allocation*> variables;  ///< The memory of each of the image's that is the program's.
   LoadedCode code;
+  report::SharedCounts shared_counts;  ///< Where its measures go, if the command collects them.
 };
 
 class Program : public backend::Program, public std::enable_shared_from_this<Program> {
@@ -27,8 +29,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   /// The addresses of the variables that live on the host, by symbol.
   using HostVariables = std::map<std::string, std::byte*>;
 
-  Program(Machine& machine, Module module, HostVariables on_host = {})
-      : machine_(machine), module_(std::move(module)), on_host_(std::move(on_host)) {}
+  Program(Machine& machine, Module module, HostVariables on_host = {});
 
   [[nodiscard]] const Interface& interface() const override { return module_.interface; }
   [[nodiscard]] const Settings& settings() const { return machine_.settings; }
@@ -37,7 +38,7 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   std::shared_ptr<backend::Memory> variable(const DeviceVariable& variable) override;
   /// A kernel that cannot be speculated on is exact, whatever the `tier`.
   std::shared_ptr<const KernelBuild> build(const Signature& signature, Tier tier,
-                                           const std::vector<TexelFormat>& formats = {});
+                                           const std::vector<TexelFormat>& formats = {}, bool rehearses = false);
 
  private:
   const ProgramImage& image();
@@ -80,12 +81,27 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] std::shared_ptr<backend::Kernel> relative(std::size_t index) const;
 
  private:
-  /// The kernel for one choice of its images' formats.
+  /// The kernel for one choice of its images' formats, for real launches or for rehearsals.
   struct Variant {
     std::shared_ptr<const KernelBuild> latest;
     SpeculationHistory history{};
   };
 
+  /// One grid, and whom it tells of what it does.
+  struct Run {
+    Machine& machine;
+    const QueuedLaunch& launch;
+    std::span<Allocation* const> buffers;
+    Footprints* footprints;
+    const LaunchObserver& observer;
+    Children* children = nullptr;
+    ScratchCopies* copies = nullptr;
+  };
+
+  /// Tries speculative code first, if the kernel has any.
+  [[nodiscard]] std::vector<Finding> run_tiers(const Run& run) const;
+  /// Counts the grid's traffic, and changes nothing. Returns why not, if it cannot.
+  [[nodiscard]] std::optional<std::string> rehearse(const Run& run) const;
   /// As `BuildMode::formats`.
   [[nodiscard]] std::vector<TexelFormat> formats_of(const QueuedLaunch& launch) const;
   /// Whether the argument is a `DevicePointer`.
@@ -95,7 +111,8 @@ class Kernel : public backend::Kernel {
   Signature signature_;
   std::shared_ptr<const KernelBuild> first_;
   // The machine's lock guards these.
-  mutable std::map<std::vector<TexelFormat>, Variant> variants_;
+  mutable std::map<std::pair<std::vector<TexelFormat>, bool>, Variant> variants_;
+  mutable std::optional<std::string> rehearsal_refusal_;
   mutable std::map<std::size_t, std::shared_ptr<backend::Kernel>> relatives_;
 };
 

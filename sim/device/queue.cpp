@@ -25,11 +25,16 @@ struct StreamOnDevice {
 
 struct Event : backend::Event {
   Event(StreamOnDevice where, std::shared_ptr<const std::uint64_t> time)
-      : on(std::move(where)), count(on.stream->submitted()), clock(on.stream->clock), end_time(std::move(time)) {}
+      : on(std::move(where)),
+        count(on.stream->submitted()),
+        clock(on.stream->clock),
+        mark(on.stream->mark()),
+        end_time(std::move(time)) {}
 
   void wait() override {
     const std::scoped_lock lock(on.machine.mutex);
     on.timeline.wait_until(*on.stream, count, clock);
+    on.machine.ledger.note_wait(mark);
     on.machine.injector.check_device();
     on.machine.findings.raise();
   }
@@ -57,6 +62,7 @@ struct Event : backend::Event {
   StreamOnDevice on;
   std::uint64_t count;
   VectorClock clock;
+  Chart::Mark mark;
   std::shared_ptr<const std::uint64_t> end_time;
 };
 
@@ -161,6 +167,7 @@ class Queue : public backend::Queue {
     const auto& awaited = static_cast<const Event&>(event);
     Stream& stream = *on_.stream;
     submit(on_.timeline.next_command(stream), 0, commands::WaitFor{awaited.on.stream, awaited.count});
+    Chart::add_event_wait(stream.id, stream.row, awaited.mark);
     stream.clock.learn(awaited.clock);
     stream.clock.learn(awaited.on.stream->id, awaited.count);
   }
@@ -194,7 +201,10 @@ class Queue : public backend::Queue {
   }
 
  private:
-  void finish() const { on_.timeline.wait_until(*on_.stream, on_.stream->submitted(), on_.stream->clock); }
+  void finish() const {
+    on_.timeline.wait_until(*on_.stream, on_.stream->submitted(), on_.stream->clock);
+    on_.machine.ledger.note_wait(on_.stream->mark());
+  }
 
   /// Whether a transfer must not use the host's memory at the time that it runs.
   [[nodiscard]] bool is_deferred(const HostPlace& host, const Transfers::Downloads& earlier) const {
@@ -203,6 +213,7 @@ class Queue : public backend::Queue {
 
   void upload(CommandInfo command, const Place& target, const HostPlace& source, const Box& box) const {
     Transfers& transfers = on_.timeline.transfers;
+    on_.machine.ledger.cost.uploaded_bytes += box.bytes();
     Transfers::Downloads earlier = transfers.downloads_around(source, box);
     const auto snapshot =
         is_deferred(source, earlier) ? std::make_shared<Snapshot>(source, box, std::move(earlier)) : nullptr;
@@ -213,6 +224,7 @@ class Queue : public backend::Queue {
 
   void download(CommandInfo command, const HostPlace& target, const Place& source, const Box& box) const {
     Transfers& transfers = on_.timeline.transfers;
+    on_.machine.ledger.cost.downloaded_bytes += box.bytes();
     update_mirror(source, target, box);
     HostPlace into = target;
     if (is_deferred(target, transfers.downloads_around(target, box))) {
@@ -244,6 +256,7 @@ class Queue : public backend::Queue {
     CommandInfo command = on_.timeline.next_command(*on_.stream);
     command.mapped = on_.timeline.mappings.all();
     command.name = std::move(name);
+    command.column = on_.machine.ledger.chart.add_command(command.queue, on_.stream->row, command.name);
     const bool may_conflict = !is_awaited || !on_.timeline.has_one_stream() || !command.mapped.empty();
     if (on_.timeline.shared.exists() || (!has_line && may_conflict && on_.machine.reports(Finding::Kind::missing_wait)))
       command.trace = std::make_shared<const StackTrace>(StackTrace::here());

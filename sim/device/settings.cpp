@@ -4,6 +4,7 @@
 #include <bit>
 #include <thread>
 
+#include "report/measure_files.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/limits.hpp"
@@ -65,7 +66,9 @@ Settings settle(const Options& options) {
                     limit::print_bytes.value(),
                     limit::findings.value(),
                     is_on("SIMGPU_QUICK"),
-                    is_on("SIMGPU_INST_COUNTS")};
+                    is_on("SIMGPU_INST_COUNTS"),
+                    environment(report::coverage_variable),
+                    environment(report::traffic_variable)};
   if (settings.is_quick) {
     settings.speculates = false;
     settings.report.checks.uninit = false;  // most of each buffer is never written

@@ -37,7 +37,9 @@ struct Stream {
   std::uint64_t completed = 0;
   VectorClock clock{};  ///< What its next command follows.
   std::uint64_t epoch = 0;
+  Chart::Row row{};
 
+  [[nodiscard]] Chart::Mark mark() const { return {id, row.last, row.reached}; }
   [[nodiscard]] std::uint64_t submitted() const { return completed + pending.size(); }
 };
 

@@ -27,12 +27,15 @@ struct Pass {
 
 // Nothing that could delete or invent a defect runs before the checks are in.
 constexpr std::array passes{
+    Pass{"cover_source", cover_source},
     Pass{"name_variables", name_variables},
     Pass{"resolve_indirect_calls", resolve_indirect_calls},
     Pass{"isolate_kernel", isolate_kernel},
     Pass{"translate_ptx", translate_ptx},
     Pass{"trust_library", trust_library},
     Pass{"restore_alignments", restore_alignments},
+    Pass{"optimize_as_for_gpu", optimize_as_for_gpu},
+    Pass{"trace_accesses", trace_accesses},
     Pass{"drop_assumptions", drop_assumptions},
     Pass{"guard_operations", guard_operations},
     Pass{"mark_accesses", mark_accesses},
@@ -63,6 +66,7 @@ constexpr std::array passes{
     Pass{"lower_claims", lower_claims},
     Pass{"lower_accesses", lower_accesses},
     Pass{"choose_lockstep", choose_lockstep},
+    Pass{"lower_hooks", lower_hooks},
     Pass{"lower_primitives", lower_primitives},
     Pass{"show_variables", show_variables},
     Pass{"split_at_waits", split_at_waits},
@@ -118,10 +122,10 @@ KernelImage build_kernel(const Module& program, const Signature& signature, cons
   std::string formats;
   for (const TexelFormat& format : mode.formats)
     formats += fmt::format("{} {} {},", format.channels(), static_cast<int>(format.kind), format.channel_bytes);
-  const std::string key =
-      cache_key(program, {"kernel", formats, signature.symbol, mode.checks.names(),
-                          fmt::format("{} {} {}", mode.debug, mode.counts_instructions, static_cast<int>(mode.tier)),
-                          host_identity()});
+  const std::string key = cache_key(program, {"kernel", formats, signature.symbol, mode.checks.names(),
+                                              fmt::format("{} {} {} {}", mode.debug, mode.counts_instructions,
+                                                          static_cast<int>(mode.tier), static_cast<int>(mode.hooks)),
+                                              host_identity()});
   if (const auto entry = dump_folder ? std::nullopt : cache::load(key)) {
     if (auto image = decode_kernel_image(*entry)) return std::move(*image);
   }
@@ -143,6 +147,17 @@ void check_support(const Module& program) {
       run_until_refusal(*read_kernel(program.bitcode, signature.symbol, context), program, signature, isolate_kernel);
     }
   }
+}
+
+MeasureMap build_coverage_map(const Module& program) {
+  const std::string key = cache_key(program, {"coverage"});
+  if (const auto entry = cache::load(key)) {
+    if (auto map = decode_measure_map(*entry)) return std::move(*map);
+  }
+  llvm::LLVMContext context;
+  MeasureMap map = add_coverage_counts(*compiler::read_bitcode(program.bitcode, context), program);
+  cache::store(key, encode(map));
+  return map;
 }
 
 ProgramImage build_variables(const Module& program) {

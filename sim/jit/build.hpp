@@ -14,6 +14,7 @@ struct BuildMode {
   Tier tier = Tier::exact;
   bool counts_instructions = false;
   std::vector<TexelFormat> formats{};  ///< Of each parameter that is an image. If it is empty, they have the default.
+  Hooks hooks = Hooks::none;
 };
 
 /// Throws `Errc::unsupported`, naming the line, for what the simulator cannot run.
@@ -21,6 +22,9 @@ KernelImage build_kernel(const Module& program, const Signature& signature, cons
 
 /// Throws as `build_kernel` would for any of the kernels, in a small part of the time.
 SIMGPU_API void check_support(const Module& program);
+
+/// Of all the functions that the module has, whether or not any kernel is launched.
+MeasureMap build_coverage_map(const Module& program);
 
 ProgramImage build_variables(const Module& program);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/image.hpp"
+#include "module/module.hpp"
 
 namespace llvm {
 class Module;
@@ -11,6 +12,8 @@ namespace simgpu::sim {
 
 class Unit;
 
+/// For coverage, counts each call of the user's functions and each way out of their branches.
+void cover_source(Unit& unit);
 /// Records each variable's name and type while the debug information still has them, and makes it uninitialised
 /// at its declaration.
 void name_variables(Unit& unit);
@@ -26,6 +29,10 @@ void translate_ptx(Unit& unit);
 void trust_library(Unit& unit);
 /// Gives an access through a cast the alignment of the type that it is cast to.
 void restore_alignments(Unit& unit);
+/// For traffic, leaves the loads and stores that a GPU's compiler would.
+void optimize_as_for_gpu(Unit& unit);
+/// For traffic, joins those into a GPU's instructions, and tells the runtime of each.
+void trace_accesses(Unit& unit);
 /// Removes what lets the optimiser assume that the kernel is correct, or compute other bits than a GPU.
 void drop_assumptions(Unit& unit);
 /// Keeps divisions from trapping, checks assumptions, and makes unreachable code report that it was reached.
@@ -86,6 +93,8 @@ void lower_claims(Unit& unit);
 void lower_accesses(Unit& unit);
 /// With no checks, finds whether a group's work-items can go from barrier to barrier together.
 void choose_lockstep(Unit& unit);
+/// Turns the calls that measure into host code.
+void lower_hooks(Unit& unit);
 /// Turns ids, atomics, fences and calls of the runtime into host code.
 void lower_primitives(Unit& unit);
 /// For a debugger, keeps the variables and the work-item's indices where it can read them.
@@ -95,6 +104,8 @@ void split_at_waits(Unit& unit);
 /// Adds the loop over work-items that the runtime calls.
 void add_entry(Unit& unit);
 
+/// As `cover_source`, for a whole module.
+MeasureMap add_coverage_counts(llvm::Module& ir, const Module& program);
 /// The first values of the module's variables, in the order of its globals.
 ProgramImage evaluate_variables(llvm::Module& module);
 

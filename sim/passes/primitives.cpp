@@ -52,6 +52,10 @@ bool is_wait(const llvm::Value* value) {
   return is_call_of(value, primitive::sync) || is_call_of(value, primitive::barrier);
 }
 
+bool is_hook(const llvm::Value* value) {
+  return is_call_of(value, primitive::count) || is_call_of(value, primitive::trace);
+}
+
 std::uint32_t operation_of(const llvm::CallInst& wait) {
   if (is_call_of(&wait, primitive::barrier)) return sync_barrier;
   return static_cast<std::uint32_t>(llvm::cast<llvm::ConstantInt>(wait.getArgOperand(0))->getZExtValue());

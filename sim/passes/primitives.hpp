@@ -43,6 +43,10 @@ inline constexpr llvm::StringLiteral image_field = "__simgpu_image_field", read_
 /// The start of the name of `void (T quotient, i1 is_zero)`, which follows a division. Vectors have an i1 for each
 /// lane.
 inline constexpr llvm::StringLiteral divided = "__simgpu_divided.";
+/// `void (i32 count)`: adds 1 to that one of `Context::counts`.
+inline constexpr llvm::StringLiteral count = "__simgpu_count";
+/// `void (i32 access, i64 key, i64 address)`: a lane's part in the request that `key` tells from its warp's others.
+inline constexpr llvm::StringLiteral trace = "__simgpu_trace";
 }  // namespace primitive
 
 /// A number as metadata, which inlining copies with its instruction.
@@ -70,6 +74,8 @@ bool is_call_of(const llvm::Value* value, llvm::StringRef name);
 /// Whether it is a call of `primitive::uninitialized`.
 bool is_declaration(const llvm::Value* value);
 bool is_wait(const llvm::Value* value);
+/// Whether it is a call that only measures.
+bool is_hook(const llvm::Value* value);
 /// The `SyncOperation` of a wait.
 std::uint32_t operation_of(const llvm::CallInst& wait);
 /// Whether it calls one of `Unit::functions`.

@@ -24,6 +24,7 @@ Unit::Unit(llvm::Module& module, const Module& whole, const Signature& kernel, c
       wanted_tier(mode.tier),
       counts_instructions(mode.counts_instructions),
       formats(mode.formats) {
+  image.hooks = mode.hooks;
   static_assert(state_start == 0);
   image.sites.push_back({.frames = {SourceLocation{}}});  // so that no wait has the starting state's number
 }

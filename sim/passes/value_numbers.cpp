@@ -45,7 +45,7 @@ ValueNumbers::ValueNumbers(llvm::Function& function, Loads loads) {
       }
       auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
       if (load != nullptr ? !load->isSimple() : !only_computes(instruction)) {
-        if (instruction.mayWriteToMemory() && !is_declaration(&instruction)) ++writes;
+        if (instruction.mayWriteToMemory() && !is_declaration(&instruction) && !is_hook(&instruction)) ++writes;
         continue;
       }
       Key key = key_of(instruction);

@@ -8,6 +8,7 @@
 #include "abi/image.hpp"
 #include "checks/race/races.hpp"
 #include "memory/group_memory.hpp"
+#include "runtime/measure/requests.hpp"
 #include "runtime/named_barriers.hpp"
 #include "runtime/schedule_policy.hpp"
 #include "runtime/warp.hpp"
@@ -46,6 +47,7 @@ class Group {
   GroupMemory memory;
   GroupOrder order;
   GroupRaces races;
+  std::vector<WarpTrace> traces;  ///< Of each warp, in a rehearsal.
   SchedulePolicy::Preemption preemption;
   bool is_preempted = false;  ///< Whether that is why another group runs.
 

@@ -24,6 +24,7 @@ struct Settings {
   std::uint64_t max_work_items = 0, max_print_bytes = 0, max_findings = 0;
   bool is_quick = false;  ///< Whether only the first and the last group run.
   bool counts_instructions = false;
+  std::optional<std::string> coverage_folder{}, traffic_folder{};  ///< Where those measures go, if they are wanted.
 };
 
 /// A launch that waits in a queue, and keeps what it needs alive.
@@ -78,6 +79,8 @@ struct LaunchObserver {
 class AllocationPool;
 class Children;
 class Heap;
+class ScratchCopies;
+struct LaunchMeasures;
 
 /// One launch, with all that it refers to.
 struct Job {
@@ -98,6 +101,8 @@ struct Job {
   Footprints* footprints;
   const LaunchObserver& observer;
   Children* children;  ///< Null unless the kernel launches any.
+  LaunchMeasures& measures;
+  ScratchCopies* copies;  ///< Null unless it is a rehearsal, which must leave memory as it was.
 
   [[nodiscard]] std::uint64_t groups() const {
     const auto& count = launch.geometry.groups;

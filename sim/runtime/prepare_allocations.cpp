@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "memory/scratch_copies.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::sim {
@@ -10,6 +11,7 @@ namespace {
 void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
+  if (job.copies != nullptr && usage.is_written && allocation.kind < Target::Kind::local) job.copies->divert(region);
   if (allocation.is_on_host) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
   if (checks.propagates_shadows())
     region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;

@@ -28,9 +28,11 @@ Worker::Worker(LaunchState& state)
              job.launch.find_caller),
       hang_watch(job.settings.max_steps, job.observer.yields_to_host),
       races(job.image.sites, job.image.suspends, launch.ordering, report, *this),
-      uninitialized(report, *this) {
+      uninitialized(report, *this),
+      meter(job) {
   describe_launch(context_, job, launch.memory, launch.local_ids);
   context_.worker = this;
+  context_.counts = meter.counts();
   context_.regions = job.memory.regions();
   context_.addresses = memory.addresses();
   context_.bounds = launch.memory.bounds();
@@ -57,10 +59,12 @@ void Worker::switch_to(Group& group, std::uint64_t index, bool starts) {
 // Compiled kernels have no unwind tables, so an exception could not leave them.
 bool Worker::run(Group& group) {
   context_.last_barrier = group.order.barrier[local_space] << ShadowCell::time_shift;
+  meter.begin_turn(group);
   if (setjmp(exit_) != 0) return false;
   job.entry(&context_, group.frames(), group.states().data(), group.runnable().data(),
             static_cast<std::uint32_t>(group.runnable().size()));
   races.settle();
+  meter.end_turn(group);
   return true;
 }
 

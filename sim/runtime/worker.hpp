@@ -12,6 +12,7 @@
 #include "memory/worker_memory.hpp"
 #include "runtime/group.hpp"
 #include "runtime/launch_state.hpp"
+#include "runtime/measure/meter.hpp"
 
 namespace simgpu::sim {
 
@@ -52,6 +53,7 @@ class Worker final : public Scene, public SyncListener {
   HangWatch hang_watch;
   Races races;
   Uninitialized uninitialized;
+  Meter meter;
   std::size_t gpu_stack_bytes = 0;  ///< The least that the running recursion would take on a GPU.
   bool has_left_a_viewer = false;
   std::exception_ptr error;  ///< Why the launch was abandoned, if not for a finding.

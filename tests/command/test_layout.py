@@ -15,6 +15,7 @@ VALUES = [
         for name in (
             "box",
             "call_site",
+            "cost_fields",
             "finding_identity",
             "opencl_features",
             "poison",
@@ -36,8 +37,8 @@ MAY_USE = {
     "lib/compiler/module_programs.cpp": [*CORE, "module/*", "compiler/compiler.hpp"],
     "lib/algorithms": [*VALUES, "algorithms/*", "module/embedded.hpp", "module/workspace.hpp"],
     "lib/algorithms/bad_indices.hpp": [*CORE],
-    "lib/report": [*VALUES, "report/*"],
-    "sim/abi": [*VALUES, "module/encoding.hpp", "abi/*", "memory/pages.hpp"],
+    "lib/report": [*VALUES, "module/digest.hpp", "module/measure_map.hpp", "report/*"],
+    "sim/abi": [*VALUES, "module/measure_*.hpp", "abi/*", "memory/pages.hpp"],
     "sim/checks": [*VALUES, "abi/*", "checks/*", "host/stack_trace.hpp", "memory/pages.hpp"],
     "sim/host": [*VALUES, "checks/byte_ranges.hpp", "compiler/host_lines.hpp", "host/*"],
     "sim/memory": [
@@ -49,7 +50,11 @@ MAY_USE = {
         "runtime/job.hpp",
         "runtime/prepare_allocations.hpp",
     ],
-    "sim/runtime": [*VALUES, "core/backend.hpp", "abi/*", "checks/*", "host/own_work.hpp", "memory/*", "runtime/*"],
+    "sim/runtime": [
+        *VALUES,
+        *("core/backend.hpp", "module/measure_map.hpp", "abi/*", "checks/*", "host/own_work.hpp", "memory/*"),
+        "runtime/*",
+    ],
     "sim/passes": [*VALUES, "module/*", "compiler/*", "abi/*", "passes/*", "jit/build.hpp", "memory/pages.hpp"],
     "sim/jit": [
         *VALUES,
@@ -72,8 +77,9 @@ MAY_USE = {
     "tools/command": [
         *VALUES,
         *("core/state.hpp", "compiler/opencl_options.hpp", "module/cache.hpp", "module/workspace.hpp"),
-        *("report/*", "cc/cc.hpp", "cc/toolkit.hpp"),
+        *("module/digest.hpp", "report/*", "cc/cc.hpp", "cc/toolkit.hpp", "page/page.hpp"),
     ],
+    "tools/command/page": [*VALUES, "module/embedded.hpp", "report/*", "../*"],
     "tools/command/cc": [*VALUES, "module/*", "compiler/*", "jit/build.hpp", "../*"],
 }
 MAY_USE["sim/dropin/opencl"] = [*MAY_USE["sim/dropin"], "dropin/opencl/*", "queries/answers.hpp"]

@@ -142,3 +142,15 @@ def test_a_second_call_changes_nothing(tmp_path):
     assert output(SIMGPU, "toolkit", SIMGPU_CACHE_DIR=tmp_path / "cache").strip() == str(nvcc.parents[1])
     assert nvcc.stat().st_mtime_ns == made
     assert "release 13.0" in output(nvcc, "--version")
+
+
+def test_it_hides_a_toolkit_among_the_systems_headers_from_gcc(tmp_path):
+    system = tmp_path / "system"
+    (system / "crt").mkdir(parents=True)
+    for header in ("cuda_runtime.h", "cusolverDn.h"):
+        (system / header).write_text("")
+    own = output(SIMGPU, "toolkit", tmp_path / "own", CPATH=system).strip()
+    (tmp_path / "solve.cpp").write_text("#include <cuda_runtime.h>\n#include <cusolverDn.h>\n")
+    done = run("g++", f"-I{own}/include", "-c", "solve.cpp", cwd=tmp_path, CPATH=system)
+    assert "simgpu does not have cusolverDn.h" in done.stderr
+    assert done.stderr.count("error:") == 1

@@ -23,6 +23,7 @@ class Outcome:
     findings: list[dict[str, Any]] = field(default_factory=list)
     outputs: dict[int, Any] = field(default_factory=dict)
     seconds: float = float("nan")
+    report: dict[str, Any] = field(default_factory=dict)
 
 
 def simgpu(*words: object, **variables: object) -> subprocess.CompletedProcess[str]:
@@ -67,7 +68,7 @@ def run_source(source: str, suffix: str, flags: Sequence[object], args: Sequence
         report = json.loads(done.stdout.replace(f"{home}/", ""))
         if done.returncode != bool(report["findings"]):
             raise RuntimeError(f"exit status {done.returncode} with {len(report['findings'])} findings")
-        return Outcome(report["findings"], saved_buffers(folder), report["kernel_seconds"])
+        return Outcome(report["findings"], saved_buffers(folder), report["kernel_seconds"], report)
 
 
 def run_case(case: Case, *flags: object) -> Outcome:

@@ -1,6 +1,6 @@
 // cuBLAS, cuFFT and cuSPARSE. Each line is a weighted sum of one call's whole output.
 #include <cublas_v2.h>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <cusparse.h>
 
 #include "check.h"
@@ -66,7 +66,7 @@ void blas() {
 }
 
 void transforms() {
-  cufftHandle plans[4];
+  cufftHandle plans[5];
   int sizes[] = {4, 6}, from[] = {5, 7}, to[] = {4, 9};
   cufftPlan1d(plans, 15, CUFFT_C2C, 3);
   cufftPlan3d(plans + 1, 3, 4, 10, CUFFT_R2C);
@@ -76,6 +76,12 @@ void transforms() {
   SHOW(cufftExecR2C(plans[1], c, z(c)));
   SHOW(cufftExecR2C(plans[1], a, z(b)) + cufftExecC2R(plans[2], z(b), c));
   SHOW(cufftExecC2C(plans[3], z(a), z(c), CUFFT_FORWARD));
+  long long wide_sizes[] = {sizes[0], sizes[1]}, wide_from[] = {from[0], from[1]}, wide_to[] = {to[0], to[1]};
+  size_t work = 0;
+  cufftCreate(plans + 4);
+  cufftXtMakePlanMany(plans[4], 2, wide_sizes, wide_from, 2, 80, CUDA_C_32F, wide_to, 1, 40, CUDA_C_32F, 2, &work,
+                      CUDA_C_32F);
+  SHOW(cufftXtExec(plans[4], a, c, CUFFT_FORWARD));
   for (const cufftHandle plan : plans) cufftDestroy(plan);
 }
 

@@ -12,11 +12,10 @@
 #include <utility>
 #include "child.hpp"
 #include "core/wording.hpp"
+#include "measure_words.hpp"
+#include "measuring.hpp"
 #include "module/workspace.hpp"
-#include "report/finding_json.hpp"
 #include "report/journal.hpp"
-#include "report/tally.hpp"
-#include "sarif.hpp"
 #include "stand_ins.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
@@ -24,7 +23,6 @@
 #include "support/text.hpp"
 #include "usage_error.hpp"
 #include "words.hpp"
-#include "write_output.hpp"
 
 namespace simgpu::command {
 namespace {
@@ -66,14 +64,6 @@ std::uint64_t export_settings(const CheckOptions& options) {
   return seed;
 }
 
-std::string with_process_id(std::string name) {
-  for (auto at = name.find("%p"); at != std::string::npos; at = name.find("%p"))
-    name.replace(at, 2, std::to_string(::getpid()));
-  return name;
-}
-
-std::string count_of_launches(std::int64_t count) { return fmt::format("{} launch{}", count, count == 1 ? "" : "es"); }
-
 /// Prints what the journal has, each thing once.
 class Listener {
  public:
@@ -89,43 +79,42 @@ class Listener {
   }
 
   /// For when the program has ended.
-  void conclude(const report::LaunchCounts& counts, bool is_checked, bool allows_none, const std::string& program) {
+  void conclude(const report::LaunchCounts& counts, bool allows_none) {
     catch_up();
     for (const report::Draft& draft : std::exchange(drafts_, {})) take(draft.finding);
-    launches = is_checked ? counts.checked : counts.finished;
+    verdict.launches = verdict.is_checked ? counts.checked : counts.finished;
     const auto problem = [&](std::string text) { take(Message{Message::Kind::problem, std::move(text)}); };
     if (counts.unfetched > 0) problem(report::describe_unfetched(counts.unfetched));
     if (counts.unfinished > 0) problem(count_of_launches(counts.unfinished) + " did not run to the end");
-    if (launches == 0 && !allows_none && problems.empty() && tally.findings().empty())
-      problem(program + " ran no launch under the simulator's checks; if it need not, pass --allow-none");
+    if (verdict.launches == 0 && !allows_none && verdict.problems.empty() && verdict.tally.findings().empty())
+      problem(verdict.program + " ran no launch under the simulator's checks; if it need not, pass --allow-none");
   }
 
-  void summarize(const std::string& program, bool is_checked, const Ending& ending) {
-    std::string text = "simgpu: " + tally.summary();
-    if (tally.findings().size() > most_printed_)
+  void summarize(const Ending& ending) {
+    std::string text = "simgpu: " + verdict.tally.summary();
+    if (verdict.tally.findings().size() > most_printed_)
       text += fmt::format(", of which --max-errors let {} be shown", most_printed_);
-    if (!problems.empty()) text += "; the run proves nothing";
+    if (!verdict.problems.empty()) text += "; the run proves nothing";
     if (ending.signal != 0)
-      text += fmt::format("; {} was killed by signal {} ({})", program, ending.signal, ::strsignal(ending.signal));
-    text += fmt::format("; {} {}", count_of_launches(launches), is_checked ? "checked" : "run with no checks");
+      text +=
+          fmt::format("; {} was killed by signal {} ({})", verdict.program, ending.signal, ::strsignal(ending.signal));
+    text += "; " + verdict.describe_launches();
     if (is_on("SIMGPU_QUICK")) text += ", in the first and the last group only";
-    print(text);
+    print(summary_of(verdict.measures) + text);
     if (log_.is_open()) std::cerr << text + '\n';
   }
 
-  std::int64_t launches = 0;
-  report::Tally tally;
-  std::vector<std::string> problems;
+  Verdict verdict;
 
  private:
   void take(const Finding& finding) {
-    if (tally.add(finding) && tally.findings().size() <= most_printed_)
+    if (verdict.tally.add(finding) && verdict.tally.findings().size() <= most_printed_)
       print(log_.is_open() ? to_string(finding) : to_string_for_stderr(finding));
   }
 
   void take(const Message& message) {
     if (!told_.insert(message.text).second) return;
-    if (message.kind == Message::Kind::problem) problems.push_back(message.text);
+    if (message.kind == Message::Kind::problem) verdict.problems.push_back(message.text);
     if (message.kind == Message::Kind::problem || ++notes_ <= most_printed_) print("simgpu: " + message.text);
   }
 
@@ -135,6 +124,13 @@ class Listener {
     std::erase_if(drafts_, [&](const report::Draft& draft) { return draft.owner == withdrawal.owner; });
   }
 
+  void take(const report::Timeline& timeline) {
+    const auto [place, is_new] = timelines_.try_emplace(timeline.process, timelines_.size());
+    if (place->second >= Verdict::most_timelines) return;
+    if (is_new) verdict.timelines.emplace_back();
+    verdict.timelines[place->second] = timeline.steps;
+  }
+
   void print(const std::string& text) { (log_.is_open() ? log_ : std::cerr) << text + '\n' << std::flush; }
 
   report::JournalReader reader_;
@@ -142,35 +138,8 @@ class Listener {
   std::ofstream log_;
   std::set<std::string> told_;
   std::vector<report::Draft> drafts_;
+  std::map<std::int64_t, std::size_t> timelines_;  // their places, by process
 };
-
-void write_reports(const CheckOptions& options, const Listener& listener, std::uint64_t seed, const Ending& ending) {
-  const auto write = [](const std::string& name, const report::Json& json) {
-    write_output(with_process_id(name), {report::json_text(json, 2), "\n"});
-  };
-  if (options.json) {
-    auto findings = report::Json::array();
-    for (const Finding& finding : listener.tally.findings()) findings.push_back(report::finding_to_json(finding));
-    write(*options.json, {{"findings", findings},
-                          {"problems", listener.problems},
-                          {"launches", listener.launches},
-                          {"seed", seed},
-                          {"program_status", ending.status}});
-  }
-  if (options.sarif)
-    write(*options.sarif, sarif_of(listener.tally.findings(), listener.problems, options.command.front()));
-}
-
-/// A long run must not end in a report that has nowhere to go.
-void check_writable(const std::optional<std::string>& name) {
-  if (!name) return;
-  const auto file = std::filesystem::absolute(with_process_id(*name));
-  const bool is_folder = std::filesystem::is_directory(file);
-  if (is_folder ||
-      ::access((is_written_through(file) && std::filesystem::exists(file) ? file : file.parent_path()).c_str(), W_OK) !=
-          0)
-    throw UsageError(fmt::format("cannot write {}: {}", *name, is_folder ? "it is a folder" : last_system_error()));
-}
 
 }  // namespace
 
@@ -178,24 +147,23 @@ int check(const CheckOptions& options) {
   const Workspace workspace;
   put_stand_ins(workspace, options.command.front());
   const std::uint64_t seed = export_settings(options);
-  check_writable(options.json);
-  check_writable(options.sarif);
+  options.files.check_writable();
+  const Measuring measuring(options);
   workspace.write("journal", "");
   set_variable(report::journal_variable, workspace.path("journal"));
-
-  const report::LaunchCounts* counts = report::map_launch_counts(workspace.path("journal"));
+  const auto counts = report::map_launch_counts(workspace.path("journal"));
   if (counts == nullptr) throw UsageError("cannot write in the temporary folder: " + last_system_error());
-  const bool allows_none = options.allow_none || is_on("SIMGPU_ALLOW_NONE");
-  const bool is_checked = options.all_checks() != "none";
 
   Listener listener(options, workspace.path("journal"));
+  Verdict& verdict = listener.verdict = {
+      .program = options.command.front(), .seed = seed, .is_checked = options.all_checks() != "none"};
   const Ending ending = run_child(options.command, [&] { listener.catch_up(); });
-  listener.conclude(*counts, is_checked, allows_none, options.command.front());
-  listener.summarize(options.command.front(), is_checked, ending);
-  write_reports(options, listener, seed, ending);
-  if (ending.status != 0) return ending.status;
-  if (!listener.tally.findings().empty()) return 1;
-  return listener.problems.empty() ? 0 : 2;
+  verdict.program_status = ending.status;
+  verdict.measures = measuring.collect();
+  listener.conclude(*counts, options.allow_none || is_on("SIMGPU_ALLOW_NONE"));
+  listener.summarize(ending);
+  options.files.write(verdict);
+  return verdict.exit_status();
 }
 
 }  // namespace simgpu::command

@@ -13,6 +13,7 @@
 #include "compile.hpp"
 #include "config.hpp"
 #include "devices.hpp"
+#include "merge.hpp"
 #include "run.hpp"
 
 namespace {
@@ -20,6 +21,8 @@ namespace {
 using simgpu::command::BuildFlags;
 using simgpu::command::CheckOptions;
 using simgpu::command::CompileOptions;
+using simgpu::command::MergeOptions;
+using simgpu::command::ReportFiles;
 using simgpu::command::RunOptions;
 using simgpu::command::SimulatorFlags;
 
@@ -61,6 +64,17 @@ void add_compile_options(CLI::App& compile, CompileOptions& to) {
   compile.add_option("--depfile", to.depfile, "Writes a Make rule with the files that were read")->type_name("FILE");
 }
 
+void add_report_files(CLI::App& app, ReportFiles& to) {
+  app.add_option("--coverage", to.coverage, "Writes the lines that ran, as an lcov tracefile")->type_name("FILE");
+  app.add_option("--html", to.html, "Writes one page with the findings, the coverage and the traffic")
+      ->type_name("FILE");
+}
+
+void add_json_files(CLI::App& app, ReportFiles& to) {
+  app.add_option("--json", to.json, "Writes the findings as JSON")->type_name("FILE");
+  app.add_option("--sarif", to.sarif, "Writes them as SARIF, for code scanning")->type_name("FILE");
+}
+
 void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
   const auto add = [&](const char* flag, auto& target, const char* value, const std::string& help) {
     return app.add_option(flag, target, help)->type_name(value);
@@ -80,6 +94,8 @@ void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
   app.add_flag("--uninitialized", to.uninitialized, "Adds uninit to the checks");
   app.add_option("--build-options", to.build_options, "Adds to the options of every OpenCL build")->type_name("TEXT");
   app.add_flag("--uniform-writes", to.uniform_writes, "Lets stores of one value race too");
+  app.add_flag("--counters", to.counters, "Counts the memory traffic of each line, and tells of the worst");
+  add_report_files(app, to.files);
   for (const auto& flag : simgpu::command::variable_flags) {
     if (flag.value == nullptr) {
       app.add_flag_callback(flag.names, [&flag] { apply(flag, "1"); }, flag.help);
@@ -95,8 +111,7 @@ void add_check_options(CLI::App& check, CheckOptions& to) {
   check.add_option("PROGRAM", to.command, "The program and its arguments")->type_name("")->required();
   check.positionals_at_end();
   add_simulator_flags(check, to);
-  check.add_option("--json", to.json, "Writes the findings as JSON")->type_name("FILE");
-  check.add_option("--sarif", to.sarif, "Writes them as SARIF, for code scanning")->type_name("FILE");
+  add_json_files(check, to.files);
   check.add_option("--log", to.log, "Writes them as text there, in place of standard error")->type_name("FILE");
   check.add_option("--max-errors", to.max_errors, "Prints at most N findings; the default is 1000")->type_name("N");
   check.add_flag("--allow-none", to.allow_none, "Lets a program that launches nothing pass");
@@ -147,6 +162,11 @@ int dispatch(int count, char** words) {
   CheckOptions check_options;
   CLI::App* check = app.add_subcommand("check", "Runs a program on the simulator and reports its findings");
   add_check_options(*check, check_options);
+  MergeOptions merge_options;
+  CLI::App* report = app.add_subcommand("report", "Merges the JSON reports of several runs into one verdict");
+  report->add_option("FILE", merge_options.reports, "What --json has written")->type_name("")->required();
+  add_json_files(*report, merge_options.files);
+  add_report_files(*report, merge_options.files);
 #if SIMGPU_HAS_SIM
   app.add_subcommand("cc", "Builds a CUDA program for the simulator, in the place of nvcc");
   std::string folder;
@@ -173,6 +193,7 @@ int dispatch(int count, char** words) {
 #endif
   if (run->parsed()) return simgpu::command::run(run_options);
   if (check->parsed()) return simgpu::command::check(check_options);
+  if (report->parsed()) return simgpu::command::merge(merge_options);
   if (compile->parsed()) {
     simgpu::command::compile(compile_options);
     return 0;

@@ -23,14 +23,28 @@ bool is_from_a_string(const SourceLocation& at) {
   return !code_of(at.text).empty() && !fs::exists(at.file, absent);
 }
 
-/// A build folder has copies of sources.
+/// A build folder, and the one beside a tracefile, have copies of sources.
 bool is_passed_over(const fs::path& folder) {
   std::error_code absent;
-  return folder.filename().string().starts_with('.') || fs::exists(folder / "build.ninja", absent) ||
-         fs::exists(folder / "CMakeCache.txt", absent);
+  return folder.filename().string().starts_with('.') || folder.extension() == ".sources" ||
+         fs::exists(folder / "build.ninja", absent) || fs::exists(folder / "CMakeCache.txt", absent);
 }
 
 }  // namespace
+
+void for_each_source_file(const std::function<void(const fs::path&, const std::string&)>& visit) {
+  constexpr std::array<std::string_view, 5> reports{".json", ".sarif", ".log", ".html", ".info"};
+  std::error_code error;
+  fs::recursive_directory_iterator entry(".", fs::directory_options::skip_permission_denied, error);
+  for (std::size_t seen = 0; entry != fs::end(entry) && seen < most_searched_entries; entry.increment(error), ++seen) {
+    if (entry->is_directory(error) && is_passed_over(*entry)) entry.disable_recursion_pending();
+    if (!entry->is_regular_file(error) || entry->file_size(error) > largest_searched_file ||
+        std::ranges::count(reports, entry->path().extension().string()) != 0)
+      continue;
+    const std::string text = read_file(*entry).value_or("");
+    if (text.find('\0') == std::string::npos) visit(*entry, text);
+  }
+}
 
 Origins::Origins(const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
@@ -41,19 +55,10 @@ Origins::Origins(const std::vector<Finding>& findings) {
     }
   }
   if (matches_.empty()) return;
-  std::error_code error;
-  fs::recursive_directory_iterator entry(".", fs::directory_options::skip_permission_denied, error);
-  for (std::size_t seen = 0; entry != fs::end(entry) && seen < most_searched_entries; entry.increment(error), ++seen) {
-    if (entry->is_directory(error) && is_passed_over(*entry)) entry.disable_recursion_pending();
-    if (entry->is_regular_file(error) && entry->file_size(error) <= largest_searched_file) search(*entry);
-  }
+  for_each_source_file([&](const fs::path& file, const std::string& text) { search(file, text); });
 }
 
-void Origins::search(const fs::path& file) {
-  const std::string text = read_file(file).value_or("");
-  const auto extension = file.extension();
-  if (text.find('\0') != std::string::npos || extension == ".json" || extension == ".sarif" || extension == ".log")
-    return;
+void Origins::search(const fs::path& file, const std::string& text) {
   for (auto& [code, places] : matches_) {
     if (text.find(code) == std::string::npos) continue;
     std::istringstream lines(text);

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "core/wording.hpp"
+#include "measure_words.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
 
@@ -77,10 +78,13 @@ void Output::report(const Outcome& outcome) const {
     if (const auto& other = outcome.order_dependence) {
       report["order_dependence"] = {{"seed", other->seed}, {"differences", to_json(other->differences)}};
     }
+    if (outcome.differs) report["differs"] = true;
+    outcome.measures.write_to(report);
     print_json(real_output_, report);
     return;
   }
   for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string_for_stderr(finding));
+  fmt::print(stderr, "{}", summary_of(outcome.measures));
   const std::size_t count = outcome.findings.size();
   fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms){}\n",
              count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compare.hpp"
-#include "report/finding_json.hpp"
+#include "report/measures.hpp"
 
 namespace simgpu::command {
 
@@ -30,6 +30,8 @@ struct Outcome {
   double kernel_seconds = 0;
   std::optional<Comparison> comparison{};
   std::optional<OrderDependence> order_dependence{};
+  bool differs = false;  ///< By more than is allowed, in either of those.
+  report::Measures measures{};
 };
 
 /// With `json`, standard output is kept for the report, and what a kernel prints goes to standard error.

@@ -10,6 +10,7 @@
 #include "config.hpp"
 #include "core/state.hpp"
 #include "inputs.hpp"
+#include "measuring.hpp"
 #include "output.hpp"
 #include "sim_file.hpp"
 #include "usage_error.hpp"
@@ -165,7 +166,11 @@ int run(const RunOptions& options) {
   const std::uint64_t repeats = parse_count("--repeat", options.repeat);
   if (repeats == 0) throw UsageError("--repeat must be at least 1");
   Outcome outcome{.seed = parse_count("--seed", options.seed.value_or("0"))};
+  options.files.check_writable();
+  const Measuring measuring(options);
   const Device device = open_device(options, outcome.seed);
+  if (measuring.is_on() && device.backend() != Backend::sim)
+    throw UsageError("--coverage, --counters and --html need the simulator; add --backend sim");
   const auto other = options.compare ? std::optional(Device::open(*options.compare)) : std::nullopt;
   const std::uint64_t seeds = parse_count("--seeds", options.seeds);
   if (seeds == 0) throw UsageError("--seeds must be at least 1");
@@ -188,17 +193,26 @@ int run(const RunOptions& options) {
     if (times.empty()) outcome.compile_seconds = compile_seconds;
     inputs.restore();
     times.push_back(seconds_of([&] { outcome.findings = launch(device, *kernel, job.shape, inputs); }));
+    if (times.size() == 1) outcome.measures = measuring.collect();
   }
   outcome.kernel_seconds = median(times);
   try_seeds(options, job, seeds, tolerance, inputs, outcome);
   // A kernel with a defect could crash or hang real hardware.
   if (other && outcome.findings.empty()) outcome.comparison = compare_with(*other, device, job, inputs);
+  outcome.differs =
+      outcome.order_dependence || (outcome.comparison && exceeds(outcome.comparison->differences, tolerance));
   inputs.dump();
   output.report(outcome);
   if (options.save) inputs.save(*options.save);
-  const bool differs =
-      outcome.order_dependence || (outcome.comparison && exceeds(outcome.comparison->differences, tolerance));
-  return outcome.findings.empty() && !differs ? 0 : 1;
+  Verdict verdict{.program = job.file,
+                  .launches = 1,
+                  .seed = outcome.seed,
+                  .program_status = outcome.differs ? 1 : 0,
+                  .is_checked = options.all_checks() != "none",
+                  .measures = std::move(outcome.measures)};
+  for (const Finding& finding : outcome.findings) verdict.tally.add(finding);
+  options.files.write(verdict);
+  return verdict.exit_status();
 }
 
 }  // namespace simgpu::command

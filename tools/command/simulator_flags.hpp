@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "verdict.hpp"
+
 namespace simgpu::command {
 
 /// A flag that stands for one of the simulator's variables. It has no `value` if it is a switch.
@@ -26,7 +28,8 @@ inline constexpr std::array variable_flags{
 struct SimulatorFlags {
   std::optional<std::string> seed, profile, checks, max_steps, build_options;
   std::vector<std::string> suppress, suppression_files;
-  bool data_races = false, uninitialized = false, uniform_writes = false;
+  bool data_races = false, uninitialized = false, uniform_writes = false, counters = false;
+  ReportFiles files;
 
   /// `checks`, or else the environment's, with those that other flags add.
   [[nodiscard]] std::string all_checks() const;

@@ -62,11 +62,15 @@ class Candidates {
 bool is_from_cccl(const fs::path& path) {
   const auto has = [normal = "/" + path.string()](const char* part) { return normal.find(part) != std::string::npos; };
   const fs::path extension = path.extension();
-  return (has("/thrust/") && (extension == ".h" || extension == ".inl")) || (has("/cub/") && extension == ".cuh") ||
-         has("/cuda/std/") || has("/cuda/__") || (extension.empty() && path.parent_path().filename() == "cuda");
+  return (has("/thrust/") && (extension == ".h" || extension == ".inl")) || is_from_cub(path) || has("/cuda/std/") ||
+         has("/cuda/__") || (extension.empty() && path.parent_path().filename() == "cuda");
 }
 
 }  // namespace
+
+bool is_from_cub(const fs::path& path) {
+  return path.extension() == ".cuh" && ("/" + path.string()).find("/cub/") != std::string::npos;
+}
 
 bool is_library_header(const fs::path& path) {
   const std::string normal = path.lexically_normal();

@@ -12,6 +12,7 @@ namespace simgpu::compiler {
 /// Whether the header is simgpu's, Clang's, CCCL's or the system's. A finding in one is shown at the user's line that
 /// led there.
 SIMGPU_API bool is_library_header(const std::filesystem::path& path);
+bool is_from_cub(const std::filesystem::path& path);
 
 /// Fills in `inputs` from the headers that Clang read.
 ///

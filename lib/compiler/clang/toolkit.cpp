@@ -3,6 +3,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Regex.h>
+#include <algorithm>
 
 namespace simgpu::compiler {
 namespace {
@@ -28,18 +29,25 @@ bool is_toolkit(const std::filesystem::path& folder) {
   return std::filesystem::exists(folder / "cuda_runtime.h", absent) && std::filesystem::exists(folder / "crt", absent);
 }
 
-std::string overlay_without_toolkit(std::span<const std::filesystem::path> folders) {
+std::vector<std::filesystem::path> toolkit_headers(std::span<const std::filesystem::path> folders) {
   std::vector<std::filesystem::path> searched{"/usr/local/include", "/usr/include"};
   searched.insert(searched.end(), folders.begin(), folders.end());
-  llvm::json::Array roots;
+  std::vector<std::filesystem::path> headers;
   for (const std::filesystem::path& folder : searched) {
-    if (!is_toolkit(folder)) continue;
-    for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(folder))) {
-      if (llvm::json::isUTF8(entry.path().string()) && is_from_toolkit(entry))
-        roots.push_back(llvm::json::Object{{"type", entry.is_directory() ? "directory-remap" : "file"},
-                                           {"name", entry.path().string()},
-                                           {"external-contents", "/nonexistent"}});
-    }
+    if (is_toolkit(folder))
+      std::ranges::copy_if(std::filesystem::directory_iterator(std::filesystem::absolute(folder)),
+                           std::back_inserter(headers), is_from_toolkit);
+  }
+  return headers;
+}
+
+std::string overlay_without_toolkit(std::span<const std::filesystem::path> folders) {
+  llvm::json::Array roots;
+  for (const std::filesystem::path& header : toolkit_headers(folders)) {
+    if (llvm::json::isUTF8(header.string()))
+      roots.push_back(llvm::json::Object{{"type", std::filesystem::is_directory(header) ? "directory-remap" : "file"},
+                                         {"name", header.string()},
+                                         {"external-contents", "/nonexistent"}});
   }
   return llvm::formatv("{0}", llvm::json::Value(llvm::json::Object{{"version", 0}, {"roots", std::move(roots)}})).str();
 }

@@ -6,14 +6,17 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace simgpu::compiler {
 
 /// Whether the folder has the toolkit's headers.
 SIMGPU_API bool is_toolkit(const std::filesystem::path& folder);
 
-/// A file for Clang's `-ivfsoverlay`, in which the toolkit's headers in the default folders and in `folders` are
-/// absent.
+/// The toolkit's files and folders among the system's headers, and in `folders`.
+SIMGPU_API std::vector<std::filesystem::path> toolkit_headers(std::span<const std::filesystem::path> folders = {});
+
+/// A file for Clang's `-ivfsoverlay`, in which those are absent.
 SIMGPU_API std::string overlay_without_toolkit(std::span<const std::filesystem::path> folders = {});
 
 }  // namespace simgpu::compiler

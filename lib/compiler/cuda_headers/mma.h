@@ -6,6 +6,12 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <simgpu/matrix_element.h>
+
+typedef double __simgpu_sums __attribute__((ext_vector_type(4)));
+extern "C" __device__ __simgpu_sums __simgpu_multiply_fragments(unsigned lane, unsigned long upper, unsigned long lower,
+                                                                unsigned long b, __simgpu_sums sums, unsigned a_type,
+                                                                unsigned b_type);
 
 namespace nvcuda {
 namespace wmma {
@@ -29,12 +35,16 @@ namespace __detail {
 template <class T>
 struct Element {
   using Stored = T;
-  static __SIMGPU_DEVICE double value_of(T x) { return double(x); }
+  static constexpr __MatrixElement kind = __is_same(T, double)          ? __matrix_f64
+                                          : __is_same(T, __half)        ? __matrix_f16
+                                          : __is_same(T, __nv_bfloat16) ? __matrix_bf16
+                                          : __is_same(T, unsigned char) ? __matrix_u8
+                                                                        : __matrix_s8;
 };
 template <>
 struct Element<precision::tf32> {
   using Stored = float;
-  static __SIMGPU_DEVICE double value_of(float x) { return __uint_as_float(__float_as_uint(x) & ~0x1fffU); }
+  static constexpr __MatrixElement kind = __matrix_tf32;
 };
 
 template <class T, int Rows, int Columns>
@@ -72,16 +82,14 @@ __SIMGPU_DEVICE void load(Fragment& fragment, const T* start, unsigned pitch, bo
   for_each_element(fragment, start, pitch, by_rows, [&](int element, const T& cell) { fragment.x[element] = cell; });
 }
 
-// The values of another lane's part of the fragment.
-template <class Fragment>
-__SIMGPU_DEVICE void read_lane(const Fragment& fragment, int lane, double* values) {
-  unsigned long long words[(sizeof fragment + 7) / 8] = {};
-  __builtin_memcpy(words, &fragment, sizeof fragment);
-  for (unsigned long long& word : words) word = __shfl_sync(~0U, word, lane);
-  Fragment other;
-  __builtin_memcpy(&other, words, sizeof other);
-  for (int element = 0; element < Fragment::num_elements; ++element)
-    values[element] = Element<typename Fragment::element_type>::value_of(other.x[element]);
+// The lane's part of eight rows.
+template <class T, int Rows, int Columns>
+__SIMGPU_DEVICE unsigned long part_of(const Fragment<T, Rows, Columns>& fragment, int tile) {
+  constexpr int run = Fragment<T, Rows, Columns>::__run, bytes = run * sizeof fragment.x[0];
+  unsigned long first = 0, second = 0;
+  __builtin_memcpy(&first, &fragment.x[tile * run], bytes);
+  if (Columns > 8) __builtin_memcpy(&second, &fragment.x[(Rows / 8 + tile) * run], bytes);
+  return first | second << 8 * bytes % 64;
 }
 
 template <class T>
@@ -136,24 +144,19 @@ template <int M, int N, int K, class D, class T, class C, class LayoutA, class L
 __SIMGPU_DEVICE void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragment<matrix_a, M, N, K, T, LayoutA>& a,
                               const fragment<matrix_b, M, N, K, T, LayoutB>& b,
                               const fragment<accumulator, M, N, K, C>& c, bool saturates = false) {
-  using Sums = __detail::Fragment<C, M, N>;
-  constexpr int run = K < 8 ? 1 : 2;
-  double sums[M * N / 32], of_a[M * K / 32], of_b[N * K / 32];
-  for (int element = 0; element < Sums::num_elements; ++element) sums[element] = double(c.x[element]);
-  for (int part = 0; part < 4; ++part) {
-    __detail::read_lane(a, __detail::lane() / 4 * 4 + part, of_a);
-    for (int side = 0; side < 2; ++side) {
-      __detail::read_lane(b, __detail::lane() % 4 * 8 + 4 * side + part, of_b);
-      for (int element = side; element < Sums::num_elements; element += 2) {
-        for (int k = 0; k < K / 4; ++k) {
-          sums[element] += of_a[(k / run * (M / 8) + Sums::__row_tile(element)) * run + k % run] *
-                           of_b[(k / run * (N / 8) + Sums::__column_tile(element)) * run + k % run];
-        }
-      }
+  constexpr bool is_tall = M > 8;
+  constexpr __MatrixElement kind = __detail::Element<T>::kind;
+  for (int column = 0; column < N / 8; ++column) {
+    for (int row = 0; row < M / 8; row += 2) {
+      const int at = 2 * (column * (M / 8) + row);
+      const __simgpu_sums sums = __simgpu_multiply_fragments(
+          __detail::lane(), __detail::part_of(a, row), is_tall ? __detail::part_of(a, row + 1) : 0,
+          __detail::part_of(b, column),
+          {double(c.x[at]), double(c.x[at + 1]), is_tall ? double(c.x[at + 2]) : 0, is_tall ? double(c.x[at + 3]) : 0},
+          kind, kind);
+      for (int i = 0; i < (is_tall ? 4 : 2); ++i) __detail::round_into(d.x[at + i], sums[i], saturates);
     }
   }
-  for (int element = 0; element < Sums::num_elements; ++element)
-    __detail::round_into(d.x[element], sums[element], saturates);
 }
 
 }  // namespace wmma

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "compiler/from_ptx/matrix_element.h"
+#include "compiler/cuda_headers/simgpu/matrix_element.h"
 
 namespace simgpu::ptx {
 namespace {
@@ -34,18 +34,18 @@ class Multiplication {
     constexpr std::size_t usual_words = 10;
     if (words.size() != usual_words || words[4] != "row" || words[5] != "col" || statement_.operands.size() != 4)
       refuse(statement_);
-    const MatrixElement a_type = element_of(words[7]);
+    const __MatrixElement a_type = element_of(words[7]);
     const bool is_tall = words[3].starts_with("m16n8k");
-    if (!is_tall && words[3] != (a_type == matrix_f64 ? "m8n8k4" : "m8n8k16")) refuse(statement_);
+    if (!is_tall && words[3] != (a_type == __matrix_f64 ? "m8n8k4" : "m8n8k16")) refuse(statement_);
     const std::vector<std::string>& a = statement_.operands[1].parts;
     const std::vector<std::string>& b = statement_.operands[2].parts;
     const std::size_t rows = is_tall ? 2 : 1;
-    if (b.size() > (a_type == matrix_f64 ? 1 : 2) || a.size() != rows * b.size()) refuse(statement_);
+    if (b.size() > (a_type == __matrix_f64 ? 1 : 2) || a.size() != rows * b.size()) refuse(statement_);
     // One row's registers, or one column's, in 64 bits.
     const auto packed = [&](const std::vector<std::string>& names, std::size_t first, std::size_t step) {
       Value* bits = builder_.getInt64(0);
       for (std::size_t k = 0; first < step && k < b.size(); ++k) {
-        Value* part = registers_.read(names[first + k * step], builder_.getIntNTy(a_type == matrix_f64 ? 64 : 32));
+        Value* part = registers_.read(names[first + k * step], builder_.getIntNTy(a_type == __matrix_f64 ? 64 : 32));
         bits = builder_.CreateOr(builder_.CreateShl(builder_.CreateZExt(part, bits->getType()), 32 * k), bits);
       }
       return bits;
@@ -58,11 +58,11 @@ class Multiplication {
   }
 
  private:
-  [[nodiscard]] MatrixElement element_of(std::string_view word) const {
+  [[nodiscard]] __MatrixElement element_of(std::string_view word) const {
     constexpr std::array<std::string_view, 8> names{"f64", "tf32", "f16", "bf16", "s8", "u8", "e5m2", "e4m3"};
     const auto* found = llvm::find(names, word);
     if (found == names.end()) refuse(statement_);
-    return static_cast<MatrixElement>(found - names.begin());
+    return static_cast<__MatrixElement>(found - names.begin());
   }
 
   /// Two halves share a register.

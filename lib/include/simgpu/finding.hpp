@@ -63,6 +63,35 @@ struct Finding {
     bool operator==(const Memory&) const = default;
   };
 
+  /// One occurrence of a race.
+  struct Conflict {
+    /// A work-item's part in it.
+    struct Side {
+      std::uint64_t group = 0;  ///< The group's index in the grid, with x varying fastest.
+      std::uint32_t item = 0;   ///< The work-item's index in the group, counted in the same way.
+      bool writes = false;
+
+      bool operator==(const Side&) const = default;
+    };
+
+    std::int64_t offset_bytes = 0;
+    std::uint64_t size_bytes = 0;
+    std::array<Side, 2> sides{};  ///< At `where`, and at `other`.
+
+    bool operator==(const Conflict&) const = default;
+  };
+
+  /// A command, or something that the host did, in a timeline of the queues.
+  struct Step {
+    std::optional<std::uint64_t> queue{};  ///< Absent for the host.
+    std::uint64_t column = 0;              ///< It is greater than that of each step that this one waits for.
+    std::string name{};
+    std::vector<std::array<std::uint64_t, 2>> after{};  ///< The queue and the column of others that it waits for.
+    bool is_party = false;                              ///< Whether it is one of the two that lack an order.
+
+    bool operator==(const Step&) const = default;
+  };
+
   Kind kind = Kind::out_of_bounds;
   std::string message{};  ///< One line, without the place or the kind.
   std::string kernel{};
@@ -79,6 +108,8 @@ struct Finding {
   std::string subject{};    ///< For a mistake of the host's, the calls, commands or kind of object that it concerns.
   Language language = Language::opencl;     ///< The kernel's, in whose terms the finding speaks.
   std::array<std::uint64_t, 3> local_id{};  ///< The work-item's (thread's) id in its group.
+  std::vector<Conflict> conflicts{};        ///< The first few occurrences of a `data_race`.
+  std::vector<Step> timeline{};             ///< The steps around a `missing_wait`.
 
   bool operator==(const Finding&) const = default;
 };

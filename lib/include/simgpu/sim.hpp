@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simgpu/controls.hpp>
+#include <simgpu/cost.hpp>
 #include <simgpu/profile.hpp>
 #include <simgpu/simgpu.hpp>
 

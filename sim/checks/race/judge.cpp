@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "checks/race/races.hpp"
+#include "core/signature.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::ptrdiff_t most_writers = 1 << 14;
 /// Triton has every thread that has it store a reduction's result, in shared memory that only its compiler names. Fused
 /// products make their last bits differ, and any one of them will do.
 bool is_tritons_choice(ShadowCell earlier, ShadowCell later, const Target& target) {
-  return target.name == "global_smem" && earlier.site() == later.site();
+  return target.name == tritons_memory && earlier.site() == later.site();
 }
 
 }  // namespace
@@ -135,6 +136,12 @@ void Races::report(ShadowCell earlier, ShadowCell later, const Access& access, S
   if (std::exchange(reported_, true)) return;
   const auto item_of = [&](ShadowCell made) { return scene_.work_item(ordering_.group_of(made, space), made.item()); };
   const Target target = scene_.target_at(access.address);
+  const auto side_of = [&](ShadowCell made) -> Finding::Conflict::Side {
+    return {ordering_.group_of(made, space), made.item(), report_.site(made.site()).access != AccessKind::read};
+  };
+  const Finding::Conflict conflict{
+      static_cast<std::int64_t>(access.address - target.base), access.size, {side_of(later), side_of(earlier)}};
+  bool is_first = false;
   report_.add(
       Finding::Kind::data_race, {later.site(), item_of(later), earlier.site()}, target.base, [&](Finding& finding) {
         const AccessDescriptor& its = descriptor_of(earlier);
@@ -151,7 +158,10 @@ void Races::report(ShadowCell earlier, ShadowCell later, const Access& access, S
         finding.message =
             fmt::format("{} races with {}", describe_access(report_.site(later.site()).access, access, target), what);
         attach_target(finding, access, target);
+        finding.conflicts = {conflict};
+        is_first = true;
       });
+  if (!is_first) report_.add_conflict(later.site(), conflict);
 }
 
 }  // namespace simgpu::sim

@@ -66,9 +66,13 @@ void Ordering::end_group() {
 
 std::uint64_t Ordering::group_of(ShadowCell access, Space space) const {
   if (space == local_space || access.time() >= turn_start_) return group_->index;
-  const auto next = std::ranges::upper_bound(turns_, access.time(), {}, &Turn::start);
-  require(next != turns_.begin(), "an access that the race check keeps was made in a turn that it has kept");
-  return next[-1].group;
+  const auto has_it = [&](std::size_t turn) {
+    return turn + 1 < turns_.size() && turns_[turn].start <= access.time() && access.time() < turns_[turn + 1].start;
+  };
+  std::size_t& turn = found_turns_[access.time() % found_turns_.size()];
+  if (!has_it(turn)) turn = std::ranges::upper_bound(turns_, access.time(), {}, &Turn::start) - turns_.begin() - 1;
+  require(turn < turns_.size(), "an access that the race check keeps was made in a turn that it has kept");
+  return turns_[turn].group;
 }
 
 ItemOrder& Ordering::order_of(std::uint32_t item) {

@@ -207,6 +207,7 @@ class Ordering {
   bool has_fences_ = false;
   GroupOrder* group_ = nullptr;
   std::vector<Turn> turns_;
+  mutable std::array<std::size_t, 61> found_turns_{};  // by time: where the last search ended
   bool turn_is_kept_ = true;
   std::unordered_map<std::uint64_t, History> histories_;
   std::vector<LaneTimes> saved_lanes_;

@@ -25,6 +25,7 @@ void add_point(llvm::Instruction* before) {
 }  // namespace
 
 void add_preemptions(Unit& unit) {
+  if (unit.image.hooks == Hooks::traffic) return;
   if (!unit.checked || unit.speculates()) return;
   std::vector<Mark> strong = marks_in(*unit.item);
   std::erase_if(

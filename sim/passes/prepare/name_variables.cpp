@@ -44,6 +44,8 @@ void copy_struct_parameters(llvm::Function& function) {
   }
 }
 
+bool is_cubs(const llvm::DILocalVariable& variable) { return compiler::is_from_cub(variable.getFilename().str()); }
+
 /// Left to itself, the optimiser would give the variable whatever value hides the defect.
 void unset(Unit& unit, llvm::AllocaInst& storage, llvm::DbgVariableRecord& declaration) {
   const auto size = storage.getAllocationSize(unit.ir.getDataLayout());
@@ -52,8 +54,11 @@ void unset(Unit& unit, llvm::AllocaInst& storage, llvm::DbgVariableRecord& decla
   builder.SetCurrentDebugLocation(declaration.getDebugLoc());
   const bool in_bytes = storage.getAllocatedType()->isAggregateType();
   llvm::Type* type = in_bytes ? builder.getInt8Ty() : storage.getAllocatedType();
-  llvm::Value* value = call_named(builder, name_for_type(primitive::uninitialized, *type), type,
-                                  {builder.getInt32(unit.unset_variables.size())});
+  // CUB's lanes that have nothing to add apply the user's operator to whatever they hold, and drop the result.
+  llvm::Value* value = is_cubs(*declaration.getVariable())
+                           ? static_cast<llvm::Value*>(llvm::Constant::getNullValue(type))
+                           : call_named(builder, name_for_type(primitive::uninitialized, *type), type,
+                                        {builder.getInt32(unit.unset_variables.size())});
   unit.unset_variables.push_back(declaration.getVariable()->getName().str());
   if (in_bytes) {
     builder.CreateMemSet(&storage, value, *size, {});
@@ -70,7 +75,7 @@ void name_variables(Unit& unit) {
     copy_struct_parameters(*function);
     for (auto* storage : compiler::collect<llvm::AllocaInst>(*function)) {
       const auto records = llvm::findDVRDeclares(storage);
-      if (records.empty()) continue;
+      if (records.empty() || unit.image.hooks == Hooks::traffic) continue;
       const llvm::DILocalVariable* variable = records.front()->getVariable();
       // CUB casts its own arrays to vectors, knowing that they end up in registers.
       if (storage->getAllocatedType()->isArrayTy() && compiler::is_library_header("/" + variable->getFilename().str()))

@@ -61,6 +61,10 @@ std::uint32_t service::space_of(Call& call, std::uint64_t address) {
   }
 }
 
+void service::trace(Call& call, std::uint32_t access, std::uint64_t key, std::uint64_t address) {
+  call.worker.meter.trace(call.item, access, key, address);
+}
+
 float service::rounded_float(Call& /*call*/, std::uint32_t operation, std::uint32_t mode, float a, float b, float c) {
   return compute_rounded(operation, mode, a, b, c);
 }

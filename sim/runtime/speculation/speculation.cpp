@@ -51,8 +51,9 @@ SpeculationResult speculate(const Job& job, SpeculationHistory& history) {
   if (!TagLayout(job).fits()) return SpeculationResult::doubtful;
   while (true) {
     SpeculativeLaunch launch(job, history.mixes_pointers);
+    std::ranges::fill(job.measures.counts, 0);
     const SpeculationResult result = attempt(launch, history);
-    if (result == SpeculationResult::clean) launch.commit();
+    if (result == SpeculationResult::clean && job.copies == nullptr) launch.commit();
     if (result == SpeculationResult::clean || !launch.has_misjudged_usage() ||
         std::exchange(history.mixes_pointers, true)) {
       return result;

@@ -26,7 +26,7 @@ struct SpeculationHistory {
 
 enum class SpeculationResult : std::uint8_t { clean, doubtful, out_of_steps };
 
-/// Runs a launch of speculative code. Unless it is clean, memory is left as it was.
+/// Runs a launch of speculative code. Unless it is clean and no rehearsal, memory is left as it was.
 SpeculationResult speculate(const Job& job, SpeculationHistory& history);
 
 }  // namespace simgpu::sim

@@ -25,7 +25,8 @@ std::size_t local_cells(const SpeculativeLaunch& launch, std::size_t variable) {
 }  // namespace
 
 Speculator::Speculator(SpeculativeLaunch& launch)
-    : launch_(launch),
+    : meter(launch.job),
+      launch_(launch),
       job_(launch.job),
       layout_(launch.layout),
       items_(ascending_items(job_)),
@@ -41,6 +42,7 @@ Speculator::Speculator(SpeculativeLaunch& launch)
     windows_.push_back(launch.argument_window(i));
   describe_launch(context_, job_, launch.memory, launch.local_ids);
   context_.speculator = this;
+  context_.counts = meter.counts();
   context_.windows = windows_.data();
   context_.addresses = launch.memory.addresses().data();
   context_.mailboxes = group_.mailboxes();
@@ -73,10 +75,12 @@ SpeculationResult Speculator::run(std::uint64_t group, std::int64_t steps) {
   group_tag_ = layout_.first_of(group);
   std::ranges::fill(local_tags_, 0);
   group_.start();
+  meter.begin_turn(group_);
   if (setjmp(exit_) != 0) return result_;
   while (true) {
     job_.entry(&context_, group_.frames(), group_.states().data(), group_.runnable().data(),
                static_cast<std::uint32_t>(group_.runnable().size()));
+    meter.end_turn(group_);
     const Group::Status status = group_.advance(*this);
     if (status == Group::Status::deadlocked) return SpeculationResult::doubtful;
     if (status == Group::Status::finished || result_ != SpeculationResult::clean) return result_;
@@ -229,6 +233,11 @@ void speculation::claim(Speculator* speculator, std::uint32_t item, SiteId site,
   const auto& own = *static_cast<Watch*>(watch);
   if (own.global != nullptr) return claim_global(speculator, item, site, watch, offset, size, bits);
   speculator->claim_local(own, item, offset, size, bits);
+}
+
+void speculation::trace_quickly(Speculator* speculator, std::uint32_t item, SiteId /*site*/, unsigned access,
+                                std::uint64_t key, std::uint64_t address) {
+  speculator->meter.trace(item, access, key, address);
 }
 
 void speculation::require_defined(Speculator* speculator, std::uint32_t /*item*/, SiteId /*site*/, void* shadow,

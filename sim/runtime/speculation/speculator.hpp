@@ -7,6 +7,7 @@
 
 #include "abi/services.hpp"
 #include "runtime/group.hpp"
+#include "runtime/measure/meter.hpp"
 #include "runtime/speculation/speculation.hpp"
 #include "runtime/speculation/speculative_launch.hpp"
 
@@ -32,6 +33,8 @@ class Speculator final : public SyncListener {
                          std::uint32_t mask) override;
   void on_arrival(std::uint32_t named_barrier, ItemIndex item) override;
   void on_named_barrier(std::uint32_t number, std::span<const ItemIndex> waiting) override;
+
+  Meter meter;
 
  private:
   /// A window on a whole allocation, and the most that it serves.

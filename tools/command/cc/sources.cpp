@@ -87,15 +87,6 @@ Words architecture_macro(const CcFlags& flags) {
   return {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", flags.architecture())};
 }
 
-std::vector<std::filesystem::path> folders_in_environment() {
-  std::vector<std::filesystem::path> all;
-  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
-    std::istringstream folders(environment(variable).value_or(""));
-    for (std::string folder; std::getline(folders, folder, ':');) all.emplace_back(folder);
-  }
-  return all;
-}
-
 Words hide_toolkit() {
   static const Workspace workspace;
   workspace.write("overlay", compiler::overlay_without_toolkit(folders_in_environment()));
@@ -212,6 +203,15 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> folders_in_environment() {
+  std::vector<std::filesystem::path> all;
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    std::istringstream folders(environment(variable).value_or(""));
+    for (std::string folder; std::getline(folders, folder, ':');) all.emplace_back(folder);
+  }
+  return all;
+}
 
 void run_step(const CcFlags& flags, const Words& words) {
   if (flags.is_verbose) fmt::print(stderr, "{}\n", fmt::join(words, " "));

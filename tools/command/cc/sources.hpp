@@ -27,4 +27,7 @@ void compile_source(const CcFlags& flags, const std::string& file, const std::st
 /// Links the units' device code, and throws for what is undefined or what the simulator cannot run.
 void check_device_code(std::span<const TranslationUnit> units);
 
+/// Those that the compilers' variables add to the search for headers.
+std::vector<std::filesystem::path> folders_in_environment();
+
 }  // namespace simgpu::command

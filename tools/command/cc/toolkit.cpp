@@ -5,6 +5,7 @@
 #include "../installation.hpp"
 #include "../usage_error.hpp"
 #include "compiler/clang/clang.hpp"
+#include "compiler/clang/toolkit.hpp"
 #include "compiler/host_object.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
@@ -94,6 +95,12 @@ fs::path make_toolkit(fs::path folder) {
   for (const char* sign : {"include/crt", "nvvm/libdevice"}) fs::create_directories(folder / sign);
   for (const fs::path& header : fs::directory_iterator(find_cuda_headers()))
     link(folder / "include" / header.filename(), header);
+  // The host's compiler would go on to a toolkit among the system's headers, whose types clash with these.
+  for (const fs::path& header : compiler::toolkit_headers(folders_in_environment())) {
+    const fs::path name = header.filename();
+    if (fs::is_regular_file(header) && !fs::exists(find_cuda_headers() / name))
+      put(folder / "include" / name, fmt::format("#error \"simgpu does not have {}\"\n", name.string()));
+  }
   if (fs::exists(find_cccl())) link(folder / "include/cccl", find_cccl());
 
   const fs::path libraries = folder / "lib64";

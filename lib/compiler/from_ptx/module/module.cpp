@@ -2,6 +2,7 @@
 
 #include "compiler/from_ptx/module/body.hpp"
 #include "compiler/ir.hpp"
+#include "core/signature.hpp"
 #include "ptx/interface.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
@@ -102,6 +103,14 @@ Interface export_interface(llvm::Module& ir, Statements statements) {
   return interface;
 }
 
+/// Triton's kernels all require a size of block, which CUDA C++ does not, and share one array.
+void name_tritons_memory(llvm::Module& ir, const Interface& interface) {
+  llvm::GlobalVariable* array = ir.getNamedGlobal("global_smem");
+  const auto requires_size = [](const Signature& kernel) { return kernel.required_group[0] != 0; };
+  if (array != nullptr && array->isDeclaration() && std::ranges::all_of(interface.kernels, requires_size))
+    array->setName(tritons_memory);
+}
+
 }  // namespace
 
 Module translate_module(const Source& source) {
@@ -124,6 +133,7 @@ Module translate_module(const Source& source) {
       take_unit(parts, {std::exchange(first, end), end});
     }
     module.interface = export_interface(ir, statements);
+    name_tritons_memory(ir, module.interface);
   } catch (const Malformed& mistake) {
     lines.finish();
     const auto all = lines_of(source.text);

@@ -2,7 +2,8 @@
 #include "dropin/cuda/driver/call.hpp"
 
 #define X(name)                                                                \
-  extern "C" SIMGPU_API CUresult name() {                                      \
+  SIMGPU_API CUresult absent_##name() __asm__(#name);                          \
+  CUresult absent_##name() {                                                   \
     simgpu::dropin::Simulation::problem("the simulator does not have " #name); \
     return CUDA_ERROR_NOT_SUPPORTED;                                           \
   }

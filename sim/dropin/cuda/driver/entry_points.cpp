@@ -47,6 +47,14 @@ SIMGPU_FORM(cuCtxCreate_v2, (CUcontext * context, unsigned flags, CUdevice devic
 SIMGPU_FORM(cuCtxCreate_v3, (CUcontext * context, void*, int, unsigned flags, CUdevice device)) {
   return cuCtxCreate(context, nullptr, flags, device);
 }
+SIMGPU_FORM(cuCtxDestroy, (CUcontext context)) { return cuCtxDestroy(context); }
+SIMGPU_FORM(cuCtxPushCurrent, (CUcontext context)) { return cuCtxPushCurrent(context); }
+SIMGPU_FORM(cuCtxPopCurrent, (CUcontext * context)) { return cuCtxPopCurrent(context); }
+SIMGPU_FORM(cuStreamDestroy, (CUstream stream)) { return cuStreamDestroy(stream); }
+SIMGPU_FORM(cuEventDestroy, (CUevent event)) { return cuEventDestroy(event); }
+SIMGPU_FORM(cuMemHostRegister, (void* pointer, size_t size, unsigned flags)) {
+  return cuMemHostRegister(pointer, size, flags);
+}
 SIMGPU_FORM(cuCtxDetach, (CUcontext context)) { return cuCtxDestroy(context); }
 SIMGPU_FORM(cuCtxGetDevice_v2, (CUdevice * device, CUcontext context)) {
   return with_driver([&] { checked_context(context), out(device) = 0; });

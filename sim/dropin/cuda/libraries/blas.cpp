@@ -140,11 +140,8 @@ Wide reduced(Reduction reduction, const Matrix<Wide>& x, const Matrix<Wide>& y) 
 void factorize(cudaStream_t stream, const Operand& first, const void* list, const Operand& pivots,
                const Operand& info) {
   compute_after_reading(stream, [=](cudaStream_t own) -> Work {
-    std::vector<const void*> starts(info.columns);
-    pass_on(cudaMemcpyAsync(static_cast<void*>(starts.data()), list, starts.size() * sizeof(void*),
-                            cudaMemcpyDeviceToHost, own));
     std::vector<Located> matrices;
-    for (Operand each = first; const void* start : starts) {
+    for (Operand each = first; const void* start : read_pointers(own, list, info.columns)) {
       each.start = start;
       matrices.push_back(output(each));
     }

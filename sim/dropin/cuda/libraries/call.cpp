@@ -182,6 +182,13 @@ void compute(cudaStream_t stream, const std::function<Work()>& prepare) {
   compute_after_reading(stream, [prepare](cudaStream_t /*own*/) { return prepare(); });
 }
 
+std::vector<const void*> read_pointers(cudaStream_t stream, const void* list, std::size_t count) {
+  std::vector<const void*> pointers(count);
+  pass_on(cudaMemcpyAsync(static_cast<void*>(pointers.data()), list, count * sizeof(void*), cudaMemcpyDeviceToHost,
+                          stream));
+  return pointers;
+}
+
 void await_stream(cudaStream_t stream) {
   await([&queue = queue_to_await(stream)] { queue.wait(); });
 }

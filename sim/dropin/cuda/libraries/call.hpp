@@ -118,6 +118,8 @@ using Work = std::function<void(ComputeMemory&)>;
 void compute(cudaStream_t stream, const std::function<Work()>& prepare);
 /// The same for work that needs to look at the device's memory first, for which it gets the stream.
 void compute_after_reading(cudaStream_t stream, const std::function<Work(cudaStream_t)>& prepare);
+/// Of an array in the device's memory, once the stream has come to it.
+std::vector<const void*> read_pointers(cudaStream_t stream, const void* list, std::size_t count);
 void await_stream(cudaStream_t stream);
 
 }  // namespace simgpu::cudart

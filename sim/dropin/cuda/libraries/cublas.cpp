@@ -225,10 +225,7 @@ void gemms(cublasHandle_t handle, cublasOperation_t ta, cublasOperation_t tb, in
   blas::multiply(stream_in(handle), [=](cudaStream_t stream) {
     std::vector products(count, first);
     for (const auto& [term, batch] : {std::pair(&Product::a, a), {&Product::b, b}, {&Product::c, c}}) {
-      std::vector<const void*> starts(count);
-      if (is_listed)
-        pass_on(cudaMemcpyAsync(static_cast<void*>(starts.data()), batch.start, count * sizeof(void*),
-                                cudaMemcpyDeviceToHost, stream));
+      const auto starts = is_listed ? read_pointers(stream, batch.start, count) : std::vector<const void*>();
       for (int i = 0; i < count; ++i) {
         Operand& operand = (products[i].*term).operand;
         operand.start = is_listed ? starts[i] : operand.advanced(i * batch.stride).start;

@@ -1,5 +1,5 @@
 // cuFFT. Eigen transforms along one axis after another, in doubles.
-#include "cufft.h"
+#include "cufftXt.h"
 
 #include <unsupported/Eigen/FFT>
 
@@ -11,17 +11,18 @@ namespace simgpu::cudart::fft {
 namespace {
 
 using Wide = std::complex<double>;
+using Sizes = std::vector<std::int64_t>;
 
 /// How one side of a batch lies in memory, in elements.
 struct Layout {
-  std::vector<int> sizes{};  ///< Empty if it has no gaps.
+  Sizes sizes{};  ///< Empty if it has no gaps.
   std::int64_t step = 1, distance = 0;
 };
 
 struct Shape {
-  std::vector<int> sizes;
+  Sizes sizes;
   cufftType type;
-  int batch = 1;
+  std::int64_t batch = 1;
   Layout in{}, out{};
 };
 
@@ -44,21 +45,25 @@ Shape checked(Shape shape) {
   return shape;
 }
 
-Shape many(int rank, const int* sizes, std::tuple<const int*, int, int> from, std::tuple<const int*, int, int> to,
-           cufftType type, int batch) {
+template <class Integer>
+using Side = std::tuple<const std::type_identity_t<Integer>*, std::int64_t, std::int64_t>;
+
+template <class Integer>
+Shape many(int rank, const Integer* sizes, Side<Integer> from, Side<Integer> to, cufftType type, std::int64_t batch) {
   require(rank >= 1 && rank <= 3 && sizes != nullptr, "a transform has 1, 2 or 3 sizes");
-  const auto layout = [&](const int* own, int step, int distance) {
+  const auto layout = [&](const Integer* own, std::int64_t step, std::int64_t distance) {
     return get<0>(from) != nullptr && get<0>(to) != nullptr ? Layout{{own, own + rank}, step, distance} : Layout{};
   };
   return {{sizes, sizes + rank}, type, batch, std::apply(layout, from), std::apply(layout, to)};
 }
 
-std::int64_t product(std::span<const int> sizes) {
+std::int64_t product(std::span<const std::int64_t> sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), std::int64_t{1}, std::multiplies());
 }
 
 /// Each line along the last axis, for the whole batch. With no layout of its own, a line has `room` elements.
-std::vector<Located> lines_of(const Shape& shape, Layout layout, Operand line, int room, std::string_view verb) {
+std::vector<Located> lines_of(const Shape& shape, Layout layout, Operand line, std::int64_t room,
+                              std::string_view verb) {
   if (layout.sizes.empty()) {
     layout.sizes = shape.sizes;
     layout.sizes.back() = room;
@@ -98,7 +103,7 @@ class Transform {
 };
 
 /// `values` has a column for each line. A real signal's spectrum has only its first `kept` rows.
-void transform(Matrix<Wide>& values, const std::vector<int>& sizes, Eigen::Index kept, bool is_inverse) {
+void transform(Matrix<Wide>& values, const Sizes& sizes, Eigen::Index kept, bool is_inverse) {
   Transform own(is_inverse);
   const Eigen::Index length = values.rows();
   for (Eigen::Index line = 0; !is_inverse && line < values.cols(); ++line) own.in_place(&values(0, line), length);
@@ -121,10 +126,10 @@ void execute(cufftHandle handle, cufftType type, const In* in, const Out* out, b
   if (!plan.shape || plan.shape->type != type)
     refuse(cudaErrorInvalidValue, "the plan has not been made, or is for another type");
   compute(plan.stream, [=, shape = *plan.shape]() -> Work {
-    const int length = shape.sizes.back();
-    const int kept = std::is_same_v<In, Out> ? length : length / 2 + 1;
+    const std::int64_t length = shape.sizes.back();
+    const std::int64_t kept = std::is_same_v<In, Out> ? length : length / 2 + 1;
     // In place, a line of reals is padded to the room of its spectrum.
-    const int real_room = static_cast<const void*>(in) == out ? 2 * kept : length;
+    const std::int64_t real_room = static_cast<const void*>(in) == out ? 2 * kept : length;
     const auto side = [&]<class T>(const char* name, const T* start, const Layout& layout, std::string_view verb) {
       constexpr bool is_real = std::is_floating_point_v<T>;
       return lines_of(shape, layout, Operand::vector(name, start, type_of<T>, is_real ? length : kept),
@@ -145,6 +150,37 @@ void execute(cufftHandle handle, cufftType type, const In* in, const Out* out, b
 bool is_inverse(int direction) {
   require(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE, "the direction is unknown");
   return direction == CUFFT_INVERSE;
+}
+
+cufftType type_between(cudaDataType in, cudaDataType out) {
+  constexpr std::array<std::tuple<cudaDataType, cudaDataType, cufftType>, 6> types{
+      {{CUDA_C_32F, CUDA_C_32F, CUFFT_C2C},
+       {CUDA_R_32F, CUDA_C_32F, CUFFT_R2C},
+       {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R},
+       {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+       {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z},
+       {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D}}};
+  for (const auto& [from, to, type] : types) {
+    if (from == in && to == out) return type;
+  }
+  throw std::runtime_error("simgpu transforms only floats to floats, and doubles to doubles");
+}
+
+void execute_any(cufftHandle plan, void* in, void* out, int direction) {
+  const auto& shape = plan_of(plan).shape;
+  const cufftType type = shape ? shape->type : CUFFT_C2C;
+  const auto as = [&]<class In, class Out>(In /*in*/, Out /*out*/, bool inverts) {
+    execute(plan, type, static_cast<In*>(in), static_cast<Out*>(out), inverts);
+  };
+  switch (type) {
+    case CUFFT_C2C: return as(cufftComplex{}, cufftComplex{}, is_inverse(direction));
+    case CUFFT_R2C: return as(cufftReal{}, cufftComplex{}, false);
+    case CUFFT_C2R: return as(cufftComplex{}, cufftReal{}, true);
+    case CUFFT_Z2Z: return as(cufftDoubleComplex{}, cufftDoubleComplex{}, is_inverse(direction));
+    case CUFFT_D2Z: return as(cufftDoubleReal{}, cufftDoubleComplex{}, false);
+    case CUFFT_Z2D: return as(cufftDoubleComplex{}, cufftDoubleReal{}, true);
+  }
+  refuse(cudaErrorInvalidValue, "the plan's type is unknown");
 }
 
 /// The host's own memory serves as the work area.
@@ -234,4 +270,20 @@ cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal* in, cufftDoubleCompl
 
 cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* in, cufftDoubleReal* out) {
   return fft::call([&] { fft::execute(plan, CUFFT_Z2D, in, out, true); });
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* in_sizes, long long in_step,
+                                long long in_distance, cudaDataType in_type, long long* out_sizes, long long out_step,
+                                long long out_distance, cudaDataType out_type, long long batch, size_t* work_size,
+                                cudaDataType /*arithmetic*/) {
+  return fft::call([&] {
+    fft::make(plan,
+              fft::many(rank, n, {in_sizes, in_step, in_distance}, {out_sizes, out_step, out_distance},
+                        fft::type_between(in_type, out_type), batch),
+              work_size);
+  });
+}
+
+cufftResult cufftXtExec(cufftHandle plan, void* in, void* out, int direction) {
+  return fft::call([&] { fft::execute_any(plan, in, out, direction); });
 }

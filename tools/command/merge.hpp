@@ -1,0 +1,16 @@
+#pragma once
+
+#include "verdict.hpp"
+
+namespace simgpu::command {
+
+/// The command line of `simgpu report`.
+struct MergeOptions {
+  std::vector<std::string> reports;
+  ReportFiles files;
+};
+
+/// Returns the exit status that one run of them all would have.
+int merge(const MergeOptions& options);
+
+}  // namespace simgpu::command
