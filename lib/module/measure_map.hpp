@@ -58,7 +58,7 @@ struct MeasureMap {
   };
   struct Branch {
     Place place;
-    std::uint32_t column = 0, ordinal = 0;  ///< A macro has all of its branches in one column.
+    std::uint32_t column = 0, ordinal = 0;  ///< Among its function's on that line.
     std::vector<std::uint32_t> arms;        ///< Their counts.
   };
   struct Function {

@@ -26,7 +26,7 @@ void add_coverage(const MeasureMap& map, const std::vector<std::uint64_t>& count
   for (const auto& [place, column, ordinal, arms] : map.branches) {
     std::vector<std::uint64_t> taken(arms.size());
     std::ranges::transform(arms, taken.begin(), [&](std::uint32_t count) { return counts.at(count); });
-    files.at(place.source)->add_branch({place.line, column, ordinal}, taken);
+    files.at(place.source)->add_branch({place.line, ordinal, column}, taken);
   }
   for (const auto& [place, symbol, count] : map.functions)
     files.at(place.source)->functions[{place.line, symbol}] += counts.at(count);

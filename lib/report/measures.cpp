@@ -18,7 +18,7 @@ Json file_to_json(const SourceFile& source, const FileMeasures& file) {
   Json json{{"file", source.name}, {"text", source.text}, {"lines", file.lines}};
   for (const char* list : {"branches", "functions", "traffic"}) json[list] = Json::array();
   for (const auto& [place, arms] : file.branches)
-    json["branches"].push_back({{"line", place[0]}, {"column", place[1]}, {"ordinal", place[2]}, {"taken", arms}});
+    json["branches"].push_back({{"line", place[0]}, {"ordinal", place[1]}, {"column", place[2]}, {"taken", arms}});
   for (const auto& [place, count] : file.functions)
     json["functions"].push_back({{"line", place.first}, {"symbol", place.second}, {"count", count}});
   for (const auto& [key, traffic] : file.traffic) {
@@ -35,7 +35,7 @@ Json file_to_json(const SourceFile& source, const FileMeasures& file) {
 void add_file(FileMeasures& file, const Json& json) {
   for (const auto& [line, count] : json.at("lines").get<decltype(file.lines)>()) file.lines[line] += count;
   for (const Json& each : json.at("branches"))
-    file.add_branch({each.at("line"), each.at("column"), each.at("ordinal")}, each.at("taken"));
+    file.add_branch({each.at("line"), each.at("ordinal"), each.at("column")}, each.at("taken"));
   for (const Json& each : json.at("functions"))
     file.functions[{each.at("line").get<unsigned>(), each.at("symbol").get<std::string>()}] +=
         each.at("count").get<std::uint64_t>();

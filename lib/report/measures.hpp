@@ -30,7 +30,7 @@ struct AccessKey {
 
 struct FileMeasures {
   std::map<unsigned, std::uint64_t> lines;  ///< How many work-items ran each, and how often.
-  /// How often each arm was taken, by the branch's line, column and ordinal.
+  /// How often each arm was taken, by the branch's line, ordinal and column.
   std::map<std::array<unsigned, 3>, std::vector<std::uint64_t>> branches;
   std::map<std::pair<unsigned, std::string>, std::uint64_t> functions;  ///< By line and symbol.
   std::map<AccessKey, Traffic> traffic;

@@ -64,6 +64,7 @@ cudart_sources = files(
   'cuda/libraries/cufft.cpp',
   'cuda/libraries/curand.cpp',
   'cuda/libraries/cusparse.cpp',
+  'cuda/libraries/cusparse_solvers.cpp',
   'cuda/libraries/nvrtc.cpp',
   'cuda/objects/allocations.cpp',
   'cuda/objects/api.cpp',

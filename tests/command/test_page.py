@@ -108,9 +108,9 @@ def test_the_keyboard_reaches_and_works_everything(browser, pages):
 
     show(browser, pages / "faulty.html")
     tab_to("1. data-race")
-    assert not browser.find_element(By.CSS_SELECTOR, "#f1 .cells").is_displayed()
-    tab_to("Finding 1")
-    assert browser.current_url.endswith("#f1")
+    assert [each.get_property("open") for each in browser.find_elements(By.CSS_SELECTOR, ".finding")] == [False, True]
+    tab_to("Finding 2")
+    assert browser.current_url.endswith("#f2")
 
 
 def test_the_users_text_stays_text(browser, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from harness import casefile
 from harness.checking import check
 from harness.command import ROOT, SIMGPU, is_present, run_case, run_source, shortfall, simgpu
-from harness.cuda_programs import FOLDER, RECORDED, agree
+from harness.cuda_programs import CC, FOLDER, RECORDED, agree
 from harness.nvidia import NVCC, SHARED_RUNTIME, as_ptx
 from harness.shell import output
 
@@ -171,3 +171,8 @@ def test_our_own_ptx_keeps_what_only_the_source_knows(tmp_path):
     assert ".entry k(" in (tmp_path / "k.ptx").read_text()
     done = simgpu("run", tmp_path / "k.ptx", "--kernel", "k", "--global", 1, "--backend", "sim", "i32:1", "i32=2")
     assert re.search(r"k\.cu:3:\d+: out-of-bounds", done.stderr)
+
+
+def test_the_ptx_of_wmma_needs_nothing_of_the_simulators(tmp_path):
+    output(*CC, "-arch=sm_90", "-ptx", FOLDER / "tensor_cores.cu", "-o", tmp_path / "k.ptx")
+    output(NVCC, "-arch=sm_90", "-cubin", tmp_path / "k.ptx", "-o", tmp_path / "k.cubin")

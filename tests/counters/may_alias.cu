@@ -1,5 +1,5 @@
 // Without `restrict`, each turn of the loop must store its sum.
-// run: --kernel k --grid 4 --block 64 f32:65536=random f32:65536=0 i32=9
+// run: --kernel k --grid 4 --block 64 f32:65536=random f32:65536=0 i32=8
 // expect: clean
 // counts: global_load_requests=88 global_load_sectors=352 global_store_requests=72 global_store_sectors=288 local_load_passes=0 local_store_passes=0
 __global__ void k(const float* in, float* out, int n) {

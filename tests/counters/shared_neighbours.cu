@@ -7,6 +7,6 @@ __global__ void k(const float* in, float* out) {
   const int t = threadIdx.x;
   for (int j = 0; j < 4; ++j) cells[4 * t + j] = in[64 * j + t];
   __syncthreads();
-  const int u = 63 - t;
+  const int u = t ^ 1;
   out[blockIdx.x * 64 + t] = cells[4 * u] + cells[4 * u + 1] + cells[4 * u + 2] + cells[4 * u + 3];
 }

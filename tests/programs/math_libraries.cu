@@ -106,6 +106,36 @@ void sparse() {
   cusparseCreateDnMat(&product, 3, 5, 7, c, CUDA_R_32F, CUSPARSE_ORDER_ROW);
   SHOW(cusparseSpMV(h, T, &x, matrix, in, &y, out, CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, room));
   SHOW(cusparseSpMM(h, N, T, &x, matrix, factor, &y, product, CUDA_R_32F, CUSPARSE_SPMM_ALG_DEFAULT, room));
+
+  // Three rows, with the columns 0 and 2, 0 to 2, and 1 and 2.
+  const int square[] = {0, 2, 5, 7, 0, 2, 0, 1, 2, 1, 2};
+  int* pattern;
+  CHECK(cudaMalloc(&pattern, sizeof square));
+  CHECK(cudaMemcpy(pattern, square, sizeof square, cudaMemcpyHostToDevice));
+  cusparseMatDescr_t kind;
+  csrilu02Info_t factors;
+  const auto level = CUSPARSE_SOLVE_POLICY_USE_LEVEL;
+  cusparseCreateMatDescr(&kind);
+  cusparseCreateCsrilu02Info(&factors);
+  SHOW(cusparseScsrilu02_analysis(h, 3, 7, kind, c, pattern, pattern + 4, factors, level, room) +
+       cusparseScsrilu02(h, 3, 7, kind, c, pattern, pattern + 4, factors, level, room));
+  cusparseCreateCsr(&matrix, 3, 3, 7, pattern, pattern + 4, a, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F);
+  cusparseCreateDnVec(&out, 3, c, CUDA_R_32F);
+  for (int form = 0; form < 8; ++form) {
+    int is_upper = form & 1, is_unit = form >> 1 & 1;
+    const auto turn = form < 4 ? N : T;
+    cusparseSpSVDescr_t system;
+    size_t bytes;
+    cusparseSpSV_createDescr(&system);
+    cusparseSpMatSetAttribute(matrix, CUSPARSE_SPMAT_FILL_MODE, &is_upper, sizeof is_upper);
+    cusparseSpMatSetAttribute(matrix, CUSPARSE_SPMAT_DIAG_TYPE, &is_unit, sizeof is_unit);
+    cusparseSpSV_bufferSize(h, turn, &x, matrix, in, out, CUDA_R_32F, CUSPARSE_SPSV_ALG_DEFAULT, system, &bytes);
+    SHOW(cusparseSpSV_analysis(h, turn, &x, matrix, in, out, CUDA_R_32F, CUSPARSE_SPSV_ALG_DEFAULT, system, room) +
+         cusparseSpSV_solve(h, turn, &x, matrix, in, out, CUDA_R_32F, CUSPARSE_SPSV_ALG_DEFAULT, system));
+    cusparseSpSV_destroyDescr(system);
+  }
+  cusparseDestroyCsrilu02Info(factors);
+  CHECK(cudaFree(pattern));
   cusparseDestroy(h);
   CHECK(cudaFree(indices));
   CHECK(cudaFree(room));

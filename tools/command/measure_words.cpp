@@ -31,13 +31,16 @@ std::string describe_totals(const sim::Cost& total) {
   const std::uint64_t requests =
       total.global_load_requests + total.global_store_requests + total.local_load_requests + total.local_store_requests;
   if (requests == 0) return "simgpu: no load or store of global or shared memory was counted\n";
-  return fmt::format(
-      "simgpu: global memory: {} sectors for {} loads, and {} for {} stores\n"
-      "simgpu: shared memory: {} passes for {} loads, and {} for {} stores\n"
-      "simgpu: {} of a warp's 32 lanes were active in these requests\n",
-      total.global_load_sectors, total.global_load_requests, total.global_store_sectors, total.global_store_requests,
-      total.local_load_passes, total.local_load_requests, total.local_store_passes, total.local_store_requests,
-      mean(total.active_lanes, requests));
+  std::string text =
+      fmt::format("simgpu: global memory: {} sectors for {} loads, and {} for {} stores\n", total.global_load_sectors,
+                  total.global_load_requests, total.global_store_sectors, total.global_store_requests);
+  if (total.local_load_requests + total.local_store_requests != 0) {
+    text +=
+        fmt::format("simgpu: shared memory: {} passes for {} loads, and {} for {} stores\n", total.local_load_passes,
+                    total.local_load_requests, total.local_store_passes, total.local_store_requests);
+  }
+  return text + fmt::format("simgpu: {} of a warp's 32 lanes were active in these requests\n",
+                            mean(total.active_lanes, requests));
 }
 
 }  // namespace

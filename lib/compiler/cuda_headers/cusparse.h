@@ -1,4 +1,4 @@
-// cuSPARSE's generic products of a sparse matrix.
+// cuSPARSE's generic products of a sparse matrix, its triangular systems, and the incomplete LU factorisation.
 #pragma once
 
 // Programs test this to learn whether it is declared.
@@ -29,6 +29,11 @@ typedef enum {
   CUSPARSE_SPMM_ALG_DEFAULT, CUSPARSE_SPMM_COO_ALG1, CUSPARSE_SPMM_COO_ALG2, CUSPARSE_SPMM_COO_ALG3,
   CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_COO_ALG4, CUSPARSE_SPMM_CSR_ALG2, CUSPARSE_SPMM_CSR_ALG3 = 12
 } cusparseSpMMAlg_t;
+typedef enum { CUSPARSE_SPSV_ALG_DEFAULT } cusparseSpSVAlg_t;
+typedef enum { CUSPARSE_FILL_MODE_LOWER, CUSPARSE_FILL_MODE_UPPER } cusparseFillMode_t;
+typedef enum { CUSPARSE_DIAG_TYPE_NON_UNIT, CUSPARSE_DIAG_TYPE_UNIT } cusparseDiagType_t;
+typedef enum { CUSPARSE_SPMAT_FILL_MODE, CUSPARSE_SPMAT_DIAG_TYPE } cusparseSpMatAttribute_t;
+typedef enum { CUSPARSE_SOLVE_POLICY_NO_LEVEL, CUSPARSE_SOLVE_POLICY_USE_LEVEL } cusparseSolvePolicy_t;
 // clang-format on
 
 typedef struct cusparseContext* cusparseHandle_t;
@@ -39,6 +44,8 @@ typedef struct cusparseDnVecDescr* cusparseDnVecDescr_t;
 typedef const struct cusparseDnVecDescr* cusparseConstDnVecDescr_t;
 typedef struct cusparseDnMatDescr* cusparseDnMatDescr_t;
 typedef const struct cusparseDnMatDescr* cusparseConstDnMatDescr_t;
+typedef struct cusparseSpSVDescr* cusparseSpSVDescr_t;
+typedef struct csrilu02Info* csrilu02Info_t;
 
 __SIMGPU_BEGIN_C
 cusparseStatus_t cusparseCreate(cusparseHandle_t* handle);
@@ -81,6 +88,41 @@ cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t* kind);
 cusparseStatus_t cusparseSetMatType(cusparseMatDescr_t kind, cusparseMatrixType_t type);
 cusparseStatus_t cusparseSetMatIndexBase(cusparseMatDescr_t kind, cusparseIndexBase_t base);
 cusparseStatus_t cusparseDestroyMatDescr(cusparseMatDescr_t kind);
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix, cusparseSpMatAttribute_t attribute, void* value,
+                                           size_t size);
+cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t* system);
+cusparseStatus_t cusparseSpSV_destroyDescr(cusparseSpSVDescr_t system);
+cusparseStatus_t cusparseSpSV_bufferSize(cusparseHandle_t handle, cusparseOperation_t ta, const void* alpha,
+                                         cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x,
+                                         cusparseDnVecDescr_t y, cudaDataType arithmetic, cusparseSpSVAlg_t algorithm,
+                                         cusparseSpSVDescr_t system, size_t* size);
+cusparseStatus_t cusparseSpSV_analysis(cusparseHandle_t handle, cusparseOperation_t ta, const void* alpha,
+                                       cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, cusparseDnVecDescr_t y,
+                                       cudaDataType arithmetic, cusparseSpSVAlg_t algorithm, cusparseSpSVDescr_t system,
+                                       void* room);
+cusparseStatus_t cusparseSpSV_solve(cusparseHandle_t handle, cusparseOperation_t ta, const void* alpha,
+                                    cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, cusparseDnVecDescr_t y,
+                                    cudaDataType arithmetic, cusparseSpSVAlg_t algorithm, cusparseSpSVDescr_t system);
+cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t* info);
+cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info);
+cusparseStatus_t cusparseScsrilu02_bufferSize(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind,
+                                              float* values, const int* starts, const int* indices, csrilu02Info_t info,
+                                              int* size);
+cusparseStatus_t cusparseScsrilu02_analysis(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind,
+                                            const float* values, const int* starts, const int* indices,
+                                            csrilu02Info_t info, cusparseSolvePolicy_t policy, void* room);
+cusparseStatus_t cusparseScsrilu02(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind, float* values,
+                                   const int* starts, const int* indices, csrilu02Info_t info,
+                                   cusparseSolvePolicy_t policy, void* room);
+cusparseStatus_t cusparseDcsrilu02_bufferSize(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind,
+                                              double* values, const int* starts, const int* indices,
+                                              csrilu02Info_t info, int* size);
+cusparseStatus_t cusparseDcsrilu02_analysis(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind,
+                                            const double* values, const int* starts, const int* indices,
+                                            csrilu02Info_t info, cusparseSolvePolicy_t policy, void* room);
+cusparseStatus_t cusparseDcsrilu02(cusparseHandle_t handle, int rows, int count, cusparseMatDescr_t kind,
+                                   double* values, const int* starts, const int* indices, csrilu02Info_t info,
+                                   cusparseSolvePolicy_t policy, void* room);
 const char* cusparseGetErrorName(cusparseStatus_t status);
 const char* cusparseGetErrorString(cusparseStatus_t status);
 __SIMGPU_END_C

@@ -152,7 +152,8 @@ __SIMGPU_DEVICE void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragme
       const __simgpu_sums sums = __simgpu_multiply_fragments(
           __detail::lane(), __detail::part_of(a, row), is_tall ? __detail::part_of(a, row + 1) : 0,
           __detail::part_of(b, column),
-          {double(c.x[at]), double(c.x[at + 1]), is_tall ? double(c.x[at + 2]) : 0, is_tall ? double(c.x[at + 3]) : 0},
+          __simgpu_sums{double(c.x[at]), double(c.x[at + 1]), is_tall ? double(c.x[at + 2]) : 0,
+                        is_tall ? double(c.x[at + 3]) : 0},
           kind, kind);
       for (int i = 0; i < (is_tall ? 4 : 2); ++i) __detail::round_into(d.x[at + i], sums[i], saturates);
     }

@@ -30,8 +30,8 @@ std::string lower(const Module& module, const std::string& architecture) {
   auto ir = read_bitcode(module.bitcode, context);
   retarget(*ir);
   drop_view_checks(*ir);
+  lower_synchronization(*ir);
   if (opencl) {
-    lower_synchronization(*ir);
     wrap_kernels(*ir, module.interface);
     verify(*ir, "wrapping the kernels");
   }

@@ -299,10 +299,14 @@ bool Ordering::precedes(Time time, std::uint32_t item, const History& history, c
 /// Whether a fence follows the access, and a release that the search has reached follows that fence.
 bool Ordering::is_released(ShadowCell access, const History& history, Space space) const {
   const auto end = history.events.end();
+  // With no barrier since, only the work-item's own events can follow its access.
+  const bool is_alone = saved_lanes_.empty() && access.time() >= history.snapshots.back().any_barrier;
+  const auto is_anothers = [&](const ReleaseEvent& event) { return is_alone && event.item != access.item(); };
   int own_scope = -1;  // later fences of the same work-item add nothing, unless they are wider
   for (auto fence = std::ranges::upper_bound(history.events, access.time(), {}, &ReleaseEvent::time); fence != end;
        ++fence) {
-    if ((fence->spaces & flag_of_space[space]) == 0 || !precedes(access.time(), access.item(), history, *fence, space))
+    if (is_anothers(*fence) || (fence->spaces & flag_of_space[space]) == 0 ||
+        !precedes(access.time(), access.item(), history, *fence, space))
       continue;
     if (fence->item == access.item()) {
       const int scope = fence->fences_device ? scope_device : scope_group;
@@ -313,11 +317,13 @@ bool Ordering::is_released(ShadowCell access, const History& history, Space spac
       const auto is_reached = [&](Location location) {
         return location != 0 && graph_.has_reached(location, event.time);
       };
-      return (is_reached(event.location) ||
+      return !is_anothers(event) &&
+             (is_reached(event.location) ||
               (event.reaches_device && fence->fences_device && is_reached(twins_[event.location]))) &&
              precedes(fence->time, fence->item, history, event, std::nullopt);
     };
     if (std::any_of(fence, fence->fences_itself_only ? fence + 1 : end, releases_it)) return true;
+    if (is_alone && own_scope == scope_device) break;
   }
   return false;
 }

@@ -92,7 +92,7 @@ class Mapper {
 
   void number_arms(llvm::Function& function) {
     arms_.clear();
-    std::map<std::pair<Place, unsigned>, std::uint32_t> ordinals;
+    std::map<Place, std::uint32_t> ordinals;
     for (BasicBlock& block : function) {
       const llvm::SmallSetVector<BasicBlock*, 2> targets(llvm::succ_begin(&block), llvm::succ_end(&block));
       if (targets.size() < 2) continue;
@@ -101,7 +101,7 @@ class Mapper {
       const llvm::DILocation* at = block.getTerminator()->getDebugLoc();
       const auto place = at != nullptr ? place_of(at->getFilename(), at->getLine()) : std::nullopt;
       if (place && !is_cleanup(*block.getTerminator()) && !is_closing_brace(*at))
-        map.branches.push_back({*place, at->getColumn(), ordinals[{*place, at->getColumn()}]++, std::move(counts)});
+        map.branches.push_back({*place, at->getColumn(), ordinals[*place]++, std::move(counts)});
     }
   }
 

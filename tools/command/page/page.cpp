@@ -20,6 +20,17 @@ std::string headline_of(const Verdict& verdict) {
   return verdict.is_checked ? "No findings" : "Nothing was checked";
 }
 
+/// A message has names between backquotes.
+Markup with_code(std::string_view message) {
+  Markup text;
+  for (std::size_t open = 0, close = 0; (open = message.find('`')) != std::string_view::npos &&
+                                        (close = message.find('`', open + 1)) != std::string_view::npos;
+       message.remove_prefix(close + 1))
+    text.add("{}<code>{}</code>", message.substr(0, open), message.substr(open + 1, close - open - 1));
+  text.add("{}", message);
+  return text;
+}
+
 class Page {
  public:
   explicit Page(const Verdict& verdict) : verdict_(verdict), sources_(verdict) {
@@ -63,6 +74,7 @@ class Page {
 
   [[nodiscard]] Markup circumstances(const Finding& finding) const {
     Markup text;
+    if (finding.where.line != 0) text.add("It is at {}. ", sources_.link_to(finding.where));
     if (finding.kind != Finding::Kind::missing_wait && !finding.kernel.empty()) {
       text.add("In kernel <code>{}</code>, {}, with seed {}. ", finding.kernel.substr(0, 300),
                describe_work_item({finding.work_item, finding.group, finding.local_id}, finding.language),
@@ -83,7 +95,7 @@ class Page {
       all.add(
           "<details id=f{0} class=finding{1}><summary>{0}. <strong>{2}</strong> <code>{3}{4}</code></summary><p>{5}{6}",
           number, number <= most_open_findings ? " open" : "", to_string(finding.kind), finding.where.file,
-          finding.where.line != 0 ? fmt::format(":{}", finding.where.line) : "", finding.message,
+          finding.where.line != 0 ? fmt::format(":{}", finding.where.line) : "", with_code(finding.message),
           sources_.excerpt(finding.where));
       for (const SourceLocation& caller :
            std::span(finding.callers).first(std::min(finding.callers.size(), most_callers)))

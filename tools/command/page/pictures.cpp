@@ -28,7 +28,6 @@ Markup cell_of(const Touchers& touchers, bool names_groups, bool writes) {
 class TimelinePicture {
  public:
   explicit TimelinePicture(const std::vector<Step>& steps) : steps_(steps) {
-    rows_[std::nullopt];
     std::map<std::uint64_t, std::size_t> letters;  // of each column's longest name
     for (const Step& step : steps) {
       rows_[step.queue];
@@ -42,7 +41,8 @@ class TimelinePicture {
   }
 
   [[nodiscard]] Markup draw() const {
-    Markup picture(R"(<svg role=img aria-label="{}" width={} height={}>)", describe(), width_, height_);
+    Markup picture(R"(<svg role=img aria-label="{0}" viewBox="0 0 {1} {2}" width={1} style="min-width:{3}px">)",
+                   describe(), width_, height_, 3 * width_ / 4);
     for (const auto& [queue, middle] : rows_) {
       picture.add(R"(<path class=row d="M{} {}H{}"/><text x=0 y={}>{}</text>)", left - padding, middle, width_, middle,
                   name_of(queue));

@@ -155,8 +155,9 @@ Markup Sources::listings() const {
     if (coverage.lines.all != 0)
       all.add("<meter aria-hidden=true value={0} max={1}></meter> {0} of {1} lines ran", coverage.lines.hit,
               coverage.lines.all);
-    if (!file.wasteful.empty())
-      all.add("{}traffic is wasted on {}", coverage.lines.all != 0 ? "; " : "", file.wasteful.size());
+    if (const std::size_t count = file.wasteful.size(); count != 0)
+      all.add("{}{} traffic", coverage.lines.all != 0 ? "; " : "",
+              count == 1 ? "1 line wastes" : fmt::format("{} lines waste", count));
     all.add("</span></summary><div class=listing>");
     std::size_t next = 1;
     const auto skip_to = [&](std::size_t line) {
