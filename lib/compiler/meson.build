@@ -102,6 +102,7 @@ cuda_headers = files(
   'cuda_headers/mma.h',
   'cuda_headers/nvToolsExt.h',
   'cuda_headers/nvrtc.h',
+  'cuda_headers/nvJitLink.h',
   'cuda_headers/nvtx3/nvToolsExt.h',
   'cuda_headers/nvtx3/nvToolsExtCudaRt.h',
   'cuda_headers/nvtx3/nvtx3.hpp',

@@ -232,6 +232,12 @@ class SimulatedDevice : public LowLevel {
     Memory::of(place).write(place, source, pitches, box);
   }
 
+  bool peek(backend::Queue& queue, const backend::Place& place, std::span<std::byte> bytes) override {
+    const std::scoped_lock lock(machine_.mutex);
+    sim::peek(queue, place, bytes);
+    return !machine_.findings.has_crash();
+  }
+
   void revive(backend::Memory& memory) override { Memory::of(memory).revive(); }
 
   [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,

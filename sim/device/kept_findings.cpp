@@ -1,5 +1,6 @@
 #include "device/kept_findings.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "core/finding_identity.hpp"
@@ -48,6 +49,12 @@ void KeptFindings::keep_one(Finding finding) {
 void KeptFindings::keep(std::exception_ptr error) {
   constexpr std::size_t most_errors = 16;
   if (errors_.size() < most_errors) errors_.push_back(std::move(error));
+}
+
+bool KeptFindings::has_crash() const {
+  return std::ranges::any_of(findings_, [](const Finding& each) {
+    return is_fatal(each.kind) || each.kind == Finding::Kind::out_of_bounds || each.kind == Finding::Kind::misaligned;
+  });
 }
 
 void KeptFindings::raise() {

@@ -38,6 +38,9 @@ class KeptFindings {
 
   bool is_drop_in = false;  ///< Whether only a drop-in uses the device.
 
+  /// Whether one that no wait has thrown yet may have stopped a GPU.
+  [[nodiscard]] bool has_crash() const;
+
  private:
   void keep_one(Finding finding);
 

@@ -24,6 +24,9 @@ struct LowLevel : backend::Simulator, backend::RuntimeSupport {
   /// Queues work that the host does for the device, and that counts as a launch. `name` is such as "cublasSgemm".
   virtual void compute(backend::Queue& queue, const std::string& name,
                        std::function<void(backend::ComputeMemory&)> work) = 0;
+  /// Runs what the queue has, and reads the bytes. That is no wait of the host's, so it orders nothing. Returns false
+  /// if a kernel has had a finding that would have stopped a GPU.
+  virtual bool peek(backend::Queue& queue, const backend::Place& place, std::span<std::byte> bytes) = 0;
   /// As `Mappings::open`.
   [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
                                                           const backend::HostPlace& host, bool writes) = 0;

@@ -200,6 +200,15 @@ class Queue : public backend::Queue {
     on_.timeline.submit(on_.stream, {next_command(std::move(name)), commands::Claim{place, box}});
   }
 
+  void peek(const Place& place, std::span<std::byte> bytes) {
+    const std::scoped_lock lock(on_.machine.mutex);
+    const Box box{bytes.size()};
+    // As a command it is checked like any other read, and its queue has to reach it.
+    submit(next_command("a conditional node"), 0, commands::Download{{bytes.data()}, place, box});
+    on_.timeline.run_until(*on_.stream, on_.stream->submitted(), Pace::to_the_end);
+    on_.timeline.shared.after_running(false);
+  }
+
  private:
   void finish() const {
     on_.timeline.wait_until(*on_.stream, on_.stream->submitted(), on_.stream->clock);
@@ -298,6 +307,10 @@ void call_on_host(backend::Queue& queue, std::function<void()> function) {
 
 void compute(backend::Queue& queue, const std::string& name, std::function<void(backend::ComputeMemory&)> work) {
   static_cast<Queue&>(queue).compute(name, std::move(work));
+}
+
+void peek(backend::Queue& queue, const Place& place, std::span<std::byte> bytes) {
+  static_cast<Queue&>(queue).peek(place, bytes);
 }
 
 void claim(backend::Queue& queue, const Place& place, const Box& box, std::string name) {

@@ -116,7 +116,7 @@ def test_what_cannot_be_honoured_is_refused_by_name(cc, tmp_path, words, cause):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("void f(cudaGraph_t g) { cudaGraphAddNode(0, g); }", "simgpu has no conditional nodes"),
+        ("void f(void* p) { cudaIpcGetMemHandle(0, p); }", "simgpu has no sharing between processes"),
         ("void f() { cudaMallocMipmappedArray(); }", "simgpu has no mipmaps"),
         ("#include <npp.h>", "has no NPP"),
         ("#include <cusolverDn.h>", "has no cuSOLVER"),

@@ -174,5 +174,16 @@ def test_our_own_ptx_keeps_what_only_the_source_knows(tmp_path):
 
 
 def test_the_ptx_of_wmma_needs_nothing_of_the_simulators(tmp_path):
-    output(*CC, "-arch=sm_90", "-ptx", FOLDER / "tensor_cores.cu", "-o", tmp_path / "k.ptx")
+    (tmp_path / "k.cu").write_text("""#include <mma.h>
+        using namespace nvcuda::wmma;
+        __global__ void square(const half* in, float* out) {
+          fragment<matrix_a, 16, 16, 16, half, row_major> left;
+          fragment<matrix_b, 16, 16, 16, half, row_major> right;
+          fragment<accumulator, 16, 16, 16, float> sums = {};
+          load_matrix_sync(left, in, 16), load_matrix_sync(right, in, 16);
+          mma_sync(sums, left, right, sums);
+          store_matrix_sync(out, sums, 16, mem_row_major);
+        }""")
+    output(*CC, "-arch=sm_90", "-ptx", tmp_path / "k.cu", "-o", tmp_path / "k.ptx")
+    assert "shfl.sync" in (tmp_path / "k.ptx").read_text()
     output(NVCC, "-arch=sm_90", "-cubin", tmp_path / "k.ptx", "-o", tmp_path / "k.cubin")

@@ -41,6 +41,7 @@ LAYOUTS = {
     "sizeof(cudaLaunchConfig_t)": 56,
     "sizeof(cudaMemPoolProps)": 88,
     "sizeof(cudaKernelNodeParams)": 56,
+    "sizeof(cudaGraphNodeParams)": 256,
     "offsetof(cudaDeviceProp, warpSize)": 308,
     "offsetof(cudaDeviceProp, major)": 360,
     "offsetof(cudaDeviceProp, multiProcessorCount)": 384,

@@ -1,7 +1,7 @@
 // Each lane reads four neighbouring shared floats, which the compiler joins.
 // run: --kernel k --grid 4 --block 64 f32:65536=random f32:65536=0
 // expect: clean
-// counts: global_load_requests=32 global_load_sectors=128 global_store_requests=8 global_store_sectors=32 local_load_passes=128 local_store_passes=32
+// counts: global_load_requests=32 global_load_sectors=128 global_store_requests=8 global_store_sectors=32 local_load_passes=32 local_store_passes=32
 __global__ void k(const float* in, float* out) {
   __shared__ float cells[256];
   const int t = threadIdx.x;

@@ -32,9 +32,11 @@ nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log);
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx);
-// These give PTX too, which the driver loads in the place of machine code.
+// These give PTX too, which the driver loads in the place of machine code, and nvJitLink in that of LTO IR.
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code);
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* size);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* code);
 #ifdef __cplusplus
 }
 #endif

@@ -93,6 +93,15 @@ std::uint64_t service::slot(Call& call, std::uint64_t address) {
   return found;
 }
 
+std::uint64_t slot_quickly(Worker* worker, std::uint32_t item, SiteId site, std::uint64_t address) {
+  const std::size_t slot = virtual_slot_of(address);
+  if (slot != 0 && slot < first_allocation_slot) return slot;
+  const AddressSpace& memory = worker->job.memory;
+  const Allocation* allocation = memory.allocation_in(slot);
+  if (allocation != nullptr && allocation->prepared_in == memory.launches) return slot;
+  return Adapter<service::slot>::call(worker, item, site, address);
+}
+
 namespace {
 
 /// Gives an access that is in bounds the checks that the inline path would. Returns the offset of its shadow.

@@ -65,10 +65,15 @@ struct Adapter<function> {
 void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void* race_shadow, std::uint64_t offset,
                            std::uint64_t size);
 
+/// The same for `slot`, which code that keeps its pointers in structs calls for nearly every access.
+std::uint64_t slot_quickly(Worker* worker, std::uint32_t item, SiteId site, std::uint64_t address);
+
 template <auto function>
 inline constexpr auto entry_of = &Adapter<function>::call;
 template <>
 inline constexpr auto entry_of<service::record_access> = &record_access_quickly;
+template <>
+inline constexpr auto entry_of<service::slot> = &slot_quickly;
 
 /// Where the access lies on the host, or null after reporting it. `root` is the pointer that it was computed from.
 std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root);

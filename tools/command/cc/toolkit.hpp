@@ -10,8 +10,9 @@
 namespace simgpu::command {
 
 /// The toolkit's libraries that the runtime stands for, as `-l` names them. Each may also end in `_static`.
-inline constexpr std::array<std::string_view, 10> own_libraries{
-    "nvrtc", "cudart", "cudadevrt", "cuda", "culibos", "cublas", "curand", "cufft", "cusparse", "nvToolsExt"};
+inline constexpr std::array<std::string_view, 11> own_libraries{"nvrtc", "nvJitLink", "cudart",    "cudadevrt",
+                                                                "cuda",  "culibos",   "cublas",    "curand",
+                                                                "cufft", "cusparse",  "nvToolsExt"};
 
 /// Makes the folder, or brings it up to date, and returns it. With no path, it is one in the cache's folder.
 std::filesystem::path make_toolkit(std::filesystem::path folder);

@@ -5,8 +5,10 @@
 __SIMGPU_ENUM(cudaGraphNodeType) {
   cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset, cudaGraphNodeTypeHost,
   cudaGraphNodeTypeGraph, cudaGraphNodeTypeEmpty, cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord,
-  cudaGraphNodeTypeMemAlloc = 10, cudaGraphNodeTypeMemFree
+  cudaGraphNodeTypeMemAlloc = 10, cudaGraphNodeTypeMemFree, cudaGraphNodeTypeConditional = 13
 };
+__SIMGPU_ENUM(cudaGraphConditionalNodeType) { cudaGraphCondTypeIf, cudaGraphCondTypeWhile, cudaGraphCondTypeSwitch };
+__SIMGPU_ENUM(cudaGraphConditionalHandleFlags) { cudaGraphCondAssignDefault = 1 };
 __SIMGPU_ENUM(cudaGraphExecUpdateResult) {
   cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError, cudaGraphExecUpdateErrorTopologyChanged,
   cudaGraphExecUpdateErrorNodeTypeChanged, cudaGraphExecUpdateErrorFunctionChanged,
@@ -48,6 +50,45 @@ __SIMGPU_STRUCT(cudaHostNodeParams) {
   void* userData;
 };
 
+// It is the address of the condition's value.
+typedef unsigned long long cudaGraphConditionalHandle;
+
+__SIMGPU_STRUCT(cudaConditionalNodeParams) {
+  cudaGraphConditionalHandle handle;
+  cudaGraphConditionalNodeType type;
+  unsigned size;
+  cudaGraph_t* phGraph_out;
+};
+
+__SIMGPU_STRUCT(cudaMemcpyNodeParams) {
+  int flags, reserved[3];
+  cudaMemcpy3DParms copyParams;
+};
+
+__SIMGPU_STRUCT(cudaChildGraphNodeParams) { cudaGraph_t graph; };
+__SIMGPU_STRUCT(cudaEventWaitNodeParams) { cudaEvent_t event; };
+__SIMGPU_STRUCT(cudaEventRecordNodeParams) { cudaEvent_t event; };
+__SIMGPU_STRUCT(cudaMemFreeNodeParams) { void* dptr; };
+
+__SIMGPU_STRUCT(cudaGraphNodeParams) {
+  cudaGraphNodeType type;
+  int reserved0[3];
+  union {
+    long long reserved1[29];
+    cudaKernelNodeParams kernel;
+    cudaMemcpyNodeParams memcpy;
+    cudaMemsetParams memset;
+    cudaHostNodeParams host;
+    cudaChildGraphNodeParams graph;
+    cudaEventWaitNodeParams eventWait;
+    cudaEventRecordNodeParams eventRecord;
+    cudaMemAllocNodeParams alloc;
+    cudaMemFreeNodeParams free;
+    cudaConditionalNodeParams conditional;
+  };
+  long long reserved2;
+};
+
 typedef struct cudaGraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];
 } cudaGraphEdgeData;
@@ -62,6 +103,8 @@ typedef struct cudaGraphExecUpdateResultInfo_st {
 
 __SIMGPU_BEGIN_C
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                          const cudaGraphEdgeData* edges, size_t count, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
@@ -78,6 +121,10 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode);
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags);
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned first_value __SIMGPU_OR(0), unsigned flags __SIMGPU_OR(0));
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData* edges, size_t count, cudaGraphNodeParams* how);
 cudaError_t cudaGraphAddKernelNode(__SIMGPU_NEW_NODE, const cudaKernelNodeParams* how);
 cudaError_t cudaGraphAddMemcpyNode(__SIMGPU_NEW_NODE, const cudaMemcpy3DParms* how);
 cudaError_t cudaGraphAddMemcpyNode1D(__SIMGPU_NEW_NODE, void* target, const void* source, size_t size,
@@ -142,5 +189,11 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, 
   if (node != nullptr) *node = info.errorNode;
   if (result != nullptr) *result = info.result;
   return error;
+}
+#endif
+
+#ifdef __CUDA__
+static __SIMGPU_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *(unsigned*)handle = value;
 }
 #endif

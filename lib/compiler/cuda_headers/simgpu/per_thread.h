@@ -35,6 +35,7 @@
   X(cudaEventRecordWithFlags, _ptsz) \
   X(cudaStreamWaitEvent, _ptsz) \
   X(cudaStreamBeginCapture, _ptsz) \
+  X(cudaStreamBeginCaptureToGraph, _ptsz) \
   X(cudaStreamEndCapture, _ptsz) \
   X(cudaStreamGetCaptureInfo, _ptsz) \
   X(cudaGraphLaunch, _ptsz) \

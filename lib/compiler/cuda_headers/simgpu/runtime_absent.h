@@ -15,8 +15,6 @@ struct AbsentCall {
 #endif
 
 // clang-format off
-__SIMGPU_UNAVAILABLE("conditional nodes in graphs") extern const __simgpu::AbsentCall
-    cudaGraphAddNode, cudaGraphConditionalHandleCreate;
 __SIMGPU_UNAVAILABLE("mipmaps") extern const __simgpu::AbsentCall
     cudaMallocMipmappedArray, cudaGetMipmappedArrayLevel;
 __SIMGPU_UNAVAILABLE("sharing between processes") extern const __simgpu::AbsentCall

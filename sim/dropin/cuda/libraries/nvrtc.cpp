@@ -52,7 +52,7 @@ struct Compilation {
       options.contract = value != "false";
     } else if (is({"ftz"})) {
       flags.push_back(fmt::format("-f{}gpu-flush-denormals-to-zero", value == "true" ? "" : "no-"));
-    } else if (is({"rdc", "relocatable-device-code", "dc", "device-c"})) {
+    } else if (is({"rdc", "relocatable-device-code", "dc", "device-c", "dlto", "dlink-time-opt"})) {
       is_relocatable = value != "false";
     } else if (is({"default-device", "device-as-default-execution-space"})) {
       has_device_default = true;
@@ -249,3 +249,5 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) {
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx) { return tell_text(program, &_nvrtcProgram::ptx, ptx); }
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return nvrtcGetPTXSize(program, size); }
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) { return nvrtcGetPTX(program, code); }
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* size) { return nvrtcGetPTXSize(program, size); }
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* code) { return nvrtcGetPTX(program, code); }

@@ -47,13 +47,14 @@ CapturePoint* capture_point_of(cudaStream_t stream) {
   return point.capture ? &point : nullptr;
 }
 
-void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode, cudaGraph_t graph) {
   require(!is_default(stream), "the default stream cannot be captured", cudaErrorStreamCaptureUnsupported);
   require(capture_point_of(stream) == nullptr, "the stream is being captured already", cudaErrorIllegalState);
   auto& all = lasting<Captures>();
   Stream& own = stream_of(stream);
-  own.point.capture =
-      all.under_way.emplace_back(std::make_shared<Capture>(Capture{make_graph(), mode, ++all.begun, {&own}}));
+  own.point.capture = all.under_way.emplace_back(
+      std::make_shared<Capture>(Capture{graph != nullptr ? graph : make_graph(), mode, ++all.begun, {&own}}));
+  own.point.capture->owns_graph = graph == nullptr;
 }
 
 cudaGraph_t end_capture(cudaStream_t stream) {
@@ -66,7 +67,7 @@ cudaGraph_t end_capture(cudaStream_t stream) {
           "the capture began in another thread", cudaErrorStreamCaptureWrongThread);
   const bool is_whole = has_joined_all(*capture);
   close(capture);
-  if (!is_whole || capture->is_invalidated) destroy_graph(capture->graph);
+  if (capture->owns_graph && (!is_whole || capture->is_invalidated)) destroy_graph(capture->graph);
   require_valid(*capture);
   require(is_whole, "a stream has work that the first does not wait for", cudaErrorStreamCaptureUnjoined);
   return capture->graph;

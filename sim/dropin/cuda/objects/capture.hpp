@@ -15,7 +15,7 @@ struct Capture {
   std::uint64_t id;
   std::vector<Stream*> streams{};  ///< The first began it.
   std::thread::id thread = std::this_thread::get_id();
-  bool is_invalidated = false;
+  bool is_invalidated = false, owns_graph = true;
 };
 
 /// A place in a capture, which a stream has reached or an event has recorded.
@@ -26,7 +26,8 @@ struct CapturePoint {
 
 /// Null unless the stream is being captured.
 CapturePoint* capture_point_of(cudaStream_t stream);
-void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode);
+/// Into a new graph, unless one is given.
+void begin_capture(cudaStream_t stream, cudaStreamCaptureMode mode, cudaGraph_t graph = nullptr);
 cudaGraph_t end_capture(cudaStream_t stream);
 /// Makes the stream's next node follow the point.
 void join_capture(cudaStream_t stream, const CapturePoint& point);

@@ -4,21 +4,35 @@
 #include <map>
 #include <queue>
 
+#include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
+struct Graph {
+  Nodes nodes{};
+  std::vector<Condition> conditions{};
+  std::vector<cudaGraph_t> bodies{};
+};
+
 struct Graphs {
-  HandleTable<Nodes> graphs;
+  HandleTable<Graph> graphs;
   HandleTable<Node> nodes;
 };
 
-Nodes& list_of(cudaGraph_t graph) { return object_of(lasting<Graphs>().graphs, graph, "a graph"); }
+Graph& graph_of(cudaGraph_t graph) { return object_of(lasting<Graphs>().graphs, graph, "a graph"); }
+Nodes& list_of(cudaGraph_t graph) { return graph_of(graph).nodes; }
 
 }  // namespace
 
-cudaGraph_t make_graph() { return std::bit_cast<cudaGraph_t>(lasting<Graphs>().graphs.add({})); }
+cudaGraph_t make_graph(cudaGraph_t owner) {
+  const auto made = std::bit_cast<cudaGraph_t>(lasting<Graphs>().graphs.add({}));
+  if (owner != nullptr) graph_of(owner).bodies.push_back(made);
+  return made;
+}
+
+std::vector<Condition>& conditions_of(cudaGraph_t graph) { return graph_of(graph).conditions; }
 
 const Nodes& nodes_of(cudaGraph_t graph) { return list_of(graph); }
 
@@ -44,6 +58,7 @@ void add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to) {
 
 cudaGraph_t clone_graph(cudaGraph_t graph) {
   const Nodes& nodes = nodes_of(graph);
+  require(graph_of(graph).bodies.empty(), "the graph has a conditional node", cudaErrorNotSupported);
   cudaGraph_t clone = make_graph();
   std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
   for (cudaGraphNode_t node : nodes) twins[node] = add_node(clone, {}, node_of(node).operation);
@@ -54,6 +69,7 @@ cudaGraph_t clone_graph(cudaGraph_t graph) {
 }
 
 void destroy_graph(cudaGraph_t graph) {
+  std::ranges::for_each(graph_of(graph).bodies, destroy_graph);
   for (cudaGraphNode_t node : nodes_of(graph)) destroy(lasting<Graphs>().nodes, node, "a node");
   destroy(lasting<Graphs>().graphs, graph, "a graph");
 }
@@ -78,6 +94,7 @@ std::vector<Executable::Step> Executable::steps_of(cudaGraph_t graph) {
     ready.pop();
     states[node].place = steps.size();
     Step& step = steps.emplace_back(Step{node, node_of(node).operation, {}});
+    if (step.operation.instantiate) step.operation.issue = step.operation.instantiate();
     for (cudaGraphNode_t earlier : node_of(node).after) step.after.push_back(states[earlier].place);
     for (cudaGraphNode_t later : states[node].later) {
       if (--states[later].awaited == 0) ready.push(later);
@@ -87,7 +104,7 @@ std::vector<Executable::Step> Executable::steps_of(cudaGraph_t graph) {
   return steps;
 }
 
-Executable::Executable(cudaGraph_t graph) : steps_(steps_of(graph)) {
+Executable::Executable(cudaGraph_t graph) : steps_(steps_of(graph)), conditions_(conditions_of(graph)) {
   std::vector<std::size_t> last_in_lane;
   for (std::size_t place = 0; place < steps_.size(); ++place) {
     Step& step = steps_[place];
@@ -103,6 +120,9 @@ Executable::Executable(cudaGraph_t graph) : steps_(steps_of(graph)) {
 void Executable::launch(cudaStream_t stream) {
   backend::Queue& first = queue_for(stream);
   if (last_end_) first.wait_for(*last_end_);
+  for (const auto& [address, value] : conditions_) {
+    if (value) first.fill({allocation_near(address)->memory, 0}, std::as_bytes(std::span(&*value, 1)), {sizeof *value});
+  }
   std::vector<cudaStream_t> streams{stream};
   const std::shared_ptr<void> join(nullptr, [&](void* /*unused*/) {
     for (std::size_t lane = 1; lane < streams.size(); ++lane) {
@@ -147,6 +167,7 @@ cudaGraphExecUpdateResultInfo Executable::update(cudaGraph_t graph) {
   }
   for (std::size_t place = 0; place < steps_.size(); ++place)
     steps_[place].operation = std::move(others[place].operation);
+  conditions_ = conditions_of(graph);
   return {cudaGraphExecUpdateSuccess, nullptr, nullptr};
 }
 

@@ -13,6 +13,8 @@ struct Operation {
   std::shared_ptr<const cudaKernelNodeParams> kernel{};
   /// Findings are on the line that made the node.
   StackTrace trace{};
+  /// Gives `issue`, if that depends on graphs which may change until the node is instantiated.
+  std::function<std::function<void(cudaStream_t)>()> instantiate{};
 };
 
 using Nodes = std::vector<cudaGraphNode_t>;
@@ -23,7 +25,15 @@ struct Node {
   Nodes after;
 };
 
-cudaGraph_t make_graph();
+/// The value that decides a conditional node.
+struct Condition {
+  std::uintptr_t address;
+  std::optional<unsigned> first_value;  ///< In each launch.
+};
+
+/// It is destroyed with its `owner`, if it has one.
+cudaGraph_t make_graph(cudaGraph_t owner = nullptr);
+std::vector<Condition>& conditions_of(cudaGraph_t graph);
 /// In the order in which they were added.
 const Nodes& nodes_of(cudaGraph_t graph);
 Node& node_of(cudaGraphNode_t handle);
@@ -56,6 +66,7 @@ class Executable {
   static std::vector<Step> steps_of(cudaGraph_t graph);
 
   std::vector<Step> steps_;
+  std::vector<Condition> conditions_;
   std::vector<std::shared_ptr<backend::Queue>> lanes_;  // but for the first, which is the stream of the launch
   std::shared_ptr<backend::Event> last_end_;
 };

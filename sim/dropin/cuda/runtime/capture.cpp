@@ -14,10 +14,25 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
   });
 }
 
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                          const cudaGraphEdgeData* /*edges*/, size_t count,
+                                          cudaStreamCaptureMode mode) {
+  return api([&] {
+    check_mode(mode);
+    nodes_of(graph);
+    require(after != nullptr || count == 0, "the list of dependencies is null");
+    begin_capture(stream, mode, graph);
+    capture_point_of(stream)->after.assign(after, after + count);
+  });
+}
+
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return api([&] {
-    out(graph) = nullptr;
-    *graph = end_capture(stream);
+    const CapturePoint* point = capture_point_of(stream);
+    cudaGraph_t given = nullptr;
+    cudaGraph_t& result = graph == nullptr && point != nullptr && !point->capture->owns_graph ? given : out(graph);
+    result = nullptr;
+    result = end_capture(stream);
   });
 }
 

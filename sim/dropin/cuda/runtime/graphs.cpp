@@ -104,6 +104,27 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, cons
   return api([&] { add_node(node, graph, after, count, {}); });
 }
 
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData* /*edges*/, size_t count, cudaGraphNodeParams* how) {
+  return api([&] {
+    const auto add = [&](Operation operation) { add_node(node, graph, after, count, std::move(operation)); };
+    switch (out(how).type) {
+      case cudaGraphNodeTypeKernel: return add(launching(how->kernel));
+      case cudaGraphNodeTypeMemcpy: return add(copying(how->memcpy.copyParams));
+      case cudaGraphNodeTypeMemset: return add(setting(how->memset));
+      case cudaGraphNodeTypeHost: return add(calling(how->host.fn, how->host.userData));
+      case cudaGraphNodeTypeGraph: return add(nesting(how->graph.graph));
+      case cudaGraphNodeTypeEmpty: return add({});
+      case cudaGraphNodeTypeWaitEvent: return add(awaiting(how->eventWait.event));
+      case cudaGraphNodeTypeEventRecord: return add(recording(how->eventRecord.event));
+      case cudaGraphNodeTypeMemAlloc: return pass_on(cudaGraphAddMemAllocNode(node, graph, after, count, &how->alloc));
+      case cudaGraphNodeTypeMemFree: return pass_on(cudaGraphAddMemFreeNode(node, graph, after, count, how->free.dptr));
+      case cudaGraphNodeTypeConditional: return add(choosing(graph, how->conditional));
+    }
+    throw std::runtime_error("simgpu has no node of that type");
+  });
+}
+
 // An edge that lets a kernel start early is an ordinary one here.
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                      const cudaGraphEdgeData* /*edges*/, size_t count) {

@@ -17,6 +17,8 @@ Operation setting(const cudaMemsetParams& how);
 Operation calling(cudaHostFn_t function, void* data);
 Operation recording(cudaEvent_t event);
 Operation awaiting(cudaEvent_t event);
+/// Makes the bodies, which belong to `graph`, and leaves them in `how`.
+Operation choosing(cudaGraph_t graph, cudaConditionalNodeParams& how);
 
 /// Takes the first arguments of a call such as `cudaGraphAddEmptyNode`.
 void add_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, std::size_t count,
