@@ -1,5 +1,5 @@
 project('simgpu', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'warning_level=3', 'debug=false', 'optimization=2', 'pkgconfig.relocatable=true'],
 )
@@ -13,10 +13,18 @@ has_sim = get_option('sim').allowed() and has_compiler
 if get_option('sim').enabled() and not has_compiler
   error('The simulator needs the compiler: drop -Dcompiler=disabled, or add -Dsim=disabled.')
 endif
+if has_sim and (host_machine.system() != 'linux' or host_machine.cpu_family() not in ['x86_64', 'aarch64'])
+  error('The simulator runs on Linux for x86-64 and aarch64. For the hardware backends alone, add -Dsim=disabled.')
+endif
 has_opencl = get_option('opencl').allowed()
 has_cuda = get_option('cuda').allowed()
 if default_backend != 'sim' and get_option(default_backend).disabled()
   error('The default backend is not built: drop -D@0@=disabled, or choose another default_backend.'.format(default_backend))
+endif
+
+if host_machine.cpu_family() == 'aarch64'
+  # Its compilers would fuse products and sums, and so give other results than on x86-64.
+  add_project_arguments('-ffp-contract=off', cpp.get_supported_arguments('-Wno-psabi'), language: 'cpp')
 endif
 
 subdir('tools/build')
@@ -46,6 +54,7 @@ config.set_quoted('SIMGPU_SOURCE_HEADERS', meson.current_source_dir() / 'lib/inc
 config.set_quoted('SIMGPU_SOURCE_CUDA_HEADERS', meson.current_source_dir() / 'lib/compiler/cuda_headers')
 config.set_quoted('SIMGPU_CCCL_PACKAGE', fs.read('tools/cccl.txt').strip())
 if has_compiler
+  config.set_quoted('SIMGPU_LLVM_VERSION', llvm['release'])
   config.set_quoted('SIMGPU_CLANG_PATH', clang.full_path())
   config.set_quoted('SIMGPU_LIBCLC_PATH', libclc)
 endif
@@ -118,6 +127,7 @@ simgpu_library = library('simgpu', fingerprint,
   link_whole: parts,
   dependencies: [fmt_dep, llvm_dep, dependency('threads'), dependency('dl')],
   version: meson.project_version(),
+  soversion: '0.2',
   link_args: '-Wl,-z,nodelete',  # it has handlers for the process's exit and its faults
   install: true,
   kwargs: part,
@@ -141,6 +151,15 @@ simgpu_command = executable('simgpu', command_sources,
   install_rpath: '$ORIGIN' / libdir_from_bindir,
   link_depends: dropins,
 )
+
+if not meson.is_cross_build() and not meson.is_subproject()
+  custom_target(
+    output: 'simgpu.1',
+    command: [python, files('tools/build/man_page.py'), simgpu_command, '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
 
 if has_compiler
   meson.override_find_program('simgpu', simgpu_command)
@@ -171,7 +190,7 @@ endif
 
 summary({
   'simulator': has_sim,
-  'compiler': has_compiler,
+  'compiler': has_compiler ? 'LLVM ' + llvm['release'] : false,
   'opencl': has_opencl,
   'cuda': has_cuda,
   'default backend': default_backend,

@@ -7,6 +7,7 @@ test_code = {
   'override_options': own_options + ['optimization=0', 'unity_size=100'],
   'cpp_args': [
     '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_folder),
+    '-DSIMGPU_TEST_LLVM="@0@"'.format(llvm['version']),
     '-DEIGEN_DONT_VECTORIZE',  # Meson optimises the precompiled header, and after that GCC's intrinsics need it too
   ] + cpp.get_supported_arguments('-Wno-subobject-linkage'),  # GCC takes the sources of a unity build for headers
 }
@@ -177,6 +178,8 @@ foreach name, words : {
   'ptx_speed': [files('benchmarks/compare_speed.py'), 'ptx'],
   'image_speed': [files('benchmarks/image_speed.py')],
   'gpu_speed': [files('benchmarks/compare_speed.py'), 'gpu'],
+  'oclgrind_detection': [files('benchmarks/compare_detection.py'), 'oclgrind'],
+  'sanitizer_detection': [files('benchmarks/compare_detection.py'), 'sanitizer'],
   'algorithm_speed': files('benchmarks/with_peer.py', 'benchmarks/algorithm_speed.cu'),
   'beside_boost_compute': files('benchmarks/with_peer.py', 'benchmarks/beside_boost_compute.cpp'),
   'check_costs': [files('benchmarks/check_costs.py')],

@@ -14,6 +14,8 @@
 #include "module/embedded.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
+#include "compiler/llvm_version.hpp"
+#include "compiler/ir.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -50,9 +52,15 @@ void link_libclc(llvm::Module& module) {
   const auto file = llvm::MemoryBuffer::getFile(path, false, false);
   if (!file) {
     fail(Errc::unavailable,
-         "cannot read libclc's built-in functions at {}: {}; install libclc 19 (Debian: apt install libclc-19) or set "
+         "cannot read libclc's built-in functions at {}: {}; install it (Debian: apt install libclc-{}) or set "
          "SIMGPU_LIBCLC to its nvptx64--nvidiacl.bc",
-         path, file.getError().message());
+         path, file.getError().message(), llvm_major);
+  }
+  if (const unsigned writer = llvm_major_of((*file)->getBuffer()); writer > llvm_major) {
+    fail(Errc::unavailable,
+         "{0} is of libclc {1}, which simgpu's LLVM {2} cannot read; install libclc-{2}, or set SIMGPU_LIBCLC to its "
+         "nvptx64--nvidiacl.bc",
+         path, writer, llvm_major);
   }
   auto libclc = open_library((*file)->getBuffer(), module.getContext());
   for (const llvm::Function& function : module) {
@@ -82,13 +90,13 @@ void take_notes(llvm::Module& module) {
   notes->eraseFromParent();
 }
 
-std::string libclc_path() { return environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH); }
+std::string libclc_path() { return usable_libclc(environment("SIMGPU_LIBCLC").value_or(SIMGPU_LIBCLC_PATH)); }
 
 std::unique_ptr<llvm::Module> open_library(std::string_view bitcode, llvm::LLVMContext& context) {
   auto library = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, "library"), context);
   if (!library) {
-    fail(Errc::unavailable, "cannot read a library of built-in functions: {}; check that libclc is version 19",
-         llvm::toString(library.takeError()));
+    fail(Errc::unavailable, "cannot read a library of built-in functions: {}; check that libclc is version {}",
+         llvm::toString(library.takeError()), llvm_major);
   }
   take_notes(**library);
   return std::move(*library);

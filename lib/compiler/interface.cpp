@@ -13,25 +13,13 @@
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
 #include "support/fail.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
 
 std::size_t integer(const llvm::MDOperand& operand) {
   return llvm::mdconst::extract<llvm::ConstantInt>(operand)->getZExtValue();
-}
-
-/// The value that `nvvm.annotations` gives the function for `key`, or 0.
-std::size_t annotation(const llvm::Function& function, llvm::StringRef key) {
-  const llvm::NamedMDNode* annotations = function.getParent()->getNamedMetadata("nvvm.annotations");
-  if (annotations == nullptr) return 0;
-  for (const llvm::MDNode* node : annotations->operands()) {
-    if (node->getNumOperands() != 3 || !node->getOperand(1).equalsStr(key)) continue;
-    if (llvm::mdconst::dyn_extract_or_null<llvm::Function>(node->getOperand(0)) == &function) {
-      return integer(node->getOperand(2));
-    }
-  }
-  return 0;
 }
 
 /// `__cluster_dims__` leaves its sizes as the arguments of an annotation.
@@ -161,7 +149,7 @@ Signature describe_kernel(llvm::Function& kernel, Language language) {
   if (const llvm::MDNode* required = kernel.getMetadata("reqd_work_group_size")) {
     for (unsigned axis = 0; axis < 3; ++axis) signature.required_group.at(axis) = integer(required->getOperand(axis));
   }
-  signature.max_group_size = annotation(kernel, "maxntidx");
+  signature.max_group_size = max_group_size(kernel);
   signature.required_cluster = required_cluster(kernel);
   signature.may_be_non_uniform =
       language == Language::opencl && kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
@@ -219,7 +207,7 @@ Interface export_interface(llvm::Module& module, const Source& source) {
   Interface interface;
   std::set<const llvm::GlobalObject*> exported;
   for (llvm::Function& function : module) {
-    if (function.isDeclaration() || annotation(function, "kernel") == 0) continue;
+    if (function.isDeclaration() || !is_kernel(function)) continue;
     interface.kernels.push_back(describe_kernel(function, source.language));
     exported.insert(&function);
   }

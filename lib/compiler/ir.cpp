@@ -8,6 +8,7 @@
 
 #include "compiler/llvm_statics.hpp"
 #include "support/fail.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -73,12 +74,27 @@ void verify(const llvm::Module& module, std::string_view step) {
 }
 
 std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
-  auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "program"), context);
-  if (!module) {
-    fail(Errc::unavailable, "cannot read Clang's output ({}); simgpu needs Clang 19, so check SIMGPU_CLANG",
-         llvm::toString(module.takeError()));
-  }
+  const auto check = [](llvm::Error error) {
+    if (!error) return;
+    fail(Errc::unavailable, "cannot read Clang's output ({}); simgpu needs Clang {}, so check SIMGPU_CLANG",
+         llvm::toString(std::move(error)), llvm_major);
+  };
+  auto module = llvm::getLazyBitcodeModule(llvm::MemoryBufferRef(bitcode, "program"), context);
+  check(module.takeError());
+  for (llvm::Function& function : **module) check(function.materialize());
+  check((*module)->materializeMetadata());
+  // The last step verifies the module, and ends the process if an older Clang's has what this LLVM forbids.
+  normalize(**module);
+  check((*module)->materializeAll());
   return std::move(*module);
+}
+
+unsigned llvm_major_of(std::string_view bitcode) {
+  const std::string producer =
+      llvm::expectedToOptional(llvm::getBitcodeProducerString(llvm::MemoryBufferRef(bitcode, "program"))).value_or("");
+  llvm::StringRef version = producer;
+  unsigned major = 0;
+  return version.consume_front("LLVM") && !version.consumeInteger(10, major) ? major : 0;
 }
 
 std::string write_bitcode(const llvm::Module& module) {

@@ -15,8 +15,6 @@ namespace simgpu::compiler {
 /// NVPTX's address spaces, which the IR of both languages uses.
 enum AddressSpace : std::uint8_t { generic_space = 0, global_space = 1, local_space = 3, constant_space = 4 };
 
-inline constexpr llvm::StringLiteral data_layout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
-
 /// The function's instructions of one class, as a list that stays valid while the function changes.
 template <class T>
 std::vector<T*> collect(llvm::Function& function) {
@@ -62,6 +60,8 @@ void remove_unused(llvm::Module& module);
 void verify(const llvm::Module& module, std::string_view step);
 
 std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context);
+/// The version of the LLVM that wrote it, or 0 if it does not tell.
+unsigned llvm_major_of(std::string_view bitcode);
 std::string write_bitcode(const llvm::Module& module);
 
 }  // namespace simgpu::compiler

@@ -14,6 +14,7 @@ llvm_sources += files(
   'ir.cpp',
   'linking.cpp',
   'llvm_statics.cpp',
+  'llvm_version.cpp',
   'nvcc_dialect.cpp',
   'nvcc_rules.cpp',
   'opencl_options.cpp',
@@ -62,7 +63,8 @@ later_sources = files(
   'library/images.cl',
   'library/sub_groups.cl',
 )
-later_flags = ['-cl-std=CL2.0', '-Xclang', '-cl-ext=+cl_khr_fp16,+cl_khr_subgroups,+cl_khr_3d_image_writes,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics']
+later_flags = ['-cl-std=CL2.0', '-Xclang', '-cl-ext=+cl_khr_fp16,+cl_khr_subgroups,+cl_khr_3d_image_writes,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics',
+  '-D__opencl_c_atomic_order_seq_cst', '-D__opencl_c_atomic_scope_all_devices']
 
 cuda_headers = files(
   'cuda_headers/builtin_types.h',

@@ -17,6 +17,7 @@
 #include "compiler/ir.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -54,11 +55,8 @@ class NvccRules {
  public:
   NvccRules(const TranslationUnit& unit, const std::function<TranslationUnit()>& marked)
       : unit_(unit), marked_(marked), module_(read_bitcode(unit.bitcode, context_)) {
-    if (const llvm::NamedMDNode* notes = module_->getNamedMetadata("nvvm.annotations")) {
-      for (const llvm::MDNode* note : notes->operands()) {
-        if (auto* kernel = llvm::mdconst::dyn_extract_or_null<llvm::Function>(note->getOperand(0)))
-          kernels_.insert(kernel);
-      }
+    for (llvm::Function& function : *module_) {
+      if (is_kernel(function)) kernels_.insert(&function);
     }
   }
 
@@ -145,9 +143,10 @@ class NvccRules {
       const auto* code = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand());
       const llvm::DILocation* at = call->getDebugLoc();
       if (code == nullptr || at == nullptr || is_library_header("/" + at->getFilename().str())) continue;
+      const std::string text(code->getAsmString());
       for (const auto& [pattern, least] : newer_ptx) {
         std::smatch found;
-        if (architecture < least && std::regex_search(code->getAsmString(), found, std::regex(pattern)))
+        if (architecture < least && std::regex_search(text, found, std::regex(pattern)))
           refuse(at->getFilename(), at->getLine(),
                  fmt::format("PTX's `{}` needs -arch=sm_{} or later", found.str(), least));
       }

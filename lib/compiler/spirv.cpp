@@ -6,11 +6,13 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include "compiler/clang/execute.hpp"
 #include "compiler/ir.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -49,17 +51,13 @@ std::string renumber_spaces(const llvm::Module& module) {
 }
 
 void mark_kernels(llvm::Module& module) {
-  llvm::LLVMContext& context = module.getContext();
   for (llvm::Function& function : module) {
     function.removeFnAttr(llvm::Attribute::OptimizeNone);
-    if (function.getCallingConv() != llvm::CallingConv::SPIR_KERNEL) continue;
+    if (function.getCallingConv() != llvm::CallingConv::SPIR_KERNEL && !is_kernel(function)) continue;
     function.setCallingConv(llvm::CallingConv::C);
     for (llvm::CallInst* call : calls_of(module, function.getName())) call->setCallingConv(llvm::CallingConv::C);
     function.addFnAttr("uniform-work-group-size", "false");
-    module.getOrInsertNamedMetadata("nvvm.annotations")
-        ->addOperand(
-            llvm::MDNode::get(context, {llvm::ValueAsMetadata::get(&function), llvm::MDString::get(context, "kernel"),
-                                        llvm::ValueAsMetadata::get(llvm::IRBuilder<>(context).getInt32(1))}));
+    mark_kernel(function);
   }
 }
 
@@ -91,15 +89,14 @@ ClangOutput translate_spirv(const Source& source) {
   }
   llvm::LLVMContext context;
   const auto spir = read_bitcode(workspace.read("output"), context);
-  if (!spir->getTargetTriple().starts_with("spir64"))
+  if (llvm::Triple(spir->getTargetTriple()).getArch() != llvm::Triple::spir64)
     fail(Errc::compile_failed, "cannot compile {}: the device has addresses of 64 bits, and it does not",
          source.options.name);
   llvm::LLVMContext own;
   llvm::SMDiagnostic error;
   const auto module = llvm::parseAssemblyString(renumber_spaces(*spir), error, own);
   if (!module) fail(Errc::unsupported, "cannot use {}: {}", source.options.name, error.getMessage().str());
-  module->setTargetTriple("nvptx64-unknown-nvidiacl");
-  module->setDataLayout(data_layout);
+  set_nvptx_target(*module, "nvptx64-unknown-nvidiacl");
   mark_kernels(*module);
   return {write_bitcode(*module), {}, {}};
 }

@@ -218,7 +218,7 @@ void divide(Guarded& guard, bool compares) {
     if (is_copied) guard.copies.try_emplace(piece.begin, first, first + (piece.end - piece.begin));
   };
   for (const Range piece : guard.bytes) {
-    const Range whole{round_up(piece.begin, host_page_bytes), piece.end / host_page_bytes * host_page_bytes};
+    const Range whole{round_up(piece.begin, host_page_bytes()), piece.end / host_page_bytes() * host_page_bytes()};
     if (!protects || whole.empty() || guards().protected_spans >= most_protected_spans) {
       share(piece, compares);
       continue;

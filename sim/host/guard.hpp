@@ -4,6 +4,8 @@
 /// left to the tripwire, which cannot always be armed, so for those a copy is kept, to be compared at the end.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -17,10 +19,10 @@
 
 namespace simgpu::sim {
 
-inline constexpr std::uint64_t host_page_bytes = 4096;
+inline std::uint64_t host_page_bytes() { return ::getpagesize(); }
 
 inline ByteRanges::Range pages_around(ByteRanges::Range bytes) {
-  return {bytes.begin / host_page_bytes * host_page_bytes, round_up(bytes.end, host_page_bytes)};
+  return {bytes.begin / host_page_bytes() * host_page_bytes(), round_up(bytes.end, host_page_bytes())};
 }
 
 class Guard {

@@ -4,24 +4,17 @@
 #include <execinfo.h>
 
 #include <algorithm>
-#include <csignal>
-
 #include <mutex>
 #include <string_view>
 #include <utility>
+
 #include "compiler/host_lines.hpp"
+#include "host/tripwire.hpp"
 
 namespace simgpu::sim {
 namespace {
 
 thread_local const StackTrace* stand_in = nullptr;
-
-/// What the handler of a fault returns to.
-const void* signal_return() {
-  struct sigaction action{};
-  ::sigaction(SIGSEGV, nullptr, &action);
-  return reinterpret_cast<const void*>(action.sa_restorer);
-}
 
 /// The lines of Python's interpreter and of its modules in C are not the user's.
 bool is_pythons(const void* code) {
@@ -66,7 +59,7 @@ std::vector<SourceLocation> StackTrace::lines() const {
   for (const void* address : returns()) {
     // A call is just before the address that it returns to. What a signal interrupted is at its own.
     const auto* code = static_cast<const char*>(address) - (is_interrupted ? 0 : 1);
-    is_interrupted = address == signal_return();
+    is_interrupted = tripwire::is_return_from_signal(address);
     if (author_of(code) == Author::user && !is_pythons(code))
       std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
   }

@@ -7,6 +7,8 @@
 /// until the next system call, and any call that could wake a thread disarms it.
 ///
 /// A fault takes microseconds, so they are paid for with credit, which the device's work earns.
+///
+/// Each processor has a source file of its own.
 #pragma once
 
 #include <cstddef>
@@ -30,6 +32,9 @@ enum class Verdict : std::uint8_t { unguarded, guarded };
 /// Has `judge` see each fault, in the signal's handler. One that is `unguarded`, and on no page of the wire's, goes to
 /// the handler that the program had. Call it again whenever that may have replaced this one.
 void catch_faults(Verdict (*judge)(const Access&));
+
+/// Whether a handler returns there, so that the next address of a stack trace is the interrupted instruction's own.
+[[nodiscard]] bool is_return_from_signal(const void* address);
 
 /// Whole pages.
 struct Span {

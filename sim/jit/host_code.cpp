@@ -13,6 +13,7 @@
 #include "jit/expect.hpp"
 #include "passes/analyses.hpp"
 #include "support/fail.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -52,7 +53,7 @@ std::string compile_for_host(llvm::Module& module, Effort effort) {
   initialize_host_target();
   const auto machine = expect(host_description().createTargetMachine());
   if (effort == Effort::none) machine->setOptLevel(llvm::CodeGenOptLevel::None);
-  module.setTargetTriple(machine->getTargetTriple().str());
+  compiler::set_triple(module, machine->getTargetTriple().str());
   module.setDataLayout(machine->createDataLayout());
   for (llvm::GlobalObject& object : module.global_objects()) {
     if (!object.hasLocalLinkage()) {

@@ -57,9 +57,11 @@ def launch_cuda(case: casefile.Case, repeat: int, folder: Path) -> float:
     """As `launch_opencl`."""
     import cupy
 
-    kernel = cupy.RawModule(code=case.source, name_expressions=[case.kernel]).get_function(case.kernel)
+    cupy.cuda.set_allocator(None)  # a pool would hide the ends of buffers from a checker
+    module = cupy.RawModule(code=case.source, options=("-std=c++17", *case.defines), name_expressions=[case.kernel])
+    kernel = module.get_function(case.kernel)
     grid = tuple(items // block for items, block in zip(case.global_size, case.local_size, strict=True))
-    buffers = {i: cupy.zeros(arg.count, arg.dtype) for i, arg in enumerate(case.args) if arg.kind == "buffer"}
+    buffers = {i: cupy.empty(arg.count, arg.dtype) for i, arg in enumerate(case.args) if arg.kind == "buffer"}
     times = []
     for _ in range(repeat):
         for i, buffer in buffers.items():
@@ -67,7 +69,8 @@ def launch_cuda(case: casefile.Case, repeat: int, folder: Path) -> float:
                 buffer.set(case.args[i].data)
         cupy.cuda.Device().synchronize()
         start = time.perf_counter()
-        kernel(grid, case.local_size, tuple(buffers.get(i, arg.data) for i, arg in enumerate(case.args)))
+        arguments = tuple(buffers.get(i, arg.data) for i, arg in enumerate(case.args))
+        kernel(grid, case.local_size, arguments, shared_mem=case.shared_bytes)
         cupy.cuda.Device().synchronize()
         times.append(time.perf_counter() - start)
     for i, buffer in buffers.items():

@@ -84,14 +84,14 @@ BOOST_AUTO_TEST_CASE(builds_at_once_share_a_cold_cache) {
 
 BOOST_AUTO_TEST_CASE(a_missing_clang_says_how_to_get_it) {
   const Setting clang("SIMGPU_CLANG", scratch.path() / "absent");
-  CHECK_FAILS(value(), unavailable, "absent", "apt install clang-19");
+  CHECK_FAILS(value(), unavailable, "absent", "apt install clang-" SIMGPU_TEST_LLVM);
 }
 
 BOOST_AUTO_TEST_CASE(a_clang_that_crashes_or_does_nothing_is_an_error) {
   const Setting clang("SIMGPU_CLANG", script("kill -KILL $$"));
   CHECK_FAILS(value(), compile_failed, "crashed or was killed");
   script("exit 0");
-  CHECK_FAILS(value(), unavailable, "does not work as Clang 19");
+  CHECK_FAILS(value(), unavailable, "does not work as Clang " SIMGPU_TEST_LLVM);
 }
 
 BOOST_AUTO_TEST_CASE(cuda_headers_come_precompiled_unless_clang_refuses_them) {
@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(cuda_headers_come_precompiled_unless_clang_refuses_them) {
   const auto calls_for = [&](const std::string& with_precompiled, const BuildOptions& options) {
     const Setting clang("SIMGPU_CLANG", script("case \"$*\" in *-include-pch*) printf P >>'" + calls.string() + "'; " +
                                                with_precompiled + ";; *) printf H >>'" + calls.string() +
-                                               "';; esac\nexec clang-19 \"$@\""));
+                                               "';; esac\nexec clang-" SIMGPU_TEST_LLVM " \"$@\""));
     fs::remove(calls);
     const Device device = sim::open();
     const auto program = Program::cuda(device, "__global__ void k(int* p) { *p = (int)sqrtf(*p); }", options);
@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(cuda_headers_come_precompiled_unless_clang_refuses_them) {
 BOOST_AUTO_TEST_CASE(a_missing_libclc_says_how_to_get_it) {
   const Setting libclc("SIMGPU_LIBCLC", scratch.path() / "absent");
   CHECK_FAILS(Program::opencl(sim::open(), "kernel void k(global float* p) { *p = cosh(*p); }"), unavailable,
-              "libclc-19");
+              "libclc-" SIMGPU_TEST_LLVM);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -32,37 +32,50 @@ endif
 
 llvm_dep = []
 if has_compiler
-  # Meson 1.0's own search stops at LLVM 15.
-  llvm_config = find_program('llvm-config-19', 'llvm-config', version: ['>=19', '<20'], required: false)
-  llvm = {'includedir': '', 'libdir': '', 'bindir': '', 'prefix': ''}
-  if llvm_config.found()
-    foreach folder : llvm.keys()
-      llvm += {folder: run_command(llvm_config, '--' + folder, check: true).stdout().strip()}
+  # Meson 1.0's own search stops at LLVM 15. The version that counts is one whose headers are there.
+  llvm_versions = get_option('llvm') == 'auto' ? ['19', '22'] : [get_option('llvm')]
+  llvm = {'version': llvm_versions[0], 'bindir': '', 'prefix': '', 'found': false}
+  foreach version : llvm_versions
+    llvm_config = find_program('llvm-config-' + version, 'llvm-config',
+      version: ['>=' + version, '<@0@'.format(version.to_int() + 1)],
+      required: false,
+    )
+    if not llvm_config.found()
+      continue
+    endif
+    folders = {}
+    foreach folder : ['includedir', 'libdir', 'bindir', 'prefix']
+      folders += {folder: run_command(llvm_config, '--' + folder, check: true).stdout().strip()}
     endforeach
-  endif
-  if llvm_config.found() and fs.exists(llvm['includedir'] / 'llvm/IR/Module.h')
+    if fs.exists(folders['includedir'] / 'llvm/IR/Module.h')
+      llvm = folders + {'version': version, 'release': llvm_config.version(), 'found': true}
+      break
+    endif
+  endforeach
+  if llvm['found']
     llvm_dep = declare_dependency(
       compile_args: ['-isystem', llvm['includedir']],
-      dependencies: cpp.find_library('LLVM-19', dirs: llvm['libdir']),
+      dependencies: cpp.find_library('LLVM-' + llvm['version'], dirs: llvm['libdir']),
     )
-    llvm_link = find_program(llvm['bindir'] / 'llvm-link')
+    llvm_link = find_program('llvm-link-' + llvm['version'], llvm['bindir'] / 'llvm-link', native: true)
   else
-    missing += 'llvm-19-dev'
+    missing += 'llvm-@0@-dev'.format(llvm['version'])
   endif
 
-  clang = find_program('clang-19', llvm['bindir'] / 'clang-19', required: false)
+  clang = find_program('clang-' + llvm['version'], llvm['bindir'] / 'clang-' + llvm['version'], required: false)
   if not clang.found()
-    missing += 'clang-19'
+    missing += 'clang-' + llvm['version']
   endif
 
-  libclc = ''
-  foreach folder : ['/usr/lib/clc', '/usr/lib64/clc', '/usr/share/clc', llvm['prefix'] / 'share/clc']
-    if fs.exists(folder / 'nvptx64--nvidiacl.bc')
+  libclc = get_option('libclc')
+  assert(libclc == '' or fs.is_file(libclc), 'The option libclc names no file: ' + libclc)
+  foreach folder : [llvm['prefix'] / 'share/clc', '/usr/share/clc', '/usr/lib64/clc', '/usr/lib/clc']
+    if libclc == '' and fs.exists(folder / 'nvptx64--nvidiacl.bc')
       libclc = folder / 'nvptx64--nvidiacl.bc'
     endif
   endforeach
   if libclc == ''
-    missing += 'libclc-19'
+    missing += 'libclc-' + llvm['version']
   endif
 endif
 
@@ -79,7 +92,7 @@ if has_tests
 endif
 
 if missing.length() > 0
-  error('Some dependencies are missing. On Debian 12, install them with:\n\n  sudo apt-get install ' + ' '.join(missing))
+  error('Some dependencies are missing. On Debian or Ubuntu, install them with:\n\n  sudo apt-get install ' + ' '.join(missing))
 endif
 
 xxhash_dep = xxhash_dep.partial_dependency(compile_args: true, includes: true)
@@ -92,9 +105,9 @@ if has_compiler
     depfile: '@BASENAME@.d',
     arguments: [
       '-x', 'cl', '-cl-std=CL1.2', '-cl-no-stdinc', '--target=nvptx64--nvidiacl', '-nogpulib', '-O2', '-Werror',
-      '-fno-builtin', '-fno-strict-aliasing', '-ffp-contract=off', '-Xclang', '-fpreserve-vec3-type',
+      '-fno-builtin', '-fno-strict-aliasing', '-ffp-contract=off',
       '-I', meson.project_source_root() / 'lib', '-I', meson.project_source_root() / 'sim',
       '-MD', '-MF', '@DEPFILE@', '@EXTRA_ARGS@', '-emit-llvm', '-c', '@INPUT@', '-o', '@OUTPUT@',
-    ],
+    ] + (llvm['version'] == '19' ? ['-Xclang', '-fpreserve-vec3-type'] : []),
   )
 endif

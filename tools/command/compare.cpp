@@ -18,7 +18,7 @@ struct Element {
   [[nodiscard]] std::uint64_t sign_bit() const { return std::uint64_t{1} << (8 * type.size - 1); }
 
   [[nodiscard]] double real() const {
-    if (type.size == 2) return static_cast<double>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
+    if (type.size == 2) return static_cast<double>(std::bit_cast<half>(static_cast<std::uint16_t>(bits)));
     return type.size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
   }
 

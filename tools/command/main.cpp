@@ -154,7 +154,11 @@ int dispatch(int count, char** words) {
   if (count > 1 && words[1] == std::string_view("cc")) return simgpu::command::cc({words + 2, words + count});
 #endif
   CLI::App app("Runs GPU kernels on a simulated device that finds their defects.", "simgpu");
-  app.set_version_flag("--version", "simgpu " SIMGPU_VERSION);
+#ifdef SIMGPU_LLVM_VERSION
+  app.set_version_flag("--version", "simgpu " SIMGPU_VERSION " (LLVM " SIMGPU_LLVM_VERSION ")");
+#else
+  app.set_version_flag("--version", "simgpu " SIMGPU_VERSION " (no LLVM)");
+#endif
   app.require_subcommand(0, 1);
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Compiles a kernel, launches it and reports its findings");

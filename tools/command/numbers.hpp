@@ -1,5 +1,7 @@
 #pragma once
 
+#include <simgpu/half.hpp>
+
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -8,7 +10,7 @@
 
 namespace simgpu::command {
 
-using Half = _Float16;
+using Half = half;
 
 template <class T>
 constexpr bool is_real = !std::is_integral_v<T>;

@@ -1,5 +1,6 @@
 # What an installed copy needs beside the library. Its parts find one another by relative paths, so it can be moved.
 install_subdir(meson.project_source_root() / 'lib/include/simgpu', install_dir: get_option('includedir'))
+install_data('simgpu.bash', rename: 'simgpu', install_dir: get_option('datadir') / 'bash-completion/completions')
 
 import('pkgconfig').generate(simgpu_library,
   description: 'GPU kernels on a simulated device that finds their defects',
@@ -8,7 +9,7 @@ import('pkgconfig').generate(simgpu_library,
 
 needed = ['fmt', 'pthread', 'dl']
 if has_compiler
-  needed += llvm['libdir'] / 'libLLVM-19.so'
+  needed += llvm['libdir'] / 'libLLVM-@0@.so'.format(llvm['version'])
 endif
 package = {
   'version': meson.project_version(),

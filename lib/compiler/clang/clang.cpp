@@ -20,12 +20,17 @@
 #include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/limits.hpp"
+#include "compiler/llvm_version.hpp"
+#include "compiler/ir.hpp"
 
 namespace simgpu::compiler {
 namespace {
 
 constexpr std::string_view names_file = "<kernel names>";
-constexpr std::string_view install_hint = "install it (Debian: apt install clang-19) or set SIMGPU_CLANG to its path";
+
+std::string install_hint() {
+  return fmt::format("install it (Debian: apt install clang-{}) or set SIMGPU_CLANG to its path", llvm_major);
+}
 
 std::string main_text(const Source& source) {
   std::string text = with_file_name(source.options.name, source.text);
@@ -72,7 +77,7 @@ void write_inputs(const Workspace& workspace, const Source& source) {
 void add_opencl_features(const Source& source, std::vector<std::string>& flags) {
   std::vector<std::string> names(opencl_extensions.begin(), opencl_extensions.end());
   if (source.has_doubles) names.emplace_back("cl_khr_fp64");
-  if (source.options.standard == "CL3.0") {
+  if (source.options.standard >= "CL2.0") {
     names.insert(names.end(), opencl_features.begin(), opencl_features.end());
     if (source.has_doubles) names.emplace_back("__opencl_c_fp64");
   }
@@ -94,9 +99,8 @@ std::vector<std::string> language_flags(const Source& source) {
                                    "-cl-std=" + options.standard,
                                    "-U__NVPTX__",
                                    "-U__PTX__",
-                                   options.contract ? "-ffp-contract=on" : "-ffp-contract=off",
-                                   "-Xclang",
-                                   "-fpreserve-vec3-type"};
+                                   options.contract ? "-ffp-contract=on" : "-ffp-contract=off"};
+    llvm::append_range(flags, opencl_version_flags());
     add_opencl_features(source, flags);
     if (options.fast_math) flags.emplace_back("-cl-fast-relaxed-math");
     return flags;
@@ -168,7 +172,7 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
     fail(Errc::compile_failed, "Clang crashed or was killed while compiling {}:\n{}", source.options.name, log.str());
   }
   if (first_error == llvm::StringRef::npos) {
-    fail(Errc::unavailable, "{} does not work as Clang 19 (exit status {}); {}\n{}", clang, status, install_hint,
+    fail(Errc::unavailable, "{} does not work as Clang {} (exit status {}); {}\n{}", clang, llvm_major, status, install_hint(),
          log.str());
   }
   llvm::StringRef line = log.substr(log.rfind('\n', first_error) + 1).split('\n').first;
@@ -207,10 +211,10 @@ std::string known_architecture(const std::string& wanted) {
 std::string find_clang() {
   const auto chosen = environment("SIMGPU_CLANG");
   if (!chosen && llvm::sys::fs::can_execute(SIMGPU_CLANG_PATH)) return SIMGPU_CLANG_PATH;
-  const auto found = llvm::sys::findProgramByName(chosen.value_or("clang-19"));
+  const auto found = llvm::sys::findProgramByName(chosen.value_or(fmt::format("clang-{}", llvm_major)));
   if (found && llvm::sys::fs::can_execute(*found)) return *found;
-  fail(Errc::unavailable, "cannot find Clang 19{}, which compiles kernels; {}",
-       chosen ? fmt::format(" (SIMGPU_CLANG is \"{}\")", *chosen) : "", install_hint);
+  fail(Errc::unavailable, "cannot find Clang {}{}, which compiles kernels; {}", llvm_major,
+       chosen ? fmt::format(" (SIMGPU_CLANG is \"{}\")", *chosen) : "", install_hint());
 }
 
 std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::string& architecture) {
@@ -238,7 +242,7 @@ std::string run_clang_on_ir(IrStep step, std::string_view bitcode, const std::st
   } else {
     words.insert(words.end(), {"-S", "-disable-llvm-passes", "-fno-verbose-asm"});
   }
-  if (execute(words, workspace, install_hint) != 0) {
+  if (execute(words, workspace, install_hint()) != 0) {
     fail(Errc::unsupported, "Clang cannot make PTX of this program:\n{:.2000}", workspace.read("log"));
   }
   return workspace.read("output");
@@ -250,12 +254,14 @@ ClangOutput run_clang(const std::string& clang, const Source& source) {
   int status = 1;
   if (has_default_prelude(source)) {
     workspace.write("prelude", embedded::cuda_prelude().front().contents);
-    status = execute(command_line(clang, workspace, source, true), workspace, install_hint);
+    status = execute(command_line(clang, workspace, source, true), workspace, install_hint());
   }
   // Clang refuses the precompiled prelude where it or the system's headers are not those that simgpu was built with.
-  if (status != 0) status = execute(command_line(clang, workspace, source, false), workspace, install_hint);
+  if (status != 0) status = execute(command_line(clang, workspace, source, false), workspace, install_hint());
   ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
   if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
+  if (const unsigned writer = llvm_major_of(output.bitcode); writer != llvm_major && writer != 0)
+    fail(Errc::unavailable, "{} is Clang {}, and this simgpu needs Clang {}; {}", clang, writer, llvm_major, install_hint());
   return output;
 }
 

@@ -20,7 +20,7 @@ struct ClangOutput {
   std::vector<std::string> headers;  ///< The files on disk that the source included.
 };
 
-/// `SIMGPU_CLANG`, or else the Clang that simgpu was built with, or else `clang-19` on the path.
+/// `SIMGPU_CLANG`, or else the Clang that simgpu was built with, or else one of that version on the path.
 SIMGPU_API std::string find_clang();
 
 /// The latest that Clang knows and that `wanted` can run.

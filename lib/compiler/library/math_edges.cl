@@ -11,12 +11,24 @@
   }                                    \
   VECTORS_1(name, T)
 
+MENDED(double, asin, "_Z4asind", x == 0 ? x : r)
+MENDED(double, asinpi, "_Z6asinpid", x == 0 ? x : r)
 MENDED(double, atan, "_Z4atand", x == 0 ? x : r)
 MENDED(double, atanpi, "_Z6atanpid", x == 0 ? x : r)
 MENDED(double, erf, "_Z3erfd", x == 0 ? x : r)
 MENDED(double, expm1, "_Z5expm1d", x == 0 ? x : r)
 MENDED(double, sin, "_Z3sind", x == 0 ? x : r)
 MENDED(double, tan, "_Z3tand", x == 0 ? x : r)
+
+// A greater exponent gives the same power, but its product with the logarithm may overflow.
+#define POWER(name, symbol)                                                             \
+  BUILTIN double libclc_##name(double, double) __asm("__clc_original" symbol);          \
+  BUILTIN double name(double x, double y) {                                             \
+    return libclc_##name(x, fabs(y) > 0x1p64 && !isinf(y) ? copysign(0x1p64, y) : y);   \
+  }                                                                                     \
+  VECTORS_2(name, double, double)
+POWER(pow, "_Z3powdd")
+POWER(powr, "_Z4powrdd")
 
 // A double holds every float as a normal number.
 BUILTIN float erfc(float x) { return erfc((double)x); }

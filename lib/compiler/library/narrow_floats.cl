@@ -12,7 +12,8 @@
     LANEWISE(float, N, WIDEN(bits[i]))                                                                        \
   }                                                                                                           \
   BUILTIN float##N vloada_half##N(size_t index, const space half* data) {                                     \
-    const ushort##N bits = ((const space ushort##N*)data)[index];                                             \
+    ushort##N bits;                                                                                           \
+    READ_LANES(N, bits, ushort, space, (const space ushort*)data + index * vec_step(bits));                   \
     LANEWISE(float, N, WIDEN(bits[i]))                                                                        \
   }
 
@@ -35,7 +36,8 @@ EACH_VECTOR_WIDTH(NARROW_VECTOR, double)
     vstore##N(narrow(value, rounding), index, (space ushort*)data);                   \
   }                                                                                   \
   BUILTIN void vstorea_half##N##suffix(T##N value, size_t index, space half* data) {  \
-    ((space ushort##N*)data)[index] = narrow(value, rounding);                        \
+    const ushort##N bits = narrow(value, rounding);                                   \
+    WRITE_LANES(N, bits, ushort, space, (space ushort*)data + index * vec_step(bits)); \
   }
 
 #define STORES_ROUNDED(T, space, suffix, rounding)                            \

@@ -1,14 +1,18 @@
-// Vector loads and stores, each as one access, and copies between global and local memory.
+// Vector loads and stores, and copies between global and local memory.
 #pragma once
 
 #include "library.h"
 
 // clang-format off
 // A pointer with no space is private in OpenCL C 1.2 and generic in 2.0, and has one mangled name in both.
-#define LOAD(N, T, space) \
-  BUILTIN T##N vload##N(size_t index, const space T* data) { return *(const space Loose##T##N*)(data + index * N); }
+#define LOAD(N, T, space)                                     \
+  BUILTIN T##N vload##N(size_t index, const space T* data) {  \
+    T##N value;                                               \
+    READ_LANES(N, value, Loose##T, space, data + index * N);  \
+    return value;                                             \
+  }
 #define STORE(N, T, space) \
-  BUILTIN void vstore##N(T##N value, size_t index, space T* data) { *(space Loose##T##N*)(data + index * N) = value; }
+  BUILTIN void vstore##N(T##N value, size_t index, space T* data) { WRITE_LANES(N, value, Loose##T, space, data + index * N); }
 
 #define LOADS_AND_STORES(N, T)                                  \
   typedef T##N __attribute__((aligned(sizeof(T)))) Loose##T##N; \

@@ -3,6 +3,7 @@
 
 #include "compiler/ir.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -23,7 +24,7 @@ void saturate(llvm::CastInst* cast) {
 void pin_floating_point(llvm::Module& module) {
   for (auto* call : collect<llvm::IntrinsicInst>(module)) {
     if (call->getIntrinsicID() != llvm::Intrinsic::fmuladd) continue;
-    call->setCalledFunction(llvm::Intrinsic::getDeclaration(&module, llvm::Intrinsic::fma, {call->getType()}));
+    call->setCalledFunction(declare_intrinsic(module, llvm::Intrinsic::fma, {call->getType()}));
   }
   for (auto* cast : collect<llvm::CastInst>(module)) {
     if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(cast)) saturate(cast);

@@ -4,6 +4,7 @@
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
 #include "compiler/to_ptx/passes.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -15,7 +16,7 @@ void call_before(llvm::Instruction* place, llvm::StringRef intrinsic) {
 
 llvm::Value* call_intrinsic(llvm::IRBuilder<>& builder, const llvm::Twine& name,
                             llvm::ArrayRef<llvm::Value*> arguments = {}) {
-  return builder.CreateIntrinsic(llvm::Function::lookupIntrinsicID(("llvm.nvvm." + name).str()), {}, arguments);
+  return builder.CreateCall(declare_intrinsic(*builder.GetInsertBlock()->getModule(), intrinsic_named(("llvm.nvvm." + name).str())), arguments);
 }
 
 /// The operations of library/sub_groups.cl.
@@ -75,7 +76,7 @@ void lower_synchronization(llvm::Module& module) {
       replace(call, call->use_empty() ? nullptr : llvm::Constant::getNullValue(call->getType()));
   }
   for (llvm::CallInst* barrier : calls_of(module, "__simgpu_barrier")) {
-    call_before(barrier, "llvm.nvvm.barrier0");
+    call_before(barrier, "llvm.nvvm.barrier0");  // where LLVM has renamed it, it does so as it reads the module
     barrier->eraseFromParent();
   }
   for (llvm::CallInst* fence : calls_of(module, "__simgpu_fence")) {

@@ -8,6 +8,7 @@
 #include "compiler/to_ptx/passes.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -15,13 +16,18 @@ namespace {
 /// The program and the libraries were each compiled with settings of their own, which would keep them from inlining.
 void retarget(llvm::Module& module) {
   llvm::StripDebugInfo(module);
-  module.setTargetTriple(ptx_triple);
+  set_nvptx_target(module, ptx_triple);
   for (llvm::Function& function : module) {
     for (const char* name : {"target-cpu", "target-features", "frame-pointer", "no-builtins"})
       function.removeFnAttr(name);
     // Kernels read one type as another all the time.
     for (llvm::Instruction& instruction : llvm::instructions(function)) instruction.setAAMetadata(llvm::AAMDNodes());
   }
+}
+
+std::string run_step(IrStep step, llvm::Module& module, const std::string& architecture) {
+  expose_kernels(module);
+  return run_clang_on_ir(step, write_bitcode(module), architecture);
 }
 
 std::string lower(const Module& module, const std::string& architecture) {
@@ -35,13 +41,13 @@ std::string lower(const Module& module, const std::string& architecture) {
     wrap_kernels(*ir, module.interface);
     verify(*ir, "wrapping the kernels");
   }
-  ir = read_bitcode(run_clang_on_ir(IrStep::optimize, write_bitcode(*ir), architecture), context);
+  ir = read_bitcode(run_step(IrStep::optimize, *ir, architecture), context);
   const std::string refusals = refuse_undefined(*ir, module.interface);
   if (opencl) {
     move_constants(*ir);
     verify(*ir, "moving the constants");
   }
-  return refusals + run_clang_on_ir(IrStep::emit_ptx, write_bitcode(*ir), architecture);
+  return refusals + run_step(IrStep::emit_ptx, *ir, architecture);
 }
 
 }  // namespace

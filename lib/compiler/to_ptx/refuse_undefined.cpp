@@ -6,6 +6,7 @@
 #include "compiler/ir.hpp"
 #include "compiler/to_ptx/passes.hpp"
 #include "module/ptx_abi.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -40,7 +41,7 @@ std::string cause_of(const llvm::GlobalObject& object) {
 void define_stand_in(llvm::GlobalObject& object) {
   if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
     llvm::IRBuilder<> builder(llvm::BasicBlock::Create(object.getContext(), "", function));
-    builder.CreateIntrinsic(llvm::Intrinsic::trap, {}, {});
+    builder.CreateCall(declare_intrinsic(*function->getParent(), llvm::Intrinsic::trap));
     builder.CreateUnreachable();
   } else {
     llvm::cast<llvm::GlobalVariable>(object).setInitializer(llvm::Constant::getNullValue(object.getValueType()));

@@ -4,6 +4,7 @@
 #include "compiler/ir.hpp"
 #include "compiler/to_ptx/passes.hpp"
 #include "module/ptx_abi.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -69,14 +70,6 @@ llvm::Value* local_memory(llvm::Module& module) {
   return memory;
 }
 
-void annotate(llvm::Function& entry, llvm::StringRef key, std::size_t value) {
-  llvm::LLVMContext& context = entry.getContext();
-  entry.getParent()
-      ->getOrInsertNamedMetadata("nvvm.annotations")
-      ->addOperand(llvm::MDNode::get(context, {llvm::ValueAsMetadata::get(&entry), llvm::MDString::get(context, key),
-                                               llvm::ValueAsMetadata::get(Builder(context).getInt32(value))}));
-}
-
 llvm::Type* entry_type_of(const llvm::Argument& parameter) {
   llvm::LLVMContext& context = parameter.getContext();
   llvm::Type* type = parameter.getType();
@@ -126,17 +119,13 @@ void add_entry(llvm::Module& module, const Signature& signature) {
   }
   builder.CreateCall(kernel, arguments)->addFnAttr(llvm::Attribute::AlwaysInline);
   builder.CreateRetVoid();
-
-  annotate(*entry, "kernel", 1);
-  for (std::size_t axis = 0; axis < 3 && signature.required_group[0] != 0; ++axis) {
-    annotate(*entry, std::string("reqntid") + "xyz"[axis], signature.required_group[axis]);
-  }
+  mark_kernel(*entry, signature.required_group);
 }
 
 }  // namespace
 
 void wrap_kernels(llvm::Module& module, const Interface& interface) {
-  if (llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations")) annotations->eraseFromParent();
+  unmark_kernels(module);
   llvm::SetVector<llvm::Function*> needing;
   for (const Signature& kernel : interface.kernels) needing.insert(module.getFunction(kernel.symbol));
   for (const Reader& reader : readers) {

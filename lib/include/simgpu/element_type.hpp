@@ -29,7 +29,7 @@ struct ElementType {
 
 template <class T>
 concept Half = std::is_same_v<T, half> || std::is_same_v<T, ::__half> || std::is_same_v<T, Eigen::half>
-#if defined(__FLT16_MAX__) && !defined(__CUDACC__)
+#if defined(__FLT16_MAX__) && !defined(__CUDACC__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
                || std::is_same_v<T, _Float16>
 #endif
     ;

@@ -58,11 +58,11 @@ void* allocate_svm(cl_context context, cl_svm_mem_flags flags, std::size_t size,
           "the flags are none of shared virtual memory, or ask for atomics, which the simulator does not have there");
   if (size == 0 || size > limits().max_allocation_bytes)
     refuse(CL_INVALID_BUFFER_SIZE, "the size is {}, and must be from 1 to {}", size, limits().max_allocation_bytes);
-  if (alignment > sim::host_page_bytes || (alignment != 0 && !std::has_single_bit(alignment)))
-    refuse(CL_INVALID_VALUE, "the alignment, {}, must be a power of two up to {}", alignment, sim::host_page_bytes);
+  if (alignment > sim::host_page_bytes() || (alignment != 0 && !std::has_single_bit(alignment)))
+    refuse(CL_INVALID_VALUE, "the alignment, {}, must be a power of two up to {}", alignment, sim::host_page_bytes());
   const MemoryFlags access = checked_flags(buffer->flags);
   // The spare pages keep an overrun from reaching the next allocation.
-  buffer->staging = sim::allocate_for_mappings(size + 2 * sim::host_page_bytes);
+  buffer->staging = sim::allocate_for_mappings(size + 2 * sim::host_page_bytes());
   const std::uintptr_t start = address_of(buffer->staging.get());
   const bool is_on_host = is_fine || !simulation().device().is_checked();
   backend::MemoryRequest request{.bytes = size, .flags = access};

@@ -12,6 +12,7 @@
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -64,7 +65,7 @@ std::uint16_t traits_of(llvm::Instruction& access) {
 /// OpenCL demands a type's whole alignment. CUDA's widest access has 16 bytes, whatever a type promises.
 std::uint64_t widest_alignment(const llvm::Module& ir) {
   const auto units = ir.debug_compile_units();
-  return units.empty() || (*units.begin())->getSourceLanguage() == llvm::dwarf::DW_LANG_OpenCL ? base_alignment : 16;
+  return units.empty() || compiler::is_opencl(**units.begin()) ? base_alignment : 16;
 }
 
 class Marker {

@@ -12,6 +12,7 @@
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "support/arithmetic.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -85,7 +86,8 @@ class Mirrors {
       steps.push_back(llvm::dwarf::DW_OP_deref);
     }
     if (record.isDbgDeclare()) steps.push_back(llvm::dwarf::DW_OP_deref);
-    llvm::DIBuilder(unit_.ir).insertDeclare(storage, record.getVariable(),
+    llvm::DIBuilder debug(unit_.ir);
+    compiler::declare_variable(debug, storage, record.getVariable(),
                                             llvm::DIExpression::get(builder.getContext(), steps),
                                             record.getDebugLoc().get(), storage->getNextNode());
     return place;

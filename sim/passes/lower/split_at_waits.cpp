@@ -33,7 +33,7 @@ llvm::BasicBlock* make_prologue(llvm::Function& function, bool in_lockstep) {
       const bool is_needed = llvm::isa<llvm::AllocaInst>(instruction) || instruction.hasMetadata(every_turn_note) ||
                              (in_lockstep && is_call_of(&instruction, primitive::local_id));
       if (!is_needed && (!movable || !llvm::all_of(instruction.operands(), is_uniform))) continue;
-      instruction.moveBefore(prologue->getTerminator());
+      instruction.moveBefore(*prologue, prologue->getTerminator()->getIterator());
       instruction.setDebugLoc({});
     }
   }

@@ -38,7 +38,7 @@ class Inliner {
     compiler::remove_unused(unit_.ir);
     for (llvm::Function* function : unit_.functions()) {
       remove_unread_declarations(*function);
-      apply(tidy_, *function);
+      tidy(*function);
       define_undefined_values(*function);
       add_marks(*function, true);
     }
@@ -63,6 +63,13 @@ class Inliner {
   void apply(llvm::FunctionPassManager& passes, llvm::Function& function) {
     passes.run(function, analyses_.functions);
     analyses_.functions.clear();
+  }
+
+  /// Two branches that do the same must stay two, since their barriers and accesses are on different lines.
+  void tidy(llvm::Function& function) {
+    for (auto* call : compiler::collect<llvm::CallInst>(function)) call->addFnAttr(llvm::Attribute::NoMerge);
+    apply(tidy_, function);
+    for (auto* call : compiler::collect<llvm::CallInst>(function)) call->removeFnAttr(llvm::Attribute::NoMerge);
   }
 
   bool should_inline(llvm::Function& function) const {

@@ -4,6 +4,7 @@
 #include "memory/pages.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -42,7 +43,7 @@ void make_internal(llvm::Module& module) {
   for (llvm::GlobalObject& object : module.global_objects()) {
     if (!object.isDeclaration()) object.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
-  if (llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations")) annotations->eraseFromParent();
+  compiler::unmark_kernels(module);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 
@@ -9,7 +10,7 @@ void pass_context(Unit& unit) {
   std::vector<std::pair<llvm::Function*, llvm::Function*>> replacements;
   for (llvm::Function* old : unit.functions()) {
     llvm::Function* function = compiler::with_more_parameters(*old, {builder.getPtrTy(), builder.getInt64Ty()});
-    function->addParamAttr(old->arg_size(), llvm::Attribute::NoCapture);
+    compiler::mark_not_captured(*function->getArg(old->arg_size()));
     if (old == unit.item) unit.item = function;
     replacements.emplace_back(old, function);
   }

@@ -8,6 +8,7 @@
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -31,6 +32,7 @@ llvm::Function* entry_for(const llvm::Function& intrinsic, ptx::Table& table) {
 }  // namespace
 
 void translate_ptx(Unit& unit) {
+  compiler::name_barriers(unit.ir);
   ptx::Table table(unit.ir);
   llvm::DenseMap<const llvm::Function*, ptx::RegisterScopes> scopes;
   for (auto* call : compiler::collect<llvm::CallInst>(unit.ir)) {

@@ -3,7 +3,9 @@
 // seeds: 3
 #include <cstdio>
 
-__global__ void set(cudaGraphConditionalHandle handle, const int* value) { cudaGraphSetConditional(handle, *value); }
+__global__ void set(cudaGraphConditionalHandle handle, const int* value) {
+  cudaGraphSetConditional(handle, max(*value, 0));
+}
 __global__ void add(int* cell, int amount) { *cell += amount; }
 
 cudaGraph_t* add_choice(cudaGraph_t graph, cudaGraphNode_t& last, cudaGraphConditionalHandle handle,
@@ -51,6 +53,8 @@ int main() {
   cudaGraph_t* cases = add_choice(graph, last, which, cudaGraphCondTypeSwitch, 3);
   for (int i = 0; i < 3; ++i) fill(cases[i], [&] { add<<<1, 1, 0, stream>>>(cells + 2, 100 + 100 * i); });
 
+  if (cudaGetLastError() != cudaSuccess) return 1;  // a loop with no body would never end
+  static_assert(sizeof(cudaGraphNodeParams) == 256);
   cudaGraphExec_t ready;
   cudaGraphInstantiate(&ready, graph, 0);
   cudaGraphDestroy(graph);

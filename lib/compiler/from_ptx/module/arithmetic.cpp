@@ -73,15 +73,12 @@ class Arithmetic {
         if (own.size() == 3 && word == own.substr(1).str() + (own[0] == 'u' ? "u" : "")) predicate = each;
       }
     } else {
-      predicate = llvm::StringSwitch<CmpInst::Predicate>(word)
-                      .Case("eq", CmpInst::ICMP_EQ)
-                      .Case("ne", CmpInst::ICMP_NE)
-                      .Cases("lt", "lo", CmpInst::ICMP_ULT)
-                      .Cases("le", "ls", CmpInst::ICMP_ULE)
-                      .Cases("gt", "hi", CmpInst::ICMP_UGT)
-                      .Cases("ge", "hs", CmpInst::ICMP_UGE)
-                      .Default(predicate);
-      if (is_signed() && CmpInst::isUnsigned(predicate)) predicate = CmpInst::getSignedPredicate(predicate);
+      const llvm::StringMap<CmpInst::Predicate> unsigned_ones{
+          {"eq", CmpInst::ICMP_EQ},  {"ne", CmpInst::ICMP_NE},  {"lt", CmpInst::ICMP_ULT}, {"lo", CmpInst::ICMP_ULT},
+          {"le", CmpInst::ICMP_ULE}, {"ls", CmpInst::ICMP_ULE}, {"gt", CmpInst::ICMP_UGT}, {"hi", CmpInst::ICMP_UGT},
+          {"ge", CmpInst::ICMP_UGE}, {"hs", CmpInst::ICMP_UGE}};
+      if (unsigned_ones.contains(word)) predicate = unsigned_ones.at(word);
+      if (is_signed() && CmpInst::isUnsigned(predicate)) predicate = llvm::ICmpInst::getSignedPredicate(predicate);
     }
     if (predicate == CmpInst::BAD_ICMP_PREDICATE) return nullptr;
     const auto [a, b] = pair();

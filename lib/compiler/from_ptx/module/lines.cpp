@@ -7,6 +7,7 @@
 #include "compiler/clang/inputs.hpp"
 #include "compiler/clang/toolkit.hpp"
 #include "ptx/interface.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::ptx {
 namespace {
@@ -147,7 +148,7 @@ void Lines::describe(llvm::GlobalVariable& variable, const Declaration& declared
 void Lines::describe(llvm::AllocaInst& variable, const Declaration& declared) {
   llvm::DILocalVariable* node = builder_.createAutoVariable(function_, declared.name, function_->getFile(),
                                                             function_->getLine(), type_of(declared));
-  builder_.insertDeclare(&variable, node, builder_.createExpression(),
+  compiler::declare_variable(builder_, &variable, node, builder_.createExpression(),
                          llvm::DILocation::get(variable.getContext(), function_->getLine(), 0, function_),
                          variable.getParent()->getTerminator());
 }

@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "compiler/llvm_version.hpp"
 
 namespace simgpu::ptx {
 namespace {
@@ -118,8 +119,7 @@ Module translate_module(const Source& source) {
   const std::vector<Statement> statements = parse(source.text);
   llvm::LLVMContext context;
   llvm::Module ir("", context);
-  ir.setTargetTriple("nvptx64-nvidia-cuda");
-  ir.setDataLayout(compiler::data_layout);
+  compiler::set_nvptx_target(ir, "nvptx64-nvidia-cuda");
   Table table(ir);
   Lines lines(ir, name);
   Symbols symbols(ir, lines);

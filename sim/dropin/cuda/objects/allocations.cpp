@@ -6,14 +6,15 @@
 
 #include <list>
 #include "support/arithmetic.hpp"
+#include "host/guard.hpp"
 
 namespace simgpu::cudart {
 namespace {
 
 /// Unused bytes on each side of the host's memory, for overruns to land in.
-constexpr std::size_t guard_bytes = 16 << 10;
+std::size_t guard_bytes() { return std::max<std::size_t>(16 << 10, sim::host_page_bytes()); }
 
-std::size_t mapped_bytes(std::size_t size) { return round_up(size, guard_bytes) + 2 * guard_bytes; }
+std::size_t mapped_bytes(std::size_t size) { return round_up(size, guard_bytes()) + 2 * guard_bytes(); }
 
 std::shared_ptr<void> map_pages(std::size_t size) {
   void* pages =
@@ -36,7 +37,7 @@ const Allocation& add(Allocation made) {
   made.address = made.memory->address();
   const auto allocation = std::make_shared<Allocation>(std::move(made));
   simulation().support().annotate(allocation->address, allocation->size, allocation,
-                                  allocation->pages ? guard_bytes : 0);
+                                  allocation->pages ? guard_bytes() : 0);
   return *allocation;
 }
 
@@ -98,7 +99,7 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
   if (is_shared) allocation.memory = simulation().allocate_shared(request, kind == Allocation::Kind::managed);
   if (is_shared && !allocation.memory) {
     allocation.pages = map_pages(size);
-    request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes;
+    request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes();
     simulation().support().poison(request.host, size);
   }
   if (!allocation.memory) allocation.memory = simulation().allocate(request);

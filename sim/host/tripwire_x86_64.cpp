@@ -1,6 +1,3 @@
-// This file is for x86-64.
-#include "host/tripwire.hpp"
-
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -12,14 +9,16 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <string>
-
-#include <bit>
 #include <utility>
+
+#include "host/signals.hpp"
 #include "host/threads.hpp"
+#include "host/tripwire.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
 
@@ -74,13 +73,6 @@ bool slacken() {
   return wire.thread == system_call(SYS_gettid);
 }
 
-void set_handler(int signal, void (*handler)(int, siginfo_t*, void*), struct sigaction& earlier) {
-  struct sigaction action{};
-  action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  ::sigaction(signal, &action, &earlier);
-}
-
 /// `interrupted` is for a signal's handler, whose return sets the mask.
 void release(ucontext_t* interrupted) {
   ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0);
@@ -102,13 +94,6 @@ void release(ucontext_t* interrupted) {
 bool is_on_wire(std::uintptr_t address) {
   return std::any_of(wire.spans.begin(), wire.spans.begin() + wire.count,
                      [&](const Span& span) { return address - span.begin < span.end - span.begin; });
-}
-
-void pass_to_program(int signal, siginfo_t* fault, void* context) {
-  const struct sigaction& earlier = wire.programs_fault;
-  if ((earlier.sa_flags & SA_SIGINFO) != 0) return earlier.sa_sigaction(signal, fault, context);
-  ::sigaction(signal, &earlier, nullptr);
-  if (fault->si_code <= 0) ::raise(signal);  // a fault comes again by itself
 }
 
 void on_fault(int signal, siginfo_t* fault, void* context) {
@@ -139,7 +124,7 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
   if (is_wired || verdict == Verdict::guarded) return;
   // The page may have been opened since the fault, so the instruction is tried once more.
   if (!is_protection || std::exchange(changes_seen, wire.changes) == wire.changes)
-    pass_to_program(signal, fault, context);
+    pass_to_program(wire.programs_fault, signal, fault, context);
 }
 
 void on_step(int signal, siginfo_t* /*details*/, void* context) {
@@ -215,29 +200,6 @@ void on_system_call(int /*signal*/, siginfo_t* details, void* context) {
   if (goes_on) set_pages(true);
 }
 
-/// The guarded page may be the stack's own.
-void provide_signal_stack() {
-  constexpr std::size_t least_bytes = 32 << 10, own_bytes = 256 << 10;
-  stack_t stack{};
-  ::sigaltstack(nullptr, &stack);
-  if ((stack.ss_flags & SS_DISABLE) == 0 && stack.ss_size >= least_bytes) return;
-  static const pthread_key_t key = [] {
-    pthread_key_t made{};
-    ::pthread_key_create(&made, [](void* own) {
-      const stack_t none{.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
-      ::sigaltstack(&none, nullptr);
-      ::munmap(own, own_bytes);
-    });
-    return made;
-  }();
-  void* own = ::pthread_getspecific(key);
-  if (own == nullptr) own = ::mmap(nullptr, own_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (own == MAP_FAILED) throw std::bad_alloc();
-  ::pthread_setspecific(key, own);
-  stack = {.ss_sp = own, .ss_flags = 0, .ss_size = own_bytes};
-  ::sigaltstack(&stack, nullptr);
-}
-
 /// These run the program their own way, and cannot take a fault at any instruction.
 bool is_under_a_tool() {
   return ::dlsym(RTLD_DEFAULT, "__tsan_init") != nullptr || ::dlsym(RTLD_DEFAULT, "__msan_init") != nullptr ||
@@ -283,6 +245,12 @@ void catch_faults(Verdict (*judge)(const Access&)) {
   struct sigaction present{};
   ::sigaction(SIGSEGV, nullptr, &present);
   if (present.sa_sigaction != on_fault) set_handler(SIGSEGV, on_fault, wire.programs_fault);
+}
+
+bool is_return_from_signal(const void* address) {
+  struct sigaction action{};
+  ::sigaction(SIGSEGV, nullptr, &action);
+  return address == reinterpret_cast<const void*>(action.sa_restorer);
 }
 
 bool has_credit() { return wire.credit >= least_credit; }
