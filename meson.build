@@ -118,6 +118,7 @@ foreach library : parts
 endforeach
 fingerprint = custom_target(input: objects, output: 'fingerprint.cpp', command: [embed, 'fingerprint', '@OUTPUT@', '@INPUT@'])
 
+subdir('tools/command')
 if get_option('fuzz')
   subdir('fuzz')
   subdir_done()
@@ -143,7 +144,6 @@ if has_sim
   subdir('sim/dropin')
 endif
 
-subdir('tools/command')
 simgpu_command = executable('simgpu', command_sources,
   dependencies: [private_dep, cli11_dep],
   override_options: own_options,

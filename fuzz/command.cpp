@@ -1,5 +1,7 @@
 // What the command parses.
 #include "../tools/command/cc/flags.hpp"
+#include "../tools/command/measure_words.hpp"
+#include "../tools/command/merge.hpp"
 #include "../tools/command/npy.hpp"
 #include "../tools/command/sim_file.hpp"
 #include "../tools/command/usage_error.hpp"
@@ -38,6 +40,25 @@ void sim_file(std::string_view bytes) {
                           parameter(Parameter::Kind::value, {.kind = ElementType::Kind::signed_integer, .size = 8})};
   may_refuse<UsageError>(
       [&] { SIMGPU_REQUIRE(command::SimFile(file_with(bytes)).arguments(signature, largest_buffer).size() == 4); });
+}
+
+/// What can be read can be written in every format, and its JSON reads the same again.
+void json_report(std::string_view bytes) {
+  command::Verdict verdict;
+  bool is_read = false;
+  may_refuse<UsageError>([&] {
+    command::add_report(verdict, file_with(bytes));
+    is_read = true;
+  });
+  if (!is_read) return;
+  static const Workspace folder;
+  command::summary_of(verdict.measures);
+  command::ReportFiles{folder.path("json"), folder.path("sarif"), folder.path("lcov"), folder.path("html")}.write(
+      verdict);
+  std::filesystem::remove_all(folder.path("lcov.sources"));
+  command::Verdict again;
+  command::add_report(again, folder.path("json"));
+  SIMGPU_REQUIRE(again.exit_status() == verdict.exit_status() && again.launches == verdict.launches);
 }
 
 /// Each line is a word.

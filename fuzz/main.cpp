@@ -28,6 +28,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       {"module", fuzz::module},
       {"cache", fuzz::cache},
       {"sim_file", fuzz::sim_file},
+      {"report", fuzz::json_report},
+      {"c_source", fuzz::c_source},
       {"ptx", fuzz::whole_ptx},
       {"fat_binary", fuzz::fat_binary},
       {"api", fuzz::api}}.at(simgpu::environment("SIMGPU_FUZZ").value_or(""));

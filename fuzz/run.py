@@ -75,6 +75,8 @@ def first_inputs(target: str, cache: Path) -> list[bytes]:
         "module": stored + [each.partition(b"\n")[2][32:] for each in stored],
         "cache": [path.read_bytes()[32:] for path in sorted(cache.glob("*/*"))] + [b'{"kind":1,"text":"a"}\n'],
         "sim_file": [b". k 4 1 1 2 1 1 # a\n<size=8 range=1:1:2 dump>\n<size=2 uchar hex> a 1\n<size=4>\n<size=8> -1"],
+        "report": [Path(__file__).with_name("report.json").read_bytes()],
+        "c_source": [b'#include "a.h" // b\n#if __has_include(<c>)\\\n/* d */ R"e(f)e" \'g\' 1\'0e+1\n#include H'],
         "ptx": [PTX],
         "fat_binary": [
             as_fat_binary(b".version", 0),
@@ -86,7 +88,7 @@ def first_inputs(target: str, cache: Path) -> list[bytes]:
 
 
 def main() -> int:
-    targets = ["npy", "words", "sim_file", "profile", "suppressions"]
+    targets = ["npy", "words", "sim_file", "profile", "suppressions", "report", "c_source"]
     targets += ["ptx", "fat_binary", "module", "cache", "api", "kernels"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
@@ -123,7 +125,9 @@ def main() -> int:
                 (corpus / f"first-{number}").write_bytes(first)
             for file in FOUND.glob(f"{target}-*"):
                 shutil.copy(file, corpus)
-            runs = {"api": 100, "cache": 200, "module": 500, "profile": 500, "ptx": 1000}.get(target, 3000)
+            runs = {"api": 100, "cache": 200, "module": 500, "profile": 500, "ptx": 1000, "report": 1000}.get(
+                target, 3000
+            )
             length = f"-max_total_time={options.seconds}" if options.seconds else f"-runs={runs}"
             flags = [f"-seed={options.seed}", length, "-timeout=30", f"-artifact_prefix={target}-"]
             done = run(folder / "fuzzer", *flags, *(["-max_len=400"] if target == "api" else []), corpus, target=target)

@@ -15,6 +15,8 @@ void suppressions(std::string_view bytes);
 void module(std::string_view bytes);
 void cache(std::string_view bytes);
 void sim_file(std::string_view bytes);
+void json_report(std::string_view bytes);
+void c_source(std::string_view bytes);
 void whole_ptx(std::string_view bytes);
 void fat_binary(std::string_view bytes);
 void api(std::string_view bytes);

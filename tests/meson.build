@@ -8,6 +8,7 @@ test_code = {
   'cpp_args': [
     '-DSIMGPU_TEST_EIGEN="@0@"'.format(eigen_folder),
     '-DSIMGPU_TEST_LLVM="@0@"'.format(llvm['version']),
+    '-DSIMGPU_TEST_CLANG="@0@"'.format(clang.full_path()),
     '-DEIGEN_DONT_VECTORIZE',  # Meson optimises the precompiled header, and after that GCC's intrinsics need it too
   ] + cpp.get_supported_arguments('-Wno-subobject-linkage'),  # GCC takes the sources of a unity build for headers
 }
@@ -160,7 +161,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'counters', 'coverage', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'page', 'ptx', 'python_kernels', 'refusals', 'report', 'run', 'terminal', 'toolkit', 'verdict']
+foreach name : ['adoption', 'backends', 'builtins', 'cases', 'cc', 'check', 'clients', 'compile', 'counters', 'coverage', 'cuda_programs', 'faults', 'headers', 'judged', 'layout', 'limits', 'manual', 'manual_code', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'page', 'ptx', 'python_kernels', 'refusals', 'report', 'run', 'terminal', 'toolkit', 'verdict']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,

@@ -7,8 +7,8 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compiler/llvm_statics.hpp"
-#include "support/fail.hpp"
 #include "compiler/llvm_version.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -83,9 +83,10 @@ std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMC
   check(module.takeError());
   for (llvm::Function& function : **module) check(function.materialize());
   check((*module)->materializeMetadata());
-  // The last step verifies the module, and ends the process if an older Clang's has what this LLVM forbids.
+  // The last step ends the process if an older Clang's module has what this LLVM forbids, and then upgrades it.
   normalize(**module);
   check((*module)->materializeAll());
+  if (llvm_major_of(bitcode) != llvm_major) normalize(**module);
   return std::move(*module);
 }
 

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 #include <llvm/IR/DIBuilder.h>
 
-#include "compiler/ir.hpp"
 #include "compiler/debug_types.hpp"
+#include "compiler/ir.hpp"
 
 namespace simgpu::compiler {
 
@@ -156,6 +156,35 @@ void let_host_write(llvm::GlobalVariable& variable) {
   if (!is_const(type) && !is_const(element_type(type))) variable.setConstant(false);
 }
 
+/// A launch from a kernel packs its arguments into a buffer. The passes want a call of the kernel.
+void unpack_child_launch(llvm::CallInst& launch) {
+  auto* kernel = llvm::dyn_cast<llvm::Function>(launch.getArgOperand(0));
+  auto* request = llvm::dyn_cast<llvm::CallInst>(launch.getArgOperand(1));
+  if (kernel == nullptr || request == nullptr || !llvm::isa<llvm::ConstantInt>(request->getArgOperand(1))) return;
+  llvm::IRBuilder<> builder(&launch.getFunction()->front().front());
+  const std::uint64_t size = llvm::cast<llvm::ConstantInt>(request->getArgOperand(1))->getZExtValue();
+  llvm::AllocaInst* buffer = builder.CreateAlloca(llvm::ArrayType::get(builder.getInt8Ty(), size));
+  buffer->setAlignment(llvm::Align(64));
+  replace(request, buffer);
+  launch.setArgOperand(0, llvm::Constant::getNullValue(kernel->getType()));
+
+  builder.SetInsertPoint(launch.getNextNode());
+  builder.SetCurrentDebugLocation(launch.getDebugLoc());
+  const llvm::DataLayout& layout = kernel->getDataLayout();
+  std::vector<llvm::Value*> arguments;
+  std::uint64_t offset = 0;
+  for (const llvm::Argument& parameter : kernel->args()) {
+    const bool is_struct = parameter.hasByValAttr();
+    llvm::Type* type = is_struct ? parameter.getParamByValType() : parameter.getType();
+    offset = llvm::alignTo(offset, is_struct ? parameter.getParamAlign().valueOrOne() : layout.getABITypeAlign(type));
+    llvm::Value* place = builder.CreatePtrAdd(buffer, builder.getInt64(offset));
+    arguments.push_back(is_struct ? place : builder.CreateLoad(type, place));
+    offset += layout.getTypeAllocSize(type);
+  }
+  builder.CreateCall(kernel, arguments)
+      ->setAttributes(kernel->getAttributes().removeFnAttributes(kernel->getContext()));
+}
+
 }  // namespace
 
 std::vector<std::string> opencl_version_flags() { return {}; }
@@ -176,6 +205,7 @@ void normalize(llvm::Module& module) {
     narrow_vectors_of_three(module);
   }
   for (llvm::GlobalVariable& variable : module.globals()) let_host_write(variable);
+  for (llvm::CallInst* launch : calls_of(module, "cudaLaunchDevice")) unpack_child_launch(*launch);
   for (llvm::Function& function : module) {
     const llvm::CallingConv::ID convention = function.getCallingConv();
     if (convention != llvm::CallingConv::PTX_Kernel && convention != llvm::CallingConv::SPIR_KERNEL) continue;
@@ -187,7 +217,9 @@ void normalize(llvm::Module& module) {
 
 bool is_kernel(const llvm::Function& function) { return function.hasFnAttribute(kernel_attribute); }
 
-std::size_t max_group_size(const llvm::Function& kernel) { return kernel.getFnAttributeAsParsedInteger("nvvm.maxntid"); }
+std::size_t max_group_size(const llvm::Function& kernel) {
+  return kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
+}
 
 void mark_kernel(llvm::Function& function, const std::array<std::size_t, 3>& required_group) {
   function.addFnAttr(kernel_attribute);

@@ -75,6 +75,7 @@ cuda_headers = files(
   'cuda_headers/cooperative_groups/scan.h',
   'cuda_headers/cuComplex.h',
   'cuda_headers/cublas_api.h',
+  'cuda_headers/cublasXt.h',
   'cuda_headers/cublas_v2.h',
   'cuda_headers/cuda.h',
   'cuda_headers/cuda_bf16.h',

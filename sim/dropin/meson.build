@@ -61,6 +61,7 @@ cudart_sources = files(
   'cuda/libraries/blas.cpp',
   'cuda/libraries/call.cpp',
   'cuda/libraries/cublas.cpp',
+  'cuda/libraries/cublas_xt.cpp',
   'cuda/libraries/cufft.cpp',
   'cuda/libraries/curand.cpp',
   'cuda/libraries/cusparse.cpp',

@@ -131,7 +131,19 @@ void copy_again(Guarded& guard, Range range) {
   });
 }
 
-/// The program may have given the memory back to the system, so the kernel reads it. That counts as a change.
+/// The program may have given the memory back to the system, so the kernel reads it. Returns false if it is gone.
+bool read_if_mapped(std::uintptr_t address, std::span<std::byte> into) {
+  const iovec to{into.data(), into.size()}, from{std::bit_cast<void*>(address), into.size()};
+  const ssize_t count = ::process_vm_readv(::getpid(), &to, 1, &from, 1, 0);
+  if (count >= 0 || errno == EFAULT) return count == std::ssize(into);
+  // qemu-user and some containers do not have that call.
+  const Range pages = pages_around({address, address + into.size()});
+  if (::msync(std::bit_cast<void*>(pages.begin), pages.end - pages.begin, MS_ASYNC) != 0) return false;
+  std::memcpy(into.data(), from.iov_base, into.size());
+  return true;
+}
+
+/// Memory that is gone counts as changed.
 ByteRanges changes_in(Guarded& guard, Range range) {
   constexpr std::size_t chunk_bytes = 64 << 10;
   ByteRanges changed;
@@ -139,10 +151,7 @@ ByteRanges changes_in(Guarded& guard, Range range) {
   for_each_copy(guard, range, [&](std::uintptr_t address, std::span<std::byte> copy) {
     for (std::size_t done = 0; done < copy.size(); done += now.size()) {
       now.resize(std::min(chunk_bytes, copy.size() - done));
-      const iovec to{now.data(), now.size()}, from{std::bit_cast<void*>(address + done), now.size()};
-      const ssize_t count = ::process_vm_readv(::getpid(), &to, 1, &from, 1, 0);
-      if (count < 0 && errno != EFAULT) return;
-      if (count != std::ssize(now)) return changed.append({address + done, address + copy.size()});
+      if (!read_if_mapped(address + done, now)) return changed.append({address + done, address + copy.size()});
       if (std::memcmp(now.data(), &copy[done], now.size()) == 0) continue;
       for (std::size_t i = 0; i < now.size(); ++i) {
         if (std::exchange(copy[done + i], now[i]) != now[i])

@@ -42,7 +42,7 @@ def oclgrind(case: casefile.Case) -> str:
 
 def sanitizer(case: casefile.Case) -> str:
     # initcheck also reports the download of a buffer that was partly written, which is no fault of the kernel's.
-    reports = r"=== (Invalid|Uninitialized __|(Error|Warning): |Barrier error|Device-side assert|Misaligned|Trace/break)"
+    reports = r"=== (Invalid|Uninitialized __|(Error|Warning): |Barrier error|Warp )"
     # memcheck comes first, since the others would let a wild access reach the GPU.
     for tool in ("memcheck", "racecheck", "initcheck", "synccheck"):
         log, has_ended = log_of(case, "compute-sanitizer", "--report-api-errors", "no", "--tool", tool, "--log-file")

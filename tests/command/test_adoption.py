@@ -3,44 +3,26 @@
 import json
 import os
 import re
-import shlex
 import shutil
 
 import pytest
 
 from harness.command import ROOT, is_present
+from harness.installed import CONSUMER, commit_sources, install_and_move
+from harness.manual import blocks_of, files_of
 from harness.shell import output, quick_compiler, run
 
-CONSUMER = ROOT / "examples" / "consumer"
-
-
-def blocks_of(page):
-    """Each fenced block, by the file name in backquotes that ends the line before it."""
-    return re.findall(r"`([\w./]+)`:\n\n```\w*\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-
-
-class Installed:
-    def __init__(self, prefix):
-        self.prefix = prefix
-        self.variables = {
-            "PKG_CONFIG_PATH": next(prefix.rglob("simgpu.pc")).parent,
-            "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}",
-        }
-
-    def build(self, source, *flags):
-        own = shlex.split(output("pkg-config", "--cflags", "--libs", "simgpu", **self.variables))
-        output("c++", "-std=c++20", source.name, "-o", source.stem, *own, *flags, cwd=source.parent)
-        return source.with_suffix("")
-
-    def check_with_cmake(self, folder):
-        output("cmake", "-G", "Ninja", "-S", CONSUMER, "-B", folder, f"-DCMAKE_PREFIX_PATH={self.prefix}")
-        output("cmake", "--build", folder)
-        assert "100% tests passed" in output("ctest", "--test-dir", folder)
-
-
-def install_and_move(build, folder):
-    output("meson", "install", "-C", build, "--no-rebuild", "--destdir", folder / "stage")
-    return Installed(next((folder / "stage").rglob("bin/simgpu")).parents[1].rename(folder / "moved"))
+APP = """
+#include <iostream>
+#include <simgpu/simgpu.hpp>
+#include "blur_module.hpp"
+int main() {
+  const auto device = simgpu::Device::open();
+  @
+  const simgpu::Buffer<float> in(device, 3, 2.F), out(device, 3, 0.F);
+  program.kernel("blur").launch({.global = 3}, in, out, 3);
+  std::cout << out.to_vector()[1];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -60,12 +42,21 @@ def test_a_moved_copy_checks_opencl_and_cuda_programs(installed, tmp_path):
     assert "0 wrong" in output(command, "cc", "-run", ROOT / "tests" / "programs" / "vector_add.cu", cwd=tmp_path)
 
 
+def test_cmake_builds_a_lambda_as_the_manual_shows(installed, tmp_path):
+    (lines,) = blocks_of("docs/lambdas.md", "cmake")
+    (tmp_path / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.20)\nproject(fade CXX)\n" + lines)
+    (tmp_path / "fade.cu").write_text("#define STEP 2\n" + (CONSUMER / "fade.cu").read_text())
+    output("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={installed.prefix}", cwd=tmp_path)
+    output("cmake", "--build", "build", cwd=tmp_path)
+    assert not output(tmp_path / "build" / "fade")
+
+
 def test_cmake_finds_a_moved_copy(installed, tmp_path):
     installed.check_with_cmake(tmp_path)
 
 
 def test_the_readme_s_program_prints_its_finding(installed, tmp_path):
-    (name, code), *_ = blocks_of("README.md")
+    (name, code), *_ = files_of("README.md")
     (tmp_path / name).write_text(code)
     shutil.copy(ROOT / "examples" / "blur.cl", tmp_path)
     done = run(installed.build(tmp_path / name), cwd=tmp_path)
@@ -74,18 +65,18 @@ def test_the_readme_s_program_prints_its_finding(installed, tmp_path):
 
 
 def test_the_tutorial_catches_a_race_and_then_passes(installed, tmp_path):
-    *start, cure = blocks_of("docs/tutorial.md")
+    *start, cure = files_of("docs/tutorial.md")
     for name, text in start:
         if not name.endswith(".wrap"):  # the installed copy stands in for it
             (tmp_path / name).write_text(text)
-    output("meson", "setup", "build", cwd=tmp_path, **installed.variables)
-    failed = run("meson", "test", "-C", "build", "--print-errorlogs", cwd=tmp_path)
+    first_run, on_hardware = blocks_of("docs/tutorial.md", "sh")
+    failed = run("sh", "-c", first_run, cwd=tmp_path, **installed.variables)
     report = re.search(r"```\n(sum.cl.*?)\n  in kernel", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL)[1]
     assert failed.returncode != 0
     assert report in failed.stdout
     (tmp_path / cure[0]).write_text(cure[1])
     for backend in filter(is_present, ["sim", "opencl", "cuda"]):
-        output("meson", "test", "-C", "build", cwd=tmp_path, SIMGPU_BACKEND=backend)
+        output("sh", "-c", on_hardware.splitlines()[0].replace("cuda", backend), cwd=tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +84,9 @@ def test_the_tutorial_catches_a_race_and_then_passes(installed, tmp_path):
     [("with_gtest.cpp", ["-lgtest_main", "-lgtest"], "PASSED  ] 1 test"), ("with_catch.cpp", [], "All tests passed")],
 )
 def test_other_frameworks_work_as_the_manual_shows(installed, tmp_path, name, flags, verdict):
-    (tmp_path / name).write_text(dict(blocks_of("docs/testing.md"))[name])
+    (tmp_path / name).write_text(dict(files_of("docs/testing.md"))[name])
+    if name == "with_catch.cpp":  # version 3 has a library
+        flags = run("pkg-config", "--libs", "catch2-with-main").stdout.split()
     assert verdict in output(installed.build(tmp_path / name, *flags))
 
 
@@ -130,22 +123,26 @@ def test_fixtures_fail_and_skip_tests(installed, tmp_path):
 
 def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(tmp_path):
     origin, parent = tmp_path / "origin", tmp_path / "parent"
-    for name in output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
-        if (ROOT / name).is_file():
-            (origin / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, origin / name)
-    for words in ("init -b main", "add .", "-c user.name=test -c user.email=test@localhost commit -m Start"):
-        output("git", *words.split(), cwd=origin)
+    commit_sources(origin)
+    # The wrap's repository is made of a release's archive, so that one build tries both.
+    output("meson", "setup", tmp_path / "dist", origin, "-Dtests=disabled")
+    output("meson", "dist", "-C", tmp_path / "dist", "--no-tests", "--formats", "gztar")
+    (archive,) = (tmp_path / "dist" / "meson-dist").glob("simgpu-*.tar.gz")
+    output("git", "rm", "-r", "--quiet", ".", cwd=origin)
+    output("tar", "-xf", archive, "--strip-components=1", cwd=origin)
+    output("git", "add", ".", cwd=origin)
+    assert not output("git", "status", "--short", cwd=origin)
     shutil.copytree(CONSUMER, parent)
     (parent / "subprojects").mkdir()
-    wrap = dict(blocks_of("docs/tutorial.md"))["subprojects/simgpu.wrap"]
+    wrap = dict(files_of("docs/tutorial.md"))["subprojects/simgpu.wrap"]
     (parent / "subprojects" / "simgpu.wrap").write_text(re.sub("url = .*", f"url = {origin.as_uri()}", wrap))
     with (parent / "meson.build").open("a") as file:
-        file.write("modules = subproject('simgpu').get_variable('module_generator')\n")
-        file.write(
-            "static_library('generated', 'brightness.cpp', modules.process('brightness.cl'), dependencies: simgpu)\n"
-        )
-        file.write(dict(blocks_of("docs/lambdas.md"))["meson.build"])
+        file.writelines(blocks_of("docs/modules.md", "meson"))
+        file.write(dict(files_of("docs/building.md"))["meson.build"])
+        file.write(dict(files_of("docs/lambdas.md"))["meson.build"])
+    shutil.copy(ROOT / "examples" / "blur.cl", parent)
+    shutil.copy(ROOT / "examples" / "saxpy.cpp", parent / "kernel_tests.cpp")
+    (parent / "app.cpp").write_text(APP.replace("@", blocks_of("docs/modules.md", "cpp")[1].partition("\n")[2]))
     options = ["-Db_sanitize=address,undefined", "-Ddefault_library=static", "--force-fallback-for=simgpu"]
     options += ["--buildtype=debug", "--unity=on", "--unity-size=1000", "-Dpkgconfig.relocatable=true"]
     output("meson", "setup", "build", *options, cwd=parent, CXX=quick_compiler(tmp_path))
@@ -161,7 +158,8 @@ def test_a_wrap_serves_a_static_debug_parent_with_sanitizers_and_then_installs(t
     output("meson", "compile", cwd=build)
     assert "No errors detected" in run(build / "brightness_test", UBSAN_OPTIONS="halt_on_error=1").stderr
     assert not output(build / "fade")
-    assert output("meson", "test", "--list", cwd=build).splitlines()[-1:] == ["brightness"]
+    assert output("meson", "test", "--list", cwd=build).splitlines()[-2:] == ["brightness", "kernels"]
+    assert output(build / "app") == "2"
     output("meson", "test", cwd=build)
 
     copy = install_and_move(build, tmp_path)

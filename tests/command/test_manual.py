@@ -1,4 +1,4 @@
-"""The manual's examples of findings, and its links."""
+"""The manual's examples of findings and of files, its links, and its reference pages."""
 
 import os
 import re
@@ -6,9 +6,20 @@ from pathlib import Path
 
 import pytest
 
-from harness.command import ROOT, SIMGPU
-from harness.shell import run
+from harness import casefile
+from harness.command import ROOT, SIMGPU, run_case, shortfall
+from harness.manual import blocks_of
+from harness.shell import output, run
 
+OCLGRIND = (ROOT / "docs" / "oclgrind.md").read_text()
+SCALE = "kernel void scale(global float* in, global float* out, float by) { int i = get_global_id(0); out[i] = in[i] * by; }"
+SUM = """kernel void sum(global float* in, global float* out, local float* tile) {
+  tile[get_local_id(0)] = in[get_global_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float total = 0;
+  for (int i = 0; i < 64; ++i) total += tile[i];
+  out[get_group_id(0)] = total;
+}"""
 PAGE = (ROOT / "docs" / "findings.md").read_text()
 EXAMPLES = {
     kind: (diff, shown)
@@ -53,3 +64,29 @@ def test_every_link_leads_somewhere():
             assert target.exists(), f"{page.name}: {file}"
             assert not anchor or anchor in anchors(target), f"{page.name}: {file}#{anchor}"
     assert not [page.name for page in pages if f"(docs/{page.name})" not in (ROOT / "README.md").read_text()]
+
+
+def test_the_table_of_variables_has_all_that_the_product_reads():
+    sources = [file for folder in ("lib", "sim", "backends", "tools") for file in (ROOT / folder).rglob("*.[ch]pp")]
+    # The algorithms' names are macros of their kernels.
+    text = "".join(file.read_text() for file in sources if "algorithms" not in file.parts)
+    read = set(re.findall(r'"(SIMGPU_[A-Z_]+)"', text))
+    assert set(re.findall(r"SIMGPU_\w+", (ROOT / "docs" / "environment.md").read_text())) == read
+
+
+def test_the_api_reference_has_no_warning(tmp_path):
+    (command,) = blocks_of("docs/library.md", "sh")
+    for folder in ("docs", "lib"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    done = run("sh", "-c", command, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Rounds to the nearest" in (tmp_path / "build-reference" / "classsimgpu_1_1half.html").read_text()
+
+
+def test_the_case_and_the_launch_file_that_it_shows_run(tmp_path):
+    (tmp_path / "case.cl").write_text(blocks_of("docs/development.md", "c")[0] + SUM)
+    case = casefile.load(tmp_path / "case.cl")
+    assert not shortfall(case, run_case(case))
+    (tmp_path / "scale.sim").write_text(re.search(r"```\n(scale.cl.*?)```", OCLGRIND, re.DOTALL)[1])
+    (tmp_path / "scale.cl").write_text(SCALE)
+    assert "out[7] = 8.75" in output(SIMGPU, "run", tmp_path / "scale.sim")

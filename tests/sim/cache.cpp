@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(cuda_headers_come_precompiled_unless_clang_refuses_them) {
   const auto calls_for = [&](const std::string& with_precompiled, const BuildOptions& options) {
     const Setting clang("SIMGPU_CLANG", script("case \"$*\" in *-include-pch*) printf P >>'" + calls.string() + "'; " +
                                                with_precompiled + ";; *) printf H >>'" + calls.string() +
-                                               "';; esac\nexec clang-" SIMGPU_TEST_LLVM " \"$@\""));
+                                               "';; esac\nexec " SIMGPU_TEST_CLANG " \"$@\""));
     fs::remove(calls);
     const Device device = sim::open();
     const auto program = Program::cuda(device, "__global__ void k(int* p) { *p = (int)sqrtf(*p); }", options);

@@ -8,7 +8,6 @@
 #include "usage_error.hpp"
 
 namespace simgpu::command {
-namespace {
 
 void add_report(Verdict& verdict, const std::string& name) {
   constexpr int deepest = 16;
@@ -25,8 +24,6 @@ void add_report(Verdict& verdict, const std::string& name) {
     throw UsageError(fmt::format("{} is damaged, or is no report of simgpu's: {:.300}", name, cause));
   }
 }
-
-}  // namespace
 
 int merge(const MergeOptions& options) {
   options.files.check_writable();

@@ -10,6 +10,9 @@ struct MergeOptions {
   ReportFiles files;
 };
 
+/// Adds the JSON report in that file. Throws `UsageError` if it is none.
+void add_report(Verdict& verdict, const std::string& name);
+
 /// Returns the exit status that one run of them all would have.
 int merge(const MergeOptions& options);
 

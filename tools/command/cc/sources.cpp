@@ -67,7 +67,7 @@ Words dependency_flags(const CcFlags& flags, const std::string& file, const std:
 Words shared_flags(const CcFlags& flags, const std::string& file) {
   Words words = flags.preprocessor + Words{"-Wno-unknown-pragmas", "-Wno-unknown-cuda-version",
                                            fmt::format("-ftemplate-depth={}", limit::template_depth.value())};
-  words.push_back(fmt::format("-D__CUDA_ARCH_LIST__={}0", flags.architecture()));
+  words = words + Words{"-U__CUDA_ARCH_LIST__", fmt::format("-D__CUDA_ARCH_LIST__={}0", flags.architecture())};
   // Libraries take this macro to mean nvcc's own dialect, but CMake knows the compiler by it.
   if (std::filesystem::path(file).filename() == "CMakeCUDACompilerId.cu") words.emplace_back("-D__NVCC__");
   if (!flags.is_relocatable) return words;
@@ -155,6 +155,7 @@ Words clang_for(std::string_view side, const CcFlags& flags, const std::string& 
                "-nocudainc",
                "-nocudalib",
                "--cuda-path=/nonexistent",
+               "--no-offload-new-driver",  // which would leave the registration of kernels to Clang's own linker
                "--cuda-gpu-arch=" + known_to_clang(flags),
                "-Xclang",
                "-target-sdk-version=12.5",  // the latest that Clang 19 knows; it decides how a launch is called

@@ -19,6 +19,13 @@ __SIMGPU_BOTH cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared
 #endif
   return cudaSuccess;
 }
+
+// A Clang that knows launches from kernels calls these two. lib/compiler/llvm_version.cpp turns that into the above.
+__device__ void* cudaGetParameterBuffer(size_t alignment, size_t size);
+__SIMGPU_DEVICE cudaError_t cudaLaunchDevice(void*, void*, dim3 grid, dim3 block, unsigned shared = 0,
+                                             cudaStream_t stream = nullptr) {
+  return cudaConfigureCall(grid, block, shared, stream);
+}
 }
 
 namespace __simgpu {

@@ -1,0 +1,3 @@
+project('reverse', 'cuda')
+
+test('whole_block', executable('reverse', 'test.cu'))
