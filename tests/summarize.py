@@ -1,4 +1,4 @@
-"""Counts the cases of the last `meson test`, from the JUnit files that its programs wrote."""
+"""Counts the cases of the last `meson test`, from the JUnit files that its programs wrote, or those of one such file."""
 
 import json
 import sys
@@ -15,12 +15,16 @@ def outcome_of(case: ElementTree.Element) -> str:
     return "passed" if case.find("skipped") is None else "skipped"
 
 
+def cases_in(report: Path) -> Counter[str]:
+    return Counter(map(outcome_of, ElementTree.parse(report).iter("testcase")))
+
+
 def count(run: dict[str, object], folder: Path) -> Counter[str]:
     outcome = MESON_OUTCOMES.get(str(run["result"]), "failed")
     report = folder / f"{str(run['name']).split()[-1]}.xml"
     if outcome == "skipped" or not report.exists() or report.stat().st_mtime < float(str(run["starttime"])) - 1:
         return Counter([outcome])
-    cases = Counter(map(outcome_of, ElementTree.parse(report).iter("testcase")))
+    cases = cases_in(report)
     if outcome == "failed":  # a program can fail outside its cases
         cases["failed"] = max(cases["failed"], 1)
     return cases
@@ -29,8 +33,11 @@ def count(run: dict[str, object], folder: Path) -> Counter[str]:
 def main() -> int:
     build = Path(sys.argv[1])
     total: Counter[str] = Counter()
-    for line in (build / "meson-logs" / "testlog.json").read_text().splitlines():
-        total += count(json.loads(line), build / "tests")
+    if build.suffix == ".xml":
+        total += cases_in(build)
+    else:
+        for line in (build / "meson-logs" / "testlog.json").read_text().splitlines():
+            total += count(json.loads(line), build / "tests")
     if total["skipped"]:
         print(f"{total['skipped']} skipped")
     print(f"{total['passed']} passed, {total['failed']} failed")

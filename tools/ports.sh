@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds simgpu in another way than tools/test.sh does, in build-PORT/, and runs tests there. Further arguments are the
-# names of tests to run in place of the usual ones.
+# Builds simgpu in another way than tools/test.sh does, in build-PORT/, and compares it with the usual build, which
+# must exist. With names of Meson's tests after the port, or with `all`, it makes an optimised build and runs those.
 #
 #   llvm22         with LLVM 22 and its own libclc
 #   aarch64        for that processor, with Debian's cross compiler, under qemu-user
@@ -63,6 +63,7 @@ cpu = 'aarch64'
 endian = 'little'
 END
   options+=(--cross-file "$folder/cross.ini")
+  runner="qemu-aarch64 -L $root"
 }
 
 prepare_gcc() {
@@ -75,18 +76,29 @@ prepare_gcc() {
   export LDFLAGS="-L/usr/lib/$own -Wl,-rpath-link,/usr/lib/$own -Wl,-rpath,$prefix/lib"
 }
 
-tests=(contract_sim sim math algorithms_sim icd cases)
 install_packages "${build_packages[@]}" "${test_packages[@]}"
+runner=
 case $port in
-  llvm22) prepare_llvm22 && tests=() ;;
+  llvm22) prepare_llvm22 ;;
   aarch64) prepare_aarch64 ;;
   gcc13 | gcc14) prepare_gcc "${port#gcc}" ;;
-  *) echo "Usage: $0 llvm22|aarch64|gcc13|gcc14 [TEST...]" >&2 && exit 2 ;;
+  *) echo "Usage: $0 llvm22|aarch64|gcc13|gcc14 [all | TEST...]" >&2 && exit 2 ;;
 esac
-(($# == 1)) || tests=("${@:2}")
-
+shift
 [[ -f $folder/build.ninja ]] || meson setup "$folder" "${options[@]}"
+meson configure "$folder" -Doptimization=$(($# > 0 ? 2 : 0)) >/dev/null
+
+if (($# == 0)); then
+  ninja -C "$folder" simgpu
+  SIMGPU_TEST_PORT=$folder SIMGPU_TEST_RUNNER=$runner SIMGPU_CACHE_DIR=$folder/tests/cache PYTHONDONTWRITEBYTECODE=1 \
+    /usr/bin/python3 -m pytest tests/command/test_port.py --junitxml "$folder/port.xml" || true
+  /usr/bin/python3 tests/summarize.py "$folder/port.xml"
+  exit
+fi
 install_cccl "$folder"
-((${#tests[@]})) || install_gpu_packages "$folder"
+if [[ $1 == all ]]; then
+  install_gpu_packages "$folder"
+  shift
+fi
 ninja -C "$folder"
-run_tests "$folder" --timeout-multiplier 4 "${tests[@]}"
+run_tests "$folder" --timeout-multiplier 4 "$@"

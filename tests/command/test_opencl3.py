@@ -47,6 +47,12 @@ CORRECT = {
             kernel void k(read_only image3d_t in, global float4* at) { at->w = read_imagef(in, how, *at).x; }''')(
             queue, (1,), None, volume := image(texels, (2, 2, 2)), out := buffer(at))
         assert read(out, at)[3] == 0.25 + 2 * 0.5 + 4""",
+    "the least signed texel is filtered as -1": """
+        at = np.float32([1])
+        kernel('''constant sampler_t how = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+            kernel void k(read_only image2d_t in, global float* at) { *at = read_imagef(in, how, (float2)(*at, 0.5f)).x; }''')(
+            queue, (1,), None, picture := image(np.int8([-128, 127]), (2, 1), channel.SNORM_INT8), out := buffer(at))
+        assert read(out, at)[0] == 0""",
     "formats round, saturate and order their channels": """
         store = kernel('''kernel void k(write_only image2d_t out) {
             write_imagef(out, (int2)0, (float4)(0.5f, -2, 2, 0.25f)); }''')

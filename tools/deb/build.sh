@@ -20,7 +20,7 @@ meson install -C "$folder" --no-rebuild --quiet --strip --destdir "$work/stage"
 command=$(find "$work/stage" -path '*/bin/simgpu')
 mv "${command%/bin/simgpu}" "$root/usr"
 libraries=$(dirname "$(find "$root/usr" -name libsimgpu_cudart.so)")
-cp -r "$folder/cccl" "$libraries/simgpu"
+cp -rL "$folder/cccl" "$libraries/simgpu"
 gzip -9n "$root/usr/share/man/man1/simgpu.1"
 mkdir -p "$root/usr/share/doc/simgpu"
 cp -r README.md CHANGELOG.md docs examples "$root/usr/share/doc/simgpu"

@@ -100,6 +100,12 @@ INLINE uint4 sample(Image image, int rank, int sampler, float4 point) {
     if (__simgpu_weight(corner, weights.x, weights.y, weights.z) != 0)
       c[corner] = addressed_texel(image, rank, addressing_of(sampler), at + (int4)(corner & 1, corner >> 1 & 1, corner >> 2, 0));
   }
+  // OpenCL takes the least signed texel for -1 before it filters, and CUDA only afterwards.
+  if (FIELD(filter_format) == filter_snorm8 || FIELD(filter_format) == filter_snorm16) {
+#pragma unroll
+    for (int corner = 0; corner < 1 << rank; ++corner)
+      c[corner] = as_uint4(__builtin_elementwise_max(as_int4(c[corner]), (int4)(FIELD(filter_format) == filter_snorm8 ? -127 : -32767)));
+  }
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
     result[i] = as_uint(__simgpu_filter(c[0][i], c[1][i], c[2][i], c[3][i], c[4][i], c[5][i], c[6][i], c[7][i], weights.x,
