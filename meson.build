@@ -27,6 +27,11 @@ if host_machine.cpu_family() == 'aarch64'
   add_project_arguments('-ffp-contract=off', cpp.get_supported_arguments('-Wno-psabi'), language: 'cpp')
 endif
 
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('>=13')
+  # It takes any function with a temporary argument to return a part of that, and misjudges the buffers of fmt 9.
+  add_project_arguments('-Wno-dangling-reference', '-Wno-array-bounds', '-Wno-stringop-overflow', language: 'cpp')
+endif
+
 subdir('tools/build')
 
 # From each of these folders up to the prefix.

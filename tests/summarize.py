@@ -1,4 +1,4 @@
-"""Counts the cases of the last `meson test`, from the JUnit files that its programs wrote, or those of one such file."""
+"""Counts the cases in one JUnit file, or in those that a build's last `meson test` wrote."""
 
 import json
 import sys

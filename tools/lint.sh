@@ -2,7 +2,7 @@
 # Checks the format and the static analysis of all C++ and Python. It needs a build/ that tools/test.sh has built.
 source "$(dirname "$0")/setup.sh"
 
-install_packages git clang-format-19 clang-tidy-22 python3-venv python3-numpy
+install_packages git clang-format-19 clang-tidy-22 llvm-22-dev g++-aarch64-linux-gnu python3-venv python3-numpy
 if [[ ! -x build/python/bin/mypy ]]; then
   /usr/bin/python3 -m venv --system-site-packages build/python
   build/python/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0

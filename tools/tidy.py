@@ -16,6 +16,12 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+# The flags under which these sources show the code that only a port compiles.
+OTHER_PORTS = {
+    "lib/compiler/llvm_version.cpp": ("-isystem", "/usr/lib/llvm-22/include"),
+    "sim/host/tripwire_aarch64.cpp": ("--target=aarch64-linux-gnu",),
+}
+
 
 def flags_of(command: str) -> tuple[str, ...]:
     words = shlex.split(command)
@@ -36,6 +42,11 @@ def main() -> int:
         own = flags.get(source.resolve())
         neighbours = (theirs for other, theirs in flags.items() if other.parent == source.resolve().parent)
         units[source.parent.parts[:2] if own else source, own or next(neighbours)].append(source.resolve())
+    for name, first in OTHER_PORTS.items():
+        source = Path(name)
+        usual = next(theirs for other, theirs in flags.items() if other.parent == source.resolve().parent)
+        units.pop((source, usual), None)
+        units[source, first + flags.get(source.resolve(), usual)] = [source.resolve()]
     configuration = Path(".clang-tidy").resolve()
 
     def check(number: int, key: tuple[object, tuple[str, ...]]) -> int:

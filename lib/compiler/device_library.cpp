@@ -9,13 +9,13 @@
 #include <set>
 
 #include <llvm/Analysis/ValueTracking.h>
+#include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
+#include "compiler/llvm_version.hpp"
 #include "config.hpp"
 #include "module/embedded.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
-#include "compiler/llvm_version.hpp"
-#include "compiler/ir.hpp"
 
 namespace simgpu::compiler {
 namespace {

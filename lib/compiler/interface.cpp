@@ -12,8 +12,8 @@
 #include "compiler/debug_types.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/linking.hpp"
-#include "support/fail.hpp"
 #include "compiler/llvm_version.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {

@@ -8,8 +8,8 @@
 #include <llvm/Linker/Linker.h>
 
 #include "compiler/ir.hpp"
-#include "support/fail.hpp"
 #include "compiler/llvm_version.hpp"
+#include "support/fail.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -43,10 +43,11 @@ std::string place_of_use(const llvm::GlobalObject& object, const std::string& ot
 /// that came before that still use the plain name.
 std::unique_ptr<llvm::Module> read_unit(const TranslationUnit& unit, llvm::LLVMContext& context) {
   if (const unsigned writer = llvm_major_of(unit.bitcode); writer > llvm_major) {
-    fail(Errc::invalid_module,
-         "{} was compiled by a simgpu with LLVM {}, and this one has LLVM {}, which cannot read that; compile it again, "
-         "or use a simgpu with LLVM {}",
-         unit.name, writer, llvm_major, writer);
+    fail(
+        Errc::invalid_module,
+        "{} was compiled by a simgpu with LLVM {}, and this one has LLVM {}, which cannot read that; compile it again, "
+        "or use a simgpu with LLVM {}",
+        unit.name, writer, llvm_major, writer);
   }
   auto module = read_bitcode(unit.bitcode, context);
   // Units may differ in this flag, which the linker would refuse. Each function has it as an attribute too.

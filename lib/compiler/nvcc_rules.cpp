@@ -15,9 +15,9 @@
 #include <regex>
 #include "compiler/clang/inputs.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {

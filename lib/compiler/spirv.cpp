@@ -10,9 +10,9 @@
 
 #include "compiler/clang/execute.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "support/environment.hpp"
 #include "support/fail.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {

@@ -27,12 +27,12 @@ std::uint32_t instruction_at(std::uintptr_t address) {
 bool is_store(std::uint32_t instruction) {
   const auto is = [&](std::uint32_t mask, std::uint32_t bits) { return (instruction & mask) == bits; };
   const bool loads = is(1U << 22, 1U << 22);
-  if (is(0xffffffe0, 0xd50b7420)) return true;                                  // dc zva
-  if (is(0x1e000000, 0x04000000)) return is(0xe0000000, 0xe0000000);            // SVE
-  if (is(0x3fa00000, 0x08a00000) || is(0xbfa00000, 0x08200000)) return true;    // cas, casp
-  if (is(0x3f20fc00, 0x3820c000)) return false;                                 // ldapr
-  if (is(0x3f200c00, 0x38200000)) return true;                                  // atomic updates
-  if (is(0x3b000000, 0x18000000)) return false;                                 // literals
+  if (is(0xffffffe0, 0xd50b7420)) return true;                                           // dc zva
+  if (is(0x1e000000, 0x04000000)) return is(0xe0000000, 0xe0000000);                     // SVE
+  if (is(0x3fa00000, 0x08a00000) || is(0xbfa00000, 0x08200000)) return true;             // cas, casp
+  if (is(0x3f20fc00, 0x3820c000)) return false;                                          // ldapr
+  if (is(0x3f200c00, 0x38200000)) return true;                                           // atomic updates
+  if (is(0x3b000000, 0x18000000)) return false;                                          // literals
   if (is(0x3c000000, 0x38000000) || is(0x3f200c00, 0x19000000)) return is(3U << 22, 0);  // one general register
   return !loads;
 }

@@ -10,10 +10,10 @@
 #include <algorithm>
 #include <mutex>
 
+#include "compiler/llvm_version.hpp"
 #include "jit/expect.hpp"
 #include "passes/analyses.hpp"
 #include "support/fail.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {

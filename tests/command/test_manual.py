@@ -12,7 +12,9 @@ from harness.manual import blocks_of
 from harness.shell import output, run
 
 OCLGRIND = (ROOT / "docs" / "oclgrind.md").read_text()
-SCALE = "kernel void scale(global float* in, global float* out, float by) { int i = get_global_id(0); out[i] = in[i] * by; }"
+SCALE = """kernel void scale(global float* in, global float* out, float by) {
+  out[get_global_id(0)] = in[get_global_id(0)] * by;
+}"""
 SUM = """kernel void sum(global float* in, global float* out, local float* tile) {
   tile[get_local_id(0)] = in[get_global_id(0)];
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -18,7 +18,9 @@ from harness.shell import output, run
 
 EXAMPLES = ROOT / "examples"
 SUM = """
-namespace ns { template <class T, int N> __global__ void sum(const T* in, T* out) { atomicAdd(out, in[blockIdx.x * N + threadIdx.x]); } }
+namespace ns {
+template <class T, int N> __global__ void sum(const T* in, T* out) { atomicAdd(out, in[blockIdx.x * N + threadIdx.x]); }
+}
 template <class T, int N> __global__ void reduce(T* cells) { cells[0] = N; }"""
 SCALE = 'extern "C" __global__ void scale(float* x) { x[blockIdx.x * blockDim.x + threadIdx.x] *= 2; }'
 # These build or install simgpu itself. .ci/run and test_packaging.py run them.

@@ -50,7 +50,8 @@ CORRECT = {
     "the least signed texel is filtered as -1": """
         at = np.float32([1])
         kernel('''constant sampler_t how = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
-            kernel void k(read_only image2d_t in, global float* at) { *at = read_imagef(in, how, (float2)(*at, 0.5f)).x; }''')(
+            kernel void k(read_only image2d_t in, global float* at) {
+              *at = read_imagef(in, how, (float2)(*at, 0.5f)).x; }''')(
             queue, (1,), None, picture := image(np.int8([-128, 127]), (2, 1), channel.SNORM_INT8), out := buffer(at))
         assert read(out, at)[0] == 0""",
     "formats round, saturate and order their channels": """

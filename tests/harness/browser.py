@@ -13,7 +13,7 @@ def chromium() -> Iterator[webdriver.Chrome]:
     options = webdriver.ChromeOptions()
     # Its sandbox cannot start as root, which CI is.
     for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking"):
-        options.add_argument(flag)
+        options.add_argument(flag)  # type: ignore[no-untyped-call]
     with webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options) as browser:
         yield browser
 

@@ -12,6 +12,8 @@
 
 #include "compiler/clang/execute.hpp"
 #include "compiler/clang/toolkit.hpp"
+#include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "config.hpp"
 #include "core/opencl_features.hpp"
 #include "module/bundle.hpp"
@@ -20,8 +22,6 @@
 #include "support/environment.hpp"
 #include "support/fail.hpp"
 #include "support/limits.hpp"
-#include "compiler/llvm_version.hpp"
-#include "compiler/ir.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -172,8 +172,8 @@ std::vector<std::string> command_line(const std::string& clang, const Workspace&
     fail(Errc::compile_failed, "Clang crashed or was killed while compiling {}:\n{}", source.options.name, log.str());
   }
   if (first_error == llvm::StringRef::npos) {
-    fail(Errc::unavailable, "{} does not work as Clang {} (exit status {}); {}\n{}", clang, llvm_major, status, install_hint(),
-         log.str());
+    fail(Errc::unavailable, "{} does not work as Clang {} (exit status {}); {}\n{}", clang, llvm_major, status,
+         install_hint(), log.str());
   }
   llvm::StringRef line = log.substr(log.rfind('\n', first_error) + 1).split('\n').first;
   std::size_t number = 0;
@@ -261,7 +261,8 @@ ClangOutput run_clang(const std::string& clang, const Source& source) {
   ClangOutput output{workspace.read("output"), workspace.read("log"), included_files(workspace.read("includes"))};
   if (status != 0 || output.bitcode.empty()) fail_with_log(clang, source, status, output.log);
   if (const unsigned writer = llvm_major_of(output.bitcode); writer != llvm_major && writer != 0)
-    fail(Errc::unavailable, "{} is Clang {}, and this simgpu needs Clang {}; {}", clang, writer, llvm_major, install_hint());
+    fail(Errc::unavailable, "{} is Clang {}, and this simgpu needs Clang {}; {}", clang, writer, llvm_major,
+         install_hint());
   return output;
 }
 

@@ -45,16 +45,16 @@ double __simgpu_fma_for_narrowing(double a, double b, double c);
 #define EACH_INTEGER(F) F(char) F(uchar) F(short) F(ushort) F(int) F(uint) F(long) F(ulong)
 #define EACH_REAL(F) F(float) F(double)
 
-// These move N lanes between `value` and `first`, with the alignment of the type `Vector##N`. That is one access, except
-// for three lanes, which Clang may take for four.
+// These move N lanes between `value` and `first`, with the alignment of the type `Vector##N`. That is one access,
+// except for three lanes, which Clang may take for four.
 #define READ_LANES(N, value, Vector, space, first) READ_##N(N, value, Vector, space, first)
 #define WRITE_LANES(N, value, Vector, space, first) WRITE_##N(N, value, Vector, space, first)
 #define READ_2(N, value, Vector, space, first) value = *(const space Vector##N*)(first)
 #define WRITE_2(N, value, Vector, space, first) *(space Vector##N*)(first) = value
-#define READ_3(N, value, Vector, space, first)                          \
+#define READ_3(N, value, Vector, space, first)                           \
   typedef Vector##2 __attribute__((aligned(__alignof(Vector##3)))) Pair; \
   value = 0, value.xy = *(const space Pair*)(first), value.z = (first)[2]
-#define WRITE_3(N, value, Vector, space, first)                         \
+#define WRITE_3(N, value, Vector, space, first)                          \
   typedef Vector##2 __attribute__((aligned(__alignof(Vector##3)))) Pair; \
   *(space Pair*)(first) = value.xy, (first)[2] = value.z
 #define READ_4 READ_2

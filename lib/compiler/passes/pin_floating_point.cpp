@@ -2,8 +2,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir.hpp"
-#include "compiler/passes/passes.hpp"
 #include "compiler/llvm_version.hpp"
+#include "compiler/passes/passes.hpp"
 
 namespace simgpu::compiler {
 namespace {

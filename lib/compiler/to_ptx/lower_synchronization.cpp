@@ -3,8 +3,8 @@
 
 #include "abi/sync_operation.h"
 #include "compiler/ir.hpp"
-#include "compiler/to_ptx/passes.hpp"
 #include "compiler/llvm_version.hpp"
+#include "compiler/to_ptx/passes.hpp"
 
 namespace simgpu::compiler {
 namespace {
@@ -16,7 +16,9 @@ void call_before(llvm::Instruction* place, llvm::StringRef intrinsic) {
 
 llvm::Value* call_intrinsic(llvm::IRBuilder<>& builder, const llvm::Twine& name,
                             llvm::ArrayRef<llvm::Value*> arguments = {}) {
-  return builder.CreateCall(declare_intrinsic(*builder.GetInsertBlock()->getModule(), intrinsic_named(("llvm.nvvm." + name).str())), arguments);
+  return builder.CreateCall(
+      declare_intrinsic(*builder.GetInsertBlock()->getModule(), intrinsic_named(("llvm.nvvm." + name).str())),
+      arguments);
 }
 
 /// The operations of library/sub_groups.cl.

@@ -4,11 +4,11 @@
 #include "compiler/clang/clang.hpp"
 #include "compiler/compiler.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/to_ptx/passes.hpp"
 #include "module/cache.hpp"
 #include "module/digest.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {

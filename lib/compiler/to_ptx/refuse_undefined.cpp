@@ -4,9 +4,9 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "compiler/to_ptx/passes.hpp"
 #include "module/ptx_abi.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::compiler {
 namespace {

@@ -7,12 +7,12 @@
 #include "abi/abi.hpp"
 #include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "passes/instrument/scopes.hpp"
 #include "passes/instrument/subscripts.hpp"
 #include "passes/marks.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -9,10 +9,10 @@
 #include "abi/abi.hpp"
 #include "abi/services.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
 #include "support/arithmetic.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -88,8 +88,8 @@ class Mirrors {
     if (record.isDbgDeclare()) steps.push_back(llvm::dwarf::DW_OP_deref);
     llvm::DIBuilder debug(unit_.ir);
     compiler::declare_variable(debug, storage, record.getVariable(),
-                                            llvm::DIExpression::get(builder.getContext(), steps),
-                                            record.getDebugLoc().get(), storage->getNextNode());
+                               llvm::DIExpression::get(builder.getContext(), steps), record.getDebugLoc().get(),
+                               storage->getNextNode());
     return place;
   }
 

@@ -1,10 +1,10 @@
 #include "abi/abi.hpp"
 #include "abi/texel_format.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "memory/pages.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {

@@ -1,7 +1,7 @@
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 

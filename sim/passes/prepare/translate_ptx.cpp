@@ -6,9 +6,9 @@
 #include "compiler/from_ptx/inline_asm.hpp"
 #include "compiler/from_ptx/instructions.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "passes/passes.hpp"
 #include "passes/unit.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::sim {
 namespace {

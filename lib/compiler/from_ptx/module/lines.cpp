@@ -6,8 +6,8 @@
 
 #include "compiler/clang/inputs.hpp"
 #include "compiler/clang/toolkit.hpp"
-#include "ptx/interface.hpp"
 #include "compiler/llvm_version.hpp"
+#include "ptx/interface.hpp"
 
 namespace simgpu::ptx {
 namespace {
@@ -149,8 +149,8 @@ void Lines::describe(llvm::AllocaInst& variable, const Declaration& declared) {
   llvm::DILocalVariable* node = builder_.createAutoVariable(function_, declared.name, function_->getFile(),
                                                             function_->getLine(), type_of(declared));
   compiler::declare_variable(builder_, &variable, node, builder_.createExpression(),
-                         llvm::DILocation::get(variable.getContext(), function_->getLine(), 0, function_),
-                         variable.getParent()->getTerminator());
+                             llvm::DILocation::get(variable.getContext(), function_->getLine(), 0, function_),
+                             variable.getParent()->getTerminator());
 }
 
 std::set<std::string> Lines::finish() {

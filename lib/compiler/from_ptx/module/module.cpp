@@ -2,13 +2,13 @@
 
 #include "compiler/from_ptx/module/body.hpp"
 #include "compiler/ir.hpp"
+#include "compiler/llvm_version.hpp"
 #include "core/signature.hpp"
 #include "ptx/interface.hpp"
 #include "support/fail.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
-#include "compiler/llvm_version.hpp"
 
 namespace simgpu::ptx {
 namespace {

@@ -61,7 +61,9 @@ cublasStatus_t accept_setting(cublasXtHandle_t handle, bool is_valid) {
 }  // namespace
 }  // namespace simgpu::cudart::xt
 
-cublasStatus_t cublasXtCreate(cublasXtHandle_t* handle) { return cublasCreate(reinterpret_cast<cublasHandle_t*>(handle)); }
+cublasStatus_t cublasXtCreate(cublasXtHandle_t* handle) {
+  return cublasCreate(reinterpret_cast<cublasHandle_t*>(handle));
+}
 
 cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle) { return cublasDestroy(std::bit_cast<cublasHandle_t>(handle)); }
 
@@ -73,9 +75,10 @@ cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int size) {
   return simgpu::cudart::xt::accept_setting(handle, size > 0);
 }
 
-#define SIMGPU_XT_PRODUCT(P, T)                                                                                   \
-  __SIMGPU_XT_GEMM(P, T) {                                                                                        \
-    return simgpu::cudart::xt::staged_gemm(cublas##P##gemm, handle, ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); \
+#define SIMGPU_XT_PRODUCT(P, T)                                                                                      \
+  __SIMGPU_XT_GEMM(P, T) {                                                                                           \
+    return simgpu::cudart::xt::staged_gemm(cublas##P##gemm, handle, ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, \
+                                           ldc);                                                                     \
   }
 __SIMGPU_XT_PRODUCTS(SIMGPU_XT_PRODUCT)
 #undef SIMGPU_XT_PRODUCT

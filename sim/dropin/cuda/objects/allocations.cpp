@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include <list>
-#include "support/arithmetic.hpp"
 #include "host/guard.hpp"
+#include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
 namespace {
