@@ -64,6 +64,7 @@ endian = 'little'
 END
   options+=(--cross-file "$folder/cross.ini")
   runner="qemu-aarch64 -L $root"
+  export NVCC_APPEND_FLAGS="-Xlinker -rpath-link=$libraries:$root/lib/aarch64-linux-gnu"
 }
 
 prepare_gcc() {
@@ -74,6 +75,8 @@ prepare_gcc() {
   # It has an old C library of its own, and LLVM's library needs this system's.
   export CXX="$prefix/bin/x86_64-conda-linux-gnu-g++ --sysroot=/ -B/usr/lib/$own -idirafter /usr/include/$own"
   export LDFLAGS="-L/usr/lib/$own -Wl,-rpath-link,/usr/lib/$own -Wl,-rpath,$prefix/lib"
+  # A program must take that compiler's C++ library too, which is newer than the system's.
+  export NVCC_APPEND_FLAGS="-L$prefix/lib -Xlinker -rpath=$prefix/lib"
 }
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"

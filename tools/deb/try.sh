@@ -12,6 +12,6 @@ chmod 755 "$root"
 debootstrap --variant=minbase bookworm "$root" >/dev/null
 cp /etc/hosts "$root/etc"
 cp "$package" "$root/tmp/simgpu.deb"
-cp -r examples tests/programs/thrust_and_cub.cu tools/deb/use.sh "$root/tmp"
+cp -r examples tests/programs/{check.h,thrust_and_cub.cu} tools/deb/use.sh "$root/tmp"
 # The mounts end with their namespace.
 unshare --mount --fork sh -c 'mount -t proc proc "$0/proc" && exec chroot "$0" env -i PATH=/usr/sbin:/usr/bin HOME=/root bash /tmp/use.sh' "$root"

@@ -3,7 +3,11 @@ set -euo pipefail
 trap 'echo "This failed: $BASH_COMMAND" >&2' ERR
 cd /tmp
 install() { DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
-finds() { "${@:2}" >said 2>&1 && false || grep --quiet ": $1: " said; }
+finds() {
+  local status=0
+  "${@:2}" >said 2>&1 || status=$?
+  ((status == 1)) && grep --quiet ": $1: " said
+}
 
 apt-get update -qq
 install ./simgpu.deb
