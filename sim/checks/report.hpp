@@ -64,7 +64,7 @@ class Report {
   void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
 
   /// Keeps it with the race that was added last, if that has few. Its first side is the access at `site`.
-  void add_conflict(SiteId site, Finding::Conflict conflict);
+  void add_conflict(SiteId at, Finding::Conflict conflict);
 
   /// Counts an occurrence that only follows from an earlier finding.
   void pass_over(const Occurrence& at);

@@ -48,13 +48,15 @@ std::string describe_totals(const sim::Cost& total) {
 bool is_wasteful(const Traffic& traffic) { return 5 * traffic[Traffic::units] > 6 * traffic[Traffic::least_units]; }
 
 std::vector<Waste> wasteful_lines(const report::Measures& measures) {
-  std::vector<Waste> lines;
+  std::multimap<std::uint64_t, Waste, std::greater<>> by_waste;
   for (const auto& [source, file] : measures.files) {
     for (const auto& [key, traffic] : file.traffic) {
-      if (is_wasteful(traffic)) lines.push_back({&source, &key, &traffic});
+      if (is_wasteful(traffic)) by_waste.emplace(traffic.waste(), Waste{&source, &key, &traffic});
     }
   }
-  std::ranges::stable_sort(lines, std::greater(), [](const Waste& line) { return line.traffic->waste(); });
+  std::vector<Waste> lines;
+  lines.reserve(by_waste.size());
+  for (const auto& [waste, line] : by_waste) lines.push_back(line);
   return lines;
 }
 

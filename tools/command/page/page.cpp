@@ -101,9 +101,9 @@ class Page {
            std::span(finding.callers).first(std::min(finding.callers.size(), most_callers)))
         all.add("<p class=aside>Called from <code>{}</code> at {}.", caller.function.substr(0, 100),
                 sources_.link_to(caller));
-      if (finding.other) {
+      if (const std::optional<SourceLocation> other = finding.other) {
         all.add("<p>{} is at {}.{}", finding.kind == Finding::Kind::uninitialized ? "Its origin" : "The other party",
-                sources_.link_to(*finding.other), sources_.excerpt(*finding.other));
+                sources_.link_to(*other), sources_.excerpt(*other));
       }
       all.add("{}", picture_of_race(finding));
       if (!finding.timeline.empty() && drawn++ < most_drawn_timelines)

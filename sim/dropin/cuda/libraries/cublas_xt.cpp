@@ -1,7 +1,6 @@
 // cuBLASXt. On one device it is cuBLAS on copies of the operands, so its handle is one of cuBLAS's.
 #include "cublasXt.h"
 
-#include <bit>
 #include <climits>
 #include <memory>
 
@@ -47,15 +46,15 @@ cublasStatus_t staged_gemm(const auto& gemm, cublasXtHandle_t handle, cublasOper
   if (m > INT_MAX || n > INT_MAX || k > INT_MAX) return CUBLAS_STATUS_NOT_SUPPORTED;
   const Staged left(a, m, k, lda, ta), right(b, k, n, ldb, tb), result(c, m, n, ldc, CUBLAS_OP_N);
   if (!left.is_ready() || !right.is_ready() || !result.is_ready()) return CUBLAS_STATUS_INVALID_VALUE;
-  const cublasStatus_t status =
-      gemm(std::bit_cast<cublasHandle_t>(handle), ta, tb, static_cast<int>(m), static_cast<int>(n), static_cast<int>(k),
-           alpha, left.cells(), left.leading(), right.cells(), right.leading(), beta, result.cells(), result.leading());
+  const cublasStatus_t status = gemm(reinterpret_cast<cublasHandle_t>(handle), ta, tb, static_cast<int>(m),
+                                     static_cast<int>(n), static_cast<int>(k), alpha, left.cells(), left.leading(),
+                                     right.cells(), right.leading(), beta, result.cells(), result.leading());
   return status != CUBLAS_STATUS_SUCCESS || result.store(c) ? status : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
 cublasStatus_t accept_setting(cublasXtHandle_t handle, bool is_valid) {
   cudaStream_t unused = nullptr;
-  return is_valid ? cublasGetStream(std::bit_cast<cublasHandle_t>(handle), &unused) : CUBLAS_STATUS_INVALID_VALUE;
+  return is_valid ? cublasGetStream(reinterpret_cast<cublasHandle_t>(handle), &unused) : CUBLAS_STATUS_INVALID_VALUE;
 }
 
 }  // namespace
@@ -65,7 +64,9 @@ cublasStatus_t cublasXtCreate(cublasXtHandle_t* handle) {
   return cublasCreate(reinterpret_cast<cublasHandle_t*>(handle));
 }
 
-cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle) { return cublasDestroy(std::bit_cast<cublasHandle_t>(handle)); }
+cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle) {
+  return cublasDestroy(reinterpret_cast<cublasHandle_t>(handle));
+}
 
 cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, int* devices) {
   return simgpu::cudart::xt::accept_setting(handle, count == 1 && devices != nullptr && *devices == 0);

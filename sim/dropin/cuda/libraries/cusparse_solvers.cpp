@@ -35,6 +35,7 @@ void substitute(ComputeMemory& memory, const Sparse& shape, const LocatedSparse&
                 Matrix<T>& values) {
   const bool turns = ta != CUSPARSE_OPERATION_NON_TRANSPOSE;
   std::vector<Eigen::Triplet<T, std::int64_t>> cells;
+  cells.reserve(shape.rows);
   for (std::int64_t row = 0; row < shape.rows; ++row) cells.emplace_back(row, row, shape.has_unit_diagonal ? 1 : 0);
   located.for_each<T>(memory, [&](std::int64_t row, std::int64_t column, T value) {
     if (row == column ? shape.has_unit_diagonal : (column > row) != shape.is_upper) return;
