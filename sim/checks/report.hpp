@@ -63,7 +63,7 @@ class Report {
            const std::function<void(Finding&)>& complete);
   void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
 
-  /// Keeps it with the race that was added last, if that has few. Its first side is the access at `site`.
+  /// Keeps it with the race that was added last, if that has few. Its first side is the access `at`.
   void add_conflict(SiteId at, Finding::Conflict conflict);
 
   /// Counts an occurrence that only follows from an earlier finding.
