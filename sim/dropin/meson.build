@@ -99,7 +99,6 @@ cudart_sources = files(
   'cuda/runtime/streams.cpp',
   'cuda/runtime/textures.cpp',
 )
-compression_deps = [dependency('libzstd'), dependency('liblz4')]
 cuda_includes = include_directories('../../lib/compiler/cuda_headers')
 # It must not see the headers that the others share.
 per_thread = static_library('simgpu_per_thread', 'cuda/runtime/per_thread.cpp', include_directories: cuda_includes, pic: true, kwargs: dropin_part)

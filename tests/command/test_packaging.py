@@ -77,7 +77,7 @@ executable('main', 'main.cpp', header, dependencies: dependency('simgpu'))"""
 def test_a_missing_dependency_names_the_command_that_installs_it(tmp_path):
     done = run("meson", "setup", tmp_path, ROOT, PKG_CONFIG_LIBDIR=tmp_path, CMAKE="false")
     assert done.returncode != 0
-    assert "sudo apt-get install libfmt-dev" in done.stdout
+    assert re.search("sudo apt-get install libfmt-dev .*libzstd-dev liblz4-dev", done.stdout)
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,16 @@ if has_sim or get_option('tests').enabled()
   endif
 endif
 
+if has_sim
+  compression_deps = []
+  foreach name : ['libzstd', 'liblz4']
+    compression_deps += dependency(name, required: false)
+    if not compression_deps[-1].found()
+      missing += name + '-dev'
+    endif
+  endforeach
+endif
+
 if (has_opencl or has_sim) and not cpp.has_header('CL/cl.h')
   missing += 'opencl-c-headers'
 endif
