@@ -64,6 +64,38 @@ def test_one_flag_defines_a_list_of_macros(cc, tmp_path):
     assert output(tmp_path / "show") == "750 29\n"
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-Ia,b -include first.h,second.h",
+        "-isystem a,b -include first.h -include second.h",
+        "-Xcompiler '-I a' -Xcompiler -isystem -Xcompiler b -Xcompiler -include,first.h,-D,TENS=20",
+    ],
+)
+def test_lists_of_paths_and_the_hosts_preprocessor_flags_reach_the_device(cc, tmp_path, flags):
+    for folder, name, text in (("a", "first.h", "#define ONES 1"), ("b", "second.h", "#define TENS 20")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / name).write_text(text)
+    source = "#if !__has_include(<second.h>)\n#error\n#endif" + SHOW.replace("VALUE", "ONES + TENS")
+    succeeds(cc(f"{flags} show.cu -o show", show_cu=source))
+    assert output(tmp_path / "show") == "750 21\n"
+
+
+def test_a_dash_names_standard_output(cc, tmp_path):
+    assert ".entry k(" in cc("-ptx a.cu -o -", a_cu='extern "C" __global__ void k() {}').stdout
+    output("sh", "-c", '"$0" cc -c a.cu -o - > a.o', CC[0], cwd=tmp_path)
+    assert (tmp_path / "a.o").read_bytes().startswith(b"\x7fELF")
+    assert not (tmp_path / "-").exists()
+
+
+def test_an_archive_is_written_through_a_link_and_outlives_a_failure(cc, tmp_path):
+    (tmp_path / "link.a").symlink_to("real.a")
+    succeeds(cc("-lib f.c -o link.a", f_c="int f(void) { return 1; }"))
+    assert cc("-lib absent.o -o real.a").returncode == 2
+    assert (tmp_path / "link.a").is_symlink()
+    assert " T f" in output("nm", tmp_path / "real.a")
+
+
 def test_the_variables_of_nvcc_add_flags_before_and_after(cc, tmp_path, monkeypatch):
     monkeypatch.setenv("NVCC_PREPEND_FLAGS", "-DA=1 -DB=1")
     monkeypatch.setenv("NVCC_APPEND_FLAGS", " -UC -DC=3  -arch=sm_80")

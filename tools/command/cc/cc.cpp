@@ -7,6 +7,7 @@
 #include "../child.hpp"
 #include "../installation.hpp"
 #include "../usage_error.hpp"
+#include "../write_output.hpp"
 #include "config.hpp"
 #include "module/embedded_code.hpp"
 #include "module/workspace.hpp"
@@ -67,8 +68,8 @@ void link_objects(const CcFlags& flags) {
     if (objects.back() != file) compile_source(flags, file, objects.back());
   }
   if (flags.goal == Goal::archive) {
-    std::filesystem::remove(flags.output.value_or("a.a"));
-    return run_step(flags, Words{"ar", "qcs", flags.output.value_or("a.a")} + objects);
+    run_step(flags, Words{"ar", "qcs", workspace.path("archive")} + objects);
+    return write_output(flags.output.value_or("a.a"), {workspace.read("archive")});
   }
   const std::string output = flags.output.value_or("a.out");
   run_step(flags, host_compiler(flags) + flags.host +

@@ -51,6 +51,17 @@ std::size_t choose(std::string_view flag, Value value, std::initializer_list<std
   return found - choices.begin();
 }
 
+bool is_there(Value path) {
+  std::error_code absent;
+  return fs::exists(path, absent);
+}
+
+/// Takes each of a list of paths. A path that is there stands for itself, even with a comma in it.
+template <void (*Take)(CcFlags&, Value)>
+void each_path(CcFlags& to, Value list) {
+  for (const std::string& path : is_there(list) ? Words{list} : split_list(list, ",")) Take(to, path);
+}
+
 void add_include_path(CcFlags& to, Value folder) {
   if (!compiler::is_toolkit(folder)) to.include_paths.push_back(folder);
 }
@@ -60,15 +71,36 @@ void add_system_path(CcFlags& to, Value folder) {
 }
 
 void add_first_header(CcFlags& to, Value file) {
-  to.preprocessor.insert(to.preprocessor.end(), {"-include", fs::exists(file) ? fs::absolute(file).string() : file});
+  to.preprocessor.insert(to.preprocessor.end(), {"-include", is_there(file) ? fs::absolute(file).string() : file});
 }
 
+void add_library_path(CcFlags& to, Value folder) { to.linker.push_back("-L" + folder); }
+
+/// Returns false unless `flag` is one of those in the host's compiler that take a value for the preprocessor.
+bool add_preprocessor_flag(CcFlags& to, Value flag, Value value) {
+  if (flag == "-I") {
+    add_include_path(to, value);
+  } else if (flag == "-isystem") {
+    add_system_path(to, value);
+  } else if (flag == "-include") {
+    add_first_header(to, value);
+  } else if (flag == "-D" || flag == "-U") {
+    to.macros.push_back(flag + value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// nvcc has the host's compiler preprocess the device's side too, so such flags count for both. A value may be joined
+/// to its flag, or be the next word, even of the next list.
 void add_host_flags(CcFlags& to, Value list) {
   for (const std::string& word : split_list(list)) {
-    if (word.starts_with("-I") && word.size() > 2) {
-      add_include_path(to, word.substr(2));
-    } else {
-      (word.size() > 2 && (word.starts_with("-D") || word.starts_with("-U")) ? to.macros : to.host).push_back(word);
+    const std::size_t length = word.starts_with("-isystem") ? std::string_view("-isystem").size() : 2;
+    if (!to.host.empty() && add_preprocessor_flag(to, to.host.back(), word)) {
+      to.host.pop_back();
+    } else if (word.size() <= length || !add_preprocessor_flag(to, word.substr(0, length), word.substr(length))) {
+      to.host.push_back(word);
     }
   }
 }
@@ -156,9 +188,9 @@ constexpr std::array known_flags{
     Flag{"run", "run", false, [](CcFlags& to, Value) { to.runs = true; }},
     Flag{"x", "x", true, [](CcFlags& to, Value name) { choose("-x", name, {"cu", "c++", "c"}), to.language = name; }},
 
-    Flag{"I", "include-path", true, add_include_path},
-    Flag{"isystem", "system-include", true, add_system_path},
-    Flag{"include", "pre-include", true, add_first_header},
+    Flag{"I", "include-path", true, each_path<add_include_path>},
+    Flag{"isystem", "system-include", true, each_path<add_system_path>},
+    Flag{"include", "pre-include", true, each_path<add_first_header>},
     Flag{"D", "define-macro", true, [](CcFlags& to, Value list) { add_macros(to, "-D", list); }},
     Flag{"U", "undefine-macro", true, [](CcFlags& to, Value list) { add_macros(to, "-U", list); }},
     Flag{"std", "std", true, [](CcFlags& to, Value name) {
@@ -185,7 +217,7 @@ constexpr std::array known_flags{
     Flag{"Xcompiler", "compiler-options", true, add_host_flags},
     Flag{"ccbin", "compiler-bindir", true, [](CcFlags& to, Value path) {
       to.host_compiler = fs::is_directory(path) ? path + "/g++" : path; }},
-    Flag{"L", "library-path", true, [](CcFlags& to, Value folder) { to.linker.push_back("-L" + folder); }},
+    Flag{"L", "library-path", true, each_path<add_library_path>},
     Flag{"l", "library", true, add_libraries},
     Flag{"Xlinker", "linker-options", true, add_linker_flags},
 

@@ -130,7 +130,7 @@ void compile_host_side(const CcFlags& flags, const Words& words, const std::stri
   const Words clang = Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
                       Words{"-w", "-c", workspace.path("host.bc")};
   // The front end names the files of --coverage after its output.
-  const std::string first = is_written_through(output) ? workspace.path("first") : output;
+  const std::string first = output == "-" || is_written_through(output) ? workspace.path("first") : output;
   run_step(flags, words + no_passes + Words{"-emit-llvm", "-c", "-o", first});
   std::string bitcode = read_file(first).value_or("");
   std::filesystem::remove(first);
@@ -189,7 +189,8 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
     const std::string ptx = compiler::make_portable_ptx(compile_device_side(flags, file, mends), flags.architecture(),
                                                         !flags.is_relocatable);
     // A program hands the other two to the driver as they are, so they need an end.
-    return write_output(output, {ptx, std::string_view("", flags.extension == ".ptx" ? 0 : 1)});
+    const std::string_view end("", flags.extension == ".ptx" ? 0 : 1);
+    return output == "-" ? fmt::print("{}{}", ptx, end) : write_output(output, {ptx, end});
   }
   ObjectFile device{flags.is_relocatable ? ObjectFile::Kind::object : ObjectFile::Kind::executable,
                     {compile_device_side(flags, file, mends)}};
