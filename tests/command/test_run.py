@@ -33,6 +33,14 @@ def test_the_exit_status_tells_clean_from_findings():
     assert "blur.cl:15:21: out-of-bounds: read of 4 bytes at index 64" in faulty.stderr
 
 
+@pytest.mark.parametrize("flags", ["--global 1 --checks none", "--global 1,0"])
+def test_a_run_that_checks_nothing_says_so(idle, tmp_path, flags):
+    words = ["run", idle, "--kernel", "k", *flags.split(), "u8:1"]
+    assert simgpu(*words).stderr.startswith("nothing was checked")
+    (tmp_path / "run.json").write_text(simgpu(*words, "--json").stdout)
+    assert "1 launch run with no checks" in simgpu("report", tmp_path / "run.json").stderr
+
+
 def test_json_is_alone_on_standard_output(tmp_path):
     path = tmp_path / 'a "quoted" é.cl'
     path.write_text('kernel void k(global int* p) {\n  printf("hello\\n"); p[1] = 0; }')
@@ -104,6 +112,9 @@ def test_bad_arrays_are_refused(idle, tmp_path):
     np.save(path, np.arange(9))
     path.write_bytes(path.read_bytes()[:-1])
     assert "ends before" in refusal()
+    np.save(path, np.zeros(4, "u1"))
+    path.write_bytes(path.read_bytes().replace(b"|u1", b"|c1"))
+    assert "no number that a kernel can use" in refusal()
     path.write_text("1, 2, 3, 4")
     assert "not a .npy file" in refusal()
 

@@ -88,7 +88,9 @@ class Reader {
     const bool is_number = text.size() > 2 && std::string_view("<>|=").find(text.front()) != std::string_view::npos &&
                            std::string_view("iufbc").find(type.kind) != std::string_view::npos;
     const bool sized = is_number && std::from_chars(text.begin() + 2, text.end(), type.size).ptr == text.end();
-    if (!sized || !std::has_single_bit(type.size) || type.size > (type.kind == 'c' ? 16 : 8)) {
+    const std::size_t part = type.kind == 'c' ? type.size / 2 : type.size;
+    const std::size_t least = type.kind == 'c' || type.kind == 'f' ? 2 : 1;
+    if (!sized || !std::has_single_bit(type.size) || part < least || part > 8) {
       refuse(fmt::format("its type '{:.20}' is no number that a kernel can use", text));
     }
     big_endian_ = text.front() == '>';

@@ -69,6 +69,7 @@ void Output::report(const Outcome& outcome) const {
     for (const Finding& finding : outcome.findings) findings.push_back(finding_to_json(finding));
     Json report{{"findings", findings},
                 {"seed", outcome.seed},
+                {"is_checked", outcome.is_checked},
                 {"compile_seconds", outcome.compile_seconds},
                 {"kernel_seconds", outcome.kernel_seconds}};
     if (outcome.comparison) {
@@ -86,8 +87,9 @@ void Output::report(const Outcome& outcome) const {
   for (const Finding& finding : outcome.findings) fmt::print(stderr, "{}\n", to_string_for_stderr(finding));
   fmt::print(stderr, "{}", summary_of(outcome.measures));
   const std::size_t count = outcome.findings.size();
-  fmt::print(stderr, "{} finding{} (compiled in {:.2f} s, ran in {:.3g} ms){}\n",
-             count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s", outcome.compile_seconds,
+  const char* none = outcome.is_checked ? "no findings" : "nothing was checked";
+  fmt::print(stderr, "{} (compiled in {:.2f} s, ran in {:.3g} ms){}\n",
+             count == 0 ? none : fmt::format("{} finding{}", count, count == 1 ? "" : "s"), outcome.compile_seconds,
              outcome.kernel_seconds * 1e3, is_on("SIMGPU_QUICK") ? " in the first and the last group" : "");
   if (const auto& other = outcome.order_dependence) {
     fmt::print(stderr, "the results depend on the order; --seed {} replays the other one\n", other->seed);

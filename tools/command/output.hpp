@@ -26,6 +26,7 @@ struct OrderDependence {
 struct Outcome {
   std::vector<Finding> findings{};
   std::uint64_t seed = 0;
+  bool is_checked = true;  ///< False on hardware, under `--checks none`, and with no work-items.
   double compile_seconds = 0;
   double kernel_seconds = 0;
   std::optional<Comparison> comparison{};

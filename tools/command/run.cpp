@@ -169,6 +169,8 @@ int run(const RunOptions& options) {
   options.files.check_writable();
   const Measuring measuring(options);
   const Device device = open_device(options, outcome.seed);
+  const bool is_empty = job.shape.global[0] == 0 || job.shape.global[1] == 0 || job.shape.global[2] == 0;
+  outcome.is_checked = device.backend() == Backend::sim && options.all_checks() != "none" && !is_empty;
   if (measuring.is_on() && device.backend() != Backend::sim)
     throw UsageError("--coverage, --counters and --html need the simulator; add --backend sim");
   const auto other = options.compare ? std::optional(Device::open(*options.compare)) : std::nullopt;
@@ -208,7 +210,7 @@ int run(const RunOptions& options) {
                   .launches = 1,
                   .seed = outcome.seed,
                   .program_status = outcome.differs ? 1 : 0,
-                  .is_checked = options.all_checks() != "none",
+                  .is_checked = outcome.is_checked,
                   .measures = std::move(outcome.measures)};
   for (const Finding& finding : outcome.findings) verdict.tally.add(finding);
   options.files.write(verdict);
