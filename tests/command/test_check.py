@@ -126,6 +126,10 @@ def test_files_of_settings_hold_after_the_program_changes_its_folder(client, tmp
     assert (checked.done.returncode, checked.done.stdout) == (0, "128\n")
 
 
+def test_the_program_gets_a_number_in_any_form_that_the_command_takes(client):
+    assert check("--max-steps", "0x100000", "--", client, "clean").done.returncode == 0
+
+
 def test_the_seed_picks_the_order(client):
     winners = {check("--seed", seed, "--", client, "race", "print").done.stdout for seed in range(6)}
     assert len(winners) > 1
@@ -183,6 +187,7 @@ def test_a_kernel_that_cannot_run_never_passes_for_clean(client):
         ("--profile nothing -- echo", 'the profile "nothing" is no file'),
         ("--suppressions nothing -- echo", "cannot read the suppressions in nothing"),
         ("--sarif /nowhere/report -- echo", "cannot write /nowhere/report"),
+        ("--json -- echo", "--json: it needs the name of a file"),
         ("-- ./nothing", "cannot run ./nothing"),
     ],
 )

@@ -56,7 +56,7 @@ std::uint64_t export_settings(const CheckOptions& options) {
   set_variable("SIMGPU_SEED", std::to_string(seed));
   set_variable("SIMGPU_CHECKS", settings.checks);
   set_variable("SIMGPU_SUPPRESS", joined_rules(options));
-  set_variable("SIMGPU_MAX_STEPS", options.max_steps);
+  if (settings.max_steps) set_variable("SIMGPU_MAX_STEPS", std::to_string(*settings.max_steps));
   set_variable("SIMGPU_BUILD_OPTIONS", options.build_options);
   if (profile) set_variable("SIMGPU_PROFILE", lasting_profile(*profile));
   if (!environment("SIMGPU_BACKEND")) set_variable("SIMGPU_BACKEND", "sim");

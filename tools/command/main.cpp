@@ -64,15 +64,21 @@ void add_compile_options(CLI::App& compile, CompileOptions& to) {
   compile.add_option("--depfile", to.depfile, "Writes a Make rule with the files that were read")->type_name("FILE");
 }
 
+/// Where the name is forgotten, the parser would take the next flag or the `--` for it.
+void add_output(CLI::App& app, const char* flag, std::optional<std::string>& to, const char* help) {
+  app.add_option(flag, to, help)->type_name("FILE")->check([](const std::string& name) {
+    return std::string(name.empty() || name.starts_with("--") ? "it needs the name of a file to write" : "");
+  });
+}
+
 void add_report_files(CLI::App& app, ReportFiles& to) {
-  app.add_option("--coverage", to.coverage, "Writes the lines that ran, as an lcov tracefile")->type_name("FILE");
-  app.add_option("--html", to.html, "Writes one page with the findings, the coverage and the traffic")
-      ->type_name("FILE");
+  add_output(app, "--coverage", to.coverage, "Writes the lines that ran, as an lcov tracefile");
+  add_output(app, "--html", to.html, "Writes one page with the findings, the coverage and the traffic");
 }
 
 void add_json_files(CLI::App& app, ReportFiles& to) {
-  app.add_option("--json", to.json, "Writes the findings as JSON")->type_name("FILE");
-  app.add_option("--sarif", to.sarif, "Writes them as SARIF, for code scanning")->type_name("FILE");
+  add_output(app, "--json", to.json, "Writes the findings as JSON");
+  add_output(app, "--sarif", to.sarif, "Writes them as SARIF, for code scanning");
 }
 
 void add_simulator_flags(CLI::App& app, SimulatorFlags& to) {
@@ -112,7 +118,7 @@ void add_check_options(CLI::App& check, CheckOptions& to) {
   check.positionals_at_end();
   add_simulator_flags(check, to);
   add_json_files(check, to.files);
-  check.add_option("--log", to.log, "Writes them as text there, in place of standard error")->type_name("FILE");
+  add_output(check, "--log", to.log, "Writes them as text there, in place of standard error");
   check.add_option("--max-errors", to.max_errors, "Prints at most N findings; the default is 1000")->type_name("N");
   check.add_flag("--allow-none", to.allow_none, "Lets a program that launches nothing pass");
   check.add_flag("--check-api", to.check_api, "Tells the cause of each error that a call returns");
