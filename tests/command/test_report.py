@@ -58,6 +58,14 @@ def test_a_report_of_simgpu_run_is_taken_too(shards, tmp_path):
     assert "none of the reports has coverage" in report(shards, tmp_path / "run.json", "--coverage", "no.info").stderr
 
 
+def test_sarif_is_written_where_the_file_of_a_launch_is_gone(shards, tmp_path):
+    faulty = json.loads((shards / "faulty.json").read_text())
+    faulty["findings"][0]["launched_at"] |= {"file": "gone.cpp", "text": "  launch();"}
+    (tmp_path / "moved.json").write_text(json.dumps(faulty))
+    assert report(shards, tmp_path / "moved.json", "--sarif", tmp_path / "out.sarif").returncode == 1
+    assert "gone.cpp" in (tmp_path / "out.sarif").read_text()
+
+
 def test_a_report_as_an_editor_saves_it_is_the_same(shards):
     (shards / "saved.json").write_text("\ufeff" + (shards / "faulty.json").read_text().replace("\n", "\r\n").strip())
     assert report(shards, "saved.json").stderr == report(shards, "faulty.json").stderr

@@ -49,7 +49,7 @@ void for_each_source_file(const std::function<void(const fs::path&, const std::s
 Origins::Origins(const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
     std::vector<SourceLocation> places = finding.callers;
-    places.insert(places.end(), {finding.where, finding.other.value_or(SourceLocation{})});
+    places.insert(places.end(), {finding.where, finding.other.value_or(SourceLocation{}), finding.launched_at});
     for (const SourceLocation& at : places) {
       if (is_from_a_string(at)) matches_[code_of(at.text)];
     }
