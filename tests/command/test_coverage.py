@@ -51,7 +51,8 @@ def lines_in(record):
 
 
 def assert_genhtml_opens(folder):
-    assert "WARNING" not in output("genhtml", "--branch-coverage", "-o", "pages", "out.info", cwd=folder)
+    done = run("genhtml", "--branch-coverage", "-o", "pages", "out.info", cwd=folder)
+    assert (done.returncode, "WARNING" in done.stderr) == (0, False), done.stderr
     assert (folder / "pages" / "index.html").exists()
 
 

@@ -59,7 +59,7 @@ def test_every_link_leads_somewhere():
         return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
     pages = sorted((ROOT / "docs").glob("*.md"))
-    for page in [ROOT / "README.md", *pages]:
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *pages]:
         prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
         for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose):
             target = page.parent / file if file else page
