@@ -1,6 +1,7 @@
 """PTX as a source, and the programs that nvcc has built."""
 
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -187,3 +188,18 @@ def test_the_ptx_of_wmma_needs_nothing_of_the_simulators(tmp_path):
     output(*CC, "-arch=sm_90", "-ptx", tmp_path / "k.cu", "-o", tmp_path / "k.ptx")
     assert "shfl.sync" in (tmp_path / "k.ptx").read_text()
     output(NVCC, "-arch=sm_90", "-cubin", tmp_path / "k.ptx", "-o", tmp_path / "k.cubin")
+
+
+def test_the_runtime_of_cuda_12_has_that_releases_parameters():
+    program = """
+from ctypes import CDLL, byref, c_int, c_size_t, c_void_p
+runtime = CDLL("libcudart.so.12")
+graph, node, cells, empty = c_void_p(), c_void_p(), c_void_p(), (c_int * 64)(5)
+print(
+    runtime.cudaGraphCreate(byref(graph), 0),
+    runtime.cudaGraphAddNode(byref(node), graph, None, c_size_t(0), empty),
+    runtime.cudaMallocManaged(byref(cells), c_size_t(64), 1),
+    runtime.cudaMemPrefetchAsync_ptsz(cells, c_size_t(64), 0, None),
+    runtime.cudaFree(cells),
+)"""
+    assert check("--allow-none", "--", sys.executable, "-c", program).done.stdout == "0 0 0 0 0\n"

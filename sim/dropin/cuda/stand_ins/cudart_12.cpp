@@ -94,6 +94,13 @@ SIMGPU_IN_12(cudaMemAdvise, (const void* pointer, size_t size, cudaMemoryAdvise 
 SIMGPU_IN_12(cudaMemPrefetchAsync, (const void* pointer, size_t size, int device, cudaStream_t stream)) {
   return cudaMemPrefetchAsync(pointer, size, location_of(device), 0, stream);
 }
+SIMGPU_IN_12(cudaMemPrefetchAsync_ptsz, (const void* pointer, size_t size, int device, cudaStream_t stream)) {
+  return call_hidden("cudaMemPrefetchAsync_ptsz", pointer, size, location_of(device), 0U, stream);
+}
+SIMGPU_IN_12(cudaGraphAddNode, (cudaGraphNode_t * node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                                cudaGraphNodeParams* how)) {
+  return call_hidden("cudaGraphAddNode", node, graph, after, nullptr, count, how);
+}
 SIMGPU_IN_12(cudaGraphAddDependencies,
              (cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t count)) {
   return call_hidden("cudaGraphAddDependencies", graph, from, to, nullptr, count);
@@ -109,7 +116,16 @@ SIMGPU_IN_12(cudaStreamUpdateCaptureDependencies,
              (cudaStream_t stream, cudaGraphNode_t* after, size_t count, unsigned flags)) {
   return call_hidden("cudaStreamUpdateCaptureDependencies", stream, after, nullptr, count, flags);
 }
+SIMGPU_IN_12(cudaStreamUpdateCaptureDependencies_ptsz,
+             (cudaStream_t stream, cudaGraphNode_t* after, size_t count, unsigned flags)) {
+  return call_hidden("cudaStreamUpdateCaptureDependencies_ptsz", stream, after, nullptr, count, flags);
+}
 SIMGPU_IN_12(cudaStreamGetCaptureInfo_v2, (cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* id,
                                            cudaGraph_t* graph, const cudaGraphNode_t** after, size_t* count)) {
   return cudaStreamGetCaptureInfo(stream, status, id, graph, after, nullptr, count);
+}
+SIMGPU_IN_12(cudaStreamGetCaptureInfo_v2_ptsz,
+             (cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* id, cudaGraph_t* graph,
+              const cudaGraphNode_t** after, size_t* count)) {
+  return call_hidden("cudaStreamGetCaptureInfo_ptsz", stream, status, id, graph, after, nullptr, count);
 }
