@@ -16,6 +16,11 @@ __SIMGPU_DEVICE unsigned lane() { return block_rank() % 32; }
 __SIMGPU_DEVICE unsigned rank_in(unsigned mask) { return __popc(mask & ((1U << lane()) - 1)); }
 __SIMGPU_DEVICE unsigned tile_mask(unsigned size) { return whole_warp >> (32 - size) << (lane() & ~(size - 1)); }
 
+__SIMGPU_DEVICE void check_tile_size(unsigned size) {
+  if (size > 32 || __popc(size) != 1)
+    __assertfail("a tile's size is a power of two up to 32", __FILE__, __LINE__, "tiled_partition", 1);
+}
+
 // Reads a value of any plain type from another lane.
 template <class T>
 __SIMGPU_DEVICE T read_lane(unsigned mask, T value, int lane) {
@@ -76,8 +81,12 @@ class WarpGroup {
 template <unsigned Size>
 class WideGroup {
  public:
+  // No two tiles of any sizes have the same middle, so that numbers the barrier. A block has only 16 barriers, and with
+  // more than 512 threads a tile of 64 shares its number with a wider one, or with the block.
   static __SIMGPU_DEVICE void sync() {
-    asm volatile("bar.sync %0, %1;" : : "r"((block_rank() / Size + 1) % 16), "n"(Size) : "memory");
+    const unsigned middle = block_rank() / Size * Size + Size / 2;
+    const unsigned number = block_size() <= 512 ? middle / 32 : (middle + 32) / 64 % 16;
+    asm volatile("bar.sync %0, %1;" : : "r"(number), "n"(Size) : "memory");
   }
 
   // Combines one value of each warp, which its lane `from` has.
@@ -320,6 +329,7 @@ __SIMGPU_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent& pa
 }
 
 __SIMGPU_DEVICE coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  __detail::check_tile_size(size);
   const unsigned tile = parent.thread_rank() / size;
   unsigned mask = 0;
   for (unsigned rank = tile * size; rank < min((tile + 1) * size, parent.size()); ++rank) {
@@ -329,8 +339,10 @@ __SIMGPU_DEVICE coalesced_group tiled_partition(const coalesced_group& parent, u
 }
 
 __SIMGPU_DEVICE thread_group tiled_partition(const thread_group& parent, unsigned size) {
-  if (parent.__mask() == 0) return thread_group(__detail::tile_mask(size));
-  return tiled_partition(coalesced_group(parent.__mask()), size);
+  if (parent.__mask() != 0) return tiled_partition(coalesced_group(parent.__mask()), size);
+  __detail::check_tile_size(size);
+  const unsigned lanes_in_warp = min(__detail::block_size() - __detail::block_rank() / 32 * 32, 32U);
+  return thread_group(__detail::tile_mask(size) & __detail::whole_warp >> (32 - lanes_in_warp));
 }
 
 template <class Group, class Label>
