@@ -2,6 +2,10 @@
 #pragma once
 
 __SIMGPU_DEVICE void __pipeline_memcpy_async(void* target, const void* source, size_t size, size_t zeros = 0) {
+#ifdef __CUDA_ARCH__
+  if ((size != 4 && size != 8 && size != 16) || zeros > size)
+    __assertfail("a copy has 4, 8 or 16 bytes, and no more zeros", __FILE__, __LINE__, "__pipeline_memcpy_async", 1);
+#endif
 #if __CUDA_ARCH__ >= 800
 #define __SIMGPU_COPY(bytes)                                              \
   if (size == bytes)                                                      \
