@@ -26,6 +26,10 @@
   X(cudaMemcpyPeerAsync, _ptsz) \
   X(cudaStreamGetFlags, _ptsz) \
   X(cudaStreamGetPriority, _ptsz) \
+  X(cudaStreamGetDevice, _ptsz) \
+  X(cudaStreamGetId, _ptsz) \
+  X(cudaStreamGetAttribute, _ptsz) \
+  X(cudaStreamSetAttribute, _ptsz) \
   X(cudaStreamIsCapturing, _ptsz) \
   X(cudaStreamSynchronize, _ptsz) \
   X(cudaStreamQuery, _ptsz) \
@@ -38,7 +42,11 @@
   X(cudaStreamBeginCaptureToGraph, _ptsz) \
   X(cudaStreamEndCapture, _ptsz) \
   X(cudaStreamGetCaptureInfo, _ptsz) \
+  X(cudaStreamUpdateCaptureDependencies, _ptsz) \
+  X(cudaGraphUpload, _ptsz) \
   X(cudaGraphLaunch, _ptsz) \
+  X(cudaMemcpyToArray, _ptds) \
+  X(cudaMemcpyFromArray, _ptds) \
   X(cudaMemcpy2DToArray, _ptds) \
   X(cudaMemcpy2DFromArray, _ptds) \
   X(cudaMemcpy2DToArrayAsync, _ptsz) \
