@@ -28,6 +28,14 @@ double eliminate(Matrix<T>& cells, double* swapped_with) {
   return first_zero;
 }
 
+bool is_empty(const Term& term) { return term.operand.rows == 0 || term.operand.columns == 0; }
+
+/// A term that is not read needs no memory, but its other arguments must still be valid.
+Term emptied_if(bool is_unread, Term term) {
+  if (is_unread && term.operand.rows > 0) term.operand.rows = 0;
+  return term;
+}
+
 class LocatedTerm {
  public:
   LocatedTerm(const Term& term, std::string_view verb) : term_(term), cells_(term.operand, verb) {
@@ -89,6 +97,7 @@ struct LocatedProduct {
 
   template <class T>
   void run(ComputeMemory& memory) const {
+    if (is_empty(c.term())) return;
     const Operand& target = c.term().operand;
     const bool is_turned = c.term().operation != CUBLAS_OP_N;
     Matrix<T> result =
@@ -164,8 +173,11 @@ void factorize(cudaStream_t stream, const Operand& first, const void* list, cons
 void multiply(cudaStream_t stream, const std::function<std::vector<Product>(cudaStream_t)>& list) {
   compute_after_reading(stream, [list](cudaStream_t own) -> Work {
     std::vector<LocatedProduct> products;
-    for (const auto& [alpha, a, b, beta, c] : list(own))
-      products.push_back({alpha, {a, "reads"}, {b, "reads"}, beta, {c, "writes"}});
+    for (const auto& [alpha, a, b, beta, c] : list(own)) {
+      const bool is_unread = alpha.is_zero() || is_empty(c);
+      products.push_back(
+          {alpha, {emptied_if(is_unread, a), "reads"}, {emptied_if(is_unread, b), "reads"}, beta, {c, "writes"}});
+    }
     return [products = std::move(products)](ComputeMemory& memory) {
       for (const LocatedProduct& product : products)
         with_arithmetic(product.c.term().operand.type, [&]<class T>(T /*zero*/) { product.run<T>(memory); });
@@ -175,11 +187,15 @@ void multiply(cudaStream_t stream, const std::function<std::vector<Product>(cuda
 
 void solve(cudaStream_t stream, bool is_left, const Factor& alpha, const Term& a, const Term& b) {
   compute(stream, [=]() -> Work {
-    return [=, triangle = LocatedTerm(a, "reads"), sides = LocatedTerm(b, "writes")](ComputeMemory& memory) {
+    const LocatedTerm triangle(emptied_if(alpha.is_zero() || is_empty(b), a), "reads");
+    return [=, sides = LocatedTerm(b, "writes")](ComputeMemory& memory) {
+      const Wide factor = alpha.read<Wide>(memory);
+      if (factor == 0. || is_empty(b))
+        return sides.write<Wide>(memory, Matrix<Wide>::Zero(b.operand.rows, b.operand.columns));
       const auto turned = [&](const Matrix<Wide>& values) {
         return is_left ? values : Matrix<Wide>(values.transpose());
       };
-      Matrix<Wide> values = turned(alpha.read<Wide>(memory) * sides.read<Wide>(memory));
+      Matrix<Wide> values = turned(factor * sides.read<Wide>(memory));
       const bool is_upper = ((a.fill == CUBLAS_FILL_MODE_UPPER) == (a.operation == CUBLAS_OP_N)) == is_left;
       solve_in_place(turned(triangle.read<Wide>(memory)), is_upper, values);
       sides.write<Wide>(memory, turned(values));

@@ -119,8 +119,9 @@ void rot(cublasHandle_t handle, int n, auto* x, int incx, auto* y, int incy, con
 void gemv(cublasHandle_t handle, cublasOperation_t ta, int m, int n, const auto* alpha, const auto* a, int lda,
           const auto* x, int incx, const auto* beta, auto* y, int incy) {
   if (ta != CUBLAS_OP_N) std::swap(m, n);
+  // Unlike gemm, it does not scale its result where the matrix is empty.
   multiply(handle, {factor(handle, "alpha", alpha), matrix("A", a, m, n, lda, ta), column("x", x, n, incx),
-                    factor(handle, "beta", beta), column("y", y, m, incy)});
+                    factor(handle, "beta", beta), column("y", y, n == 0 ? 0 : m, incy)});
 }
 template <bool conjugates>
 void ger(cublasHandle_t handle, int m, int n, const auto* alpha, const auto* x, int incx, const auto* y, int incy,
