@@ -114,6 +114,12 @@ class LocatedSparse {
     const auto outer = outer_.read(memory, matrix_.base, is_coo ? lines_ : matrix_.count + 1);
     const auto inner = inner_.read(memory, matrix_.base, is_csc ? matrix_.rows : matrix_.columns);
     if (!outer || !inner) return;
+    if (const auto fall = std::ranges::is_sorted_until(*outer); !is_coo && fall != outer->end()) {
+      return memory.report(
+          {.kind = Finding::Kind::out_of_bounds,
+           .message = fmt::format("finds {} in `offsets` at index {}, which is less than the one before",
+                                  *fall + matrix_.base, fall - outer->begin())});
+    }
     const Matrix<T> values = values_.read<T>(memory);
     for (std::int64_t at = 0; is_coo && at < matrix_.count; ++at) visit((*outer)[at], (*inner)[at], values(at));
     for (std::int64_t line = 0; !is_coo && line < lines_; ++line) {
