@@ -196,6 +196,9 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const 
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (source == nullptr || header_count < 0 || (header_count != 0 && (headers == nullptr || header_names == nullptr)))
     return NVRTC_ERROR_INVALID_INPUT;
+  for (int i = 0; i < header_count; ++i) {
+    if (headers[i] == nullptr || header_names[i] == nullptr) return NVRTC_ERROR_INVALID_INPUT;
+  }
   *program = new _nvrtcProgram{source, {.name = name != nullptr && *name != '\0' ? name : "default_program"}};
   for (int i = 0; i < header_count; ++i) (*program)->options.headers[header_names[i]] = headers[i];
   // Headers are looked for beside the file that the name stands for.

@@ -139,7 +139,8 @@ SIMGPU_INTERPOSE nvJitLinkAddFile(void* handle, int type, const char* name) {
   std::FILE* file = name != nullptr ? std::fopen(name, "rb") : nullptr;
   if (file == nullptr) return call_own("nvJitLinkAddFile", handle, type, name);
   std::fseek(file, 0, SEEK_END);
-  const auto size = static_cast<std::size_t>(std::ftell(file));
+  const long end = std::ftell(file);  // a pipe has none, and counts as empty
+  const auto size = static_cast<std::size_t>(end < 0 ? 0 : end);
   std::fseek(file, 0, SEEK_SET);
   void* bytes = std::calloc(size + 1, 1);
   const int code = nvJitLinkAddData(handle, type, bytes, bytes != nullptr ? std::fread(bytes, 1, size, file) : 0, name);
