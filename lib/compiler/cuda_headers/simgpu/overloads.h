@@ -17,12 +17,10 @@ __SIMGPU_UNARY(long long, llrint) __SIMGPU_UNARY(long long, llround)
 __SIMGPU_BINARY(copysign, float) __SIMGPU_BINARY(fdim, float) __SIMGPU_BINARY(fmax, float)
 __SIMGPU_BINARY(fmin, float) __SIMGPU_BINARY(hypot, float) __SIMGPU_BINARY(nextafter, float)
 __SIMGPU_BINARY(remainder, float) __SIMGPU_BINARY(scalbln, long) __SIMGPU_BINARY(scalbn, int)
-// clang-format on
 #undef __SIMGPU_BINARY
 
-                                    static __SIMGPU_DEVICE float fma(float a, float b, float c) {
-  return fmaf(a, b, c);
-}
+static __SIMGPU_DEVICE float fma(float a, float b, float c) { return fmaf(a, b, c); }
+// clang-format on
 static __SIMGPU_DEVICE float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
 static __SIMGPU_DEVICE double nan(const char*) { return __builtin_nan(""); }
 static __SIMGPU_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
@@ -65,14 +63,12 @@ __SIMGPU_EXTRA(rsqrt) __SIMGPU_EXTRA(rcbrt) __SIMGPU_EXTRA(sinpi) __SIMGPU_EXTRA
 __SIMGPU_EXTRA(erfcinv) __SIMGPU_EXTRA(erfcx) __SIMGPU_EXTRA(normcdf) __SIMGPU_EXTRA(normcdfinv)
 __SIMGPU_FLOAT_FORM(exp10) __SIMGPU_FLOAT_FORM(j0) __SIMGPU_FLOAT_FORM(j1) __SIMGPU_FLOAT_FORM(y0)
 __SIMGPU_FLOAT_FORM(y1) __SIMGPU_FLOAT_FORM(cyl_bessel_i0) __SIMGPU_FLOAT_FORM(cyl_bessel_i1)
-// clang-format on
 #undef __SIMGPU_EXTRA
 #undef __SIMGPU_FLOAT_FORM
 #undef __SIMGPU_UNARY
 
-                static __SIMGPU_DEVICE float jn(int order, float x) {
-  return jnf(order, x);
-}
+static __SIMGPU_DEVICE float jn(int order, float x) { return jnf(order, x); }
+// clang-format on
 static __SIMGPU_DEVICE float yn(int order, float x) { return ynf(order, x); }
 static __SIMGPU_DEVICE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 static __SIMGPU_DEVICE void sincospi(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
