@@ -44,6 +44,12 @@ def test_a_limit_can_be_raised_and_must_be_a_number(tmp_path):
     assert 'SIMGPU_MAX_FINDINGS is "many"' in launch(tmp_path, "", SIMGPU_MAX_FINDINGS="many").stderr
 
 
+def test_an_error_that_names_bad_alloc_is_no_lack_of_memory(tmp_path):
+    said = launch(tmp_path, "__device__ int f() { throw std::bad_alloc(); }", "f()").stderr
+    assert "k.cu:1:" in said
+    assert "SIMGPU_MAX_COMPILE_BYTES" not in said
+
+
 def test_an_endless_file_is_refused(tmp_path):
     (tmp_path / "zero.cl").symlink_to("/dev/zero")
     assert "SIMGPU_MAX_SOURCE_BYTES" in simgpu("run", tmp_path / "zero.cl", "--kernel", "k", "--global", 1).stderr

@@ -49,7 +49,9 @@ int execute(const std::vector<std::string>& words, const Workspace& workspace, s
   if (status < 0 && usage &&
       std::chrono::duration<double>(usage->TotalTime).count() > 0.9 * static_cast<double>(seconds))
     exceeded(limit::compile_seconds);
-  if (says("LLVM ERROR: out of memory") || says("std::bad_alloc")) exceeded(limit::compile_bytes);
+  // The log quotes the source, which may name the exception too.
+  if (says("LLVM ERROR: out of memory") || says("throwing an instance of 'std::bad_alloc'"))
+    exceeded(limit::compile_bytes);
   if (says("recursive template instantiation exceeded maximum depth")) exceeded(limit::template_depth);
   return status;
 }
