@@ -41,6 +41,12 @@ constexpr std::array operators{Operator{"||", 1, Instruction::Or},
                                Operator{"/", 10, Instruction::SDiv},
                                Operator{"%", 10, Instruction::URem}};
 
+/// A literal is unsigned if it ends in `U` or needs all 64 bits, and so are the results of `~` and `%`.
+struct Number {
+  Value* value;
+  bool is_unsigned = false;
+};
+
 class Evaluator {
  public:
   Evaluator(llvm::IRBuilder<>& builder, llvm::StringRef text, llvm::function_ref<Value*(llvm::StringRef)> read)
@@ -49,7 +55,7 @@ class Evaluator {
   Value* all() {
     constexpr std::size_t longest = 1000;  // which bounds the recursion
     require(whole_.size() <= longest);
-    Value* value = choice();
+    Value* value = choice().value;
     require(rest_.empty());
     return value;
   }
@@ -66,18 +72,21 @@ class Evaluator {
     return is_there;
   }
 
-  Value* number_of(Value* truth) { return builder_.CreateZExt(truth, builder_.getInt64Ty()); }
+  Number number_of(Value* truth) { return {builder_.CreateZExt(truth, builder_.getInt64Ty())}; }
 
-  Value* choice() {
-    Value* condition = binary(0);
+  Number choice() {
+    const Number condition = binary(0);
     if (!take("?")) return condition;
-    Value* first = choice();
+    const Number first = choice();
     require(take(":"));
-    return builder_.CreateSelect(builder_.CreateIsNotNull(condition), first, choice());
+    const Number second = choice();
+    Value* holds = builder_.CreateIsNotNull(condition.value);
+    return {builder_.CreateSelect(holds, first.value, second.value),
+            holds == builder_.getFalse() ? second.is_unsigned : first.is_unsigned};
   }
 
-  Value* binary(int above) {
-    Value* left = unary();
+  Number binary(int above) {
+    Number left = unary();
     while (true) {
       const auto* next = llvm::find_if(operators, [&](const Operator& each) { return rest_.starts_with(each.symbol); });
       if (next == operators.end() || next->precedence <= above) return left;
@@ -86,24 +95,37 @@ class Evaluator {
     }
   }
 
-  Value* apply(const Operator& chosen, Value* left, Value* right) {
-    if (chosen.operation == Instruction::BinaryOpsEnd)
-      return number_of(builder_.CreateICmp(chosen.comparison, left, right));
-    if (chosen.precedence <= last_logical)
-      return number_of(
-          builder_.CreateBinOp(chosen.operation, builder_.CreateIsNotNull(left), builder_.CreateIsNotNull(right)));
-    Value* result = builder_.CreateBinOp(chosen.operation, left, right);
+  Number apply(const Operator& chosen, Number left, Number right) {
+    Instruction::BinaryOps operation = chosen.operation;
+    if (Instruction::isShift(operation)) right = {builder_.CreateAnd(right.value, 63)};
+    const bool is_unsigned = left.is_unsigned || right.is_unsigned || operation == Instruction::URem;
+    if (operation == Instruction::BinaryOpsEnd) {
+      const auto comparison = is_unsigned ? llvm::ICmpInst::getUnsignedPredicate(chosen.comparison) : chosen.comparison;
+      return number_of(builder_.CreateICmp(comparison, left.value, right.value));
+    }
+    if (chosen.precedence <= last_logical) {
+      Value* first = builder_.CreateIsNotNull(left.value);
+      return number_of(builder_.CreateBinOp(operation, first, builder_.CreateIsNotNull(right.value)));
+    }
+    if (is_unsigned && operation == Instruction::AShr) operation = Instruction::LShr;
+    if (is_unsigned && operation == Instruction::SDiv) operation = Instruction::UDiv;
+    Value* result = builder_.CreateBinOp(operation, left.value, right.value);
     require(!llvm::isa<llvm::UndefValue>(result));
-    return result;
+    return {result, is_unsigned};
   }
 
-  Value* unary() {
-    if (take("+") || take("(.s64)")) return unary();
-    if (take("-")) return builder_.CreateNeg(unary());
-    if (take("~")) return builder_.CreateNot(unary());
-    if (take("!")) return number_of(builder_.CreateIsNull(unary()));
+  Number unary() {
+    if (take("+")) return unary();
+    if (take("(.s64)")) return {unary().value};
+    if (take("(.u64)")) return {unary().value, true};
+    if (take("~")) return {builder_.CreateNot(unary().value), true};
+    if (take("!")) return number_of(builder_.CreateIsNull(unary().value));
+    if (take("-")) {
+      const Number operand = unary();
+      return {builder_.CreateNeg(operand.value), operand.is_unsigned};
+    }
     if (take("(")) {
-      Value* inner = choice();
+      const Number inner = choice();
       require(take(")"));
       return inner;
     }
@@ -112,7 +134,9 @@ class Evaluator {
         rest_.take_front(rest_.find_if_not([](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; }, start));
     require(!atom.empty() && atom.size() < whole_.size());
     take(atom);
-    return read_(atom);
+    Value* value = read_(atom);
+    const auto* literal = llvm::dyn_cast<llvm::ConstantInt>(value);
+    return {value, literal != nullptr && (atom.ends_with("U") || literal->isNegative())};
   }
 
   llvm::IRBuilder<>& builder_;

@@ -63,11 +63,13 @@ class Translator {
       if (constraint.Type == llvm::InlineAsm::isClobber) continue;
       if (constraint.isIndirect && used) throw Unsupported("inline PTX with an operand in memory");
       std::string name = operand_name(number++);
-      registers_.declare_operand(name);
+      registers_.declare_operand(name, llvm::is_contained(constraint.Codes, "q") ? 128 : 64);
       if (!constraint.hasArg()) continue;
       llvm::Value* value = call_->getArgOperand(argument++);
       const std::string& code = constraint.Codes.front();
-      if (code == "n" || code == "i") value = builder_.CreateSExt(value, builder_.getInt64Ty());
+      // nvcc writes any integer as a signed number, but `true` as 1.
+      if ((code == "n" || code == "i") && value->getType()->isIntegerTy())
+        value = builder_.CreateIntCast(value, builder_.getInt64Ty(), !value->getType()->isIntegerTy(1));
       if (llvm::isDigit(code.front())) name = '$' + code;  // it is tied to an output
       registers_.write(name, value);
     }

@@ -119,6 +119,8 @@ class Emitter {
     if (!statement.has("ftz")) return value;
     if (value->getType()->isFloatTy()) return builder_.CreateCall(table_.find("flush_subnormal"), {value});
     const std::string& opcode = statement.words.front();
+    if (value->getType()->isDoubleTy() && (opcode == "rcp" || opcode == "rsqrt"))
+      return builder_.CreateCall(table_.find("flush_double"), {value});
     const bool is_half =
         statement.words.back().starts_with("f16") && opcode != "cvt" && !(is_result && opcode == "setp");
     return is_half ? builder_.CreateCall(table_.find("flush_halves"), {value}) : value;

@@ -22,7 +22,7 @@ Register Registers::make(unsigned bits) {
   at_start.SetCurrentDebugLocation({});
   llvm::AllocaInst* cell = at_start.CreateAlloca(builder_.getIntNTy(bits));
   at_start.CreateStore(builder_.getIntN(bits, 0), cell);
-  return {cell, bits == 1};
+  return {cell};
 }
 
 void Registers::declare(const Declaration& declared) {
@@ -34,6 +34,15 @@ void Registers::declare(const Declaration& declared) {
   if (declared.lanes == 1) scope.names[declared.name] = make(declared.bits);
   for (unsigned lane = 0; declared.lanes != 1 && lane < declared.lanes; ++lane)
     scope.names[declared.name + '.' + "xyzw"[lane]] = make(declared.bits);
+}
+
+void Registers::declare_parameter(const Declaration& declared) {
+  scopes_.back().names[declared.name] = {.cell = make(declared.bits).cell, .is_parameter = true};
+}
+
+bool Registers::is_predicate(llvm::StringRef name) {
+  const llvm::AllocaInst* cell = find(name.ltrim("! \t")).cell;
+  return cell != nullptr && cell->getAllocatedType()->isIntegerTy(1);
 }
 
 Register Registers::find(llvm::StringRef name) {
@@ -94,16 +103,17 @@ llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
   digits = name.rtrim('U');
   const bool negative = digits.consume_front("-");
   const bool is_integer = !digits.ltrim().getAsInteger(0, number);
-  if (is_integer && !type->isFloatingPointTy())
-    return reinterpret(builder_.getInt64(negative ? 0 - number : number), type);
+  const auto as_wanted = [&](llvm::Value* integer) {
+    return type->isIntegerTy(1) ? builder_.CreateIsNotNull(integer) : reinterpret(integer, type);
+  };
+  if (is_integer && !type->isFloatingPointTy()) return as_wanted(builder_.getInt64(negative ? 0 - number : number));
   if (double real = 0; !name.getAsDouble(real)) {
     llvm::Type* own = type->isDoubleTy() || type->isIntegerTy(64) ? builder_.getDoubleTy() : builder_.getFloatTy();
     return reinterpret(llvm::ConstantFP::get(own, real), type);
   }
   if (type->isFloatingPointTy())
     throw Malformed(fmt::format("the PTX operand `{:.100}`, which is no number and no declared name", name.str()));
-  return reinterpret(evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); }),
-                     type);
+  return as_wanted(evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); }));
 }
 
 llvm::Value* Registers::read(const Operand& operand, llvm::Type* type) {
@@ -128,7 +138,7 @@ llvm::Value* Registers::read_address(const Operand& operand, bool may_be_shared)
                                            : read(operand.parts.front(), builder_.getPtrTy());
   if (may_be_shared && symbol == nullptr) address = builder_.CreateCall(table_.find("cvta_shared_u64"), {address});
   for (std::size_t i = 1; i < operand.parts.size(); ++i) {
-    llvm::Value* offset = read(operand.parts[i], builder_.getInt32Ty());
+    llvm::Value* offset = read(operand.parts[i], builder_.getIntNTy(may_be_shared ? 32 : 64));
     address = builder_.CreatePtrAdd(address, builder_.CreateSExt(offset, builder_.getInt64Ty()));
   }
   return address;

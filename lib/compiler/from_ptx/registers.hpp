@@ -16,7 +16,7 @@ using Builder = llvm::IRBuilder<>;
 
 struct Register {
   llvm::AllocaInst* cell = nullptr;  ///< It holds bits of no type.
-  bool is_predicate = false;
+  bool is_parameter = false;      ///< The cell stands for a `.param`, which instructions name as if it were in memory.
   llvm::Value* symbol = nullptr;  ///< In its place, the address of a variable or a function.
 };
 
@@ -43,12 +43,15 @@ class Registers {
   void open_scope() { scopes_.emplace_back(); }
   void close_scope();
   /// One of an `asm` statement's own operands, whose name begins with `$`.
-  void declare_operand(const std::string& name) { operands_[name] = make(64); }
+  void declare_operand(const std::string& name, unsigned bits) { operands_[name] = make(bits); }
   void declare(const Declaration& declared);
+  /// A `.param` that is one number, and whose address nothing takes.
+  void declare_parameter(const Declaration& declared);
   void define(const std::string& name, llvm::Value* address) { scopes_.back().names[name] = {.symbol = address}; }
   /// It has nothing if the name is not declared.
   [[nodiscard]] Register find(llvm::StringRef name);
-  [[nodiscard]] bool is_predicate(llvm::StringRef name) { return find(name).is_predicate; }
+  /// Whether it names a predicate, perhaps after `!`.
+  [[nodiscard]] bool is_predicate(llvm::StringRef name);
   /// A register, a special register, a number or an expression, as a `type`.
   llvm::Value* read(llvm::StringRef name, llvm::Type* type);
   /// A vector operand is packed into one value, lowest part first.

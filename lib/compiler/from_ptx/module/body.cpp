@@ -123,7 +123,8 @@ class Body {
   void add_parameter(const Statement& directive, const Declaration& declared) {
     constexpr std::uint64_t widest_access = 16;
     const bool is_number = !declared.length && declared.lanes == 1 && declared.bits <= 64;
-    if (is_number && (directive.has("reg") || !moved_.contains(declared.name))) return registers_.declare(declared);
+    if (is_number && directive.has("reg")) return registers_.declare(declared);
+    if (is_number && !moved_.contains(declared.name)) return registers_.declare_parameter(declared);
     add_memory(declared, std::max(declared.alignment, widest_access));
   }
 
@@ -283,10 +284,10 @@ class Body {
     const Operand& address = statement.operands[loads ? 1 : 0];
     const Operand& values = statement.operands[loads ? 0 : 1];
     const std::string& name = address.parts.front();
-    llvm::AllocaInst* cell = registers_.find(name).cell;
-    if (address.kind != Operand::Kind::address || cell == nullptr || !is_parameter(name)) return false;
+    const Register parameter = registers_.find(name);
+    if (address.kind != Operand::Kind::address || !parameter.is_parameter) return false;
     const ValueType type = ValueType::of(statement);
-    llvm::Type* whole = cell->getAllocatedType();
+    llvm::Type* whole = parameter.cell->getAllocatedType();
     llvm::Type* part = builder_.getIntNTy(type.bits * values.parts.size());
     std::uint8_t offset = 0;
     if (!address.text.ends_with(']') ||
@@ -302,15 +303,15 @@ class Body {
     } else {
       Value* bits = registers_.reinterpret(
           registers_.read(values, values.parts.size() == 1 ? type.in_ir(function_.getContext()) : part), whole);
-      registers_.write(
-          name, offset != 0 ? builder_.CreateOr(builder_.CreateShl(bits, 8ULL * offset), registers_.read(name, whole))
-                            : bits);
+      if (part != whole) {
+        const auto field = llvm::APInt::getLowBitsSet(whole->getIntegerBitWidth(), part->getIntegerBitWidth());
+        Value* kept = builder_.CreateAnd(registers_.read(name, whole), ~field.shl(8U * offset));
+        bits = builder_.CreateOr(builder_.CreateShl(bits, 8ULL * offset), kept);
+      }
+      registers_.write(name, bits);
     }
     return true;
   }
-
-  /// A register may hold the address of one, and compilers begin its name with `%`.
-  static bool is_parameter(const std::string& name) { return !name.starts_with('%'); }
 
   /// `call (result), function, (arguments)`, where the lists may be left out.
   void call(const Statement& statement) {

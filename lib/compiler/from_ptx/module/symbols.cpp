@@ -38,6 +38,20 @@ std::optional<std::uint64_t> bits_of(const Declaration& declared, llvm::StringRe
                              : std::bit_cast<std::uint64_t>(real);
 }
 
+/// An address that is not aligned comes byte by byte, from `0xFF(address)` to `0xFF00000000000000(address)`. Gives
+/// the address, if `parts` begin with those eight.
+std::optional<llvm::StringRef> address_in_bytes(llvm::ArrayRef<llvm::StringRef> parts) {
+  if (parts.size() < sizeof(std::uint64_t)) return std::nullopt;
+  const llvm::StringRef address = parts.front().split('(').second;
+  if (!address.ends_with(")")) return std::nullopt;
+  for (unsigned byte = 0; byte < sizeof(std::uint64_t); ++byte) {
+    const auto [digits, own] = parts[byte].split('(');
+    std::uint64_t mask = 0;
+    if (own != address || digits.getAsInteger(0, mask) || mask != std::uint64_t{0xff} << 8 * byte) return std::nullopt;
+  }
+  return address.drop_back();
+}
+
 /// The driver supplies these, and the table or the simulator has them with pointers.
 llvm::FunctionType* type_of_builtin(llvm::LLVMContext& context, llvm::StringRef name) {
   Builder builder(context);
@@ -103,13 +117,20 @@ llvm::Constant* Symbols::first_value(const RegisterScopes& scopes, const Declara
   const std::uint64_t count = declared.length.value_or(1) * declared.lanes;
   if (text.empty())
     return llvm::Constant::getNullValue(declared.length || count != 1 ? llvm::ArrayType::get(type, count) : type);
+  // NVIDIA's assembler also ignores the inner braces, so a short row is not filled up.
+  std::vector<llvm::StringRef> parts;
+  for (const llvm::StringRef part : llvm::split(text, ',')) parts.push_back(part.trim("{} \t\r\n"));
   std::vector<llvm::Constant*> elements;
-  for (const llvm::StringRef part : llvm::split(text, ','))
-    elements.push_back(element(scopes, declared, part.trim("{} \t\r\n")));
-  if ((count != 0 && elements.size() > count) || declared.bytes() > most_initialized_bytes || declared.bits < 8)
+  for (llvm::ArrayRef<llvm::StringRef> rest = parts; !rest.empty();) {
+    const auto address = declared.bits == 8 ? address_in_bytes(rest) : std::nullopt;
+    elements.push_back(address ? element(scopes, {.name = declared.name, .bits = 64}, *address)
+                               : element(scopes, declared, rest.front()));
+    rest = rest.drop_front(address ? sizeof(std::uint64_t) : 1);
+  }
+  if ((count != 0 && parts.size() > count) || declared.bytes() > most_initialized_bytes || declared.bits < 8)
     throw Malformed(fmt::format("first values that do not fit `{:.100}`", declared.name));
   if (!declared.length && count == 1) return elements.front();
-  if (count != 0) elements.resize(count, llvm::Constant::getNullValue(type));
+  if (count != 0) elements.insert(elements.end(), count - parts.size(), llvm::Constant::getNullValue(type));
   if (llvm::any_of(elements, [&](const llvm::Constant* each) { return each->getType() != type; }))
     return llvm::ConstantStruct::getAnon(elements, true);
   return llvm::ConstantArray::get(llvm::ArrayType::get(type, elements.size()), elements);

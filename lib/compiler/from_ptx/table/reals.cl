@@ -3,6 +3,8 @@
 
 float __ptx_flush_subnormal(float x) { return __builtin_fabsf(x) < FLT_MIN ? __builtin_copysignf(0, x) : x; }
 
+double __ptx_flush_double(double x) { return __builtin_fabs(x) < DBL_MIN ? __builtin_copysign(0, x) : x; }
+
 uint __ptx_flush_halves(uint x) { return x & ((x & 0x7c00) != 0 ? ~0U : ~0x3ffU) & ((x & 0x7c000000) != 0 ? ~0U : ~0x3ff0000U); }
 
 #define UNLESS_NAN(a, b, value) (a != a || b != b ? as_float(0x7fffffff) : value)

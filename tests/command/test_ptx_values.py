@@ -1,0 +1,73 @@
+"""Forms of PTX that compilers seldom write. The expressions have the values that NVIDIA's assembler gives them."""
+
+import numpy as np
+import pytest
+
+from harness.command import run_source
+
+MODULE = """.version 8.3
+.target sm_90
+.address_size 64
+.global .align 4 .u32 cells[2] = {5, 6};
+.global .u8 packed[11] = {3, BYTES, 4};
+.func (.param .b64 pair) upper_half_first() {
+  st.param.b32 [pair+4], 1;
+  st.param.b32 [pair], 2;
+  ret;
+}
+.visible .entry k(.param .u64 out, .param .u64 %number) {
+  .shared .align 8 .b8 stage[8];
+  .reg .b64 place, result, other;
+  .reg .pred p;
+  ld.param.u64 place, [out];
+  BODY
+  st.global.u64 [place], result;
+  ret;
+}
+""".replace("BYTES", ", ".join(f"0xFF{'00' * byte}(generic(cells)+4)" for byte in range(8)))
+LAUNCH = ["--kernel", "k", "--global", 1, "--backend", "sim"]
+FORMS = {
+    "parameter named like a register": ("ld.param.u64 result, [%number];", 77),
+    "register with a parameter's address": ("mov.u64 other, %number; ld.param.u64 result, [other];", 77),
+    "parameter stored in parts": (
+        "{ .param .b64 pair; call (pair), upper_half_first, (); ld.param.b64 result, [pair]; }",
+        1 << 32 | 2,
+    ),
+    "even number as a predicate": ("mov.pred p, 2; selp.b64 result, 1, 0, p;", 1),
+    "long offset": ("sub.u64 other, place, 0x100000000; ld.global.u64 result, [other+0x100000000];", 9),
+    "negated predicate of a copy": (
+        "mov.pred p, 1; cp.async.ca.shared.global [stage], [place], 8, !p; cp.async.wait_all;"
+        "ld.shared.u64 result, [stage];",
+        9,
+    ),
+    "flushed double": ("rsqrt.approx.ftz.f64 result, 0d0000000000000001;", 0x7FF << 52),
+    "address in bytes": (
+        "mov.u64 other, 0;"
+        + "".join(f"ld.global.u8 result, [packed+{1 + n}]; bfi.b64 other, result, other, {8 * n}, 8;" for n in range(8))
+        + "ld.u32 other, [other]; ld.global.u8 result, [packed+9]; mad.lo.u64 result, result, 10, other;",
+        46,
+    ),
+    "unsigned shift": ("mov.u64 result, (-1U >> 60) + (~0 >> 60) + ((.u64)-1 >> 60) + (-1 >> 60U);", 44),
+    "unsigned comparison": ("mov.u64 result, 0xffffffffffffffff > 1;", 1),
+    "unsigned division": ("mov.u64 result, -8 / 2U;", (1 << 63) - 4),
+}
+
+
+@pytest.mark.parametrize(("body", "wanted"), FORMS.values(), ids=FORMS)
+def test_a_rare_form_has_its_value(body, wanted):
+    outcome = run_source(MODULE.replace("BODY", body), ".ptx", LAUNCH, [np.uint64([9]), "u64=77"])
+    assert (outcome.findings, outcome.outputs[0].tolist()) == ([], [wanted])
+
+
+def test_the_operands_of_inline_ptx_keep_their_values():
+    source = """extern "C" __global__ void k(unsigned long long* out) {
+      unsigned __int128 wide;
+      asm("mov.b128 %0, {%1, %2};" : "=q"(wide) : "l"(5ULL), "l"(6ULL));
+      out[0] = wide, out[1] = wide >> 64;
+      asm("mov.u64 %0, %1;" : "=l"(out[2]) : "n"(true));
+      float real;
+      asm("mov.f32 %0, %1;" : "=f"(real) : "i"(3.0f));
+      out[3] = real;
+    }"""
+    outcome = run_source(source, ".cu", LAUNCH, ["u64:4=0"])
+    assert (outcome.findings, outcome.outputs[0].tolist()) == ([], [5, 6, 1, 3])
