@@ -27,8 +27,7 @@ SourceLocation location_of(const llvm::DILineInfo& frame) {
 
 bool is_users(const llvm::DILineInfo& frame) {
   return frame.Line != 0 && !is_library_header(frame.FileName) &&
-         frame.FileName.find("/cuda_headers/") == std::string::npos &&
-         frame.FileName.find("include/simgpu/") == std::string::npos;
+         frame.FileName.find("/cuda_headers/") == std::string::npos;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ class Module;
 
 namespace simgpu::compiler {
 
-/// Turns barriers and fences into the GPU's.
+/// Turns barriers, fences, operations on lanes and the launch's sizes into the GPU's.
 void lower_synchronization(llvm::Module& module);
 
 /// Gives each kernel an entry with the parameters of module/ptx_abi.hpp, and feeds the work-item functions from them.
