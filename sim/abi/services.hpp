@@ -8,7 +8,7 @@
 namespace simgpu::sim {
 
 /// What the optimiser and the passes may count on.
-enum ServiceAttribute : std::uint8_t {
+enum ServiceAttribute : std::uint16_t {
   is_rare = 1,        ///< A correct kernel hardly ever calls it.
   leaves_memory = 2,  ///< It reads and writes nothing that compiled code does, so a call costs the usual path nothing.
   only_reads_memory = 4,  ///< It may read what compiled code has stored.
@@ -17,6 +17,8 @@ enum ServiceAttribute : std::uint8_t {
   serves_races = 32,      ///< Only the race check needs it. Without that, a call is dropped and gives 0.
   ends_speculation = 64,  ///< Speculative code gives up in its place. A kernel that calls another is not speculated on.
   speculates = 128,       ///< It is a `SPECULATION_SERVICE`.
+  passes_undefined = 256,  ///< Its result is uninitialised if an argument is.
+  needs_defined = 512,     ///< An uninitialised argument is a finding, as an address or a copy's size is.
 };
 
 enum class Service : std::uint8_t {

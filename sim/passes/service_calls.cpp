@@ -58,4 +58,9 @@ std::optional<Service> service_of(const llvm::Function& function) {
   return static_cast<Service>(found - service_table.begin());
 }
 
+bool is_service_with(const llvm::Function& function, ServiceAttribute attribute) {
+  const auto service = service_of(function);
+  return service && (info_of(*service).attributes & attribute) != 0;
+}
+
 }  // namespace simgpu::sim

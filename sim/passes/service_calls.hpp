@@ -29,5 +29,6 @@ llvm::CallInst* call_service(Builder& builder, std::optional<SiteId> site = {}, 
 std::optional<SiteId> site_of_service(const llvm::CallInst& call);
 /// The service that the function is the declaration of, if any.
 std::optional<Service> service_of(const llvm::Function& function);
+bool is_service_with(const llvm::Function& function, ServiceAttribute attribute);
 
 }  // namespace simgpu::sim

@@ -37,6 +37,17 @@ BOOST_AUTO_TEST_CASE(an_uninitialised_value_matters_in_five_ways) {
   BOOST_TEST(only(in_opencl("*p = sqrt((float)*u);"), uninitialized, "stored to global"));
 }
 
+BOOST_AUTO_TEST_CASE(the_runtime_loses_no_uninitialised_value) {
+  BOOST_TEST(only(in_cuda("*(float*)p = __fadd_rz(*(float*)u, 1);"), uninitialized, "stored to global"));
+  BOOST_TEST(in_cuda("float sum = __fadd_rz(*(float*)u, 1); *(float*)p = p[9] ? sum : 0;").empty());
+  BOOST_TEST(only(in_cuda("void* block; if (p[9]) block = malloc(4); free(block);"), uninitialized, "`block`"));
+  BOOST_TEST(only(in_cuda("int bytes; if (p[9]) bytes = 4; free(malloc(bytes));"), uninitialized, "`bytes`"));
+  BOOST_TEST(only(in_cuda(R"(__shared__ int s[2]; s[0] = s[1] = 1;
+    const unsigned place = __cvta_generic_to_shared(s + (*u & 1));
+    asm volatile("ld.shared.b32 %0, [%1];" : "=r"(*p) : "r"(place));)"),
+                  uninitialized, "address"));
+}
+
 BOOST_AUTO_TEST_CASE(a_discarded_value_is_no_finding) {
   BOOST_TEST(
       in_opencl("int x = *u; *p = select(x + 1, 3, 1 + p[9]); p[1] = x & p[9]; p[2] = bitselect(x, 0, -1 - p[9]);")

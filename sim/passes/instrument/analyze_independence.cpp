@@ -1,4 +1,3 @@
-
 #include "abi/abi.hpp"
 #include "passes/instrument/commuting.hpp"
 #include "passes/marks.hpp"
@@ -24,9 +23,7 @@ void analyze_independence(Unit& unit) {
     }
   }
   for (const llvm::Function& function : unit.ir) {
-    const auto service = service_of(function);
-    if (service && !function.use_empty() && (info_of(*service).attributes & depends_on_order) != 0)
-      is_independent = false;
+    if (!function.use_empty() && is_service_with(function, depends_on_order)) is_independent = false;
   }
   unit.image.has_independent_groups = is_independent;
   if (!is_independent) return;

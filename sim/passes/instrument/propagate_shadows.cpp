@@ -24,6 +24,11 @@ bool exchanges_values(const Value* value) {
   return is_wait(value) && operation_of(*llvm::cast<llvm::CallInst>(value)) > sync_barrier;
 }
 
+/// Whether the result of a call has no bit that comes from its arguments' shadows.
+bool drops_shadows(const llvm::Function& callee) {
+  return callee.isDeclaration() && !callee.isIntrinsic() && !is_service_with(callee, passes_undefined);
+}
+
 class Propagator {
  public:
   Propagator(Unit& unit, llvm::Function& function) : unit_(unit), function_(function) {}
@@ -88,9 +93,8 @@ class Propagator {
     for (std::size_t i = 0; i < suspects_.size(); ++i) {
       for (llvm::User* user : suspects_[i]->users()) {
         const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
-        const bool is_primitive =
-            call != nullptr && call->getCalledFunction()->isDeclaration() && !call->getCalledFunction()->isIntrinsic();
-        if (!is_primitive && !llvm::isa<llvm::LoadInst, llvm::AtomicCmpXchgInst>(user) && !user->getType()->isVoidTy())
+        if (call != nullptr && drops_shadows(*call->getCalledFunction())) continue;
+        if (!llvm::isa<llvm::LoadInst, llvm::AtomicCmpXchgInst>(user) && !user->getType()->isVoidTy())
           suspects_.insert(user);
       }
     }
@@ -324,6 +328,8 @@ class Propagator {
       check(builder, instruction.getOperand(0), Use::branch, instruction);
     } else if (is_call_of(&instruction, primitive::access)) {
       for (Value* used : {Mark(call).pointer(), Mark(call).size()}) check(builder, used, Use::address, instruction);
+    } else if (call != nullptr && is_service_with(*call->getCalledFunction(), needs_defined)) {
+      for (Value* used : call->args()) check(builder, used, Use::address, instruction);
     } else if (is_declaration(&instruction)) {
       shadows_[call] = llvm::Constant::getAllOnesValue(shadow_type(call->getType()));
       const auto variable = llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue();
