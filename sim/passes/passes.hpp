@@ -35,7 +35,8 @@ void optimize_as_for_gpu(Unit& unit);
 void trace_accesses(Unit& unit);
 /// Removes what lets the optimiser assume that the kernel is correct, or compute other bits than a GPU.
 void drop_assumptions(Unit& unit);
-/// Keeps divisions from trapping, checks assumptions, and makes unreachable code report that it was reached.
+/// Keeps divisions from trapping, checks assumptions and the indices of vectors, and makes unreachable code report that
+/// it was reached.
 void guard_operations(Unit& unit);
 /// Passes each access's pointer through a mark, which no optimisation can remove.
 void mark_accesses(Unit& unit);

@@ -137,6 +137,16 @@ BOOST_AUTO_TEST_CASE(an_index_stays_in_its_row_or_member) {
     BOOST_TEST(with(lawful).empty(), lawful);
 }
 
+BOOST_AUTO_TEST_CASE(an_index_stays_in_its_vector) {
+  constexpr auto source = R"(kernel void k(global int* p, int to, int from) {
+    int4 v = (int4)(1, 2, 3, 4);
+    v[to] = 5;
+    *p = v[from]; })";
+  BOOST_TEST(findings(source, {.global = 1}, ints, 3, 3).empty());
+  BOOST_TEST(is(finding(source, {.global = 1}, ints, 4, 0), out_of_bounds, 3, "write at index 4 is outside a vector"));
+  BOOST_TEST(is(finding(source, {.global = 1}, ints, 0, -1), out_of_bounds, 4, "read at index -1 is outside a vector"));
+}
+
 BOOST_AUTO_TEST_CASE(a_private_variable_ends_with_its_scope) {
   const auto with = [&](const std::string& body) {
     return findings(

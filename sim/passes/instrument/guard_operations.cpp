@@ -1,4 +1,6 @@
 #include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/service_calls.hpp"
@@ -30,6 +32,31 @@ void guard_division(Unit& unit, llvm::BinaryOperator* division) {
   call_named(builder, name_for_type(primitive::divided, *type), builder.getVoidTy(), {division, is_zero});
 }
 
+/// An index past a vector's end gives poison in LLVM. Here such a read gives zero, and such a write is dropped.
+void guard_lane(const Unit& unit, llvm::Instruction* access) {
+  const bool writes = llvm::isa<llvm::InsertElementInst>(access);
+  llvm::Value* vector = access->getOperand(0);
+  llvm::Value* index = access->getOperand(writes ? 2 : 1);
+  const unsigned lanes = llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index);
+  if (constant != nullptr && constant->getValue().ult(lanes)) return;
+
+  Builder builder(access);
+  llvm::Value* is_outside =
+      builder.CreateICmpUGE(builder.CreateZExtOrTrunc(index, builder.getInt64Ty()), builder.getInt64(lanes));
+  llvm::Value* instead = writes ? vector : llvm::Constant::getNullValue(access->getType());
+  llvm::Value* plain = builder.Insert(access->clone());
+  llvm::Value* result = builder.CreateSelect(is_outside, instead, plain);
+  // For traffic the optimiser has run, and may have moved the access past the source's own test.
+  if (unit.checked && unit.image.hooks != Hooks::traffic) {
+    builder.SetInsertPoint(rarely(is_outside, access));
+    call_service<Service::outside_vector>(builder, {}, builder.getInt32(writes ? 1 : 0),
+                                          builder.CreateSExtOrTrunc(index, builder.getInt64Ty()),
+                                          builder.getInt32(lanes));
+  }
+  compiler::replace(access, result);
+}
+
 void guard_assumption(const Unit& unit, llvm::AssumeInst* assumption) {
   if (!unit.checked) return compiler::replace(assumption, nullptr);
   Builder builder(assumption);
@@ -54,6 +81,11 @@ void guard_operations(Unit& unit) {
   for (llvm::Function* function : unit.functions()) {
     for (auto* operation : compiler::collect<llvm::BinaryOperator>(*function)) {
       if (operation->isIntDivRem()) guard_division(unit, operation);
+    }
+    if (!compiler::is_library(*function)) {
+      for (auto* access : compiler::collect<llvm::Instruction>(*function)) {
+        if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(access)) guard_lane(unit, access);
+      }
     }
     for (auto* assumption : compiler::collect<llvm::AssumeInst>(*function)) guard_assumption(unit, assumption);
     for (auto* end : compiler::collect<llvm::UnreachableInst>(*function)) {

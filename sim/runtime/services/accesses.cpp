@@ -1,7 +1,10 @@
 // The services for accesses that compiled code cannot judge by itself.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
+
 #include "checks/bounds.hpp"
 #include "runtime/prepare_allocations.hpp"
 #include "runtime/services/call.hpp"
@@ -195,6 +198,15 @@ void service::out_of_scope(Call& call, std::uint64_t address, std::uint64_t size
 
 void service::overlapping_copy(Call& call, std::uint64_t target, std::uint64_t source, std::uint64_t size) {
   report_overlapping_copy(call.report(), call.at(), {target, size}, source, call.worker.memory.target_at(target));
+}
+
+void service::outside_vector(Call& call, std::uint32_t writes, std::int64_t index, std::uint32_t lanes) {
+  call.report().add(Finding::Kind::out_of_bounds, call.at(), 0, [&](Finding& finding) {
+    finding.message = fmt::format("{} at index {} is outside a vector of {} components", writes != 0 ? "write" : "read",
+                                  index, lanes);
+  });
+  if (writes == 0) call.report().taint(call.at().item);
+  call.ends_launch = call.report().is_flooded();
 }
 
 /// For <simgpu/kernel.h>. Returns an index that leads from `start` to nothing.
