@@ -51,7 +51,7 @@ std::shared_ptr<BufferState> allocate(const BufferState& model, const Axes& capa
   // NOLINTNEXTLINE(modernize-make-shared): it is an aggregate
   return std::shared_ptr<BufferState>(new BufferState{model.device, std::move(memory), model.type, model.rank, capacity,
                                                       capacity, row_pitch, id, model.label, model.flags, true,
-                                                      host != nullptr});
+                                                      has(model.flags, MemoryFlags::use_host_ptr)});
 }
 
 void check_options(const Location& location, const Contents& contents, MemoryFlags flags, std::size_t rank) {
@@ -86,6 +86,12 @@ std::array<Slab, 3> difference(const BufferState& buffer, const Axes& outer, con
     return Slab(buffer, window);
   };
   return {part(0), part(1), part(2)};
+}
+
+void write_contents(const RawView& cells, const Contents& contents) {
+  if (contents.value != nullptr) cells.fill(nullptr, contents.value);
+  if (contents.array) cells.store(nullptr, *contents.array, contents.count);
+  if (contents.view != nullptr) cells.copy_from(nullptr, *contents.view);
 }
 
 void retire(const std::shared_ptr<BufferState>& state) {
@@ -140,10 +146,8 @@ RawBuffer::RawBuffer(ElementType type, std::size_t rank, const Location& locatio
   state_->memory->set_size(Slab(*state_, window()).span());
   // The limits on the host begin once the buffer is made.
   state_->flags = model.flags & ~host_access_flags;
-  if (contents.value != nullptr) view().fill(nullptr, contents.value);
   const bool is_the_array = location.is_host() && state_->is_borrowed;
-  if (contents.array && !is_the_array) view().store(nullptr, *contents.array, contents.count);
-  if (contents.view != nullptr) view().copy_from(nullptr, *contents.view);
+  if (!is_the_array) write_contents(view(), contents);
   state_->flags = model.flags;
 }
 
@@ -167,14 +171,15 @@ RawBuffer& RawBuffer::operator=(RawBuffer&& other) noexcept {
 
 RawBuffer::~RawBuffer() { retire(state_); }
 
-RawView RawBuffer::view() const noexcept {
-  RawView view(rank_);
-  if (!state_) return view;
-  view.buffer_ = state_;
-  view.id_ = state_->id;
-  view.window_ = state_->window();
+RawView RawBuffer::view_of(const std::shared_ptr<BufferState>& state) noexcept {
+  RawView view(state->rank);
+  view.buffer_ = state;
+  view.id_ = state->id;
+  view.window_ = state->window();
   return view;
 }
+
+RawView RawBuffer::view() const noexcept { return state_ ? view_of(state_) : RawView(rank_); }
 
 Window RawBuffer::window() const noexcept { return state_ ? state_->window() : RawView(rank_).window(); }
 Axes RawBuffer::capacity() const noexcept { return state_ ? state_->capacity : window().extent; }
@@ -200,11 +205,19 @@ void RawBuffer::assign(const Axes& extent, const Contents& contents) {
     const RawView cells = copy.view();
     return assign(extent, {.view = &cells});
   }
-  if (state_ && (contents.array || (source && source->device != state_->device))) check_host_access(*state_, true);
-  resize(extent, nullptr);
-  if (contents.value != nullptr) view().fill(nullptr, contents.value);
-  if (contents.array) view().store(nullptr, *contents.array, contents.count);
-  if (contents.view != nullptr) view().copy_from(nullptr, *contents.view);
+  if (extent == window().extent) return write_contents(view(), contents);
+  const auto next = room_for(each_axis(capacity(), extent, std::ranges::max));
+  next->device->default_queue->wait();  // so that a finding is thrown with no cell changed
+  next->device->raise_late_errors();
+  // Only a view within the extent can be written, and a write that is refused must leave the old extent.
+  const Axes before = std::exchange(next->extent, extent);
+  try {
+    write_contents(view_of(next), contents);
+  } catch (...) {
+    next->extent = before;
+    throw;
+  }
+  settle_in(next, before, extent);
 }
 
 void RawBuffer::print(std::ostream& out) const {
@@ -229,8 +242,25 @@ void RawBuffer::shrink_to_fit() {
 // All that can fail comes first, and touches no cell that the buffer has.
 void RawBuffer::reshape(const Axes& extent, const Axes& capacity, const void* value) {
   const Axes before = window().extent;
+  if (extent == before && capacity == this->capacity()) return;
+  const auto next = room_for(capacity);
+  const Axes kept = each_axis(before, extent, std::ranges::min);
+  const auto kept_in = [&](const BufferState& buffer) {
+    return Slab(buffer, {{}, kept, buffer.row_pitch, buffer.window().slice_pitch});
+  };
+  backend::Queue& queue = *next->device->default_queue;
+  queue_together(queue, [&] {
+    if (next != state_ && cells_in(kept) != 0) copy_within(queue, *next, kept_in(*next), *state_, kept_in(*state_));
+    for (const Slab& added : difference(*next, extent, kept)) {
+      if (value != nullptr) fill_slab(queue, *next, added, value);
+    }
+  });
+  queue.wait();
+  settle_in(next, before, extent);
+}
+
+std::shared_ptr<BufferState> RawBuffer::room_for(const Axes& capacity) const {
   const bool moves = capacity != this->capacity();
-  if (extent == before && !moves) return;
   const BufferState nothing{.device = host_device(), .memory = {}, .type = type_, .rank = rank_, .label = {}};
   const BufferState& old = state_ ? *state_ : nothing;
   if (old.mappings != 0) fail(Errc::invalid_argument, "cannot reshape {} while it is mapped", old.description());
@@ -238,25 +268,18 @@ void RawBuffer::reshape(const Axes& extent, const Axes& capacity, const void* va
     fail(Errc::invalid_argument, "cannot reshape {}: its memory, of {} elements, is not its own; copy it first",
          old.description(), old.capacity[0]);
   }
-  const auto next = moves ? allocate(old, capacity, old.id) : state_;
-  const Axes kept = each_axis(before, extent, std::ranges::min);
-  backend::Queue& queue = *next->device->default_queue;
-  queue_together(queue, [&] {
-    if (moves && cells_in(kept) != 0)
-      copy_within(queue, *next, Slab(*next, {{}, kept, next->row_pitch, next->window().slice_pitch}), old,
-                  Slab(old, {{}, kept, old.row_pitch, old.window().slice_pitch}));
-    for (const Slab& added : difference(*next, extent, kept)) {
-      if (value != nullptr) fill_slab(queue, *next, added, value);
-    }
-  });
-  queue.wait();
+  return moves ? allocate(old, capacity, old.id) : state_;
+}
 
-  for (const Slab& dropped : difference(*next, moves ? kept : before, kept)) {
-    if (!dropped.empty()) next->memory->discard(dropped.offset, dropped.pitches, dropped.box);
+void RawBuffer::settle_in(const std::shared_ptr<BufferState>& next, const Axes& before, const Axes& extent) {
+  if (next == state_) {
+    for (const Slab& dropped : difference(*next, before, each_axis(before, extent, std::ranges::min))) {
+      if (!dropped.empty()) next->memory->discard(dropped.offset, dropped.pitches, dropped.box);
+    }
   }
   next->extent = extent;
   if (!next->adopted_at) next->memory->set_size(Slab(*next, next->window()).span());
-  if (moves && state_) {
+  if (state_ && next != state_) {
     state_->fate = Fate::reallocated;
     std::exchange(state_->memory, nullptr)->release();
   }

@@ -102,6 +102,15 @@ void check_writable(const BufferState& buffer) {
        buffer.description());
 }
 
+/// Throws unless the buffer's flags let the host write it, or else read it.
+void check_host_access(const BufferState& buffer, bool writes) {
+  if (writes) check_writable(buffer);
+  const MemoryFlags limit = buffer.flags & host_access_flags;
+  if (limit == MemoryFlags{} || limit == (writes ? MemoryFlags::host_write_only : MemoryFlags::host_read_only)) return;
+  fail(Errc::invalid_argument, "the host cannot {} {}, which is {}", writes ? "write" : "read", buffer.description(),
+       to_string(limit));
+}
+
 void copy_between_devices(const Queue* queue, const BufferState& target, const Slab& to, const BufferState& source,
                           const Slab& from) {
   const bool queue_is_sources = queue != nullptr && Access::state(*queue)->device == source.device;
@@ -115,14 +124,6 @@ void copy_between_devices(const Queue* queue, const BufferState& target, const S
 }
 
 }  // namespace
-
-void check_host_access(const BufferState& buffer, bool writes) {
-  if (writes) check_writable(buffer);
-  const MemoryFlags limit = buffer.flags & host_access_flags;
-  if (limit == MemoryFlags{} || limit == (writes ? MemoryFlags::host_write_only : MemoryFlags::host_read_only)) return;
-  fail(Errc::invalid_argument, "the host cannot {} {}, which is {}", writes ? "write" : "read", buffer.description(),
-       to_string(limit));
-}
 
 void copy_within(backend::Queue& queue, const BufferState& target, Slab to, const BufferState& source, Slab from) {
   if (to.empty()) return;

@@ -20,7 +20,4 @@ void copy_within(backend::Queue& queue, const BufferState& target, Slab to, cons
 /// Queues a fill with one element, unless the slab is empty.
 void fill_slab(backend::Queue& queue, const BufferState& target, Slab slab, const void* element);
 
-/// Throws unless the buffer's flags let the host write it, or else read it.
-void check_host_access(const BufferState& buffer, bool writes);
-
 }  // namespace simgpu::detail

@@ -65,6 +65,8 @@ BOOST_AUTO_TEST_CASE(a_buffer_on_the_host_s_array_maps_to_that_array) {
   BOOST_TEST(copy.to_vector() == (std::vector{4, 20, 12}), per_element());
   const Buffer<int> on_host(Location::host(), values, {.flags = use_host_ptr});
   BOOST_TEST(on_host.span().data() == values.data());
+  std::vector<int> none;
+  CHECK_FAILS(Buffer<int>(device, none, {.flags = use_host_ptr}).resize(1), invalid_argument, "not its own");
 }
 
 BOOST_AUTO_TEST_CASE(a_mapping_lasts_for_its_scope) {

@@ -118,8 +118,13 @@ BOOST_AUTO_TEST_CASE(a_lost_device_stays_lost_and_spares_others) {
 BOOST_AUTO_TEST_CASE(a_failure_at_any_point_of_a_reshape_or_a_copy_leaves_the_buffer_as_it_was) {
   const std::vector values{1, 2, 3, 4, 5, 6};
   const std::vector<std::function<void(Buffer2D<int>&)>> changes{
-      [](Buffer2D<int>& cells) { cells.resize({3, 40}, 9); }, [](Buffer2D<int>& cells) { cells.resize({1, 4}, 9); },
-      [](Buffer2D<int>& cells) { cells.shrink_to_fit(); }, [](Buffer2D<int>& cells) { cells = cells.view({1, 1}); },
+      [](Buffer2D<int>& cells) { cells.resize({3, 40}, 9); },
+      [](Buffer2D<int>& cells) { cells.resize({1, 4}, 9); },
+      [](Buffer2D<int>& cells) { cells.shrink_to_fit(); },
+      [](Buffer2D<int>& cells) { cells = cells.view({1, 1}); },
+      [](Buffer2D<int>& cells) { cells.assign({3, 40}, 9); },
+      [](Buffer2D<int>& cells) { cells.assign({1, 2}, std::vector{7, 8}); },
+      [](Buffer2D<int>& cells) { cells.assign(cells.view({1, 1})); },
       [](Buffer2D<int>& cells) { cells.view({0, 1}).copy_from(cells.view({}, {2, 2})); }};
   for (const auto& change : changes) {
     int failures = 0;

@@ -121,7 +121,12 @@ class SIMGPU_API RawBuffer {
  private:
   friend Access;
   explicit RawBuffer(std::shared_ptr<BufferState> state);
+  static RawView view_of(const std::shared_ptr<BufferState>& state) noexcept;
   void reshape(const Axes& extent, const Axes& capacity, const void* value);
+  /// Its own allocation, or for another capacity a new one. Throws if the buffer may not be reshaped.
+  [[nodiscard]] std::shared_ptr<BufferState> room_for(const Axes& capacity) const;
+  /// Takes that allocation and the new extent, which cannot fail.
+  void settle_in(const std::shared_ptr<BufferState>& next, const Axes& before, const Axes& extent);
 
   std::shared_ptr<BufferState> state_;
   ElementType type_;
