@@ -26,7 +26,11 @@ Device backend::wrap(std::unique_ptr<backend::Device> device) {
   state->default_queue = state->backend->make_queue(0);
   state->inner = state;
   const auto close = [inner = state](detail::DeviceState* closed) mutable {
-    closed->attached.clear();
+    // A destructor may use the objects that were made before its own, and may attach more.
+    while (!closed->attached.empty()) {
+      const std::shared_ptr<void> last = std::move(closed->attached.back().second);
+      closed->attached.pop_back();
+    }
     inner.reset();
   };
   return Access::make<simgpu::Device>(std::shared_ptr<detail::DeviceState>(state.get(), close));
@@ -51,9 +55,11 @@ Queue Device::make_queue() const {
 void* Device::attach(const std::type_info& key, std::shared_ptr<void> (*make)(const Device&)) const {
   detail::DeviceState& state = *Access::state(*this);
   const std::scoped_lock lock(state.attaching);
-  std::shared_ptr<void>& object = state.attached[key];
-  if (!object) object = make(Device(state.inner.lock()));
-  return object.get();
+  for (const auto& [type, object] : state.attached) {
+    if (type == std::type_index(key)) return object.get();
+  }
+  std::shared_ptr<void> made = make(Device(state.inner.lock()));
+  return state.attached.emplace_back(key, std::move(made)).second.get();
 }
 
 void Device::wait() const {

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 #include <typeindex>
+#include <vector>
 
 #include "core/backend.hpp"
 #include "core/waits.hpp"
@@ -37,7 +38,8 @@ struct DeviceState {
   /// The user's handles count apart from this, and together hold one share of it.
   std::weak_ptr<DeviceState> inner;
   std::recursive_mutex attaching;
-  std::map<std::type_index, std::shared_ptr<void>> attached;
+  /// In the order in which they were made.
+  std::vector<std::pair<std::type_index, std::shared_ptr<void>>> attached;
   std::atomic<LateErrors*> late_errors = nullptr;  ///< An attached object's.
   backend::CudaRuntime* runtime = nullptr;         ///< If the program's CUDA runtime is on this device too.
 

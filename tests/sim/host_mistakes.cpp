@@ -197,6 +197,21 @@ BOOST_AUTO_TEST_CASE(an_attached_object_goes_with_the_device) {
   BOOST_TEST(token.expired());
 }
 
+BOOST_AUTO_TEST_CASE(an_attached_object_outlives_those_that_use_it) {
+  struct Base {
+    explicit Base(const Device& /*own*/) {}
+    std::shared_ptr<int> token = std::make_shared<int>();
+  };
+  struct User {
+    explicit User(const Device& own) : token(own.attached<Base>().token) {}
+    ~User() { *had_its_base = !token.expired(); }
+    std::weak_ptr<int> token;
+    std::shared_ptr<bool> had_its_base = std::make_shared<bool>();
+  };
+  const std::shared_ptr<bool> had_its_base = sim::open().attached<User>().had_its_base;
+  BOOST_TEST(*had_its_base);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

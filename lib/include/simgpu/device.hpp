@@ -80,7 +80,8 @@ class SIMGPU_API Device : public detail::Queryable<Device, detail::of_device> {
   /// The device's one `T`, such as a library's cache of kernels, made as `T(device)` on first use.
   ///
   /// The handles that `T` makes from that argument do not keep the device open, and its buffers are no leak. It is
-  /// destroyed when the last other handle goes. Threads may share it, so it must lock itself.
+  /// destroyed when the last other handle goes, and before those that were made earlier. Threads may share it, so it
+  /// must lock itself.
   template <class T>
   [[nodiscard]] T& attached() const {
     return *static_cast<T*>(
