@@ -107,7 +107,7 @@ Kernel Program::kernel(std::string_view name) const {
   }
   auto owner = program.backend;
   const Signature* signature = find_kernel(owner->interface(), name);
-  if (signature == nullptr && program.source.language == Language::cuda) {
+  if (signature == nullptr && program.source.language == Language::cuda && !is_ptx(program.source.text)) {
     owner = instantiate(program, name);
     signature = find_kernel(owner->interface(), name);
   }

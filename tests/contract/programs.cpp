@@ -112,6 +112,16 @@ BOOST_AUTO_TEST_CASE(the_host_reads_and_writes_variables, *precondition(runs_cud
   CHECK_FAILS(program.variable<double>("weights"), invalid_argument, "float");
 }
 
+BOOST_AUTO_TEST_CASE(a_name_that_ptx_lacks_is_not_taken_for_a_template, *precondition(runs_cuda)) {
+  const auto program = Program::ptx(Device::open(), R"(
+    .version 7.0
+    .target sm_70
+    .address_size 64
+    .visible .global .align 4 .u32 calls;
+    .visible .entry present() { ret; })");
+  CHECK_FAILS(program.kernel("absent"), not_found, "absent", "present");
+}
+
 BOOST_AUTO_TEST_CASE(each_program_has_its_own_variables, *precondition(runs_cuda)) {
   const Device device = Device::open();
   auto calls = Program::cuda(device, with_variables).variable<int>("state::calls");

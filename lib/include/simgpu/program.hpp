@@ -25,7 +25,7 @@ struct BuildOptions {
   std::vector<std::filesystem::path> include_paths{};
   /// The text of headers that are in no file, by the name that includes them. They are found before `include_paths`.
   std::map<std::string, std::string> headers{};
-  /// "CL1.1" or "CL1.2" (the default); "c++11", "c++14", "c++17" (the default) or "c++20".
+  /// "CL1.1", "CL1.2" (the default), "CL2.0" or "CL3.0"; "c++11", "c++14", "c++17" (the default) or "c++20".
   std::string standard{};
   /// As `-cl-fast-relaxed-math` or `--use_fast_math`.
   bool fast_math = false;
