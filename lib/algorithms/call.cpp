@@ -35,7 +35,7 @@ void Call::input(const Expression& expression) {
     const auto* operand = std::get_if<Operand>(&value);
     if (operand == nullptr) continue;
     if (!is_array) require_size(name, *operand, 1, "as a Var that holds a value has");
-    input(name, *operand, !is_array);
+    input(name, *operand, false);
   }
 }
 

@@ -31,12 +31,19 @@ void refuse_lane_products(std::string_view text, const std::set<std::string>& co
   if (complex_names.empty()) return;
   const std::vector<CToken> tokens = lex_c(text);
   const auto at = [&](std::size_t index) { return index < tokens.size() ? tokens[index].text : ""; };
-  // The token after a complex name and its subscript, or 0.
+  const auto is_name = [&](std::size_t index) { return complex_names.contains(std::string(at(index))); };
+  const auto is_call = [&](std::size_t index) {
+    const std::string_view word = at(index);
+    return at(index + 1) == "(" && (word == "conj" || word == "cmul" || word == "cdiv" ||
+                                    (word.starts_with("SIMGPU_AT") && is_name(index + 2)));
+  };
+  const auto opens = [&](std::size_t index) { return at(index) == "[" || at(index) == "("; };
+  // The token after a complex name and its subscript, or after a call that gives a complex number, or 0.
   const auto after_operand = [&](std::size_t index) -> std::size_t {
-    if (!complex_names.contains(std::string(at(index))) || at(index - 1) == ".") return 0;
+    if ((!is_name(index) && !is_call(index)) || at(index - 1) == ".") return 0;
     ++index;
-    for (int depth = 0; index < tokens.size() && (depth != 0 || at(index) == "["); ++index)
-      depth += static_cast<int>(at(index) == "[") - static_cast<int>(at(index) == "]");
+    for (int depth = 0; index < tokens.size() && (depth != 0 || opens(index)); ++index)
+      depth += static_cast<int>(opens(index)) - static_cast<int>(at(index) == "]" || at(index) == ")");
     return at(index) == "." ? 0 : index;
   };
   for (std::size_t first = 0; first < tokens.size(); ++first) {

@@ -115,6 +115,10 @@ BOOST_AUTO_TEST_CASE(an_expression_sees_each_element_in_its_own_type) {
   transform(bytes, numbers, "x");
   BOOST_TEST(close(numbers, std::vector{255.F + 0.if, 14.F + 0.if}));
   CHECK_FAILS(transform(numbers, numbers, "x * x"), compile_failed, "cmul");
+  CHECK_FAILS(transform(numbers, numbers, "conj(x) * x"), compile_failed, "cmul");
+  CHECK_FAILS(transform(numbers, numbers, "x / cmul(x, x)"), compile_failed, "cdiv");
+  transform(numbers, numbers, "x * conj(x).x");
+  BOOST_TEST(close(numbers, std::vector{65025.F + 0.if, 196.F + 0.if}));
 }
 
 BOOST_AUTO_TEST_CASE(complex_matrices_are_multiplied_and_wide_ones_transposed) {
@@ -159,6 +163,9 @@ BOOST_AUTO_TEST_CASE(what_an_element_cannot_do_is_refused_by_name) {
   CHECK_FAILS(for_each(2, "1;"), invalid_argument, "needs a queue");
   CHECK_FAILS(for_each(2, {"c[i] = 1;", {{"c", cells.cview()}}}), compile_failed, "assign");
   CHECK_FAILS(transform(cells, cells, {"c[1 - i]", {{"c", cells}}}), invalid_argument, "overlaps `c`");
+  Var<int> total(device, 1);
+  CHECK_FAILS(transform(total, total, {"x + old", {{"old", total}}}), invalid_argument, "overlaps `old`");
+  CHECK_FAILS(for_each(SIZE_MAX, {"c[i] = 1;", {{"c", cells}}}), invalid_launch, "overflow");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
