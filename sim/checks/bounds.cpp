@@ -104,9 +104,9 @@ void report_forbidden_access(Report& report, const Occurrence& at, const Access&
 
 void report_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes) {
   if (report.is_tainted(at.item)) return;
-  report.add(Finding::Kind::out_of_bounds, at,
-             fmt::format("calls nested {} deep overflow the {}'s {} bytes of private memory", depth,
-                         report.terms().work_item, limit_bytes));
+  report.add_fatal(Finding::Kind::out_of_bounds, at,
+                   fmt::format("calls nested {} deep overflow the {}'s {} bytes of private memory", depth,
+                               report.terms().work_item, limit_bytes));
 }
 
 void report_gpu_stack_overflow(Report& report, const Occurrence& at, std::size_t depth, std::size_t limit_bytes) {
@@ -118,8 +118,8 @@ void report_gpu_stack_overflow(Report& report, const Occurrence& at, std::size_t
 
 void report_wild_call(Report& report, const Occurrence& at, std::uint64_t address) {
   if (report.is_tainted(at.item)) return;
-  report.add(Finding::Kind::out_of_bounds, at,
-             fmt::format("call through the pointer {:#x}, which is no function of this type", address));
+  report.add_fatal(Finding::Kind::out_of_bounds, at,
+                   fmt::format("call through the pointer {:#x}, which is no function of this type", address));
 }
 
 }  // namespace simgpu::sim

@@ -17,6 +17,8 @@ constexpr std::uint64_t flood_by_one_item = 1 << 20;
 constexpr std::uint64_t flood_in_all = 1 << 25;
 /// Beyond this many, every work-item counts as tainted.
 constexpr std::size_t max_tainted = 1 << 16;
+/// The object of a fatal finding, which keeps it apart from a hidden one of its kind at its place.
+constexpr std::uint64_t whole_launch = UINT64_MAX;
 
 bool on_one_line(const SourceLocation& a, const SourceLocation& b) { return a.line == b.line && a.file == b.file; }
 
@@ -66,8 +68,9 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   // Once work-items have parted at a barrier, their order and what they read mean nothing.
   const bool follows =
       is_out_of_step_ && (kind == Kind::data_race || kind == Kind::uninitialized || kind == Kind::barrier_divergence);
-  entry.wanted = !follows && !settings_.hides(finding);
+  entry.wanted = object == whole_launch || (!follows && !settings_.hides(finding));
   if (!entry.wanted) return;
+  if (object != 0 && (kind == Kind::out_of_bounds || kind == Kind::data_race)) causes_.emplace(object, last_entry_);
   if (!follows_from_another(entry)) listener_(finding, kind != Kind::uninitialized || !finding.other || object == 0);
   is_out_of_step_ |= kind == Kind::barrier_divergence;
   if (std::exchange(has_wanted_, true) || !settings_.stops_in_debugger) return;
@@ -77,6 +80,10 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
 
 void Report::add(Kind kind, const Occurrence& at, const std::string& message) {
   add(kind, at, 0, [&](Finding& finding) { finding.message = message; });
+}
+
+void Report::add_fatal(Kind kind, const Occurrence& at, const std::string& message) {
+  add(kind, at, whole_launch, [&](Finding& finding) { finding.message = message; });
 }
 
 void Report::add_conflict(SiteId at, Finding::Conflict conflict) {
@@ -117,12 +124,11 @@ bool Report::is_flooded() const {
 bool Report::follows_from_another(const Entry& entry) const {
   const auto& origin = entry.finding.other;
   if (entry.finding.kind != Kind::uninitialized || !origin) return false;
-  return std::ranges::any_of(entries_, [&](const Entry& cause) {
-    const Finding& found = cause.finding;
-    if (!cause.wanted || cause.object != entry.object || cause.object == 0) return false;
-    return found.kind == Kind::out_of_bounds ||
-           (found.kind == Kind::data_race &&
-            (on_one_line(found.where, *origin) || (found.other && on_one_line(*found.other, *origin))));
+  const auto [first, end] = causes_.equal_range(entry.object);
+  return std::any_of(first, end, [&](const auto& cause) {
+    const Finding& found = entries_[cause.second].finding;
+    return found.kind == Kind::out_of_bounds || on_one_line(found.where, *origin) ||
+           (found.other && on_one_line(*found.other, *origin));
   });
 }
 

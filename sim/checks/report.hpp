@@ -62,6 +62,8 @@ class Report {
   void add(Finding::Kind kind, const Occurrence& at, std::uint64_t object,
            const std::function<void(Finding&)>& complete);
   void add(Finding::Kind kind, const Occurrence& at, const std::string& message);
+  /// For a defect that the launch cannot go on from. Like an assertion, it cannot be hidden.
+  void add_fatal(Finding::Kind kind, const Occurrence& at, const std::string& message);
 
   /// Keeps it with the race that was added last, if that has few. Its first side is the access `at`.
   void add_conflict(SiteId at, Finding::Conflict conflict);
@@ -103,6 +105,7 @@ class Report {
   std::size_t last_entry_ = 0;
   std::map<std::tuple<Finding::Kind, SiteId, SiteId, std::uint64_t>, std::size_t> by_sites_;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;
+  std::multimap<std::uint64_t, std::size_t> causes_;  // the wanted overruns and races, by object
   std::set<std::array<std::uint64_t, 3>> tainted_;
   bool has_wanted_ = false;
   bool is_out_of_step_ = false;

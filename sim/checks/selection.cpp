@@ -48,6 +48,8 @@ Checks Checks::parse(std::string_view list) {
   }
   if (!checks.any())
     fail(Errc::invalid_argument, "\"{}\" leaves no check on; write none, or a list such as all,-race", list);
+  if (checks.uniform_writes && !checks.race)
+    fail(Errc::invalid_argument, "\"{}\" has uniform-writes, which finds nothing without race", list);
   return checks;
 }
 

@@ -34,6 +34,21 @@ BOOST_AUTO_TEST_CASE(each_check_can_be_turned_off) {
   const Setting checks("SIMGPU_CHECKS", "bounds");
   BOOST_TEST(kinds_with({}) == (Kinds{out_of_bounds}), per_element());
   CHECK_FAILS(sim::open({.checks = "-race"}), invalid_argument, "all,-race");
+  CHECK_FAILS(sim::open({.checks = "uniform-writes"}), invalid_argument, "without race");
+}
+
+BOOST_AUTO_TEST_CASE(a_defect_that_ends_its_launch_cannot_be_hidden) {
+  for (const char* source : {"__global__ void k(long a, int* p) { *p = ((int (*)())a)(); }",
+                             "__device__ int deeper(int n) { return 1 + deeper(n + 1); }\n"
+                             "__global__ void k(long a, int* p) { *p = deeper(a); }"}) {
+    for (const auto& options :
+         {sim::Options{.checks = "race"}, sim::Options{.checks = "all", .suppress = {"kernel=k"}}}) {
+      const Device device = sim::open(options);
+      Program::cuda(device, source).kernel("k").launch(grid(1, 1), 8L, Buffer<int>(device, 1, 0));
+      const std::vector<Finding> found = findings_of(device);
+      BOOST_TEST((found.size() == 1 && found.front().kind == out_of_bounds), source);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_finding_is_hidden_by_a_rule_whose_parts_all_match) {
