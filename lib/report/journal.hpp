@@ -49,6 +49,12 @@ struct LaunchCounts {
   std::atomic<std::int64_t> unfinished, finished;
   std::atomic<std::int64_t> checked;    ///< Those that finished with a check on.
   std::atomic<std::int64_t> unfetched;  ///< Those that were refused, with an error that the program has not asked for.
+
+  void count_end(bool is_checked) {
+    --unfinished;
+    ++finished;
+    if (is_checked) ++checked;
+  }
 };
 
 /// The counts that belong with the journal. Null if they cannot be had.

@@ -58,6 +58,10 @@ class ByteRanges {
 /// What one command did to one buffer, by `AccessKind`. Every atomic access counts as an update.
 using Touched = std::array<ByteRanges, 3>;
 
+inline const ByteRanges& of_kind(const Touched& touched, AccessKind kind) {
+  return touched.at(static_cast<std::size_t>(kind));
+}
+
 /// Gathers a kernel's accesses to a buffer, which come in any order.
 class Footprint {
  public:

@@ -8,10 +8,6 @@
 namespace simgpu::sim {
 namespace {
 
-const ByteRanges& of_kind(const Touched& touched, AccessKind kind) {
-  return touched.at(static_cast<std::size_t>(kind));
-}
-
 std::optional<Finding> find_mapped(const CommandInfo& command, const Touched& touched, const Target& buffer) {
   for (const auto& mapped : command.mapped) {
     for (const AccessKind own : access_kinds) {
@@ -85,6 +81,24 @@ std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const T
   return std::nullopt;
 }
 
+// Each child grid is a queue, so a chain of them would otherwise take the square of its length.
+void Visits::forget_overwritten(const CommandInfo& command, const ByteRanges& written) {
+  constexpr std::size_t few_queues = 64;
+  if (written.empty() || queues_.size() < few_queues) return;
+  const auto is_left = [&](ByteRanges::Range piece, const std::shared_ptr<const CommandInfo>& /*other*/) {
+    return written.first_meeting(piece).value_or(ByteRanges::Range{}).common(piece) != piece;
+  };
+  for (std::size_t kind = 0; kind < hulls_.size(); ++kind) {
+    for (const std::uint64_t queue : hulls_.at(kind).meeting(written.hull())) {
+      OfQueue& own = queues_.at(queue);
+      if (!command.follows(queue, own.last) || own.touches.at(kind).any_in({0, UINT64_MAX}, is_left)) continue;
+      own.touches.at(kind) = {};
+      hulls_.at(kind).erase(queue);
+      if (std::ranges::all_of(own.touches, [](const auto& touches) { return touches.empty(); })) queues_.erase(queue);
+    }
+  }
+}
+
 std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
                                    const Target& buffer) {
   if (std::exchange(epoch_, epoch) != epoch) {
@@ -94,6 +108,7 @@ std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& to
   if (std::ranges::all_of(touched, &ByteRanges::empty)) return std::nullopt;
   std::optional<Finding> finding = find_mapped(command, touched, buffer);
   if (!finding) finding = find_conflict(command, touched, buffer);
+  forget_overwritten(command, of_kind(touched, AccessKind::write));
   const auto kept = std::make_shared<const CommandInfo>(command);
   OfQueue& own = queues_[command.queue];
   own.last = command.number;

@@ -26,6 +26,12 @@ class RangeIndex {
     by_length_[width_of(own)].emplace(own.begin, key);
   }
 
+  void erase(std::uint64_t key) {
+    const Range own = ranges_.at(key);
+    by_length_[width_of(own)].erase({own.begin, key});
+    ranges_.erase(key);
+  }
+
   /// The keys whose ranges have any of these bytes, in ascending order.
   [[nodiscard]] std::vector<std::uint64_t> meeting(Range range) const {
     std::vector<std::uint64_t> keys;

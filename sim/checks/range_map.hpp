@@ -21,6 +21,8 @@ class RangeMap {
     pieces_.emplace_hint(erase(next, range), range.end, Piece{range.begin, value});
   }
 
+  [[nodiscard]] bool empty() const { return pieces_.empty(); }
+
   void erase(Range range) { erase(first_after(pieces_, range.begin), range); }
 
   /// Calls `visit(part, value)` for what lies within `range`, in order, until that returns true. Returns if it has.

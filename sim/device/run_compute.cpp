@@ -53,10 +53,7 @@ class CheckedMemory : public backend::ComputeMemory {
 void run_compute(const commands::Compute& compute, const Running& running) {
   CheckedMemory memory(running);
   compute.work(memory);
-  report::LaunchCounts& counts = report::Outbox::get().launches();
-  --counts.unfinished;
-  ++counts.finished;
-  if (running.machine.addresses.checked()) ++counts.checked;
+  report::Outbox::get().launches().count_end(running.machine.addresses.checked());
 }
 
 }  // namespace simgpu::sim

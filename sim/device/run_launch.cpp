@@ -42,10 +42,7 @@ class LaunchRun {
 
   void finish(const Running& running) {
     machine_.findings.keep(std::move(findings_));
-    report::LaunchCounts& counts = report::Outbox::get().launches();
-    --counts.unfinished;
-    ++counts.finished;
-    if (machine_.addresses.checked()) ++counts.checked;
+    report::Outbox::get().launches().count_end(machine_.addresses.checked());
     for (const auto& [address, entry] : footprints_) {
       const Touched touched = entry.second.ranges();
       check_array(running.command, *entry.first, touched);
@@ -77,11 +74,8 @@ class LaunchRun {
   void check_array(const CommandInfo& command, const Allocation& buffer, const Touched& touched) const {
     const auto changed = changed_arrays_.find(buffer.address);
     if (changed == changed_arrays_.end()) return;
-    const auto of_kind = [&](AccessKind kind) -> const ByteRanges& {
-      return touched.at(static_cast<std::size_t>(kind));
-    };
-    auto missed = changed->second.first_common(of_kind(AccessKind::read));
-    if (!missed) missed = changed->second.first_common(of_kind(AccessKind::update));
+    auto missed = changed->second.first_common(of_kind(touched, AccessKind::read));
+    if (!missed) missed = changed->second.first_common(of_kind(touched, AccessKind::update));
     if (!missed) return;
     machine_.findings.add(missing_wait(command, false, *missed, buffer.target(), "a buffer's array",
                                        "which the host has changed in the buffer's array with no mapping"));
