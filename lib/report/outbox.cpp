@@ -37,7 +37,7 @@ Outbox*& Outbox::instance() {
   static Outbox* own = [] {
     ::on_exit(
         [](int status, void* /*unused*/) {
-          exit_status = status;
+          exit_status = status & 0xff;  // all that the parent sees
           finish_if_last();
         },
         nullptr);

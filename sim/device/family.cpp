@@ -7,8 +7,9 @@
 // last.
 #include "device/family.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <numeric>
 
 #include "report/outbox.hpp"
 #include "runtime/children.hpp"
@@ -54,11 +55,27 @@ class Family {
   };
 
   [[nodiscard]] bool has_crashed() const {
-    return std::ranges::any_of(findings_,
-                               [](const Finding& finding) {
-                                 return finding.kind == Finding::Kind::hang || finding.kind == Finding::Kind::assertion;
-                               }) ||
+    return std::ranges::any_of(findings_, is_fatal, &Finding::kind) ||
            findings_.size() > machine_.settings.max_findings;
+  }
+
+  /// Each grid is kept until its descendants have ended, so a chain that never ends would fill the host's memory.
+  [[nodiscard]] bool is_too_deep() const {
+    constexpr std::uint64_t steps_for_a_grid = 10'000'000, least_depth = 1000;
+    return machine_.addresses.checked() &&
+           grids_.size() >= std::max(machine_.settings.max_steps / steps_for_a_grid, least_depth);
+  }
+
+  void report_endless(const Request& launch) {
+    findings_.push_back(
+        {.kind = Finding::Kind::hang,
+         .message = fmt::format("this launch of kernel {} is nested {} grids deep; if the chain does end, raise "
+                                "SIMGPU_MAX_STEPS",
+                                root_.interface().kernels.at(launch.kernel).name, grids_.size()),
+         .where = *launch.where,
+         .seed = machine_.settings.seed,
+         .language = Language::cuda});
+    observer_.on_finding(findings_.back(), true);
   }
 
   void serve(Grid& parent, std::size_t index) {
@@ -70,6 +87,8 @@ class Family {
       parent.events[request.event] = clock;
     } else if (request.kind == Request::Kind::wait) {
       parent.streams[request.stream].learn(parent.events[request.event]);
+    } else if (is_too_deep()) {
+      report_endless(request);
     } else {
       std::vector<backend::Argument> arguments;
       arguments.reserve(request.arguments.size());
@@ -116,7 +135,7 @@ class Family {
       if (footprints_ == nullptr) continue;
       Footprint& whole = footprints_->try_emplace(allocation->address, allocation, Footprint()).first->second.second;
       for (const AccessKind kind : access_kinds) {
-        for (const auto [begin, end] : touched.at(static_cast<std::size_t>(kind))) whole.add(kind, begin, end - begin);
+        for (const auto [begin, end] : of_kind(touched, kind)) whole.add(kind, begin, end - begin);
       }
     }
   }

@@ -1,13 +1,15 @@
 #include "memory/pages.hpp"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-
+#include <mutex>
 #include <vector>
+
 #include "core/poison.hpp"
 #include "support/fail.hpp"
 
@@ -28,18 +30,28 @@ void* allocate(std::size_t size) {
 constexpr std::size_t pattern_file_bytes = std::size_t{16} << 20;
 
 /// A file in memory that repeats the word, or -1. Private mappings of it cost nothing until they are written.
+int make_pattern_file(std::uint32_t word) {
+  const int made = ::memfd_create("simgpu-pattern", MFD_CLOEXEC);
+  const std::vector<std::uint32_t> words(smallest_mapping / sizeof(std::uint32_t), word);
+  for (std::size_t done = 0; made >= 0 && done < pattern_file_bytes; done += smallest_mapping) {
+    if (::write(made, words.data(), smallest_mapping) == smallest_mapping) continue;
+    ::close(made);
+    return -1;
+  }
+  return made;
+}
+
+/// The file is made again if the program has closed its descriptor, which may be another file's by now.
 template <std::uint32_t word>
 int file_of() {
-  static const int file = [] {
-    const int made = ::memfd_create("simgpu-pattern", MFD_CLOEXEC);
-    const std::vector<std::uint32_t> words(smallest_mapping / sizeof(std::uint32_t), word);
-    for (std::size_t done = 0; made >= 0 && done < pattern_file_bytes; done += smallest_mapping) {
-      if (::write(made, words.data(), smallest_mapping) == smallest_mapping) continue;
-      ::close(made);
-      return -1;
-    }
-    return made;
-  }();
+  static std::mutex mutex;
+  static int file = -1;
+  static struct stat made{};
+  const std::scoped_lock lock(mutex);
+  struct stat now{};
+  if (file >= 0 && ::fstat(file, &now) == 0 && now.st_dev == made.st_dev && now.st_ino == made.st_ino) return file;
+  file = make_pattern_file(word);
+  if (file >= 0) ::fstat(file, &made);
   return file;
 }
 
@@ -47,10 +59,11 @@ int file_of() {
 template <std::uint32_t word>
 bool map_pattern(std::byte* pages, std::size_t size) {
   constexpr std::size_t worth_sharing = std::size_t{4} << 20;
-  if (size < worth_sharing || file_of<word>() < 0) return false;
+  const int file = size >= worth_sharing ? file_of<word>() : -1;
+  if (file < 0) return false;
   for (std::size_t done = 0; done < size; done += pattern_file_bytes) {
     if (::mmap(pages + done, std::min(pattern_file_bytes, size - done), PROT_READ | PROT_WRITE,
-               MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_of<word>(), 0) == MAP_FAILED) {
+               MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, 0) == MAP_FAILED) {
       fail(Errc::out_of_memory, "the host has no room for {} bytes of simulated memory", size);
     }
   }

@@ -44,6 +44,9 @@ int main(int count, char** words) {
     if (step == "abort") abort();
     if (step == "_exit") _exit(0);
     if (step == "quick_exit") quick_exit(0);
+    if (step == "exit256") exit(256);
+    if (step == "close") closefrom(3);
+    if (step == "large") cudaMalloc(&x, 8 << 20);
     if (step == "kill") raise(SIGKILL);
     if (step == "clash") cudaMemsetAsync(x, 0, 4), cudaMemsetAsync(x, 1, 4, stream);
     if (step == "show") {
@@ -108,6 +111,24 @@ def test_a_finding_survives_the_programs_end(cuda, steps):
     assert checked.kinds == ["out-of-bounds"]
     assert checked.done.returncode != 0
     assert "out-of-bounds" in run(cuda, "overrun", *steps.split()).stderr
+
+
+def test_a_status_that_the_parent_sees_as_0_hides_no_finding(cuda):
+    assert run(cuda, "overrun", "wait", "exit256").returncode == 1
+
+
+def test_a_program_may_close_descriptors_that_are_not_its_own(cuda):
+    steps = "large half wait close large half show"
+    assert output(cuda, *steps.split()) == "0 7ff5a5a5 7ff5a5a5\n"
+
+
+def test_a_chain_of_child_grids_that_never_ends_is_a_hang(tmp_path):
+    (tmp_path / "main.cu").write_text("""
+      __global__ void again() { again<<<1, 1, 0, cudaStreamTailLaunch>>>(); }
+      int main() { again<<<1, 1>>>(); cudaDeviceSynchronize(); }""")
+    output(*CC, "-rdc=true", "main.cu", cwd=tmp_path)
+    findings = check("--", tmp_path / "a.out", SIMGPU_MAX_STEPS=10**9).findings
+    assert [(each["kind"], each["line"]) for each in findings] == [("hang", 2)]
 
 
 def test_a_finding_is_out_while_its_launch_still_runs(cuda):
