@@ -135,6 +135,13 @@ FAULTY = {
         "missing-wait",
         """cells = cl.csvm_empty(context, 4, np.int32); cells[0] = 1""",
     ),
+    "a buffer outlives its shared memory": (
+        "use-after-free",
+        """cells = cl.fsvm_empty(context, 4, np.int32); over = cl.Buffer(context, flags.USE_HOST_PTR, hostbuf=cells)
+cells.base.release()
+try: read(over, np.zeros(4, "i4"))
+except cl.LogicError: pass""",
+    ),
     "fine memory is read before the wait": (
         "missing-wait",
         """cells = cl.fsvm_empty(context, 4, np.int32); k = kernel('kernel void k(global int* x) { *x = 1; }'); k(
@@ -163,8 +170,8 @@ MESSAGE = """kernel void k(global int* data, global atomic_int* flag) {
   else { while (!atomic_load_explicit(flag, memory_order_acquire, memory_scope_device)) {} data[1] = data[0]; } }"""
 
 
-def on_the_host(script):
-    return check("--allow-none", "--", sys.executable, "-c", HOST + script)
+def on_the_host(script, **variables):
+    return check("--allow-none", "--", sys.executable, "-c", HOST + script, **variables)
 
 
 def in_one_group(source, *args, items=64, backend="sim", flags=()):
@@ -191,6 +198,21 @@ def test_a_defect_is_found(name):
     kind, script = FAULTY[name]
     checked = on_the_host(script)
     assert (checked.done.returncode, checked.kinds) == (1, [kind]), checked.done.stderr
+
+
+def test_a_launch_past_the_simulators_limit_fails_the_run_and_spoils_no_wait():
+    script = """
+        cells, out = np.zeros(4, "i4"), buffer(np.int32([1, 2, 3, 4]))
+        k = kernel('kernel void k(global int* x) { *x = 1; }')
+        pending = cl.enqueue_copy(queue, cells, out, is_blocking=False)
+        try:
+            k(queue, (8,), None, out)
+        except cl.Error:
+            queue.finish()
+            print(cells[3])"""
+    checked = on_the_host(textwrap.dedent(script), SIMGPU_MAX_WORK_ITEMS=4)
+    assert (checked.done.returncode, checked.done.stdout, checked.findings) == (2, "4\n", [])
+    assert "(SIMGPU_MAX_WORK_ITEMS)" in checked.done.stderr
 
 
 @pytest.mark.parametrize("expression", COLLECTIVES)

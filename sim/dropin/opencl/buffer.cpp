@@ -114,6 +114,7 @@ std::string Buffer::sort() const {
 std::shared_ptr<Buffer> Buffer::any_on(const Queue& queue, cl_mem handle) {
   auto buffer = from(handle);
   queue.context->require_same(buffer->context);
+  buffer->check_svm_is_alive();
   return buffer;
 }
 
@@ -186,6 +187,10 @@ void Buffer::check_host_access(bool reads, bool writes) const {
       CL_MEM_HOST_NO_ACCESS | (reads ? CL_MEM_HOST_WRITE_ONLY : 0) | (writes ? CL_MEM_HOST_READ_ONLY : 0);
   if ((flags & forbidding) != 0)
     refuse(CL_INVALID_OPERATION, "{} is {}", description(), to_string(static_cast<MemoryFlags>(flags & forbidding)));
+}
+
+void Buffer::check_svm_is_alive() {
+  if (root().svm) svm_around(host);
 }
 
 void add_buffer_entries(cl_icd_dispatch& table) {

@@ -47,6 +47,8 @@ struct Buffer : ObjectOf<Buffer, cl_mem, CL_INVALID_MEM_OBJECT> {
                                                                const std::size_t* region) const;
   /// Throws unless the flags allow that.
   void check_host_access(bool reads, bool writes) const;
+  /// If it was made over shared virtual memory that has been freed since, that is a finding, and throws.
+  void check_svm_is_alive();
 
   std::shared_ptr<Context> context;
   std::shared_ptr<Buffer> parent;

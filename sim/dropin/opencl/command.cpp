@@ -12,12 +12,6 @@ std::list<Command>& held_commands() {
   return all;
 }
 
-/// A device with one queue is spared the search for missing waits, so the default queue is used when it is free.
-std::shared_ptr<backend::Queue> new_stream() {
-  const auto& usual = simulation().state()->default_queue;
-  return usual.use_count() == 1 ? usual : simulation().make_queue();
-}
-
 bool has_failed(const Command& command) {
   return std::ranges::any_of(command.awaited, [](const auto& step) { return step->status < 0; });
 }
@@ -33,7 +27,8 @@ void issue(const Command& command) {
   if (has_failed(command)) return;
   Steps after = command.awaited;
   after.insert(after.end(), command.earlier.begin(), command.earlier.end());
-  step.stream = command.streams->choose(command.step, after);
+  StreamPool::Stream& chosen = command.streams->choose(after);
+  step.stream = chosen.queue;
   backend::Queue& stream = *step.stream;
   for (const auto& other : after) {
     if (other->status == CL_SUBMITTED && other->stream != step.stream) stream.wait_for(*other->end);
@@ -42,6 +37,7 @@ void issue(const Command& command) {
   queue_work(command.work, stream);
   step.end = stream.record();
   step.status = CL_SUBMITTED;
+  chosen.tail = command.step;  // only now, since a wait for a command that was refused covers none before it
 }
 
 }  // namespace
@@ -57,16 +53,13 @@ void Step::wait() {
   status = CL_COMPLETE;
 }
 
-std::shared_ptr<backend::Queue> StreamPool::choose(const std::shared_ptr<Step>& step, const Steps& after) {
-  auto stream = std::ranges::find_if(streams_, [&](const Stream& each) {
+StreamPool::Stream& StreamPool::choose(const Steps& after) {
+  const auto stream = std::ranges::find_if(streams_, [&](const Stream& each) {
     return each.tail->status == CL_COMPLETE || std::ranges::count(after, each.tail) != 0;
   });
-  if (stream == streams_.end()) {
-    stream = streams_.size() < most_ ? streams_.insert(stream, {new_stream(), {}})
-                                     : streams_.begin() + static_cast<std::ptrdiff_t>(turn_++ % most_);
-  }
-  stream->tail = step;
-  return stream->queue;
+  if (stream != streams_.end()) return *stream;
+  if (streams_.size() == most_) return streams_[turn_++ % most_];
+  return streams_.emplace_back(Stream{simulation().make_queue(), std::make_shared<Step>(Step{CL_COMPLETE})});
 }
 
 Steps StreamPool::tails() const {

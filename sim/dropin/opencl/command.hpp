@@ -30,21 +30,21 @@ using Steps = std::vector<std::shared_ptr<Step>>;
 /// commands with no event between them are not ordered.
 class StreamPool {
  public:
-  explicit StreamPool(std::size_t most) : most_(most) {}
-  StreamPool(const StreamPool&) = delete;
-  StreamPool& operator=(const StreamPool&) = delete;
-
-  /// The stream for a step that follows `after`.
-  std::shared_ptr<backend::Queue> choose(const std::shared_ptr<Step>& step, const Steps& after);
-  /// The last step of each.
-  [[nodiscard]] Steps tails() const;
-
- private:
   struct Stream {
     std::shared_ptr<backend::Queue> queue;
     std::shared_ptr<Step> tail;
   };
 
+  explicit StreamPool(std::size_t most) : most_(most) {}
+  StreamPool(const StreamPool&) = delete;
+  StreamPool& operator=(const StreamPool&) = delete;
+
+  /// The stream for a step that follows `after`.
+  Stream& choose(const Steps& after);
+  /// The last step of each.
+  [[nodiscard]] Steps tails() const;
+
+ private:
   std::size_t most_, turn_ = 0;
   std::vector<Stream> streams_;
 };

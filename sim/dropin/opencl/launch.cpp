@@ -31,13 +31,13 @@ work::Launch::Argument bind(const Kernel::Argument& argument, const detail::Kern
     simulation().report({.kind = Finding::Kind::use_after_free, .message = cause, .subject = name()});
     throw Refusal(CL_INVALID_KERNEL_ARGS, cause);
   }
+  buffer->check_svm_is_alive();
   if (const auto excess = excess_constant_memory(kernel, parameter, buffer->size))
     refuse(CL_OUT_OF_RESOURCES, "{} is a buffer {}", name(), *excess);
   return {.value = argument.value, .buffer = std::move(buffer)};
 }
 
-void enqueue_launch(cl_command_type type, Queue& queue, const Kernel& kernel, const Launch& shape,
-                    const Events& events) try {
+work::Launch launch_of(const Queue& queue, const Kernel& kernel, const Launch& shape) try {
   queue.context->require_same(kernel.program->context);
   const detail::KernelState& state = kernel.state();
   work::Launch launch{state.backend};
@@ -48,7 +48,7 @@ void enqueue_launch(cl_command_type type, Queue& queue, const Kernel& kernel, co
   launch.geometry = settle_geometry(state, shape);
   auto arguments = launch.backend_arguments();
   check_local_memory(state, {launch.kernel, launch.geometry, arguments, {}});
-  queue.enqueue(type, events, std::move(launch));
+  return launch;
 } catch (const LaunchError& error) {
   throw Refusal(code_of(error.cause()), error.what());
 }
@@ -65,15 +65,14 @@ void enqueue_range(cl_command_queue queue_handle, cl_kernel handle, cl_uint dime
     queue->enqueue(CL_COMMAND_NDRANGE_KERNEL, {count, awaited, event}, {});
     return;
   }
-  enqueue_launch(CL_COMMAND_NDRANGE_KERNEL, *queue, *kernel,
-                 {range_of(dimensions, global), range_of(dimensions, local), range_of(dimensions, offset)},
-                 {count, awaited, event});
+  const Launch shape{range_of(dimensions, global), range_of(dimensions, local), range_of(dimensions, offset)};
+  queue->enqueue(CL_COMMAND_NDRANGE_KERNEL, {count, awaited, event}, launch_of(*queue, *kernel, shape));
 }
 
 void enqueue_task(cl_command_queue queue_handle, cl_kernel kernel, cl_uint count, const cl_event* awaited,
                   cl_event* event) {
   const auto queue = Queue::from(queue_handle);
-  enqueue_launch(CL_COMMAND_TASK, *queue, *Kernel::from(kernel), {1, 1}, {count, awaited, event});
+  queue->enqueue(CL_COMMAND_TASK, {count, awaited, event}, launch_of(*queue, *Kernel::from(kernel), {1, 1}));
 }
 
 }  // namespace

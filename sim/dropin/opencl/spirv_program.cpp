@@ -38,7 +38,7 @@ bool specialize(std::span<std::uint32_t> words, cl_uint id, std::size_t size, co
     const std::size_t length = words[0] >> 16;
     require(length != 0 && length <= words.size(), CL_INVALID_PROGRAM, "the module is cut short");
     if (length < 3) continue;
-    const auto opcode = static_cast<Opcode>(words[0]);
+    const std::uint32_t opcode = words[0] & 0xffff;
     if (opcode == op_decorate && length == 4 && words[2] == spec_id && words[3] == id) results.push_back(words[1]);
     if (opcode == op_type_int || opcode == op_type_float) type_bytes[words[1]] = words[2] / 8;
     if (opcode < op_spec_constant_true || opcode > op_spec_constant || std::ranges::count(results, words[2]) == 0)
