@@ -26,6 +26,17 @@ Nodes& list_of(cudaGraph_t graph) { return graph_of(graph).nodes; }
 
 }  // namespace
 
+backend::Place place_of_condition(std::uintptr_t address) {
+  const Allocation* value = allocation_near(address);
+  if (value == nullptr || !value->memory) {
+    refuse_mistake({.kind = Finding::Kind::use_after_free,
+                    .message = "is given a graph from before a reset of the device",
+                    .subject = "a graph"},
+                   cudaErrorInvalidResourceHandle);
+  }
+  return {value->memory, 0};
+}
+
 cudaGraph_t make_graph(cudaGraph_t owner) {
   const auto made = std::bit_cast<cudaGraph_t>(lasting<Graphs>().graphs.add({}));
   if (owner != nullptr) graph_of(owner).bodies.push_back(made);
@@ -121,7 +132,7 @@ void Executable::launch(cudaStream_t stream) {
   backend::Queue& first = queue_for(stream);
   if (last_end_) first.wait_for(*last_end_);
   for (const auto& [address, value] : conditions_) {
-    if (value) first.fill({allocation_near(address)->memory, 0}, std::as_bytes(std::span(&*value, 1)), {sizeof *value});
+    if (value) first.fill(place_of_condition(address), std::as_bytes(std::span(&*value, 1)), {sizeof *value});
   }
   std::vector<cudaStream_t> streams{stream};
   const std::shared_ptr<void> join(nullptr, [&](void* /*unused*/) {

@@ -31,6 +31,9 @@ struct Condition {
   std::optional<unsigned> first_value;  ///< In each launch.
 };
 
+/// Where a condition's value is. It is a mistake if a reset of the device has freed that.
+backend::Place place_of_condition(std::uintptr_t address);
+
 /// It is destroyed with its `owner`, if it has one.
 cudaGraph_t make_graph(cudaGraph_t owner = nullptr);
 std::vector<Condition>& conditions_of(cudaGraph_t graph);

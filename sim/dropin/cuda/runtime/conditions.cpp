@@ -9,7 +9,7 @@ namespace {
 /// After a crash it is 0, so that a loop ends.
 unsigned value_of(cudaGraphConditionalHandle handle, cudaStream_t stream) {
   unsigned value = 0;
-  const backend::Place place{allocation_near(handle)->memory, 0};
+  const backend::Place place = place_of_condition(handle);
   return simulation().device().peek(queue_for(stream), place, std::as_writable_bytes(std::span(&value, 1))) ? value : 0;
 }
 
