@@ -1,6 +1,6 @@
 // Copies and memsets.
 #include "dropin/cuda/driver/call.hpp"
-#include "dropin/cuda/objects/streams.hpp"
+#include "dropin/cuda/objects/arrays.hpp"
 #include "dropin/cuda/runtime/operations.hpp"
 
 namespace simgpu::cudart {
@@ -45,15 +45,7 @@ void set(CUdeviceptr target, std::size_t pitch, T value, std::size_t width, std:
          std::optional<CUstream> stream) {
   if (width == 0 || height == 0) return;
   require(target % sizeof(T) == 0 && pitch % sizeof(T) == 0, "the address or the pitch is not aligned to the elements");
-  submit(stream.value_or(nullptr),
-         setting({at(target), height == 1 ? width * sizeof(T) : pitch, value, sizeof(T), width, height}));
-  if (!stream && allocation_near(target)->is_on_host) pass_on(cudaStreamSynchronize(nullptr));
-}
-
-std::size_t texel_bytes(CUarray array) {
-  cudaChannelFormatDesc format{};
-  pass_on(cudaGetChannelDesc(&format, as<cudaArray_t>(array)));
-  return static_cast<std::size_t>(format.x + format.y + format.z + format.w) / 8;
+  set_elements({at(target), height == 1 ? width * sizeof(T) : pitch, value, sizeof(T), width, height}, stream);
 }
 
 }  // namespace
@@ -77,7 +69,7 @@ cudaMemcpy3DParms copy_of(const CUDA_MEMCPY3D& how) {
                 height != 0 ? height : start.y + how.Height};
       return nullptr;
     }
-    const std::size_t bytes = texel_bytes(array);
+    const std::size_t bytes = element_bytes(array_of(as<cudaArray_t>(array)).format);
     require(start.x % bytes == 0 && how.WidthInBytes % bytes == 0, "the copy has a part of an array's element");
     start.x /= bytes;
     own.extent.width = how.WidthInBytes / bytes;

@@ -55,6 +55,22 @@ SIMGPU_FORM(cuEventDestroy, (CUevent event)) { return cuEventDestroy(event); }
 SIMGPU_FORM(cuMemHostRegister, (void* pointer, size_t size, unsigned flags)) {
   return cuMemHostRegister(pointer, size, flags);
 }
+SIMGPU_FORM(cuDevicePrimaryCtxRelease, (CUdevice device)) { return cuDevicePrimaryCtxRelease(device); }
+SIMGPU_FORM(cuDevicePrimaryCtxReset, (CUdevice device)) { return cuDevicePrimaryCtxReset(device); }
+SIMGPU_FORM(cuDevicePrimaryCtxSetFlags, (CUdevice device, unsigned flags)) {
+  return cuDevicePrimaryCtxSetFlags(device, flags);
+}
+SIMGPU_FORM(cuLinkCreate, (unsigned count, CUjit_option* options, void** values, CUlinkState* state)) {
+  return cuLinkCreate(count, options, values, state);
+}
+SIMGPU_FORM(cuLinkAddData, (CUlinkState state, CUjitInputType type, void* data, size_t size, const char* name,
+                            unsigned count, CUjit_option* options, void** values)) {
+  return cuLinkAddData(state, type, data, size, name, count, options, values);
+}
+SIMGPU_FORM(cuLinkAddFile, (CUlinkState state, CUjitInputType type, const char* file, unsigned count,
+                            CUjit_option* options, void** values)) {
+  return cuLinkAddFile(state, type, file, count, options, values);
+}
 SIMGPU_FORM(cuCtxDetach, (CUcontext context)) { return cuCtxDestroy(context); }
 SIMGPU_FORM(cuCtxGetDevice_v2, (CUdevice * device, CUcontext context)) {
   return with_driver([&] { checked_context(context), out(device) = 0; });

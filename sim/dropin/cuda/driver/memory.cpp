@@ -6,15 +6,8 @@
 namespace simgpu::cudart {
 namespace {
 
-/// The living one that has the byte, or null.
-const Allocation* find_allocation(CUdeviceptr address) {
-  load_managed_variable_at(address);
-  const Allocation* near = allocation_near(address);
-  return near != nullptr && near->memory && address - near->address < near->size ? near : nullptr;
-}
-
 const Allocation& allocation_at(CUdeviceptr address, cudaError_t otherwise) {
-  const Allocation* found = find_allocation(address);
+  const Allocation* found = live_allocation_at(at(address));
   if (found == nullptr) refuse(otherwise, "{:#x} is in no allocation", address);
   return *found;
 }
@@ -27,8 +20,7 @@ void tell_attribute(void* target, CUpointer_attribute attribute, CUdeviceptr add
     if (allocation == nullptr) value = {};
     std::memcpy(&out(static_cast<char*>(target)), &value, sizeof value);
   };
-  const bool is_managed =
-      own.is_on_host && (own.kind == Allocation::Kind::managed || own.kind == Allocation::Kind::variable);
+  const bool is_managed = own.is_managed();
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT: return tell(number_of(current_context()));
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
@@ -103,7 +95,10 @@ CUresult cuMemFreeHost(void* pointer) {
 }
 
 CUresult cuMemHostRegister(void* pointer, size_t size, unsigned flags) {
-  return with_context([&] { pass_on(cudaHostRegister(pointer, size, flags)); });
+  return with_context([&] {
+    pass_on(cudaHostRegister(pointer, size, flags));
+    give_to_context(number_of(pointer));
+  });
 }
 
 CUresult cuMemHostUnregister(void* pointer) {
@@ -130,7 +125,7 @@ CUresult cuPointerGetAttribute(void* value, CUpointer_attribute attribute, CUdev
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** values, CUdeviceptr address) {
   return with_driver([&] {
     for (unsigned i = 0; i < count; ++i)
-      tell_attribute((&out(values))[i], (&out(attributes))[i], address, find_allocation(address));
+      tell_attribute((&out(values))[i], (&out(attributes))[i], address, live_allocation_at(at(address)));
   });
 }
 

@@ -1,6 +1,7 @@
 // Arrays, textures and surfaces.
 #include <algorithm>
 #include "dropin/cuda/driver/call.hpp"
+#include "dropin/cuda/objects/arrays.hpp"
 
 namespace simgpu::cudart {
 namespace {
@@ -17,10 +18,11 @@ cudaChannelFormatDesc format_of(CUarray_format format, unsigned channels) {
           is_real ? cudaChannelFormatKindFloat : whole};
 }
 
-CUarray make_array(const CUDA_ARRAY3D_DESCRIPTOR& how) {
+CUarray create_array(const CUDA_ARRAY3D_DESCRIPTOR& how) {
   const cudaChannelFormatDesc format = format_of(how.Format, how.NumChannels);
   cudaArray_t array = nullptr;
   pass_on(cudaMalloc3DArray(&array, &format, {how.Width, how.Height, how.Depth}, how.Flags));
+  give_to_context(array_of(array).address);
   return as<CUarray>(array);
 }
 
@@ -61,11 +63,11 @@ using namespace simgpu::cudart;
 
 CUresult cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* how) {
   return with_context(
-      [&] { out(array) = make_array({out(how).Width, how->Height, 0, how->Format, how->NumChannels, 0}); });
+      [&] { out(array) = create_array({out(how).Width, how->Height, 0, how->Format, how->NumChannels, 0}); });
 }
 
 CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* how) {
-  return with_context([&] { out(array) = make_array(out(how)); });
+  return with_context([&] { out(array) = create_array(out(how)); });
 }
 
 CUresult cuArrayDestroy(CUarray array) {
@@ -78,6 +80,7 @@ CUresult cuTexObjectCreate(CUtexObject* texture, const CUDA_RESOURCE_DESC* resou
     const cudaResourceDesc own = resource_of(out(resource));
     const cudaTextureDesc sampling = sampling_of(out(how), own);
     pass_on(cudaCreateTextureObject(texture, &own, &sampling, as<const cudaResourceViewDesc*>(view)));
+    give_to_context(*texture);
   });
 }
 
@@ -89,6 +92,7 @@ CUresult cuSurfObjectCreate(CUsurfObject* surface, const CUDA_RESOURCE_DESC* res
   return with_context([&] {
     const cudaResourceDesc own = resource_of(out(resource));
     pass_on(cudaCreateSurfaceObject(surface, &own));
+    give_to_context(*surface);
   });
 }
 

@@ -20,6 +20,7 @@ struct Allocation {
   std::shared_ptr<void> pages{};               ///< The host's, if the runtime mapped them.
   mutable std::shared_ptr<void> pool_share{};  ///< While it is held, the bytes count as in use in their pool.
 
+  [[nodiscard]] bool is_managed() const { return is_on_host && (kind == Kind::managed || kind == Kind::variable); }
   /// Such as "buffer 3 (1024 bytes of managed memory)".
   [[nodiscard]] std::string description() const;
   /// A finding about the byte at `at`, which the host "reads", "frees" or the like.

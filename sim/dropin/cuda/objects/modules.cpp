@@ -136,6 +136,13 @@ void load_managed_variable_at(std::uintptr_t address) {
   if (entry.is_managed && address - start < entry.size) allocation_of(entry);
 }
 
+const Allocation* live_allocation_at(const void* pointer) {
+  const std::uintptr_t address = number_of(pointer);
+  load_managed_variable_at(address);
+  const Allocation* near = allocation_near(address);
+  return near != nullptr && near->memory && address - near->address < near->size ? near : nullptr;
+}
+
 bool has_format_1(const void* code) {
   const void* library = library_of(code);
   const std::scoped_lock lock(runtime_lock());

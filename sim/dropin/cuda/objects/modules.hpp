@@ -39,6 +39,8 @@ const Allocation& variable_in(const void* module, const char* symbol);
 
 /// The program has the addresses of `__managed__` variables from its start, before they have allocations.
 void load_managed_variable_at(std::uintptr_t address);
+/// The one that has the byte and has not been freed, or null. It may be such a variable's.
+const Allocation* live_allocation_at(const void* pointer);
 
 /// Whether the program or library that has this instruction has an object of format 1.
 bool has_format_1(const void* code);

@@ -251,13 +251,16 @@ Operation copying(void* target, const void* source, std::size_t size, cudaMemcpy
   return {cudaGraphNodeTypeMemcpy, [=](cudaStream_t stream) { copy({target}, {source}, {size}, kind, stream); }};
 }
 
+void set_elements(const cudaMemsetParams& how, OptionalStream stream) {
+  require(how.width <= SIZE_MAX / how.elementSize, "the sizes overflow");
+  set({how.dst, {how.pitch, how.pitch * how.height}}, how.value, {how.width * how.elementSize, how.height}, stream,
+      how.elementSize);
+}
+
 Operation setting(const cudaMemsetParams& how) {
   require(std::has_single_bit(how.elementSize) && how.elementSize <= sizeof how.value,
           "an element has 1, 2 or 4 bytes");
-  return {cudaGraphNodeTypeMemset, [how](cudaStream_t stream) {
-            set({how.dst, {how.pitch, how.pitch * how.height}}, how.value, {how.width * how.elementSize, how.height},
-                stream, how.elementSize);
-          }};
+  return {cudaGraphNodeTypeMemset, [how](cudaStream_t stream) { set_elements(how, stream); }};
 }
 
 }  // namespace simgpu::cudart

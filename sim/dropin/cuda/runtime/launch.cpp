@@ -104,7 +104,7 @@ Prepared::Prepared(const void* kernel, const Configuration& how, void** values) 
                 error.what());
 }
 
-void Prepared::issue(cudaStream_t stream) try {
+void Prepared::issue(cudaStream_t stream) {
   backend::Queue& queue = queue_for(stream);
   // The launch keeps this alive, as it does any memory whose address it may have.
   std::shared_ptr<backend::Memory> arrivals;
@@ -117,8 +117,6 @@ void Prepared::issue(cudaStream_t stream) try {
   }
   std::vector<backend::Argument> arguments = arguments_;
   queue.launch({code_, geometry_, arguments, where_});
-} catch (const LaunchError& error) {
-  throw Failure(cudaErrorInvalidValue, error.what());
 }
 
 Operation launching(const void* kernel, const Configuration& how, void** values) {

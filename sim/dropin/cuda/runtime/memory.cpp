@@ -36,23 +36,11 @@ void free_now(const void* pointer, std::initializer_list<Kind> kinds) {
   free_allocation(allocation);
 }
 
-const Allocation* live_allocation_at(const void* pointer) {
-  load_managed_variable_at(number_of(pointer));
-  const Allocation* allocation = allocation_near(number_of(pointer));
-  return allocation != nullptr && allocation->memory && number_of(pointer) - allocation->address < allocation->size
-             ? allocation
-             : nullptr;
-}
-
 const Allocation& pinned_allocation_at(const void* pointer) {
   const Allocation* allocation = live_allocation_at(pointer);
   require(allocation != nullptr && (allocation->kind == Kind::pinned || allocation->kind == Kind::registered),
           "the memory is not pinned");
   return *allocation;
-}
-
-bool is_managed(const Allocation& allocation) {
-  return allocation.is_on_host && (allocation.kind == Kind::managed || allocation.kind == Kind::variable);
 }
 
 int device_at(const cudaMemLocation& place) {
@@ -62,7 +50,7 @@ int device_at(const cudaMemLocation& place) {
 /// Hints change nothing here, but they must be about managed memory.
 void check_hint(const void* pointer, std::size_t size, int device) {
   const Allocation* allocation = live_allocation_at(pointer);
-  require(allocation != nullptr && is_managed(*allocation) &&
+  require(allocation != nullptr && allocation->is_managed() &&
               size <= allocation->address + allocation->size - number_of(pointer),
           "the range is not inside managed memory");
   if (device != cudaCpuDeviceId) check_device(device);
@@ -158,7 +146,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const bool is_on_host = allocation == nullptr || allocation->is_on_host;
     is.type = is_on_host ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
     if (allocation == nullptr) is.type = cudaMemoryTypeUnregistered;
-    if (allocation != nullptr && is_managed(*allocation)) is.type = cudaMemoryTypeManaged;
+    if (allocation != nullptr && allocation->is_managed()) is.type = cudaMemoryTypeManaged;
     is.device = allocation != nullptr ? 0 : cudaInvalidDeviceId;
     is.devicePointer = allocation != nullptr ? own : nullptr;
     is.hostPointer = is_on_host ? own : nullptr;

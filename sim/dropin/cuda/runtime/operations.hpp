@@ -9,6 +9,9 @@ namespace simgpu::cudart {
 backend::Place place_of(const void* start, const backend::Pitches& pitches, const backend::Box& box,
                         std::string_view verb);
 
+/// A memset whose elements have 1, 2 or 4 bytes. With no stream, it is not asynchronous.
+void set_elements(const cudaMemsetParams& how, std::optional<cudaStream_t> stream);
+
 /// It takes a copy of the arguments, and refuses a bad shape at once.
 Operation launching(const cudaKernelNodeParams& how);
 Operation copying(const cudaMemcpy3DParms& how);

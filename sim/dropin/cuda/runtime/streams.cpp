@@ -58,7 +58,12 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
-  return api([&] { out(id) = std::bit_cast<std::uintptr_t>(is_default(stream) ? nullptr : &stream_of(stream)); });
+  return api([&] {
+    // A stream's address may be a later one's too, unless it is a thread's own, which is never destroyed.
+    const Stream* own = is_default(stream) ? nullptr : &stream_of(stream);
+    const bool is_made = own != nullptr && meaning_of(stream) != cudaStreamPerThread;
+    out(id) = is_made ? std::bit_cast<std::uintptr_t>(stream) : std::bit_cast<std::uintptr_t>(own);
+  });
 }
 
 // The window and the policy only tune a GPU, so they are just kept.

@@ -61,6 +61,10 @@ __simgpu_image image_of(const cudaResourceDesc& resource) {
     case cudaResourceTypePitch2D: {
       const auto& [start, format, width, height, pitch] = resource.res.pitch2D;
       check_start(start);
+      const auto& most = device_properties().maxTexture2DLinear;
+      require(std::cmp_less_equal(width, most[0]) && std::cmp_less_equal(height, most[1]) &&
+                  std::cmp_less_equal(pitch, most[2]),
+              "the width, the height or the pitch is too large for a texture");
       require(pitch % device_properties().texturePitchAlignment == 0 && width * element_bytes(format) <= pitch,
               "the pitch is not aligned for a texture, or is less than a row");
       return image_of({start, pitch, width, height}, 1, format);
