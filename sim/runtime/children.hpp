@@ -31,7 +31,8 @@ class Children {
 
   const Interface& interface;
   std::vector<Request> requests;
-  std::map<Thread, Request> begun;
+  /// The launches whose arguments each is computing, the innermost last.
+  std::map<Thread, std::vector<Request>> begun;
   /// Why the last launch of each was refused. It is empty once the work-item has seen the error.
   std::map<Thread, std::string> refusals;
   std::map<Thread, std::uint64_t> implicit_streams;

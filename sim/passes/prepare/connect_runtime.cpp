@@ -20,7 +20,8 @@ void connect_runtime(Unit& unit) {
     } else if (const auto service = service_of(callee)) {
       using enum Service;
       unit.image.has_clusters |= llvm::is_contained({cluster_barrier, map_shared, rank_of}, *service);
-      unit.image.launches_children |= llvm::is_contained({launch_child, new_handle, order_children}, *service);
+      unit.image.launches_children |=
+          llvm::is_contained({configure_child, launch_child, new_handle, order_children}, *service);
     }
   }
 }

@@ -88,7 +88,7 @@ void service::configure_child(Call& call, std::uint64_t configuration) {
   std::memcpy(words.data(), read_bytes(call, configuration, sizeof words).data(), sizeof words);
   const auto [x, y, z, width, height, depth, shared_bytes, stream] = words;
   const unsigned dimensions = z * depth != 1 ? 3 : 1 + static_cast<unsigned>(y * height != 1);
-  call.job().children->begun[thread_of(call)] = {
+  call.job().children->begun[thread_of(call)].emplace_back() = {
       .kind = stream == tail_stream ? Request::Kind::tail_launch : Request::Kind::launch,
       .stream = stream_of(call, stream),
       .geometry = {.dimensions = dimensions,
@@ -98,13 +98,15 @@ void service::configure_child(Call& call, std::uint64_t configuration) {
 }
 
 void service::pass_to_child(Call& call, std::uint64_t address, std::uint64_t size) {
-  call.job().children->begun[thread_of(call)].arguments.push_back(read_bytes(call, address, size));
+  call.job().children->begun.at(thread_of(call)).back().arguments.push_back(read_bytes(call, address, size));
 }
 
 void service::launch_child(Call& call, std::uint32_t kernel) {
   Children& children = *call.job().children;
-  Request request = std::move(children.begun[thread_of(call)]);
-  children.begun.erase(thread_of(call));
+  std::vector<Request>& begun = children.begun.at(thread_of(call));
+  Request request = std::move(begun.back());
+  begun.pop_back();
+  if (begun.empty()) children.begun.erase(thread_of(call));
   request.kernel = kernel;
   const Signature& signature = children.interface.kernels.at(kernel);
   if (const std::string cause = obstacle(call.job().device, signature, request.geometry); !cause.empty()) {
