@@ -125,6 +125,13 @@ BOOST_AUTO_TEST_CASE(a_grid_barrier_hangs_when_the_groups_are_not_all_resident) 
   BOOST_TEST(is(finding(source, grid(resident + 1, 1024), ints), hang, 4));
 }
 
+BOOST_AUTO_TEST_CASE(a_call_through_an_alias_is_no_wild_call) {
+  constexpr auto source = R"(extern "C" __device__ int next(int x) { return x + 1; }
+    extern "C" __device__ int successor(int) __attribute__((alias("next")));
+    __global__ void k(int* p) { if (successor(*p) != 1) __trap(); })";
+  BOOST_TEST(findings(source, grid(1, 1), ints).empty());
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
   const auto build = [&](const std::string& source) { return Program::cuda(device, source).kernel("k"); };
   CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");

@@ -25,6 +25,10 @@ std::vector<std::pair<llvm::Function*, std::uint64_t>> number_functions(llvm::Mo
     const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
     return call == nullptr || !call->isCallee(&use);
   };
+  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
   llvm::IRBuilder<> builder(module.getContext());
   std::vector<std::pair<llvm::Function*, std::uint64_t>> numbered;
   for (llvm::Function& function : module) {

@@ -11,6 +11,7 @@
 namespace simgpu::sim {
 
 /// Replaces each function's address, wherever it is not being called, by a number. Returns those functions and numbers.
+/// Before that, it replaces each alias by the function or variable that it names.
 std::vector<std::pair<llvm::Function*, std::uint64_t>> number_functions(llvm::Module& module);
 
 /// A global's name, element type and size.
