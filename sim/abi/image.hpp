@@ -101,8 +101,8 @@ struct KernelImage {
   bool suspends = false;
   bool preempts = false;  ///< Whether it looks at `Context::preemptions`.
   bool recursive = false;
-  bool has_clusters =
-      false;  ///< Whether the groups of a cluster meet at a barrier, or reach each other's local memory.
+  /// Whether the groups of a cluster meet at a barrier, or reach each other's local memory.
+  bool has_clusters = false;
   bool launches_children = false;
   /// Whether it has no checks, and its groups may run at once with the same results.
   bool has_independent_groups = false;

@@ -1,4 +1,4 @@
-/// From a module to what the simulator runs. Both results go through the disk cache.
+/// From a module to what the simulator runs. Each result goes through the disk cache.
 #pragma once
 
 #include "abi/image.hpp"

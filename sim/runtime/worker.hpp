@@ -63,8 +63,7 @@ class Worker final : public Scene, public SyncListener {
 
   Group* group_ = nullptr;
   Context context_;
-  std::map<std::array<std::size_t, 3>, std::vector<LocalId>>
-      local_ids_;  // of a non-uniform launch, by the group's size
+  std::map<std::array<std::size_t, 3>, std::vector<LocalId>> local_ids_;  // of a non-uniform launch, by group size
   std::jmp_buf exit_{};
 };
 

@@ -141,8 +141,9 @@ void show_indices(Unit& unit) {
     llvm::Value* local = builder.CreateURem(rest, size);
     rest = builder.CreateUDiv(rest, size);
     llvm::Value* offset = load_fixed(builder, number, context_of(builder), offsetof(Context, offset) + 8 * axis);
+    llvm::Value* before = builder.CreateMul(group, member(offsetof(Context, enqueued_size)));
     const std::array values{local, group, size, member(offsetof(Context, groups)),
-                            builder.CreateAdd(builder.CreateAdd(builder.CreateMul(group, size), local), offset)};
+                            builder.CreateAdd(builder.CreateAdd(before, local), offset)};
     for (std::size_t i = 0; i < values.size(); ++i)
       builder.CreateStore(values.at(i), builder.CreatePtrAdd(variables.at(i), builder.getInt64(8 * axis)));
   }
