@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from harness.command import run_source
+from harness.nvidia import NVCC
+from harness.shell import output
 
 MODULE = """.version 8.3
 .target sm_90
@@ -47,6 +49,8 @@ FORMS = {
         + "ld.u32 other, [other]; ld.global.u8 result, [packed+9]; mad.lo.u64 result, result, 10, other;",
         46,
     ),
+    "borrow": ("sub.cc.u64 other, 1, 2; subc.cc.u64 other, 5, 5; subc.u64 result, 9, 2;", 6),
+    "no borrow is a carry": ("sub.cc.u64 other, 2, 1; addc.u64 result, 0, 0;", 1),
     "unsigned shift": ("mov.u64 result, (-1U >> 60) + (~0 >> 60) + ((.u64)-1 >> 60) + (-1 >> 60U);", 44),
     "unsigned comparison": ("mov.u64 result, 0xffffffffffffffff > 1;", 1),
     "unsigned division": ("mov.u64 result, -8 / 2U;", (1 << 63) - 4),
@@ -71,3 +75,17 @@ def test_the_operands_of_inline_ptx_keep_their_values():
     }"""
     outcome = run_source(source, ".cu", LAUNCH, ["u64:4=0"])
     assert (outcome.findings, outcome.outputs[0].tolist()) == ([], [5, 6, 1, 3])
+
+
+def test_nvccs_division_of_128_bits_is_right(tmp_path):
+    (tmp_path / "k.cu").write_text("""extern "C" __global__ void k(unsigned __int128* x) {
+        x += 2 * threadIdx.x; const auto a = x[0], b = x[1]; x[0] = a / b, x[1] = a % b; }""")
+    text = output(NVCC, "-ptx", "-arch=sm_90", tmp_path / "k.cu", "-o", "-")
+    pairs = [(3**80, 7**power) for power in range(32)]
+
+    def words(rows):
+        return [number >> shift & (1 << 64) - 1 for row in rows for number in row for shift in (0, 64)]
+
+    launch = ["--kernel", "k", "--grid", 1, "--block", len(pairs), "--backend", "sim"]
+    outcome = run_source(text, ".ptx", launch, [np.array(words(pairs), np.uint64)])
+    assert (outcome.findings, outcome.outputs[0].tolist()) == ([], words(divmod(a, b) for a, b in pairs))

@@ -107,28 +107,29 @@ WIDE(u16, ushort, uint)
 WIDE(s32, int, ulong)
 WIDE(u32, uint, ulong)
 
-// In a subtraction the flag is the borrow.
-#define CARRY_FORMS(plain, carrying, type, R, Wide, parameters, a, sign, b)                   \
+// A subtraction adds the complement and a first carry of 1, so its flag is set where it does not borrow. nvcc's
+// division of 128 bits counts on that, by reading the flag with `addc`.
+#define CARRY_FORMS(plain, carrying, type, R, Wide, parameters, a, b, first_carry)            \
   R __ptx_##plain##_cc_##type parameters {                                                    \
-    const Wide sum = (Wide)(a)sign(b);                                                        \
-    __simgpu_runtime_exchange_carry((sum >> 8 * sizeof(R)) & 1);                              \
+    const Wide sum = (Wide)(a) + (b) + first_carry;                                           \
+    __simgpu_runtime_exchange_carry(sum >> 8 * sizeof(R));                                    \
     return sum;                                                                               \
   }                                                                                           \
   R __ptx_##carrying##_cc_##type parameters {                                                 \
-    const Wide sum = (Wide)(a)sign(b) sign __simgpu_runtime_exchange_carry(0);                \
-    __simgpu_runtime_exchange_carry((sum >> 8 * sizeof(R)) & 1);                              \
+    const Wide sum = (Wide)(a) + (b) + __simgpu_runtime_exchange_carry(0);                    \
+    __simgpu_runtime_exchange_carry(sum >> 8 * sizeof(R));                                    \
     return sum;                                                                               \
   }                                                                                           \
   R __ptx_##carrying##_##type parameters {                                                    \
     const uint carry = __simgpu_runtime_exchange_carry(0);                                    \
     __simgpu_runtime_exchange_carry(carry);                                                   \
-    return (a)sign(b) sign carry;                                                             \
+    return (a) + (b) + carry;                                                                 \
   }
 #define CARRIES(type, R, Wide)                                                                \
-  CARRY_FORMS(add, addc, type, R, Wide, (R x, R y), x, +, y)                                  \
-  CARRY_FORMS(sub, subc, type, R, Wide, (R x, R y), x, -, y)                                  \
-  CARRY_FORMS(mad_lo, madc_lo, type, R, Wide, (R x, R y, R z), x* y, +, z)                    \
-  CARRY_FORMS(mad_hi, madc_hi, type, R, Wide, (R x, R y, R z), __ptx_mul_hi_##type(x, y), +, z)
+  CARRY_FORMS(add, addc, type, R, Wide, (R x, R y), x, y, 0)                                  \
+  CARRY_FORMS(sub, subc, type, R, Wide, (R x, R y), x, ~y, 1)                                 \
+  CARRY_FORMS(mad_lo, madc_lo, type, R, Wide, (R x, R y, R z), x* y, z, 0)                    \
+  CARRY_FORMS(mad_hi, madc_hi, type, R, Wide, (R x, R y, R z), __ptx_mul_hi_##type(x, y), z, 0)
 CARRIES(s32, uint, ulong)
 CARRIES(u32, uint, ulong)
 CARRIES(s64, ulong, uint128)
