@@ -132,6 +132,11 @@ BOOST_AUTO_TEST_CASE(a_call_through_an_alias_is_no_wild_call) {
   BOOST_TEST(findings(source, grid(1, 1), ints).empty());
 }
 
+BOOST_AUTO_TEST_CASE(canonicalize_keeps_an_ordinary_number) {
+  constexpr auto source = "__global__ void k(float x) { if (__builtin_canonicalizef(x) != 1.5f) __trap(); }";
+  BOOST_TEST(findings(source, grid(1, 1), 1.5F).empty());
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
   const auto build = [&](const std::string& source) { return Program::cuda(device, source).kernel("k"); };
   CHECK_FAILS(build("__global__ void k() {\nasm(\"wgmma.fence.sync.aligned;\"); }"), unsupported, ":2", "wgmma");

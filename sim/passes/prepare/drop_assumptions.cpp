@@ -78,6 +78,10 @@ void relax(llvm::IntrinsicInst* call) {
     case llvm::Intrinsic::fma:
       if (call->getType()->getScalarType()->isHalfTy()) fuse_in_doubles(call);
       break;
+    case llvm::Intrinsic::canonicalize:  // LLVM 19 has no instruction for it on x86-64
+      compiler::replace(call,
+                        Builder(call).CreateFMul(call->getArgOperand(0), llvm::ConstantFP::get(call->getType(), 1.0)));
+      break;
     case llvm::Intrinsic::minnum:
     case llvm::Intrinsic::maxnum: order_zeros(call); break;
     default: break;
