@@ -85,6 +85,9 @@ struct RuntimeSupport {
   /// Queues a command that counts as a write and does none, and that holds the memory until then. `name` is such as
   /// "the freeing".
   virtual void claim(Queue& /*queue*/, const Place& /*place*/, const Box& /*box*/, const std::string& /*name*/) {}
+  /// For memory that is freed and allocated again at one address. From this point in the queue on, it is new memory
+  /// with no values, or else a kernel's access to it is a finding.
+  virtual void set_allocated(Queue& /*queue*/, const std::shared_ptr<Memory>& /*memory*/, bool /*is_allocated*/) {}
   /// Drops the transfers that nobody has waited for, whose memory may be gone, and then waits.
   virtual void drain() {}
 };

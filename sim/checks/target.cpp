@@ -59,6 +59,7 @@ std::string name_of(const Target& target) {
     const std::string buffer = fmt::format("buffer {}", target.buffer_id);
     std::string details = extent(target);
     if (!target.parameter.empty()) details += fmt::format(", parameter `{}`", target.parameter);
+    if (target.has_ended) details += ", freed";
     if (target.name.empty()) return fmt::format("{} ({})", buffer, details);
     return fmt::format("\"{}\" ({}, {})", target.name, buffer, details);
   }

@@ -26,7 +26,7 @@ struct Target {
   /// The offset and the size of the part that the kernel was given, if that is what the access has left.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> view{};
   Language language = Language::opencl;  ///< Whose name local memory has.
-  bool has_ended = false;                ///< For a block of the heap, or for another group's local array.
+  bool has_ended = false;                ///< For a block of the heap, a graph's memory, or another group's local array.
 
   [[nodiscard]] bool exists() const { return kind >= Kind::buffer; }
 };

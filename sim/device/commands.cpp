@@ -49,6 +49,13 @@ bool execute(const commands::Claim& claim, const Running& running) {
   return true;
 }
 
+bool execute(const commands::SetAllocated& change, const Running& /*running*/) {
+  Memory& memory = Memory::of(*change.memory);
+  memory.allocation().has_ended = !change.is_allocated;
+  if (change.is_allocated) memory.discard(0, {}, {memory.allocation().size});
+  return true;
+}
+
 bool execute(const commands::Compute& compute, const Running& running) {
   run_compute(compute, running);
   return true;

@@ -59,6 +59,11 @@ struct Claim {
   backend::Box box;
 };
 
+struct SetAllocated {
+  std::shared_ptr<backend::Memory> memory;
+  bool is_allocated;
+};
+
 /// A call of a math library.
 struct Compute {
   std::function<void(backend::ComputeMemory&)> work;
@@ -67,8 +72,9 @@ struct Compute {
 }  // namespace commands
 
 /// Every kind of command. Each has an `execute` in commands.cpp.
-using Work = std::variant<commands::Upload, commands::Download, commands::Copy, commands::Fill, QueuedLaunch,
-                          commands::WaitFor, commands::HostCall, commands::Claim, commands::Compute>;
+using Work =
+    std::variant<commands::Upload, commands::Download, commands::Copy, commands::Fill, QueuedLaunch, commands::WaitFor,
+                 commands::HostCall, commands::Claim, commands::SetAllocated, commands::Compute>;
 
 /// What a command does when it cannot go on without the host: a callback that sleeps, or a kernel that polls a flag.
 enum class Pace : std::uint8_t { may_pause, to_the_end };

@@ -271,6 +271,11 @@ class SimulatedDevice : public LowLevel {
     sim::claim(queue, place, box, name);
   }
 
+  void set_allocated(backend::Queue& queue, const std::shared_ptr<backend::Memory>& memory,
+                     bool is_allocated) override {
+    sim::set_allocated(queue, memory, is_allocated);
+  }
+
   void drain() override {
     const std::scoped_lock lock(machine_.mutex);
     timeline_.transfers.forget();

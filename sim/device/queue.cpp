@@ -200,6 +200,12 @@ class Queue : public backend::Queue {
     on_.timeline.submit(on_.stream, {next_command(std::move(name)), commands::Claim{place, box}});
   }
 
+  void set_allocated(std::shared_ptr<backend::Memory> memory, bool is_allocated) const {
+    const std::scoped_lock lock(on_.machine.mutex);
+    on_.timeline.submit(
+        on_.stream, {on_.timeline.next_command(*on_.stream), commands::SetAllocated{std::move(memory), is_allocated}});
+  }
+
   void peek(const Place& place, std::span<std::byte> bytes) {
     const std::scoped_lock lock(on_.machine.mutex);
     const Box box{bytes.size()};
@@ -315,6 +321,10 @@ void peek(backend::Queue& queue, const Place& place, std::span<std::byte> bytes)
 
 void claim(backend::Queue& queue, const Place& place, const Box& box, std::string name) {
   static_cast<Queue&>(queue).claim(place, box, std::move(name));
+}
+
+void set_allocated(backend::Queue& queue, std::shared_ptr<backend::Memory> memory, bool is_allocated) {
+  static_cast<Queue&>(queue).set_allocated(std::move(memory), is_allocated);
 }
 
 }  // namespace simgpu::sim

@@ -14,6 +14,7 @@ std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline,
 void call_on_host(backend::Queue& queue, std::function<void()> function);
 void compute(backend::Queue& queue, const std::string& name, std::function<void(backend::ComputeMemory&)> work);
 void claim(backend::Queue& queue, const backend::Place& place, const backend::Box& box, std::string name);
+void set_allocated(backend::Queue& queue, std::shared_ptr<backend::Memory> memory, bool is_allocated);
 void peek(backend::Queue& queue, const backend::Place& place, std::span<std::byte> bytes);
 
 }  // namespace simgpu::sim

@@ -47,7 +47,7 @@ struct Allocation {
   bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
   std::uint64_t alias = 0;   ///< As `MemoryRequest::alias`.
   std::uint64_t lives = 0;   ///< How often the pool has used it again.
-  bool has_ended = false;    ///< Whether it is the pool's, and every access to it is a finding.
+  bool has_ended = false;    ///< Whether it has been freed but keeps its address, so that every access is a finding.
 
   [[nodiscard]] bool has_host_address() const { return is_on_host || alias != 0; }
   [[nodiscard]] bool is_pooled() const { return kind >= Target::Kind::heap; }

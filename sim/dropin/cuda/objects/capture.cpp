@@ -65,8 +65,8 @@ cudaGraph_t end_capture(cudaStream_t stream) {
     ruin(*capture, cudaErrorStreamCaptureUnmatched, "the capture began in another stream");
   require(capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == std::this_thread::get_id(),
           "the capture began in another thread", cudaErrorStreamCaptureWrongThread);
+  const std::shared_ptr<void> closing(nullptr, [&](void* /*unused*/) { close(capture); });
   const bool is_whole = has_joined_all(*capture);
-  close(capture);
   if (capture->owns_graph && (!is_whole || capture->is_invalidated)) destroy_graph(capture->graph);
   require_valid(*capture);
   require(is_whole, "a stream has work that the first does not wait for", cudaErrorStreamCaptureUnjoined);

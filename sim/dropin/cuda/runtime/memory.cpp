@@ -4,6 +4,7 @@
 #include "dropin/cuda/objects/modules.hpp"
 #include "dropin/cuda/objects/streams.hpp"
 #include "dropin/cuda/runtime/device.hpp"
+#include "dropin/cuda/runtime/operations.hpp"
 #include "support/arithmetic.hpp"
 
 namespace simgpu::cudart {
@@ -32,6 +33,7 @@ void free_now(const void* pointer, std::initializer_list<Kind> kinds) {
   if (pointer == nullptr) return;
   const Allocation& allocation = allocation_to_free(pointer, kinds);
   refuse_during_capture(false);
+  end_graph_memory(allocation, nullptr);
   await_device();
   free_allocation(allocation);
 }

@@ -1,6 +1,7 @@
 /// The operations that a stream and a graph's node can both be given.
 #pragma once
 
+#include "dropin/cuda/objects/allocations.hpp"
 #include "dropin/cuda/objects/graphs.hpp"
 
 namespace simgpu::cudart {
@@ -11,6 +12,9 @@ backend::Place place_of(const void* start, const backend::Pitches& pitches, cons
 
 /// A memset whose elements have 1, 2 or 4 bytes. With no stream, it is not asynchronous.
 void set_elements(const cudaMemsetParams& how, std::optional<cudaStream_t> stream);
+
+/// To call as memory is freed. A graph's keeps its address for the next launch, so kernels must be told.
+void end_graph_memory(const Allocation& allocation, cudaStream_t stream);
 
 /// It takes a copy of the arguments, and refuses a bad shape at once.
 Operation launching(const cudaKernelNodeParams& how);

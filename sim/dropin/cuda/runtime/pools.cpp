@@ -57,6 +57,13 @@ void claim(cudaStream_t stream, const Allocation& allocation, const char* what) 
   simulation().support().claim(queue_for(stream), {allocation.memory}, {allocation.size}, what);
 }
 
+void free_in_order(void* pointer, cudaStream_t stream) {
+  const Allocation& allocation = allocation_to_free(pointer, {Allocation::Kind::device});
+  claim(stream, allocation, "the freeing");
+  end_graph_memory(allocation, stream);
+  free_allocation(allocation);
+}
+
 /// What a graph's node allocates. Each launch gets the same address, so it lasts as long as any node that names it, and
 /// after that only if the last launch has left it allocated.
 struct GraphMemory {
@@ -90,6 +97,7 @@ Operation allocating_in_graph(std::size_t size, void*& pointer) {
             if (own.pool_share.use_count() == 0) count_in(lasting<Pools>().of_graphs, own);
             memory->is_allocated = true;
             claim(stream, own, "the allocation");
+            simulation().support().set_allocated(queue_for(stream), own.memory, true);
           }};
 }
 
@@ -102,9 +110,7 @@ Operation freeing_in_graph(void* pointer) {
     found->second = memory =
         std::make_shared<GraphMemory>(allocation_to_free(pointer, {Allocation::Kind::device}), true);
   return {cudaGraphNodeTypeMemFree, [memory, pointer](cudaStream_t stream) {
-            const Allocation& own = allocation_to_free(pointer, {Allocation::Kind::device});
-            claim(stream, own, "the freeing");
-            own.pool_share.reset();
+            free_in_order(pointer, stream);
             memory->is_allocated = false;
           }};
 }
@@ -118,6 +124,12 @@ std::uint64_t& graphs_number(int device, cudaGraphMemAttributeType attribute) {
 }
 
 }  // namespace
+
+void end_graph_memory(const Allocation& allocation, cudaStream_t stream) {
+  if (lasting<Pools>().graph_memory.contains(allocation.address))
+    simulation().support().set_allocated(queue_for(stream), allocation.memory, false);
+}
+
 }  // namespace simgpu::cudart
 
 using namespace simgpu::cudart;
@@ -145,9 +157,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     const bool is_captured = capture_point_of(stream) != nullptr;
     if (pointer == nullptr) return;
     if (is_captured) return submit(stream, freeing_in_graph(pointer));
-    const Allocation& allocation = allocation_to_free(pointer, {Allocation::Kind::device});
-    claim(stream, allocation, "the freeing");
-    free_allocation(allocation);
+    free_in_order(pointer, stream);
   });
 }
 
