@@ -55,12 +55,34 @@ void flush_arithmetic(llvm::Function& function) {
   }
 }
 
+/// Gives `rounded` if `pointer` leads to global memory, and else `exact`. It asks only if they differ, which is rare.
+Value* choose_by_space(llvm::Instruction* before, Value* pointer, Value* exact, Value* rounded) {
+  Builder builder(before);
+  llvm::Type* bits = builder.getIntNTy(static_cast<unsigned>(exact->getType()->getPrimitiveSizeInBits()));
+  Value* exact_bits = builder.CreateBitCast(exact, bits);
+  llvm::BasicBlock* usual = before->getParent();
+  llvm::Instruction* rare = rarely(builder.CreateICmpNE(exact_bits, builder.CreateBitCast(rounded, bits)), before);
+  builder.SetInsertPoint(rare);
+  Value* space = call_service<Service::space_of>(builder, {}, builder.CreatePtrToInt(pointer, builder.getInt64Ty()));
+  Value* chosen = builder.CreateSelect(builder.CreateICmpEQ(space, builder.getInt32('g')), rounded, exact);
+  builder.SetInsertPoint(before);
+  llvm::PHINode* result = builder.CreatePHI(exact->getType(), 2);
+  result->addIncoming(rounded, usual);
+  result->addIncoming(chosen, rare->getParent());
+  return result;
+}
+
 /// A GPU adds floats in global memory with a unit that always flushes. Such an update never runs beside another thread.
-void flush_atomic_sum(llvm::AtomicRMWInst* update) {
+void flush_atomic_sum(const Unit& unit, llvm::AtomicRMWInst* update, Value* pointer) {
   Builder builder(update);
   Value* old = builder.CreateAlignedLoad(update->getType(), update->getPointerOperand(), update->getAlign());
   Value* sum = builder.CreateFAdd(flushed(builder, old), flushed(builder, update->getValOperand()));
-  builder.CreateAlignedStore(flushed(builder, sum), update->getPointerOperand(), update->getAlign());
+  sum = flushed(builder, sum);
+  if ((spaces_of(unit, pointer) & fences_local) != 0) {
+    sum = choose_by_space(update, pointer, builder.CreateFAdd(old, update->getValOperand()), sum);
+    builder.SetInsertPoint(update);
+  }
+  builder.CreateAlignedStore(sum, update->getPointerOperand(), update->getAlign());
   compiler::replace(update, old);
 }
 
@@ -73,7 +95,7 @@ void flush_subnormals(Unit& unit) {
       const auto mark = mark_of(update->getPointerOperand());
       if (update->getOperation() == llvm::AtomicRMWInst::FAdd && is_float(update) && mark &&
           (spaces_of(unit, mark->pointer()) & fences_global) != 0) {
-        flush_atomic_sum(update);
+        flush_atomic_sum(unit, update, mark->pointer());
       }
     }
   }
