@@ -129,6 +129,25 @@ BOOST_AUTO_TEST_CASE(only_ptx_barriers_may_be_met_from_different_places) {
   BOOST_TEST(in_cuda(R"(if (t < 32) asm volatile("bar.sync 1;"); else asm volatile("bar.sync 1;");)", "", 64).empty());
 }
 
+BOOST_AUTO_TEST_CASE(ptx_barriers_with_different_numbers_never_meet) {
+  const auto with = [&](const std::string& number) {
+    return in_cuda(R"(p[t] = t; asm volatile("bar.sync %0;" : : "r"()" + number + R"() : "memory"); u[t] = p[63 - t];)",
+                   "", 64);
+  };
+  for (const char* same : {"0", "3", "t / 64", "1 + t / 64"}) BOOST_TEST(with(same).empty(), same);
+  for (const char* other : {"t / 32", "1 + t / 32"}) BOOST_TEST(only(with(other), hang, "deadlock"), other);
+}
+
+BOOST_AUTO_TEST_CASE(a_barrier_fences_what_its_flags_say_at_run_time) {
+  constexpr auto source = R"(kernel void k(global int* p, uint flags) {
+    local int tile[2];
+    tile[get_local_id(0)] = 1;
+    barrier(flags);
+    p[get_local_id(0)] = tile[1 - get_local_id(0)]; })";
+  for (const unsigned flags : {0U, 1U, 2U, 3U})
+    BOOST_TEST(findings(source, grid(1, 2), ints, flags).empty() == (flags % 2 == 1), flags);
+}
+
 BOOST_AUTO_TEST_CASE(non_finite_names_the_first_line_and_only_on_request) {
   constexpr auto source = R"(kernel void k(global float* p) {
     float given = fmax(-INFINITY, p[0]) + INFINITY;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "abi/abi.hpp"
 #include "abi/sync_operation.h"
@@ -38,6 +39,22 @@ llvm::BasicBlock* make_prologue(llvm::Function& function, bool in_lockstep) {
     }
   }
   return prologue;
+}
+
+/// The checks take a barrier's flags from its site. So one whose flags only the running kernel knows gets a copy for
+/// each value that fences less than both spaces.
+void copy_for_each_fence(llvm::CallInst* barrier) {
+  llvm::Value* given = barrier->getArgOperand(0);
+  if (llvm::isa<llvm::ConstantInt>(given)) return;
+  for (std::uint32_t flags = 0; flags < (fences_local | fences_global); ++flags) {
+    Builder builder(barrier);
+    llvm::Instruction* equal = nullptr;
+    llvm::Instruction* other = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(builder.CreateICmpEQ(given, builder.getInt32(flags)), barrier, &equal, &other);
+    builder.SetInsertPoint(equal);
+    builder.Insert(barrier->clone())->setOperand(0, builder.getInt32(flags));
+    barrier->moveBefore(*other->getParent(), other->getIterator());
+  }
 }
 
 std::uint32_t flags_of(const llvm::CallInst& wait) {
@@ -130,6 +147,7 @@ void keep_in_frame(Unit& unit) {
 
 void split_at_waits(Unit& unit) {
   if (!unit.image.suspends) return;
+  if (unit.checked) llvm::for_each(compiler::calls_of(unit.ir, primitive::barrier), copy_for_each_fence);
   llvm::BasicBlock* prologue = make_prologue(*unit.item, unit.runs_in_lockstep);
   llvm::Instruction* jump = prologue->getTerminator();
   llvm::SwitchInst* dispatch = Builder(jump).CreateSwitch(unit.item->getArg(1), jump->getSuccessor(0));

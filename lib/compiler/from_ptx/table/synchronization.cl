@@ -10,11 +10,26 @@ int __ptx_barrier0_and(int vote) { return count_in_group(vote == 0) == 0; }
 
 static uint count_at(uint number, uint threads, bool vote) { return __simgpu_sync(sync_named_barrier, threads, vote, number); }
 
+// With no count, a barrier waits for all the block's warps. Number 0 is the group's own barrier, which is faster.
+static uint count_all_at(uint number, bool vote) {
+  if (number == 0) return count_in_group(vote);
+  const uint threads = __simgpu_group_size(0) * __simgpu_group_size(1) * __simgpu_group_size(2);
+  __attribute__((nomerge)) return __simgpu_sync(sync_named_barrier, (threads + 31) / 32 * 32, vote, number);
+}
+
+static void meet_at(uint number) {
+  if (number == 0) {
+    __simgpu_barrier(ALL_MEMORY | meets_anywhere);
+  } else {
+    count_all_at(number, false);
+  }
+}
+
 #define BARRIERS(name)                                                                                              \
-  void __ptx_##name##_sync(uint number) { __simgpu_barrier(ALL_MEMORY | meets_anywhere); }                          \
-  uint __ptx_##name##_red_popc_u32(uint number, uint vote) { return __ptx_barrier0_popc(vote & 1); }                \
-  uint __ptx_##name##_red_or_pred(uint number, uint vote) { return __ptx_barrier0_or(vote & 1); }                   \
-  uint __ptx_##name##_red_and_pred(uint number, uint vote) { return __ptx_barrier0_and(vote & 1); }                 \
+  void __ptx_##name##_sync(uint number) { meet_at(number); }                                                        \
+  uint __ptx_##name##_red_popc_u32(uint number, uint vote) { return count_all_at(number, vote & 1); }               \
+  uint __ptx_##name##_red_or_pred(uint number, uint vote) { return count_all_at(number, vote & 1) != 0; }           \
+  uint __ptx_##name##_red_and_pred(uint number, uint vote) { return count_all_at(number, ~vote & 1) == 0; }         \
   void __ptx_##name##_sync_of_2(uint number, uint n) { count_at(number, n, false); }                                \
   void __ptx_##name##_arrive(uint number, uint n) { __simgpu_sync(sync_named_arrival, n, 0, number); }              \
   uint __ptx_##name##_red_popc_u32_of_3(uint number, uint n, uint p) { return count_at(number, n, p & 1); }         \
