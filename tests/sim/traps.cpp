@@ -148,6 +148,15 @@ BOOST_AUTO_TEST_CASE(what_cannot_run_is_refused_by_name_and_line) {
       unsupported, ":1", "recursion");
 }
 
+BOOST_AUTO_TEST_CASE(a_pointer_to_an_undefined_variable_is_refused_by_name) {
+  const auto program = Program::cuda(device, R"(
+    extern __device__ int absent[];
+    __device__ int* inner = absent + 1;
+    __device__ int** outer = &inner;
+    __global__ void k(int* out) { *out = **outer; })");
+  CHECK_FAILS(program.kernel("k"), unsupported, "absent", "no definition");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

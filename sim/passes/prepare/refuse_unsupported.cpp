@@ -33,21 +33,25 @@ std::string obstacle(const llvm::CallInst& call) {
   return fmt::format("a call of `{}`, which has no definition in this program", llvm::demangle(name));
 }
 
-/// The first variable in `value` that is declared and never defined.
-const llvm::GlobalVariable* undefined_variable(const Unit& unit, const llvm::Value* value) {
-  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(value)) {
-    return global->isDeclaration() && !unit.declaration_of(*global) ? global : nullptr;
-  }
-  if (!llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(value)) return nullptr;
-  for (const llvm::Value* part : llvm::cast<llvm::Constant>(value)->operands()) {
-    if (const auto* found = undefined_variable(unit, part)) return found;
+using SeenConstants = llvm::DenseSet<const llvm::Value*>;
+
+/// A variable that is declared and never defined, among those that `start` leads to through their first values.
+const llvm::GlobalVariable* undefined_variable(const Unit& unit, const llvm::Value* start, SeenConstants& seen) {
+  for (llvm::SmallVector<const llvm::Value*> pending{start}; !pending.empty();) {
+    const llvm::Value* value = pending.pop_back_val();
+    if (!llvm::isa<llvm::GlobalVariable, llvm::ConstantExpr, llvm::ConstantAggregate>(value) ||
+        !seen.insert(value).second)
+      continue;
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(value);
+    if (global != nullptr && global->isDeclaration() && !unit.declaration_of(*global)) return global;
+    llvm::append_range(pending, llvm::cast<llvm::Constant>(value)->operand_values());
   }
   return nullptr;
 }
 
-std::string obstacle(const Unit& unit, const llvm::Instruction& instruction) {
+std::string obstacle(const Unit& unit, const llvm::Instruction& instruction, SeenConstants& seen) {
   for (const llvm::Value* operand : instruction.operands()) {
-    if (const auto* global = undefined_variable(unit, operand)) {
+    if (const auto* global = undefined_variable(unit, operand, seen)) {
       return fmt::format("the variable `{}`, which has no definition in this program",
                          llvm::demangle(global->getName()));
     }
@@ -64,9 +68,10 @@ std::string obstacle(const Unit& unit, const llvm::Instruction& instruction) {
 }  // namespace
 
 void refuse_unsupported(Unit& unit) {
+  SeenConstants seen;
   for (llvm::Function* function : unit.functions()) {
     for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
-      const std::string cause = obstacle(unit, instruction);
+      const std::string cause = obstacle(unit, instruction, seen);
       if (cause.empty()) continue;
       const SourceLocation at = unit.frames_of(instruction).front();
       fail(Errc::unsupported, "{}:{}: the simulator cannot run kernel {}: it has {}\n{:5} | {}", at.file, at.line,
