@@ -14,6 +14,8 @@ inline constexpr llvm::StringLiteral mixes_lanes_attribute = "simgpu-mixes-lanes
 /// On one whose accesses are an asynchronous copy's.
 inline constexpr llvm::StringLiteral asynchronous_attribute = "simgpu-asynchronous";
 
+/// As metadata on the address of a vector's lane whose index may be outside it. It holds the number of lanes.
+inline constexpr llvm::StringLiteral lanes_note = "simgpu-lanes";
 /// On a function, or as metadata on a load, that reads through the read-only cache.
 inline constexpr llvm::StringLiteral read_only_note = "simgpu-read-only";
 /// As metadata on a store of PTX: it stores what was loaded, unchanged. With the second, that is a part of a struct's

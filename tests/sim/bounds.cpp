@@ -147,6 +147,17 @@ BOOST_AUTO_TEST_CASE(an_index_stays_in_its_vector) {
   BOOST_TEST(is(finding(source, {.global = 1}, ints, 0, -1), out_of_bounds, 4, "read at index -1 is outside a vector"));
 }
 
+BOOST_AUTO_TEST_CASE(an_index_stays_in_its_vector_in_memory) {
+  constexpr auto source = R"(kernel void k(global int* p, int to, int from) {
+    global int4* v = (global int4*)p;
+    v[1][to] = 5;
+    *p = v[1][from]; })";
+  BOOST_TEST(findings(source, {.global = 1}, ints, 3, 3).empty());
+  BOOST_TEST(is(finding(source, {.global = 1}, ints, 4, 0), out_of_bounds, 3, "write at index 4 is outside a vector"));
+  BOOST_TEST(is(finding(source, {.global = 1}, ints, 99, 0), out_of_bounds, 3, "index 99 is outside a vector"));
+  BOOST_TEST(is(finding(source, {.global = 1}, ints, 0, -1), out_of_bounds, 4, "read at index -1 is outside a vector"));
+}
+
 BOOST_AUTO_TEST_CASE(a_private_variable_ends_with_its_scope) {
   const auto with = [&](const std::string& body) {
     return findings(

@@ -1,5 +1,6 @@
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/device_library.hpp"
 #include "compiler/ir.hpp"
 #include "compiler/passes/passes.hpp"
 
@@ -59,7 +60,15 @@ class Narrower {
   }
 
   llvm::Value* address(llvm::Value* lane) {
-    return builder_.CreateGEP(type_->getElementType(), load_->getPointerOperand(), lane);
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(lane);
+    if (constant != nullptr && constant->getValue().ult(type_->getNumElements()))
+      return builder_.CreateGEP(type_->getElementType(), load_->getPointerOperand(), lane);
+    // The builder would fold one whose operands are constants, and a constant can have no note.
+    auto* place =
+        builder_.Insert(llvm::GetElementPtrInst::Create(type_->getElementType(), load_->getPointerOperand(), lane));
+    llvm::Metadata* lanes = llvm::ConstantAsMetadata::get(builder_.getInt32(type_->getNumElements()));
+    place->setMetadata(lanes_note, llvm::MDNode::get(builder_.getContext(), lanes));
+    return place;
   }
 
   [[nodiscard]] llvm::Align alignment(const llvm::Value* lane) const {

@@ -32,6 +32,24 @@ void guard_division(Unit& unit, llvm::BinaryOperator* division) {
   call_named(builder, name_for_type(primitive::divided, *type), builder.getVoidTy(), {division, is_zero});
 }
 
+/// For traffic the optimiser has run, and may have moved an access past the source's own test.
+bool checks_lanes(const Unit& unit) { return unit.checked && unit.image.hooks != Hooks::traffic; }
+
+llvm::Value* is_past_lanes(Builder& builder, llvm::Value* index, unsigned lanes) {
+  return builder.CreateICmpUGE(builder.CreateZExtOrTrunc(index, builder.getInt64Ty()), builder.getInt64(lanes));
+}
+
+/// Returns the end of the block that reports.
+llvm::Instruction* report_lane(llvm::Value* is_outside, llvm::Instruction* access, llvm::Value* index, unsigned lanes) {
+  llvm::Instruction* end = rarely(is_outside, access);
+  Builder builder(end);
+  const bool writes = llvm::isa<llvm::InsertElementInst, llvm::StoreInst>(access);
+  call_service<Service::outside_vector>(builder, {}, builder.getInt32(writes ? 1 : 0),
+                                        builder.CreateSExtOrTrunc(index, builder.getInt64Ty()),
+                                        builder.getInt32(lanes));
+  return end;
+}
+
 /// An index past a vector's end gives poison in LLVM. Here such a read gives zero, and such a write is dropped.
 void guard_lane(const Unit& unit, llvm::Instruction* access) {
   const bool writes = llvm::isa<llvm::InsertElementInst>(access);
@@ -42,19 +60,31 @@ void guard_lane(const Unit& unit, llvm::Instruction* access) {
   if (constant != nullptr && constant->getValue().ult(lanes)) return;
 
   Builder builder(access);
-  llvm::Value* is_outside =
-      builder.CreateICmpUGE(builder.CreateZExtOrTrunc(index, builder.getInt64Ty()), builder.getInt64(lanes));
+  llvm::Value* is_outside = is_past_lanes(builder, index, lanes);
   llvm::Value* instead = writes ? vector : llvm::Constant::getNullValue(access->getType());
   llvm::Value* plain = builder.Insert(access->clone());
   llvm::Value* result = builder.CreateSelect(is_outside, instead, plain);
-  // For traffic the optimiser has run, and may have moved the access past the source's own test.
-  if (unit.checked && unit.image.hooks != Hooks::traffic) {
-    builder.SetInsertPoint(rarely(is_outside, access));
-    call_service<Service::outside_vector>(builder, {}, builder.getInt32(writes ? 1 : 0),
-                                          builder.CreateSExtOrTrunc(index, builder.getInt64Ty()),
-                                          builder.getInt32(lanes));
-  }
+  if (checks_lanes(unit)) report_lane(is_outside, access, index, lanes);
   compiler::replace(access, result);
+}
+
+/// The same for a load or a store that `narrow_lane_accesses` has made of one lane of a vector in memory.
+void guard_lane_in_memory(llvm::Instruction* access) {
+  auto* place = llvm::dyn_cast_or_null<llvm::GetElementPtrInst>(llvm::getLoadStorePointerOperand(access));
+  const llvm::MDNode* note = place != nullptr ? place->getMetadata(compiler::lanes_note) : nullptr;
+  if (note == nullptr) return;
+  const auto lanes = static_cast<unsigned>(from_tag(*note));
+  llvm::Value* index = place->getOperand(1);
+  Builder builder(access);
+  llvm::Instruction* reported = report_lane(is_past_lanes(builder, index, lanes), access, index, lanes);
+  llvm::BasicBlock* after = access->getParent()->splitBasicBlock(access->getNextNode());
+  reported->setSuccessor(0, after);
+  if (access->use_empty()) return;
+  builder.SetInsertPoint(after, after->begin());
+  llvm::PHINode* result = builder.CreatePHI(access->getType(), 2);
+  access->replaceAllUsesWith(result);
+  result->addIncoming(access, access->getParent());
+  result->addIncoming(llvm::Constant::getNullValue(access->getType()), reported->getParent());
 }
 
 void guard_assumption(const Unit& unit, llvm::AssumeInst* assumption) {
@@ -84,7 +114,11 @@ void guard_operations(Unit& unit) {
     }
     if (!compiler::is_library(*function)) {
       for (auto* access : compiler::collect<llvm::Instruction>(*function)) {
-        if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(access)) guard_lane(unit, access);
+        if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(access)) {
+          guard_lane(unit, access);
+        } else if (checks_lanes(unit)) {
+          guard_lane_in_memory(access);
+        }
       }
     }
     for (auto* assumption : compiler::collect<llvm::AssumeInst>(*function)) guard_assumption(unit, assumption);

@@ -101,6 +101,7 @@ void relax(llvm::Instruction* instruction, bool may_fuse) {
   instruction->dropUnknownNonDebugMetadata({llvm::LLVMContext::MD_loop, llvm::LLVMContext::MD_invariant_load,
                                             instruction->getContext().getMDKindID(compiler::read_only_note),
                                             instruction->getContext().getMDKindID(compiler::moves_note),
+                                            instruction->getContext().getMDKindID(compiler::lanes_note),
                                             instruction->getContext().getMDKindID(compiler::copies_note)});
   auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
   if (call == nullptr) return;
