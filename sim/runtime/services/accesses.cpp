@@ -200,6 +200,14 @@ void service::overlapping_copy(Call& call, std::uint64_t target, std::uint64_t s
   report_overlapping_copy(call.report(), call.at(), {target, size}, source, call.worker.memory.target_at(target));
 }
 
+void service::uneven_bulk_copy(Call& call, std::uint32_t bytes) {
+  call.report().add(Finding::Kind::misaligned, call.at(), 0, [&](Finding& finding) {
+    finding.message = fmt::format("a bulk copy has {} bytes, which is no multiple of 16", bytes);
+  });
+  call.report().taint(call.at().item);
+  call.ends_launch = call.report().is_flooded();
+}
+
 void service::outside_vector(Call& call, std::uint32_t writes, std::int64_t index, std::uint32_t lanes) {
   call.report().add(Finding::Kind::out_of_bounds, call.at(), 0, [&](Finding& finding) {
     finding.message = fmt::format("{} at index {} is outside a vector of {} components", writes != 0 ? "write" : "read",

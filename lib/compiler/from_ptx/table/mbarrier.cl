@@ -54,6 +54,7 @@ void __ptx_cp_async_mbarrier_arrive_noinc_shared_b64(ulong* barrier) {
 }
 
 void __ptx_cp_async_bulk_shared_global(uint4* to, const uint4* from, uint bytes, ulong* barrier) {
+  if (bytes % 16 != 0) __simgpu_runtime_uneven_bulk_copy(bytes);
   for (uint at = 0; at < bytes / 16; ++at) to[at] = from[at];
   change(barrier, -(long)bytes);
 }
