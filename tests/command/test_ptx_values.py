@@ -12,6 +12,9 @@ MODULE = """.version 8.3
 .address_size 64
 .global .align 4 .u32 cells[2] = {5, 6};
 .global .u8 packed[11] = {3, BYTES, 4};
+.global .align 8 .u8 masked[8] = {0xFF(1000 + 546), 0xFF0000(0x123456), 1 + 2 * 3, -(1), WARP_SZ};
+.global .align 8 .f32 reals[2] = {1.0 / 4.0, -(1.5 + 5e-1)};
+.global .u64 second = generic(cells) + 2 * 2;
 .func (.param .b64 pair) upper_half_first() {
   st.param.b32 [pair+4], 1;
   st.param.b32 [pair], 2;
@@ -49,6 +52,19 @@ FORMS = {
         + "ld.u32 other, [other]; ld.global.u8 result, [packed+9]; mad.lo.u64 result, result, 10, other;",
         46,
     ),
+    "numbered vectors": (
+        ".reg .v2 .b32 %v<2>; ld.global.v2.b32 %v1, [place]; mov.b32 %v0.x, %v1.y; mov.b32 %v0.g, %v1.r;"
+        "mov.b64 result, {%v0.x, %v0.y};",
+        9 << 32,
+    ),
+    "first values of integers": ("ld.global.u64 result, [masked];", 0x20FF07120A),
+    "first values of reals": ("ld.global.u64 result, [reals];", 0xC00000003E800000),
+    "first value of an address": ("ld.global.u64 other, [second]; ld.u32 result, [other];", 6),
+    "expression of reals": ("mov.f64 result, 0d3FF0000000000000 + 2.0 * 0.5;", 1 << 62),
+    "selected subnormal": (
+        ".reg .f32 real; slct.ftz.f32.f32 real, 0f00000005, 0f3F800000, 0f80000001; mov.b64 result, {real, 0};",
+        5,
+    ),
     "borrow": ("sub.cc.u64 other, 1, 2; subc.cc.u64 other, 5, 5; subc.u64 result, 9, 2;", 6),
     "no borrow is a carry": ("sub.cc.u64 other, 2, 1; addc.u64 result, 0, 0;", 1),
     "unsigned shift": ("mov.u64 result, (-1U >> 60) + (~0 >> 60) + ((.u64)-1 >> 60) + (-1 >> 60U);", 44),
@@ -61,6 +77,16 @@ FORMS = {
 def test_a_rare_form_has_its_value(body, wanted):
     outcome = run_source(MODULE.replace("BODY", body), ".ptx", LAUNCH, [np.uint64([9]), "u64=77"])
     assert (outcome.findings, outcome.outputs[0].tolist()) == ([], [wanted])
+
+
+@pytest.mark.parametrize(("size", "kinds"), [(16, []), (24, ["misaligned"])])
+def test_a_bulk_copy_has_a_multiple_of_16_bytes(size, kinds):
+    body = f""".shared .align 16 .b8 tile[32]; mbarrier.init.shared.b64 [stage], 1;
+      mbarrier.arrive.expect_tx.shared.b64 result, [stage], {size};
+      cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [place], {size}, [stage];
+      WAIT: mbarrier.try_wait.parity.shared.b64 p, [stage], 0; @!p bra WAIT;"""
+    outcome = run_source(MODULE.replace("BODY", body), ".ptx", LAUNCH, ["u64:4=0", "u64=77"])
+    assert [each["kind"] for each in outcome.findings] == kinds
 
 
 def test_the_operands_of_inline_ptx_keep_their_values():

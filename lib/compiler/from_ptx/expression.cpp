@@ -3,6 +3,9 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
+#include <bit>
+#include <charconv>
+#include <optional>
 
 #include "compiler/from_ptx/unsupported.hpp"
 
@@ -17,6 +20,7 @@ struct Operator {
   llvm::StringLiteral symbol;
   int precedence;
   Instruction::BinaryOps operation = Instruction::BinaryOpsEnd;
+  Instruction::BinaryOps of_reals = Instruction::BinaryOpsEnd;
   CmpInst::Predicate comparison = CmpInst::BAD_ICMP_PREDICATE;
 };
 
@@ -35,16 +39,18 @@ constexpr std::array operators{Operator{"||", 1, Instruction::Or},
                                Operator{.symbol = ">=", .precedence = 7, .comparison = CmpInst::ICMP_SGE},
                                Operator{.symbol = "<", .precedence = 7, .comparison = CmpInst::ICMP_SLT},
                                Operator{.symbol = ">", .precedence = 7, .comparison = CmpInst::ICMP_SGT},
-                               Operator{"+", 9, Instruction::Add},
-                               Operator{"-", 9, Instruction::Sub},
-                               Operator{"*", 10, Instruction::Mul},
-                               Operator{"/", 10, Instruction::SDiv},
+                               Operator{"+", 9, Instruction::Add, Instruction::FAdd},
+                               Operator{"-", 9, Instruction::Sub, Instruction::FSub},
+                               Operator{"*", 10, Instruction::Mul, Instruction::FMul},
+                               Operator{"/", 10, Instruction::SDiv, Instruction::FDiv},
                                Operator{"%", 10, Instruction::URem}};
 
 /// A literal is unsigned if it ends in `U` or needs all 64 bits, and so are the results of `~` and `%`.
 struct Number {
   Value* value;
   bool is_unsigned = false;
+
+  [[nodiscard]] bool is_real() const { return value->getType()->isDoubleTy(); }
 };
 
 class Evaluator {
@@ -74,13 +80,35 @@ class Evaluator {
 
   Number number_of(Value* truth) { return {builder_.CreateZExt(truth, builder_.getInt64Ty())}; }
 
+  Value* integer(Number number) const {
+    require(!number.is_real());
+    return number.value;
+  }
+
+  std::optional<double> take_real() {
+    constexpr std::size_t hex_digits = 16;
+    if (std::uint64_t bits = 0; rest_.starts_with_insensitive("0d")) {
+      require(!rest_.substr(2, hex_digits).getAsInteger(16, bits));
+      take(rest_.take_front(2 + hex_digits));
+      return std::bit_cast<double>(bits);
+    }
+    if (rest_.find_first_of("0123456789.") != 0) return std::nullopt;
+    double real = 0;
+    const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), real);
+    const llvm::StringRef literal = rest_.take_front(end - rest_.begin());
+    if (error != std::errc() || literal.find_first_of(".eE") == llvm::StringRef::npos) return std::nullopt;
+    take(literal);
+    return real;
+  }
+
   Number choice() {
     const Number condition = binary(0);
     if (!take("?")) return condition;
     const Number first = choice();
     require(take(":"));
     const Number second = choice();
-    Value* holds = builder_.CreateIsNotNull(condition.value);
+    require(first.is_real() == second.is_real());
+    Value* holds = builder_.CreateIsNotNull(integer(condition));
     return {builder_.CreateSelect(holds, first.value, second.value),
             holds == builder_.getFalse() ? second.is_unsigned : first.is_unsigned};
   }
@@ -96,6 +124,10 @@ class Evaluator {
   }
 
   Number apply(const Operator& chosen, Number left, Number right) {
+    if (left.is_real() || right.is_real()) {
+      require(left.is_real() && right.is_real() && chosen.of_reals != Instruction::BinaryOpsEnd);
+      return {builder_.CreateBinOp(chosen.of_reals, left.value, right.value)};
+    }
     Instruction::BinaryOps operation = chosen.operation;
     if (Instruction::isShift(operation)) right = {builder_.CreateAnd(right.value, 63)};
     const bool is_unsigned = left.is_unsigned || right.is_unsigned || operation == Instruction::URem;
@@ -116,12 +148,13 @@ class Evaluator {
 
   Number unary() {
     if (take("+")) return unary();
-    if (take("(.s64)")) return {unary().value};
-    if (take("(.u64)")) return {unary().value, true};
-    if (take("~")) return {builder_.CreateNot(unary().value), true};
-    if (take("!")) return number_of(builder_.CreateIsNull(unary().value));
+    if (take("(.s64)")) return {integer(unary())};
+    if (take("(.u64)")) return {integer(unary()), true};
+    if (take("~")) return {builder_.CreateNot(integer(unary())), true};
+    if (take("!")) return number_of(builder_.CreateIsNull(integer(unary())));
     if (take("-")) {
       const Number operand = unary();
+      if (operand.is_real()) return {builder_.CreateFNeg(operand.value)};
       return {builder_.CreateNeg(operand.value), operand.is_unsigned};
     }
     if (take("(")) {
@@ -129,6 +162,7 @@ class Evaluator {
       require(take(")"));
       return inner;
     }
+    if (const auto real = take_real()) return {llvm::ConstantFP::get(builder_.getDoubleTy(), *real)};
     const std::size_t start = rest_.starts_with("%") ? 1 : 0;
     const llvm::StringRef atom =
         rest_.take_front(rest_.find_if_not([](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; }, start));

@@ -128,18 +128,24 @@ class Emitter {
 
   Value* call_entry(const Statement& statement, llvm::Function* entry, std::size_t first_input) {
     if (entry == nullptr) refuse(statement);
+    // `slct` flushes only the operand that it compares.
+    const bool selects = statement.words.front() == "slct";
     std::vector<Value*> arguments;
     for (const llvm::Argument& parameter : entry->args()) {
       const Operand& operand = statement.operands[first_input + parameter.getArgNo()];
-      arguments.push_back(operand.kind == Operand::Kind::address && parameter.getType()->isPointerTy()
-                              ? registers_.read_address(operand, statement.has("shared"))
-                              : flushed(statement, registers_.read(operand, parameter.getType()), false));
+      if (operand.kind == Operand::Kind::address && parameter.getType()->isPointerTy()) {
+        arguments.push_back(registers_.read_address(operand, statement.has("shared")));
+        continue;
+      }
+      Value* value = registers_.read(operand, parameter.getType());
+      arguments.push_back(selects && parameter.getArgNo() < 2 ? value : flushed(statement, value, false));
     }
     // In place of its source's size, an asynchronous copy may have a predicate that says to ignore the source.
     if (statement.has("async") && !statement.has("bulk") && arguments.size() == 4 &&
         registers_.is_predicate(statement.operands[3].text))
       arguments[3] = builder_.CreateSelect(builder_.CreateIsNull(arguments[3]), arguments[2], builder_.getInt32(0));
-    return flushed(statement, builder_.CreateCall(entry, arguments), true);
+    Value* result = builder_.CreateCall(entry, arguments);
+    return selects ? result : flushed(statement, result, true);
   }
 
   Builder& builder_;

@@ -28,7 +28,7 @@ Register Registers::make(unsigned bits) {
 void Registers::declare(const Declaration& declared) {
   RegisterScope& scope = scopes_.back();
   if (declared.count) {
-    scope.numbered[declared.name] = {*declared.count, declared.bits};
+    scope.numbered[declared.name] = {*declared.count, declared.bits, declared.lanes};
     return;
   }
   if (declared.lanes == 1) scope.names[declared.name] = make(declared.bits);
@@ -46,13 +46,19 @@ bool Registers::is_predicate(llvm::StringRef name) {
 }
 
 Register Registers::find(llvm::StringRef name) {
-  const llvm::StringRef digits = name.substr(name.find_last_not_of("0123456789") + 1);
+  const auto [whole, suffix] = name.split('.');
+  const std::size_t spelling = suffix.size() == 1 ? llvm::StringRef("xyzwrgba").find(suffix[0]) : llvm::StringRef::npos;
+  const bool is_lane = spelling != llvm::StringRef::npos;
+  const std::size_t lane = spelling % 4;
+  const std::string key = is_lane ? whole.str() + '.' + "xyzw"[lane] : name.str();
+  const llvm::StringRef digits = whole.substr(whole.find_last_not_of("0123456789") + 1);
   for (RegisterScope& scope : llvm::reverse(scopes_)) {
-    if (const auto known = scope.names.find(name); known != scope.names.end()) return known->second;
-    const auto range = scope.numbered.find(name.drop_back(digits.size()));
+    if (const auto known = scope.names.find(key); known != scope.names.end()) return known->second;
+    const auto range = scope.numbered.find(whole.drop_back(digits.size()));
     std::uint64_t number = 0;
-    if (range != scope.numbered.end() && !digits.getAsInteger(10, number) && number < range->second.count)
-      return scope.names[name] = make(range->second.bits);
+    if (range == scope.numbered.end() || digits.getAsInteger(10, number)) continue;
+    const auto [count, bits, lanes] = range->second;
+    if (number < count && (lanes == 1 ? whole == name : is_lane && lane < lanes)) return scope.names[key] = make(bits);
   }
   return operands_.lookup(name);
 }
@@ -107,13 +113,17 @@ llvm::Value* Registers::read(llvm::StringRef name, llvm::Type* type) {
     return type->isIntegerTy(1) ? builder_.CreateIsNotNull(integer) : reinterpret(integer, type);
   };
   if (is_integer && !type->isFloatingPointTy()) return as_wanted(builder_.getInt64(negative ? 0 - number : number));
-  if (double real = 0; !name.getAsDouble(real)) {
+  const auto as_real = [&](llvm::Value* real) {
     llvm::Type* own = type->isDoubleTy() || type->isIntegerTy(64) ? builder_.getDoubleTy() : builder_.getFloatTy();
-    return reinterpret(llvm::ConstantFP::get(own, real), type);
-  }
+    return reinterpret(builder_.CreateFPCast(real, own), type);
+  };
+  if (double real = 0; !name.getAsDouble(real)) return as_real(llvm::ConstantFP::get(builder_.getDoubleTy(), real));
+  llvm::Value* value =
+      evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); });
+  if (value->getType()->isDoubleTy()) return as_real(value);
   if (type->isFloatingPointTy())
-    throw Malformed(fmt::format("the PTX operand `{:.100}`, which is no number and no declared name", name.str()));
-  return as_wanted(evaluate(builder_, name, [&](llvm::StringRef atom) { return read(atom, builder_.getInt64Ty()); }));
+    throw Malformed(fmt::format("the PTX operand `{:.100}`, which is an integer in the place of a real", name.str()));
+  return as_wanted(value);
 }
 
 llvm::Value* Registers::read(const Operand& operand, llvm::Type* type) {

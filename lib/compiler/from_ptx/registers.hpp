@@ -25,7 +25,7 @@ struct RegisterScope {
   /// `%r<3>` declares %r0, %r1 and %r2, which get their cells on first use.
   struct Numbered {
     std::uint64_t count;
-    unsigned bits;
+    unsigned bits, lanes;
   };
 
   llvm::StringMap<Register> names;

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "compiler/from_ptx/expression.hpp"
 #include "compiler/ir.hpp"
 
 namespace simgpu::ptx {
@@ -18,21 +19,49 @@ compiler::AddressSpace space_of(const Statement& directive) {
   return directive.has("const") ? compiler::constant_space : compiler::global_space;
 }
 
-std::optional<std::uint64_t> bits_of(const Declaration& declared, llvm::StringRef text) {
+/// An i64 or a double, or null if the text is no constant expression.
+llvm::Value* constant_of(llvm::LLVMContext& context, llvm::StringRef text) try {
+  Builder builder(context);
+  return evaluate(builder, "(" + text.str() + ")", [&](llvm::StringRef atom) {
+    std::uint64_t number = 32;
+    if (atom != "WARP_SZ" && atom.rtrim('U').getAsInteger(0, number)) throw Malformed("no number");
+    return builder.getInt64(number);
+  });
+} catch (const Malformed&) {
+  return nullptr;
+}
+
+std::optional<std::uint64_t> integer_of(llvm::LLVMContext& context, llvm::StringRef text) {
+  if (std::uint64_t plain = 0; !text.getAsInteger(0, plain)) return plain;
+  const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantInt>(constant_of(context, text));
+  return constant != nullptr ? std::optional(constant->getZExtValue()) : std::nullopt;
+}
+
+/// Such as `0xFF00(number)`, which is the number's second byte.
+std::optional<std::uint64_t> masked_byte(llvm::LLVMContext& context, llvm::StringRef text) {
+  const auto [digits, inside] = text.split('(');
+  std::uint64_t mask = 0;
+  if (!inside.ends_with(")") || digits.rtrim().getAsInteger(0, mask) || mask == 0) return std::nullopt;
+  const int shift = std::countr_zero(mask);
+  const auto number = shift % 8 == 0 && mask >> shift == 0xff ? integer_of(context, inside.drop_back()) : std::nullopt;
+  return number ? std::optional((*number & mask) >> shift) : std::nullopt;
+}
+
+std::optional<std::uint64_t> bits_of(llvm::LLVMContext& context, const Declaration& declared, llvm::StringRef text) {
   std::uint64_t number = 0;
   double real = 0;
   llvm::StringRef digits = text;
   const bool is_single = digits.consume_front_insensitive("0f");
-  if (is_single || digits.consume_front_insensitive("0d")) {
-    if (digits.getAsInteger(16, number)) return std::nullopt;
+  if ((is_single || digits.consume_front_insensitive("0d")) && !digits.getAsInteger(16, number)) {
     if (declared.kind != 'f' || is_single == (declared.bits == 32)) return number;
     real = is_single ? std::bit_cast<float>(static_cast<std::uint32_t>(number)) : std::bit_cast<double>(number);
   } else if (declared.kind != 'f') {
-    const bool is_negative = digits.consume_front("-");
-    if (digits.rtrim('U').getAsInteger(0, number)) return std::nullopt;
-    return is_negative ? 0 - number : number;
+    const auto byte = masked_byte(context, text);
+    return byte ? byte : integer_of(context, text);
   } else if (text.getAsDouble(real)) {
-    return std::nullopt;
+    const auto* constant = llvm::dyn_cast_or_null<llvm::ConstantFP>(constant_of(context, text));
+    if (constant == nullptr) return std::nullopt;
+    real = constant->getValue().convertToDouble();
   }
   return declared.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(real))
                              : std::bit_cast<std::uint64_t>(real);
@@ -92,20 +121,19 @@ bool may_be_pointer(const Declaration& parameter) {
 
 llvm::Constant* Symbols::element(const RegisterScopes& scopes, const Declaration& declared, llvm::StringRef text) {
   Builder builder(module_.getContext());
-  if (const auto bits = bits_of(declared, text))
+  if (const auto bits = bits_of(module_.getContext(), declared, text))
     return builder.getInt(llvm::APInt(64, *bits).zextOrTrunc(declared.bits));
   // Such as `generic(table)+8`.
   auto [name, digits] = text.split('+');
   name = name.trim();
   if (name.consume_front("generic(")) name.consume_back(")");
-  std::int64_t offset = 0;
+  const auto offset = integer_of(module_.getContext(), digits.empty() ? "0" : digits);
   for (const RegisterScope& scope : llvm::reverse(scopes)) {
     auto* symbol = llvm::dyn_cast_or_null<llvm::GlobalObject>(scope.names.lookup(name).symbol);
-    if (symbol == nullptr || declared.bits != 64 || (!digits.empty() && digits.trim().getAsInteger(0, offset)))
-      continue;
+    if (symbol == nullptr || declared.bits != 64 || !offset) continue;
     return llvm::ConstantExpr::getGetElementPtr(
         builder.getInt8Ty(), llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(symbol, builder.getPtrTy()),
-        builder.getInt64(offset));
+        builder.getInt64(*offset));
   }
   throw Malformed(
       fmt::format("the first value `{:.100}`, which is no number and no address of a declared name", text.str()));
@@ -122,7 +150,8 @@ llvm::Constant* Symbols::first_value(const RegisterScopes& scopes, const Declara
   for (const llvm::StringRef part : llvm::split(text, ',')) parts.push_back(part.trim("{} \t\r\n"));
   std::vector<llvm::Constant*> elements;
   for (llvm::ArrayRef<llvm::StringRef> rest = parts; !rest.empty();) {
-    const auto address = declared.bits == 8 ? address_in_bytes(rest) : std::nullopt;
+    const auto address =
+        declared.bits == 8 && !masked_byte(context, rest.front()) ? address_in_bytes(rest) : std::nullopt;
     elements.push_back(address ? element(scopes, {.name = declared.name, .bits = 64}, *address)
                                : element(scopes, declared, rest.front()));
     rest = rest.drop_front(address ? sizeof(std::uint64_t) : 1);
