@@ -29,7 +29,13 @@ constexpr std::array<std::string_view, 10> idle_options{"-cl-opt-disable",
 void take_valued(CompilerOptions& options, char letter, const std::string& value) {
   if (letter == 'I') options.build.include_paths.emplace_back(value);
   if (letter == 'U') options.clang_flags.push_back("-U" + value);
-  if (letter == 'D') add_define(options.build, value);
+  if (letter != 'D') return;
+  // Clang gets the defines before its other flags, so one that follows a -U of its name must be among those.
+  if (std::ranges::count(options.clang_flags, "-U" + value.substr(0, value.find_first_of("=("))) != 0) {
+    options.clang_flags.push_back("-D" + value);
+  } else {
+    add_define(options.build, value);
+  }
 }
 
 void take_plain(CompilerOptions& options, const std::string& word) {

@@ -61,6 +61,13 @@ BOOST_AUTO_TEST_CASE(options_reach_the_compiler) {
                bad);
 }
 
+BOOST_AUTO_TEST_CASE(the_last_word_on_a_macro_holds) {
+  cl_mem buffer = buffer_of({0, 0, 0});
+  const char* source = "kernel void k(global int* x) { int C = 3; x[0] = A; x[1] = B; x[2] = C; }";
+  launch(queue, kernel_of(source, buffer, "-UA -DA -DB=5 -UB -DB=2 -UC -DC=7 -UC"), 1);
+  BOOST_TEST(contents(buffer) == (Ints{1, 2, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(the_log_has_warnings_and_errors) {
   cl_program program = program_of("#warning mind this\nkernel void k() {}");
   BOOST_TEST(clBuildProgram(program, 0, nullptr, "-Werror", nullptr, nullptr) == CL_BUILD_PROGRAM_FAILURE);
