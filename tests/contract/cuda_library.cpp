@@ -79,6 +79,19 @@ BOOST_AUTO_TEST_CASE(atomics) {
     HOLDS(__low2float(halves) == 64 && __high2float(halves) == 128 && float(brain) == 64);)");
 }
 
+BOOST_AUTO_TEST_CASE(dpx_intrinsics) {
+  check_in_each_thread("", R"(
+    bool high = false, low = true;
+    HOLDS(__vimax3_s32(-ONE, 2, 1) == 2 && __vimax3_u32(-ONE, 2, 1) == ~0u && __vimin3_s32_relu(-ONE, 2, 1) == 0);
+    HOLDS(__vimin3_u16x2(0xffff0002 * ONE, 0x00050003, 0x00060001) == 0x00050001);
+    HOLDS(__vimin3_s16x2(0xffff0002 * ONE, 0x00050003, 0x00060001) == 0xffff0001);
+    HOLDS(__viaddmax_s32(0x7fffffff, ONE, -5) == -5 && __viaddmin_u32(~0u, 3 * ONE, 9) == 2);
+    HOLDS(__viaddmin_s16x2_relu(0x0001ffff * ONE, 0x0002fffe, 0x00090009) == 0x00030000);
+    HOLDS(__vimax_s16x2_relu(0xfffe0001 * ONE, 0xffff0002) == 2 && __vimin_s32_relu(ONE, 2) == 1);
+    HOLDS(__vibmax_s16x2(0x0004ffff * ONE, 0x00040001, &high, &low) == 0x00040001 && high && !low);
+    HOLDS(__vibmin_u32(-ONE, 2, &high) == 2 && !high);)");
+}
+
 BOOST_AUTO_TEST_CASE(integer_and_rounding_intrinsics) {
   check_in_each_thread("", R"(
     HOLDS(__popcll(-ONE) == 64 && __clz(ONE - 1) == 32 && __ffs(8 * ONE) == 4 && __brev(ONE) == 0x80000000);

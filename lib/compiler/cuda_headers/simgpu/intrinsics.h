@@ -73,6 +73,48 @@ __SIMGPU_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 #undef __SIMGPU_DOT
 #undef __SIMGPU_TERNARY
 
+// The DPX functions, which the host has too. Their sums wrap around, and `relu` makes 0 of a negative result.
+#define __SIMGPU_DPX_WORD(most, keeps, type, T)                                                             \
+  static __SIMGPU_BOTH T __vib##most##_##type(T a, T b, bool* is_a) { return (*is_a = a keeps b) ? a : b; } \
+  static __SIMGPU_BOTH T __vi##most##3_##type(T a, T b, T c) {                                              \
+    const T first = a keeps b ? a : b;                                                                      \
+    return first keeps c ? first : c;                                                                       \
+  }                                                                                                         \
+  static __SIMGPU_BOTH T __viadd##most##_##type(T a, T b, T c) { return __vi##most##3_##type(T(0U + a + b), c, c); }
+#define __SIMGPU_DPX_PAIR(most, type, T)                                                                        \
+  static __SIMGPU_BOTH unsigned __vib##most##_##type(unsigned a, unsigned b, bool* high_is_a, bool* low_is_a) { \
+    const unsigned high = __vib##most##_s32((T)(a >> 16), (T)(b >> 16), high_is_a);                             \
+    return high << 16 | (__vib##most##_s32((T)a, (T)b, low_is_a) & 0xffff);                                     \
+  }                                                                                                             \
+  static __SIMGPU_BOTH unsigned __vi##most##3_##type(unsigned a, unsigned b, unsigned c) {                      \
+    const unsigned high = __vi##most##3_s32((T)(a >> 16), (T)(b >> 16), (T)(c >> 16));                          \
+    return high << 16 | (__vi##most##3_s32((T)a, (T)b, (T)c) & 0xffff);                                         \
+  }                                                                                                             \
+  static __SIMGPU_BOTH unsigned __viadd##most##_##type(unsigned a, unsigned b, unsigned c) {                    \
+    return __vi##most##3_##type(((a >> 16) + (b >> 16)) << 16 | ((a + b) & 0xffff), c, c);                      \
+  }
+#define __SIMGPU_DPX_RELU(most, type, T)                                \
+  static __SIMGPU_BOTH T __vi##most##3_##type##_relu(T a, T b, T c) {   \
+    return __vimax3_##type(__vi##most##3_##type(a, b, c), 0, 0);        \
+  }                                                                     \
+  static __SIMGPU_BOTH T __viadd##most##_##type##_relu(T a, T b, T c) { \
+    return __vimax3_##type(__viadd##most##_##type(a, b, c), 0, 0);      \
+  }                                                                     \
+  static __SIMGPU_BOTH T __vi##most##_##type##_relu(T a, T b) { return __vi##most##3_##type##_relu(a, b, b); }
+#define __SIMGPU_DPX(most, keeps)                \
+  __SIMGPU_DPX_WORD(most, keeps, s32, int)       \
+  __SIMGPU_DPX_WORD(most, keeps, u32, unsigned)  \
+  __SIMGPU_DPX_PAIR(most, s16x2, short)          \
+  __SIMGPU_DPX_PAIR(most, u16x2, unsigned short) \
+  __SIMGPU_DPX_RELU(most, s32, int)              \
+  __SIMGPU_DPX_RELU(most, s16x2, unsigned)
+__SIMGPU_DPX(max, >=)
+__SIMGPU_DPX(min, <=)
+#undef __SIMGPU_DPX
+#undef __SIMGPU_DPX_RELU
+#undef __SIMGPU_DPX_PAIR
+#undef __SIMGPU_DPX_WORD
+
 static __SIMGPU_DEVICE void __nanosleep(unsigned nanoseconds) {
   asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));
 }
