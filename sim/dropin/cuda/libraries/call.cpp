@@ -43,13 +43,20 @@ To converted(From value) {
 
 int library_call(const Statuses& statuses, const std::function<void()>& body, std::source_location caller) {
   const cudaError_t before = last_error();
+  std::optional<int> own_status;
   const cudaError_t code = api(
       [&] {
         if (!simulation().is_simulated()) throw std::runtime_error("only the simulator has the math libraries");
-        body();
+        try {
+          body();
+        } catch (const LibraryFailure& failure) {
+          own_status = failure.status;
+          throw;
+        }
       },
       AfterCrash::fails, caller);
   last_error() = before;
+  if (own_status) return *own_status;
   switch (code) {
     case cudaSuccess: return 0;
     case cudaErrorMemoryAllocation: return statuses.out_of_memory;

@@ -19,6 +19,24 @@ struct Statuses {
 };
 int library_call(const Statuses& statuses, const std::function<void()>& body, std::source_location caller);
 
+/// A refusal for which the library has a status of its own, in place of those three.
+struct LibraryFailure : Failure {
+  LibraryFailure(const Failure& failure, int own) : Failure(failure), status(own) {}
+  int status;
+};
+
+inline void require_or(int status, bool holds, const char* cause) {
+  if (!holds) throw LibraryFailure({cudaErrorInvalidValue, cause}, status);
+}
+
+/// As `object_of`, with the library's status for a handle that has no object.
+template <class T>
+T& object_or(int status, const void* handle, const char* noun) try {
+  return object_of(lasting<HandleTable<T>>(), handle, noun);
+} catch (const Failure& failure) {
+  throw LibraryFailure(failure, status);
+}
+
 /// Calls `work` with the type that numbers of `type` are computed in.
 template <class Work>
 auto with_arithmetic(cudaDataType type, const Work& work) {

@@ -13,7 +13,7 @@ struct Context {
 };
 
 Context& context_of(cublasHandle_t handle) {
-  return object_of(lasting<HandleTable<Context>>(), handle, "a cuBLAS handle");
+  return object_or<Context>(CUBLAS_STATUS_NOT_INITIALIZED, handle, "a cuBLAS handle");
 }
 cudaStream_t stream_in(cublasHandle_t handle) { return context_of(handle).stream; }
 
@@ -285,11 +285,14 @@ void transfer(int rows, int columns, std::size_t size, const void* source, int s
 std::pair<const char*, const char*> words_of(cublasStatus_t status) {
   switch (status) {
     case CUBLAS_STATUS_SUCCESS: return {"CUBLAS_STATUS_SUCCESS", "success"};
+    case CUBLAS_STATUS_NOT_INITIALIZED: return {"CUBLAS_STATUS_NOT_INITIALIZED", "the library was not initialized"};
     case CUBLAS_STATUS_ALLOC_FAILED: return {"CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"};
     case CUBLAS_STATUS_INVALID_VALUE:
       return {"CUBLAS_STATUS_INVALID_VALUE", "an unsupported value or parameter was passed to the function"};
     case CUBLAS_STATUS_EXECUTION_FAILED:
       return {"CUBLAS_STATUS_EXECUTION_FAILED", "the function failed to launch on the GPU"};
+    case CUBLAS_STATUS_NOT_SUPPORTED:
+      return {"CUBLAS_STATUS_NOT_SUPPORTED", "the requested functionality is not supported"};
     default: return {"<unknown>", "<unknown>"};
   }
 }
@@ -391,7 +394,8 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
   return blas::call([&] {
-    destroy(lasting<HandleTable<blas::Context>>(), handle, "a cuBLAS handle");
+    blas::context_of(handle);
+    lasting<HandleTable<blas::Context>>().erase(std::bit_cast<std::uintptr_t>(handle));
     await_device();
   });
 }

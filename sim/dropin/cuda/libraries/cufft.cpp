@@ -32,7 +32,7 @@ struct Plan {
 };
 
 const void* handle_of(cufftHandle plan) { return std::bit_cast<const void*>(static_cast<std::uintptr_t>(plan)); }
-Plan& plan_of(cufftHandle plan) { return object_of(lasting<HandleTable<Plan>>(), handle_of(plan), "a plan"); }
+Plan& plan_of(cufftHandle plan) { return object_or<Plan>(CUFFT_INVALID_PLAN, handle_of(plan), "a plan"); }
 cufftHandle add_plan(Plan plan) { return static_cast<cufftHandle>(lasting<HandleTable<Plan>>().add(std::move(plan))); }
 
 cufftResult call(const std::function<void()>& body, std::source_location caller = std::source_location::current()) {
@@ -41,7 +41,7 @@ cufftResult call(const std::function<void()>& body, std::source_location caller 
 }
 
 Shape checked(Shape shape) {
-  require(std::ranges::min(shape.sizes) > 0 && shape.batch > 0, "a size is not positive");
+  require_or(CUFFT_INVALID_SIZE, std::ranges::min(shape.sizes) > 0 && shape.batch > 0, "a size is not positive");
   return shape;
 }
 
@@ -50,7 +50,8 @@ using Side = std::tuple<const std::type_identity_t<Integer>*, std::int64_t, std:
 
 template <class Integer>
 Shape many(int rank, const Integer* sizes, Side<Integer> from, Side<Integer> to, cufftType type, std::int64_t batch) {
-  require(rank >= 1 && rank <= 3 && sizes != nullptr, "a transform has 1, 2 or 3 sizes");
+  require_or(CUFFT_INVALID_SIZE, rank >= 1 && rank <= 3, "a transform has 1, 2 or 3 sizes");
+  require(sizes != nullptr, "the list of sizes is null");
   const auto layout = [&](const Integer* own, std::int64_t step, std::int64_t distance) {
     return get<0>(from) != nullptr && get<0>(to) != nullptr ? Layout{{own, own + rank}, step, distance} : Layout{};
   };
@@ -123,8 +124,8 @@ void transform(Matrix<Wide>& values, const Sizes& sizes, Eigen::Index kept, bool
 template <class In, class Out>
 void execute(cufftHandle handle, cufftType type, const In* in, const Out* out, bool is_inverse) {
   const Plan& plan = plan_of(handle);
-  if (!plan.shape || plan.shape->type != type)
-    refuse(cudaErrorInvalidValue, "the plan has not been made, or is for another type");
+  if (!plan.shape) throw LibraryFailure({cudaErrorInvalidValue, "the plan has not been made"}, CUFFT_INVALID_PLAN);
+  require(plan.shape->type == type, "the plan is for another type");
   compute(plan.stream, [=, shape = *plan.shape]() -> Work {
     const std::int64_t length = shape.sizes.back();
     const std::int64_t kept = std::is_same_v<In, Out> ? length : length / 2 + 1;
@@ -199,7 +200,10 @@ cufftResult cufftCreate(cufftHandle* plan) {
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {
-  return fft::call([&] { destroy(lasting<HandleTable<fft::Plan>>(), fft::handle_of(plan), "a plan"); });
+  return fft::call([&] {
+    fft::plan_of(plan);
+    lasting<HandleTable<fft::Plan>>().erase(static_cast<std::uintptr_t>(plan));
+  });
 }
 
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {

@@ -62,7 +62,7 @@ struct Generator {
 };
 
 Generator& generator_of(curandGenerator_t handle) {
-  return object_of(lasting<HandleTable<Generator>>(), handle, "a generator");
+  return object_or<Generator>(CURAND_STATUS_NOT_INITIALIZED, handle, "a generator");
 }
 
 Generator& restart(curandGenerator_t handle) {
@@ -85,7 +85,7 @@ curandGenerator_t make(curandRngType_t type, bool is_on_host) {
 template <class T, class Draw>
 void generate(curandGenerator_t handle, T* target, std::size_t count, std::size_t in_a_turn, const Draw& draw) {
   Generator& generator = generator_of(handle);
-  require(count % in_a_turn == 0, "normal numbers come in pairs");
+  require_or(CURAND_STATUS_LENGTH_NOT_MULTIPLE, count % in_a_turn == 0, "normal numbers come in pairs");
   if (!generator.engine) {
     generator.engine =
         std::make_shared<Engine>(generator.is_philox ? Engine(PhiloxTurns{generator.seed, generator.offset})
@@ -128,7 +128,10 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRng
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-  return rng::call([&] { destroy(lasting<HandleTable<rng::Generator>>(), generator, "a generator"); });
+  return rng::call([&] {
+    rng::generator_of(generator);
+    lasting<HandleTable<rng::Generator>>().erase(std::bit_cast<std::uintptr_t>(generator));
+  });
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {
