@@ -98,6 +98,37 @@ BOOST_AUTO_TEST_CASE(destructor_callbacks_run_in_reverse_once_the_last_part_goes
   BOOST_TEST(order == (Ints{2, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(a_destructor_callback_follows_the_commands_that_are_held_back) {
+  static std::promise<void> ended;
+  const std::future<void> end = ended.get_future();
+  cl_mem source = buffer_of({7});
+  cl_mem target = buffer_of({0});
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  cl_int seen = 0;
+  OK(clSetMemObjectDestructorCallback(source, [](cl_mem, void*) { ended.set_value(); }, nullptr));
+  OK(clEnqueueCopyBuffer(queue, source, target, 0, 0, 4, 1, &gate, nullptr));
+  OK(clEnqueueReadBuffer(queue, source, CL_FALSE, 0, 4, &seen, 0, nullptr, nullptr));
+  OK(clReleaseMemObject(source));
+  BOOST_TEST((end.wait_for(std::chrono::seconds(0)) == std::future_status::timeout));
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  end.wait();
+  BOOST_TEST(seen == 7);
+  BOOST_TEST(contents(target) == Ints{7});
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_barrier_keeps_the_order_of_the_one_before) {
+  cl_command_queue loose = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl_mem buffer = buffer_of({5});
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  launch(loose, kernel_of(adding_one, buffer), 1);
+  OK(clEnqueueBarrierWithWaitList(loose, 0, nullptr, nullptr));
+  for (int failing = 0; failing < 2; ++failing) OK(clEnqueueBarrierWithWaitList(loose, 1, &gate, nullptr));
+  launch(loose, kernel_of(doubling, buffer), 1);
+  OK(clSetUserEventStatus(gate, -1));
+  OK(clFinish(loose));
+  BOOST_TEST(contents(buffer) == Ints{12});
+}
+
 BOOST_AUTO_TEST_CASE(out_of_order_only_events_and_barriers_order) {
   cl_command_queue loose = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   cl_event gate = clCreateUserEvent(context, nullptr);

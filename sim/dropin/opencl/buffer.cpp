@@ -95,7 +95,7 @@ Buffer::~Buffer() {
   root().mapping_count -= mappings.size();
   if (memory && !parent) memory->release();
   // The program may now free its array, so nothing may be left that reads or writes it.
-  for (const auto& step : host_users) {
+  for (const auto& step : last_users) {
     if (step->is_under_way()) step->wait();
   }
 }
@@ -191,6 +191,18 @@ void Buffer::check_host_access(bool reads, bool writes) const {
 
 void Buffer::check_svm_is_alive() {
   if (root().svm) svm_around(host);
+}
+
+void Buffer::end_after(std::shared_ptr<Step> step) {
+  std::erase_if(last_users, [&](const auto& earlier) {
+    return earlier->status <= CL_COMPLETE || (step->stream != nullptr && earlier->stream == step->stream);
+  });
+  last_users.push_back(std::move(step));
+}
+
+void Buffer::note_user(const std::shared_ptr<Step>& step) {
+  if (!destructors_.empty()) end_after(step);
+  if (parent) parent->note_user(step);
 }
 
 void add_buffer_entries(cl_icd_dispatch& table) {

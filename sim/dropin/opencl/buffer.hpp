@@ -49,6 +49,10 @@ struct Buffer : ObjectOf<Buffer, cl_mem, CL_INVALID_MEM_OBJECT> {
   void check_host_access(bool reads, bool writes) const;
   /// If it was made over shared virtual memory that has been freed since, that is a finding, and throws.
   void check_svm_is_alive();
+  /// Its destructor will wait for the step.
+  void end_after(std::shared_ptr<Step> step);
+  /// A destructor callback, its own or a parent's, tells the program that this command has ended.
+  void note_user(const std::shared_ptr<Step>& step);
 
   std::shared_ptr<Context> context;
   std::shared_ptr<Buffer> parent;
@@ -61,12 +65,12 @@ struct Buffer : ObjectOf<Buffer, cl_mem, CL_INVALID_MEM_OBJECT> {
   std::byte* host = nullptr;  ///< The program's array, for `CL_MEM_USE_HOST_PTR`.
   std::optional<ImageShape> image;
   std::list<std::shared_ptr<Mapping>> mappings;
+  Steps last_users;  ///< What its destructor waits for.
 
   // Only a root has these.
   std::shared_ptr<std::byte> staging;  ///< What is mapped where there is no `host`.
   std::shared_ptr<Svm> svm;
   std::size_t mapping_count = 0;  ///< With those of its parts.
-  Steps host_users;               ///< The commands that map or unmap `host`, and may not have ended.
 };
 
 /// Throws `CL_INVALID_VALUE` unless they go together.

@@ -21,12 +21,22 @@ bool is_free_to_go(const Command& command) {
          (has_failed(command) || std::ranges::all_of(command.awaited, &Step::is_under_way));
 }
 
+Steps without_failures(const Steps& steps) {
+  Steps sound;
+  for (const auto& step : steps) {
+    if (step->status >= 0) sound.push_back(step);
+    sound.insert(sound.end(), step->stand_ins.begin(), step->stand_ins.end());
+  }
+  return sound;
+}
+
 void issue(const Command& command) {
   Step& step = *command.step;
   step.status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  step.stand_ins = without_failures(command.earlier);
   if (has_failed(command)) return;
   Steps after = command.awaited;
-  after.insert(after.end(), command.earlier.begin(), command.earlier.end());
+  after.insert(after.end(), step.stand_ins.begin(), step.stand_ins.end());
   StreamPool::Stream& chosen = command.streams->choose(after);
   step.stream = chosen.queue;
   backend::Queue& stream = *step.stream;
@@ -37,6 +47,7 @@ void issue(const Command& command) {
   queue_work(command.work, stream);
   step.end = stream.record();
   step.status = CL_SUBMITTED;
+  step.stand_ins = Steps();
   chosen.tail = command.step;  // only now, since a wait for a command that was refused covers none before it
 }
 

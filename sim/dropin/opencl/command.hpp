@@ -16,6 +16,8 @@ struct Step {
   cl_int status = CL_QUEUED;
   std::shared_ptr<backend::Queue> stream{};  ///< The simulator's queue that it went to.
   std::shared_ptr<backend::Event> start{}, end{};
+  /// If it has failed, the steps that were to come before it, and so still come before what follows it.
+  std::vector<std::shared_ptr<Step>> stand_ins{};
 
   /// Whether no user event stands between it and its end.
   [[nodiscard]] bool is_under_way() const { return end != nullptr || status <= CL_COMPLETE; }
@@ -49,6 +51,8 @@ class StreamPool {
   std::vector<Stream> streams_;
 };
 
+using Buffers = std::vector<std::shared_ptr<Buffer>>;
+
 struct Command {
   std::shared_ptr<StreamPool> streams;
   std::shared_ptr<Step> step;
@@ -56,6 +60,7 @@ struct Command {
   Steps earlier;  ///< These only come first.
   Work work;
   bool is_timed = false;
+  Buffers used{};  ///< None is destroyed while the command is held back.
 };
 
 /// Hands the command to the simulator now, or when no user event holds it back any more.

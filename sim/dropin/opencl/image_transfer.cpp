@@ -19,17 +19,17 @@ void transfer_texels(cl_command_queue queue_handle, cl_mem handle, cl_bool block
                                 {},
                                 blocking != CL_FALSE};
   image->check_host_access(reads, !reads);
-  queue->enqueue(type, {count, awaited, event}, transfer_work(reads, place, host, box), host.is_awaited);
+  queue->enqueue(type, {count, awaited, event}, transfer_work(reads, place, host, box), host.is_awaited, {image});
 }
 
 void copy_texels(cl_command_queue handle, cl_mem source, cl_mem target, const std::size_t* from, const std::size_t* to,
                  const std::size_t* region, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
-  const std::array images{Buffer::any_on(*queue, target), Buffer::any_on(*queue, source)};
+  const Buffers images{Buffer::any_on(*queue, target), Buffer::any_on(*queue, source)};
   require(images[0]->shape().texel == images[1]->shape().texel, CL_IMAGE_FORMAT_MISMATCH, "the images' formats differ");
   const auto [written, box] = images[0]->texels(to, region);
   queue->enqueue(CL_COMMAND_COPY_IMAGE, {count, awaited, event},
-                 copy_work(written, images[1]->texels(from, region).first, box));
+                 copy_work(written, images[1]->texels(from, region).first, box), false, images);
 }
 
 void copy_with_buffer(cl_command_type type, cl_command_queue handle, cl_mem image_handle, const std::size_t* origin,
@@ -42,7 +42,8 @@ void copy_with_buffer(cl_command_type type, cl_command_queue handle, cl_mem imag
   const backend::Place bytes = buffer->place(offset, box.bytes(), backend::Pitches::of(box));
   queue->enqueue(
       type, events,
-      type == CL_COMMAND_COPY_IMAGE_TO_BUFFER ? copy_work(bytes, texels, box) : copy_work(texels, bytes, box));
+      type == CL_COMMAND_COPY_IMAGE_TO_BUFFER ? copy_work(bytes, texels, box) : copy_work(texels, bytes, box), false,
+      {image, buffer});
 }
 
 void copy_to_buffer(cl_command_queue queue, cl_mem image, cl_mem buffer, const std::size_t* origin,
@@ -65,7 +66,8 @@ void fill_texels(cl_command_queue handle, cl_mem image_handle, const void* color
   const auto image = Buffer::any_on(*queue, image_handle);
   const auto [place, box] = image->texels(origin, region);
   require(color != nullptr, CL_INVALID_VALUE, "the color is null");
-  queue->enqueue(CL_COMMAND_FILL_IMAGE, {count, awaited, event}, work::Fill{place, image->shape().encode(color), box});
+  queue->enqueue(CL_COMMAND_FILL_IMAGE, {count, awaited, event}, work::Fill{place, image->shape().encode(color), box},
+                 false, {image});
 }
 
 }  // namespace

@@ -14,11 +14,7 @@ std::byte* host_side(Buffer& root) {
 }
 
 void note_host_user(Buffer& root, std::shared_ptr<Step> step) {
-  if (root.host == nullptr) return;
-  std::erase_if(root.host_users, [&](const auto& earlier) {
-    return earlier->status <= CL_COMPLETE || (step->stream != nullptr && earlier->stream == step->stream);
-  });
-  root.host_users.push_back(std::move(step));
+  if (root.host != nullptr) root.end_after(std::move(step));
 }
 
 void* enqueue_map(cl_command_type type, Queue& queue, const std::shared_ptr<Buffer>& buffer, bool blocks,

@@ -1,5 +1,6 @@
 #include "dropin/opencl/queue.hpp"
 
+#include "dropin/opencl/buffer.hpp"
 #include "dropin/opencl/event.hpp"
 #include "dropin/opencl/platform.hpp"
 #include "dropin/opencl/reply.hpp"
@@ -97,14 +98,17 @@ Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties bits)
       properties(bits),
       streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
 
-std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks) {
+std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks,
+                                     const Buffers& used) {
   auto step = std::make_shared<Step>();
   Command command{
-      streams, step, steps_of(events, *context), {}, std::move(work), (properties & CL_QUEUE_PROFILING_ENABLE) != 0};
+      streams, step, steps_of(events, *context), {}, std::move(work), (properties & CL_QUEUE_PROFILING_ENABLE) != 0,
+      used};
   const bool follows_all = events.count == 0 && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER);
   if (follows_all && !is_in_order()) command.earlier = outstanding();
   if (gate) command.earlier.push_back(gate);
   submit(std::move(command));
+  for (const auto& buffer : used) buffer->note_user(step);
   if (is_in_order() || type == CL_COMMAND_BARRIER) gate = step;
   if (blocks) {
     step->wait();

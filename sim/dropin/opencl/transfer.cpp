@@ -56,7 +56,7 @@ void transfer(cl_command_type type, cl_command_queue queue_handle, cl_mem handle
   buffer->check_host_access(reads, !reads);
   const backend::HostPlace host{
       static_cast<std::byte*>(const_cast<void*>(data)) + host_side.offset, host_side.pitches, {}, blocking != CL_FALSE};
-  queue->enqueue(type, events, transfer_work(reads, place, host, box), host.is_awaited);
+  queue->enqueue(type, events, transfer_work(reads, place, host, box), host.is_awaited, {buffer});
 }
 
 template <cl_command_type type, class Data>
@@ -79,22 +79,22 @@ void transfer_box(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const
 void copy_range(cl_command_queue handle, cl_mem source, cl_mem target, std::size_t from, std::size_t to,
                 std::size_t bytes, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
-  const std::array buffers{Buffer::on(*queue, target), Buffer::on(*queue, source)};
+  const Buffers buffers{Buffer::on(*queue, target), Buffer::on(*queue, source)};
   queue->enqueue(CL_COMMAND_COPY_BUFFER, {count, awaited, event},
-                 copy_work(buffers[0]->place(to, bytes), buffers[1]->place(from, bytes), {bytes}));
+                 copy_work(buffers[0]->place(to, bytes), buffers[1]->place(from, bytes), {bytes}), false, buffers);
 }
 
 void copy_rectangle(cl_command_queue handle, cl_mem source, cl_mem target, const std::size_t* from,
                     const std::size_t* to, const std::size_t* region, std::size_t from_row, std::size_t from_slice,
                     std::size_t to_row, std::size_t to_slice, cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
-  const std::array buffers{Buffer::on(*queue, target), Buffer::on(*queue, source)};
+  const Buffers buffers{Buffer::on(*queue, target), Buffer::on(*queue, source)};
   const Box box = box_of(region);
   const Place written = place_of(*buffers[0], side_of(to, box, to_row, to_slice), box);
   const Place read = place_of(*buffers[1], side_of(from, box, from_row, from_slice), box);
   require(source != target || written.pitches.row == read.pitches.row || written.pitches.slice == read.pitches.slice,
           CL_INVALID_VALUE, "a copy within one buffer has other pitches on each side");
-  queue->enqueue(CL_COMMAND_COPY_BUFFER_RECT, {count, awaited, event}, copy_work(written, read, box));
+  queue->enqueue(CL_COMMAND_COPY_BUFFER_RECT, {count, awaited, event}, copy_work(written, read, box), false, buffers);
 }
 
 void fill_buffer(cl_command_queue handle, cl_mem buffer, const void* pattern, std::size_t pattern_bytes,
@@ -104,7 +104,7 @@ void fill_buffer(cl_command_queue handle, cl_mem buffer, const void* pattern, st
   auto own = checked_pattern(pattern, pattern_bytes, offset, bytes);
   Work fill;
   if (bytes != 0 || offset > target->size) fill = work::Fill{target->place(offset, bytes), std::move(own), {bytes}};
-  queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(fill));
+  queue->enqueue(CL_COMMAND_FILL_BUFFER, {count, awaited, event}, std::move(fill), false, {target});
 }
 
 /// There is one device, so nothing moves.
@@ -112,9 +112,10 @@ void migrate(cl_command_queue handle, cl_uint buffer_count, const cl_mem* buffer
              cl_uint count, const cl_event* awaited, cl_event* event) {
   const auto queue = Queue::from(handle);
   require(buffer_count != 0 && buffers != nullptr, CL_INVALID_VALUE, "the list of buffers is empty");
-  for (cl_mem buffer : std::span(buffers, buffer_count)) Buffer::any_on(*queue, buffer);
+  Buffers moved;
+  for (cl_mem buffer : std::span(buffers, buffer_count)) moved.push_back(Buffer::any_on(*queue, buffer));
   check_migration_flags(flags);
-  queue->enqueue(CL_COMMAND_MIGRATE_MEM_OBJECTS, {count, awaited, event}, {});
+  queue->enqueue(CL_COMMAND_MIGRATE_MEM_OBJECTS, {count, awaited, event}, {}, false, moved);
 }
 
 }  // namespace
