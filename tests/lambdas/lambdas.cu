@@ -65,6 +65,14 @@ void do_nothing(const simgpu::Device& device, std::size_t count) {
   simgpu::parallel_for(device, count, [] __device__(short) {});
 }
 
+void do_nothing_mutably(const simgpu::Device& device, std::size_t count) {
+  simgpu::parallel_for(device, count, [] __device__(short) mutable {});
+}
+
+struct NeverThrows {
+  __device__ void operator()(short) const noexcept {}
+};
+
 void solve_each(const simgpu::Device& device, const simgpu::Buffer<Eigen::Matrix3d>& matrices, simgpu::Buffer<double>& sums) {
   simgpu::parallel_for(device, matrices.size(), [in = matrices.cviewer(), sums = sums.viewer()] __device__(int i) {
     Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
@@ -183,6 +191,10 @@ BOOST_FIXTURE_TEST_CASE(more_rows_than_a_grid_has_are_launched_in_parts, DeviceF
 BOOST_FIXTURE_TEST_CASE(an_index_that_the_lambda_cannot_take_is_refused, DeviceFixture, *needs(Feature::simulator)) {
   do_nothing(device, 32768);
   BOOST_CHECK_THROW(do_nothing(device, 32769), simgpu::Error);
+  do_nothing_mutably(device, 32768);
+  BOOST_CHECK_THROW(do_nothing_mutably(device, 32769), simgpu::Error);
+  simgpu::parallel_for(device, 32768, NeverThrows{});
+  BOOST_CHECK_THROW(simgpu::parallel_for(device, 32769, NeverThrows{}), simgpu::Error);
 }
 
 BOOST_FIXTURE_TEST_CASE(eigens_inverse_and_eigenvalues_and_atomics_work, DeviceFixture) {

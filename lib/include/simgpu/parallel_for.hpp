@@ -23,9 +23,21 @@ inline constexpr unsigned long greatest_as<Index> = LONG_MAX & std::numeric_limi
 /// The greatest index that a call operator of this type takes unchanged.
 template <class Call>
 inline constexpr unsigned long greatest_for = LONG_MAX;
-template <class Body, class Result, class... Indices>
-inline constexpr unsigned long greatest_for<Result (Body::*)(Indices...) const> =
-    (greatest_as<std::remove_cvref_t<Indices>> & ...);
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SIMGPU_GREATEST_FOR(qualifiers)                                                  \
+  template <class Body, class Result, class... Indices>                                  \
+  inline constexpr unsigned long greatest_for<Result (Body::*)(Indices...) qualifiers> = \
+      (greatest_as<std::remove_cvref_t<Indices>> & ...);
+// NOLINTEND(bugprone-macro-parentheses)
+SIMGPU_GREATEST_FOR()
+SIMGPU_GREATEST_FOR(noexcept)
+SIMGPU_GREATEST_FOR(const)
+SIMGPU_GREATEST_FOR(const noexcept)
+SIMGPU_GREATEST_FOR(&)
+SIMGPU_GREATEST_FOR(& noexcept)
+SIMGPU_GREATEST_FOR(const&)
+SIMGPU_GREATEST_FOR(const& noexcept)
+#undef SIMGPU_GREATEST_FOR
 
 template <class Body, class = void>
 inline constexpr unsigned long greatest_index = LONG_MAX;
