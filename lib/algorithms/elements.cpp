@@ -1,5 +1,6 @@
 #include "algorithms/elements.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "support/fail.hpp"
@@ -139,6 +140,15 @@ Argument viewer_of(const Operand& operand) {
                                              .bytes = {reinterpret_cast<const char*>(&viewer), sizeof viewer},
                                              .view = cells,
                                              .is_const = operand.is_const});
+}
+
+bool is_underaligned(const Operand& operand) {
+  if (operand.size == 0) return false;
+  const Element& type = operand.type;
+  const auto alignment_of = [](const Element& own) {
+    return has_arithmetic(own) && !is_packed(own) ? own.size : number(own.lane).size;
+  };
+  return operand.cells.alignment() < std::max(alignment_of(type), alignment_of(words_of(type)));
 }
 
 Operand as(Operand operand, const Element& type) {

@@ -66,6 +66,10 @@ Argument argument_of(const Scalar& value);
 Argument argument_of(const Operand& operand);
 Argument viewer_of(const Operand& operand);
 
+/// Whether its cells are less aligned than the vectors or words that kernels take them for. The host's type may ask for
+/// less, and a program's variable or an adopted pointer need have no more.
+bool is_underaligned(const Operand& operand);
+
 /// Its cells as elements of another type, of which each has a whole number.
 Operand as(Operand operand, const Element& type);
 /// Binds a name to an array, or with `is_array` false to its one element.

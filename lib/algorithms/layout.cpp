@@ -1,4 +1,4 @@
-// Copies in scratch memory that give the kernels the one layout that they take: numbers or vectors, with no gaps.
+// Copies in scratch memory that give the kernels the one layout that they take: aligned numbers or vectors, no gaps.
 #include <fmt/format.h>
 
 #include "algorithms/steps.hpp"
@@ -12,9 +12,12 @@ bool has_gaps(const Operand& operand) {
          ((extent[1] > 1 && extent[0] != row_pitch) || (extent[2] > 1 && extent[0] * extent[1] != slice_pitch));
 }
 
+bool needs_copy(const Operand& operand) { return has_gaps(operand) || is_underaligned(operand); }
+
 void copy_rows(Call& call, const Operand& cells, const Operand& dense, bool packs) {
   const std::size_t rank = cells.cells.rank();
-  const char* cell = rank == 2 ? "SIMGPU_AT(cells, row, column)" : "SIMGPU_AT3D(cells, slice, row, column)";
+  const char* cell =
+      std::array{"cells[i]", "SIMGPU_AT(cells, row, column)", "SIMGPU_AT3D(cells, slice, row, column)"}.at(rank - 1);
   const Element words = words_of(cells.type);
   for_each_within(call, cells.cells.window().extent, rank,
                   {packs ? fmt::format("dense[i] = {};", cell) : fmt::format("{} = dense[i];", cell),
@@ -59,12 +62,14 @@ struct Planes {
 Operand packed(Call& call, const Operand& operand) { return PackedOutput(call, operand, true).get(); }
 
 PackedOutput::PackedOutput(Call& call, const Operand& operand, bool keeps_cells)
-    : call_(call), operand_(operand), packed_(has_gaps(operand) ? call.scratch(operand.type, operand.size) : operand) {
-  if (keeps_cells && has_gaps(operand)) copy_rows(call, operand, packed_, true);
+    : call_(call),
+      operand_(operand),
+      packed_(needs_copy(operand) ? call.scratch(operand.type, operand.size) : operand) {
+  if (keeps_cells && needs_copy(operand)) copy_rows(call, operand, packed_, true);
 }
 
 void PackedOutput::finish() const {
-  if (has_gaps(operand_)) copy_rows(call_, operand_, packed_, false);
+  if (needs_copy(operand_)) copy_rows(call_, operand_, packed_, false);
 }
 
 void by_lanes(Call& call, const Combiner& combiner, const Operand& in, const Operand& out,

@@ -79,8 +79,10 @@ void gemv(const Factors& factors, const Operand& a, const Operand& x, const Oper
   Recipe recipe(device, device.usual_group, {"products", "rows", "gemv"});
   const auto [alpha, beta] = define_products(call, recipe, factors);
   const std::uint32_t lanes = lanes_for(width_of(a), recipe.group());
+  const PackedOutput target(call, y, true);
   call.launch(recipe, "gemv", parts_of(height_of(a) * lanes, recipe.group()), a, pitch_of(a), height_of(a), width_of(a),
-              lanes, x, y, alpha, beta);
+              lanes, packed(call, x), target.get(), alpha, beta);
+  target.finish();
 }
 
 void gemm(const Factors& factors, const Operand& a, const Operand& b, const Operand& c, const OptionalQueue& queue) {
@@ -126,8 +128,10 @@ void spmv(const Factors& factors, const Operand& row_starts, const Operand& colu
   Recipe recipe(device, device.usual_group, {"products", "rows", "spmv"});
   const auto [alpha, beta] = define_products(call, recipe, factors);
   const std::uint32_t lanes = lanes_for(2 * values.size / height, recipe.group());
-  call.launch(recipe, "spmv", parts_of(height * lanes, recipe.group()), row_starts, columns, values, height, lanes, x,
-              y, alpha, beta);
+  const PackedOutput target(call, y, true);
+  call.launch(recipe, "spmv", parts_of(height * lanes, recipe.group()), row_starts, columns, values, height, lanes,
+              packed(call, x), target.get(), alpha, beta);
+  target.finish();
 }
 
 }  // namespace simgpu::detail

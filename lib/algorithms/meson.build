@@ -2,6 +2,7 @@ plain_sources += files(
   'bad_indices.cpp',
   'call.cpp',
   'combiner.cpp',
+  'complex_products.cpp',
   'copy_if.cpp',
   'elements.cpp',
   'folds.cpp',

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "algorithms/complex_products.hpp"
 #include "core/source.hpp"
 #include "module/embedded.hpp"
 #include "support/c_lexer.hpp"
@@ -24,35 +25,6 @@ void check_binding_name(const std::string& name, std::set<std::string>& taken, c
   }
   if (!taken.insert(name).second)
     fail(Errc::invalid_argument, "an expression has the name `{}` twice; {} are taken", name, parameters);
-}
-
-/// OpenCL C has only vectors for them, whose product would silently be another.
-void refuse_lane_products(std::string_view text, const std::set<std::string>& complex_names) {
-  if (complex_names.empty()) return;
-  const std::vector<CToken> tokens = lex_c(text);
-  const auto at = [&](std::size_t index) { return index < tokens.size() ? tokens[index].text : ""; };
-  const auto is_name = [&](std::size_t index) { return complex_names.contains(std::string(at(index))); };
-  const auto is_call = [&](std::size_t index) {
-    const std::string_view word = at(index);
-    return at(index + 1) == "(" && (word == "conj" || word == "cmul" || word == "cdiv" ||
-                                    (word.starts_with("SIMGPU_AT") && is_name(index + 2)));
-  };
-  const auto opens = [&](std::size_t index) { return at(index) == "[" || at(index) == "("; };
-  // The token after a complex name and its subscript, or after a call that gives a complex number, or 0.
-  const auto after_operand = [&](std::size_t index) -> std::size_t {
-    if ((!is_name(index) && !is_call(index)) || at(index - 1) == ".") return 0;
-    ++index;
-    for (int depth = 0; index < tokens.size() && (depth != 0 || opens(index)); ++index)
-      depth += static_cast<int>(opens(index)) - static_cast<int>(at(index) == "]" || at(index) == ")");
-    return at(index) == "." ? 0 : index;
-  };
-  for (std::size_t first = 0; first < tokens.size(); ++first) {
-    const std::size_t sign = after_operand(first);
-    if (sign == 0 || (at(sign) != "*" && at(sign) != "/") || after_operand(sign + (at(sign + 1) == "=" ? 2 : 1)) == 0)
-      continue;
-    fail(Errc::compile_failed, "in \"{}\", `{}` between complex numbers would work on each part alone; write {}(a, b)",
-         text, at(sign), at(sign) == "*" ? "cmul" : "cdiv");
-  }
 }
 
 std::string_view kernel_file(std::string_view name) {
@@ -99,6 +71,13 @@ std::string Recipe::use(const Element& type) {
   return name_of(type);
 }
 
+std::string Recipe::use_aligned(std::string_view type, std::size_t alignment) {
+  std::string name = fmt::format("simgpu_{}_aligned_{}", type, alignment);
+  // In the set's order, it follows the macros that declare the types.
+  types_.insert(fmt::format("typedef {} {} __attribute__((aligned({})));\n", type, name, alignment));
+  return name;
+}
+
 std::size_t Recipe::define_tile(std::size_t items) {
   define("ITEMS", items);
   return items * group_;
@@ -126,8 +105,9 @@ std::string Recipe::add_binding(const detail::RawBinding& binding, bool may_writ
   if (operand != nullptr && binding.is_array) {
     Operand passed = *operand;
     passed.is_const |= !may_write;
-    const std::string cell =
-        fmt::format("{}{}", passed.is_const ? "const " : "", type == number(Number::f16) ? "half" : stored);
+    std::string cell = type == number(Number::f16) ? "half" : stored;
+    if (is_underaligned(passed)) cell = use_aligned(cell, passed.cells.alignment());
+    if (passed.is_const) cell.insert(0, "const ");
     const std::size_t rank = passed.cells.rank();
     has_viewers_ = true;
     members_ += fmt::format(" global {0}* {1}; simgpu_shape_{2}d {1}_shape_;", cell, slot, rank);

@@ -64,6 +64,8 @@ class Recipe {
   [[nodiscard]] std::string head() const;
   /// Declares the type, and returns its name.
   std::string use(const Element& type);
+  /// The same for a declared type with another alignment.
+  std::string use_aligned(std::string_view type, std::size_t alignment);
   /// Returns the declaration of its name.
   std::string add_binding(const detail::RawBinding& binding, bool may_write);
 

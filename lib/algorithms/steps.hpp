@@ -21,10 +21,10 @@ std::optional<Operand> board_of_counts(Call& call, Recipe& recipe, std::string_v
                                        std::size_t tiles);
 void permute_within(Call& call, bool gathers, const Operand& in, const Operand& indices, const Operand& out);
 
-/// The operand itself, or if there are gaps between its rows, a copy with none.
+/// The operand itself, or if there are gaps between its rows or it `is_underaligned`, a copy that has neither fault.
 Operand packed(Call& call, const Operand& operand);
 
-/// Where to write an operand that may have gaps.
+/// Where to write an operand that may have gaps, or be under-aligned.
 class PackedOutput {
  public:
   /// With `keeps_cells`, it begins as a copy, for an algorithm that reads its output or writes only some of it.

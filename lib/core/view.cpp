@@ -72,6 +72,17 @@ std::uintptr_t RawView::address() const {
   return buffer->memory->address() + slab.offset;
 }
 
+std::size_t RawView::alignment() const {
+  constexpr std::size_t widest_vector = 128;
+  const auto buffer = buffer_of(*this);
+  if (!buffer || buffer->allocated_bytes() == 0) return widest_vector;
+  // An allocation begins aligned for any vector. So does a `cl_mem`, which has no address.
+  const bool begins_anywhere = (buffer->is_borrowed || buffer->adopted_at) &&
+                               (location().is_host() || location().device().backend() != Backend::opencl);
+  const std::uintptr_t start = begins_anywhere ? buffer->memory->address() : 0;
+  return std::size_t{1} << std::countr_zero((start + Slab(*buffer, window_).offset) | widest_vector);
+}
+
 void* RawView::host_data() const {
   if (!location().is_host()) {
     fail(Errc::invalid_argument, "{} is on a device, so it has no span; map it, or copy it to the host",

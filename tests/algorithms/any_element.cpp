@@ -14,6 +14,10 @@ struct Body {
   char kind = 0;
 };
 
+struct Four {
+  float a, b, c, d;
+};
+
 using NarrowNumbers = std::tuple<std::int8_t, std::uint16_t, half>;
 using Vectors = std::tuple<float3, Eigen::Vector3f, Eigen::Matrix<int, 3, 2>>;
 
@@ -117,6 +121,12 @@ BOOST_AUTO_TEST_CASE(an_expression_sees_each_element_in_its_own_type) {
   CHECK_FAILS(transform(numbers, numbers, "x * x"), compile_failed, "cmul");
   CHECK_FAILS(transform(numbers, numbers, "conj(x) * x"), compile_failed, "cmul");
   CHECK_FAILS(transform(numbers, numbers, "x / cmul(x, x)"), compile_failed, "cdiv");
+  for (const char* product :
+       {"(x + x) * x", "x * 2e-1f * -x", "(float2)(0, 1) * x", "x * (i > 0 ? x : 1)", "fabs(x) * x"})
+    CHECK_FAILS(transform(numbers, numbers, product), compile_failed, "cmul");
+  for (const char* product : {"c[i] *= 1 + c[i];", "float2 z = 0; for (int k = 0; k < 2; ++k) z = z * z + c[i];"})
+    CHECK_FAILS(for_each(2, {product, {{"c", numbers}}}), compile_failed, "cmul");
+  transform(numbers, numbers, "(x + x) * 0.5f + 0 * (cabs(x) * x + x * (x.x + x.y))");
   transform(numbers, numbers, "x * conj(x).x");
   BOOST_TEST(close(numbers, std::vector{65025.F + 0.if, 196.F + 0.if}));
 }
@@ -152,6 +162,21 @@ BOOST_AUTO_TEST_CASE(cells_with_gaps_count_row_after_row_and_their_neighbours_st
   BOOST_TEST(close(corner, std::vector{0, 1, 10, 11, 100, 101, 110, 111}));
   CHECK_FAILS(transform(corner, block.view({0, 0, 0}, {2, 2, 2}), "x"), invalid_argument, "overlaps");
   CHECK_FAILS(transform(corner, Buffer3D<int>(device, {1, 2, 4}), "x"), size_mismatch, "1x2x4", "2x2x2");
+}
+
+BOOST_AUTO_TEST_CASE(a_struct_needs_no_more_than_its_own_alignment, *boost::unit_test::precondition(runs_cuda)) {
+  const auto program = Program::cuda(device, R"(
+    struct Four { float a, b, c, d; };
+    __device__ Four fours[3] = {{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}};
+    __global__ void k(float* out) { *out = fours[threadIdx.x].a; })");
+  Buffer<Four> fours = program.variable<Four>("fours");
+  BOOST_TEST(reduce(fours).d == 24.F);
+  inclusive_scan(fours, fours);
+  for_each(3, {"f[i] *= 2;", {{"f", fours}}});
+  Buffer<int> keys(device, std::vector{2, 1, 0});
+  sort_by_key(keys, fours);
+  BOOST_TEST(fours.to_vector().front().d == 48.F);
+  BOOST_TEST(fours.to_vector().back().a == 2.F);
 }
 
 BOOST_AUTO_TEST_CASE(what_an_element_cannot_do_is_refused_by_name) {

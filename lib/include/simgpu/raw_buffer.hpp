@@ -60,6 +60,8 @@ class SIMGPU_API RawView {
   [[nodiscard]] RawView part(const Axes& offset, const std::optional<Axes>& extent) const;
   [[nodiscard]] Location location() const;
   [[nodiscard]] std::uintptr_t address() const;
+  /// The greatest power of two, up to the widest vector's size, that the first cell's address is a multiple of.
+  [[nodiscard]] std::size_t alignment() const;
   [[nodiscard]] void* host_data() const;
   [[nodiscard]] bool overlaps(const RawView& other) const;
 
