@@ -252,6 +252,13 @@ def test_a_sub_group_has_the_profiles_size():
     assert set(in_one_group(source, "i32:40", items=40).outputs[0]) == {32, 8}
 
 
+@pytest.mark.parametrize(("function", "expected"), [("find_msb", 29), ("find_lsb", 20), ("bit_count", 2)])
+def test_a_short_sub_group_sees_a_ballots_bits_up_to_the_largest_size(function, expected):
+    value = f"sub_group_ballot_{function}((uint4)(1 << 29 | 1 << 20, 1, 0, 0))"
+    source = SUB_GROUPS + f"kernel void k(global int* p) {{ p[get_global_id(0)] = {value}; }}"
+    assert set(in_one_group(source, "i32:40", items=40).outputs[0]) == {expected}
+
+
 def test_a_collective_that_some_lanes_skip_is_divergent():
     source = "kernel void k(global int* p) { if (get_global_id(0) < 5) p[get_global_id(0)] = sub_group_reduce_add(1); }"
     assert [each["kind"] for each in in_one_group(SUB_GROUPS + source, "i32:64").findings] == ["barrier-divergence"]

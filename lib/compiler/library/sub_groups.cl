@@ -91,15 +91,17 @@ BUILTIN int sub_group_non_uniform_all(int holds) { return vote(active(), holds =
 BUILTIN int sub_group_non_uniform_any(int holds) { return vote(active(), holds != 0) != 0; }
 BUILTIN int sub_group_elect(void) { return (active() & lanes_below()) == 0; }
 
-static uint4 as_ballot(uint lanes) { return (uint4)(lanes & ~0U >> (width - get_max_sub_group_size()), 0, 0, 0); }
+// A ballot has a bit for each lane of the launch's largest sub-group, also in a smaller one.
+static uint ballot_bits(uint lanes) { return lanes & ~0U >> (width - get_max_sub_group_size()); }
+static uint4 as_ballot(uint lanes) { return (uint4)(ballot_bits(lanes), 0, 0, 0); }
 BUILTIN uint4 sub_group_ballot(int holds) { return (uint4)(vote(active(), holds != 0), 0, 0, 0); }
 BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index) { return index < width ? ballot.x >> index & 1 : 0; }
 BUILTIN int sub_group_inverse_ballot(uint4 ballot) { return ballot.x >> own_lane() & 1; }
-BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) { return __builtin_popcount(ballot.x & __simgpu_all_lanes()); }
+BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) { return __builtin_popcount(ballot_bits(ballot.x)); }
 BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) { return __builtin_popcount(ballot.x & lanes_below()); }
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) { return __builtin_popcount(ballot.x & (2 * lanes_below() + 1)); }
-BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return lowest(ballot.x & __simgpu_all_lanes()); }
-BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) { return highest(ballot.x & __simgpu_all_lanes()); }
+BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return lowest(ballot_bits(ballot.x)); }
+BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) { return highest(ballot_bits(ballot.x)); }
 BUILTIN uint4 get_sub_group_eq_mask(void) { return as_ballot(lanes_below() + 1); }
 BUILTIN uint4 get_sub_group_lt_mask(void) { return as_ballot(lanes_below()); }
 BUILTIN uint4 get_sub_group_le_mask(void) { return as_ballot(2 * lanes_below() + 1); }
