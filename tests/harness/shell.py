@@ -10,9 +10,10 @@ LINKER_ON_SANITIZER = re.compile(r"^.*lib[at]san\.so.*: warning: .*\n", re.MULTI
 
 
 def sanitizer_for(program: object) -> dict[str, str]:
-    """Under tools/sanitize.sh, loads the runtime before a program under test. Build tools go by their bare names."""
+    """Under tools/sanitize.sh, loads the runtime before a program under test. Build tools go by their bare names,
+    but for NVIDIA's compiler, which crashes with it."""
     runtime = os.environ.get("SIMGPU_TEST_PRELOAD")
-    if not runtime or not Path(str(program)).is_absolute():
+    if not runtime or not Path(str(program)).is_absolute() or Path(str(program)).name == "nvcc":
         return {}
     return {
         "LD_PRELOAD": runtime,
