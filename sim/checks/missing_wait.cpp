@@ -85,16 +85,15 @@ std::optional<Finding> Visits::find_conflict(const CommandInfo& command, const T
 void Visits::forget_overwritten(const CommandInfo& command, const ByteRanges& written) {
   constexpr std::size_t few_queues = 64;
   if (written.empty() || queues_.size() < few_queues) return;
-  const auto is_left = [&](ByteRanges::Range piece, const std::shared_ptr<const CommandInfo>& /*other*/) {
-    return written.first_meeting(piece).value_or(ByteRanges::Range{}).common(piece) != piece;
-  };
   for (std::size_t kind = 0; kind < hulls_.size(); ++kind) {
     for (const std::uint64_t queue : hulls_.at(kind).meeting(written.hull())) {
       OfQueue& own = queues_.at(queue);
-      if (!command.follows(queue, own.last) || own.touches.at(kind).any_in({0, UINT64_MAX}, is_left)) continue;
-      own.touches.at(kind) = {};
+      if (!command.follows(queue, own.last)) continue;
+      auto& touches = own.touches.at(kind);
+      written.for_each_in(touches.hull(), [&](ByteRanges::Range bytes) { touches.erase(bytes); });
       hulls_.at(kind).erase(queue);
-      if (std::ranges::all_of(own.touches, [](const auto& touches) { return touches.empty(); })) queues_.erase(queue);
+      hulls_.at(kind).widen(queue, touches.hull());
+      if (std::ranges::all_of(own.touches, [](const auto& left) { return left.hull().empty(); })) queues_.erase(queue);
     }
   }
 }

@@ -89,8 +89,8 @@ class Visits {
 
   [[nodiscard]] std::optional<Finding> find_conflict(const CommandInfo& command, const Touched& touched,
                                                      const Target& buffer) const;
-  /// Drops a queue's touches of a kind if the command follows them and has `written` all their bytes. Whatever would
-  /// conflict with them conflicts with the command too.
+  /// Drops the touches of the `written` bytes by the queues that the command follows. Whatever would conflict with them
+  /// conflicts with the command too.
   void forget_overwritten(const CommandInfo& command, const ByteRanges& written);
 
   std::map<std::uint64_t, OfQueue> queues_;

@@ -21,7 +21,10 @@ class RangeMap {
     pieces_.emplace_hint(erase(next, range), range.end, Piece{range.begin, value});
   }
 
-  [[nodiscard]] bool empty() const { return pieces_.empty(); }
+  /// From its first byte to its last.
+  [[nodiscard]] Range hull() const {
+    return pieces_.empty() ? Range{} : Range{pieces_.begin()->second.begin, pieces_.rbegin()->first};
+  }
 
   void erase(Range range) { erase(first_after(pieces_, range.begin), range); }
 

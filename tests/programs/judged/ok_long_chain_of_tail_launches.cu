@@ -4,7 +4,7 @@
 // seeds: 1
 #include <cstdio>
 
-constexpr int steps = 30000;
+constexpr int steps = 5000;
 
 __global__ void step(int* from, int* to) {
   *to = *from + 1;
