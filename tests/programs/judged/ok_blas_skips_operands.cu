@@ -1,4 +1,4 @@
-// BLAS does not read the factors of a product whose alpha is 0, and gemv leaves y alone if the matrix is empty.
+// BLAS does not read the factors of a product whose result is empty, and gemv leaves y alone if the matrix is empty.
 // expect: clean
 // build: -lcublas
 // seeds: 1
@@ -16,11 +16,8 @@ bool leaves(cublasStatus_t status, float expected) {
 }
 
 int main() {
-  const float ones[] = {1, 1, 1, 1}, zero = 0, two = 2;
+  const float ones[] = {1, 1, 1, 1}, two = 2;
   const auto N = CUBLAS_OP_N;
-  const auto left = CUBLAS_SIDE_LEFT;
-  const auto low = CUBLAS_FILL_MODE_LOWER;
-  const auto own = CUBLAS_DIAG_NON_UNIT;
   float* unset;
   cudaMalloc(&cells, sizeof ones);
   cudaMalloc(&unset, sizeof ones);
@@ -29,8 +26,6 @@ int main() {
   cublasCreate(&h);
   int wrong = !leaves(cublasSgemv(h, N, 4, 0, &two, unset, 4, unset, 1, &two, cells, 1), 1);
   wrong += !leaves(cublasSgemm(h, N, N, 0, 2, 2, &two, unset, 1, unset, 2, &two, cells, 1), 1);
-  wrong += !leaves(cublasStrmm(h, left, low, N, own, 2, 2, &zero, nullptr, 2, unset, 2, cells, 2), 0);
-  wrong += !leaves(cublasStrsm(h, left, low, N, own, 2, 2, &zero, unset, 2, cells, 2), 0);
   cublasDestroy(h);
   cudaFree(unset);
   cudaFree(cells);

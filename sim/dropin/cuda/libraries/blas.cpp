@@ -174,9 +174,8 @@ void multiply(cudaStream_t stream, const std::function<std::vector<Product>(cuda
   compute_after_reading(stream, [list](cudaStream_t own) -> Work {
     std::vector<LocatedProduct> products;
     for (const auto& [alpha, a, b, beta, c] : list(own)) {
-      const bool is_unread = alpha.is_zero() || is_empty(c);
       products.push_back(
-          {alpha, {emptied_if(is_unread, a), "reads"}, {emptied_if(is_unread, b), "reads"}, beta, {c, "writes"}});
+          {alpha, {emptied_if(is_empty(c), a), "reads"}, {emptied_if(is_empty(c), b), "reads"}, beta, {c, "writes"}});
     }
     return [products = std::move(products)](ComputeMemory& memory) {
       for (const LocatedProduct& product : products)
@@ -187,15 +186,13 @@ void multiply(cudaStream_t stream, const std::function<std::vector<Product>(cuda
 
 void solve(cudaStream_t stream, bool is_left, const Factor& alpha, const Term& a, const Term& b) {
   compute(stream, [=]() -> Work {
-    const LocatedTerm triangle(emptied_if(alpha.is_zero() || is_empty(b), a), "reads");
+    const LocatedTerm triangle(emptied_if(is_empty(b), a), "reads");
     return [=, sides = LocatedTerm(b, "writes")](ComputeMemory& memory) {
-      const Wide factor = alpha.read<Wide>(memory);
-      if (factor == 0. || is_empty(b))
-        return sides.write<Wide>(memory, Matrix<Wide>::Zero(b.operand.rows, b.operand.columns));
+      if (is_empty(b)) return;
       const auto turned = [&](const Matrix<Wide>& values) {
         return is_left ? values : Matrix<Wide>(values.transpose());
       };
-      Matrix<Wide> values = turned(factor * sides.read<Wide>(memory));
+      Matrix<Wide> values = turned(alpha.read<Wide>(memory) * sides.read<Wide>(memory));
       const bool is_upper = ((a.fill == CUBLAS_FILL_MODE_UPPER) == (a.operation == CUBLAS_OP_N)) == is_left;
       solve_in_place(turned(triangle.read<Wide>(memory)), is_upper, values);
       sides.write<Wide>(memory, turned(values));
