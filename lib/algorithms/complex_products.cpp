@@ -77,7 +77,10 @@ class ProductCheck {
   /// Reads up to and with the bracket that closes.
   Kind list(int depth) {
     Kind kind = expression(depth);
-    while (next_ < tokens_.size() && !is_among(at(next_++), {")", "]"})) kind = std::max(kind, expression(depth));
+    while (next_ < tokens_.size() && !take(")") && !take("]")) {
+      ++next_;
+      kind = std::max(kind, expression(depth));
+    }
     return kind;
   }
 
