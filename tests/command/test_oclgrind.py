@@ -72,6 +72,7 @@ def test_a_launch_is_checked(run_sim):
     ("old", "new", "said"),
     [
         ("k.cl", "other.cl", "2: there is no file"),
+        ("k.cl", "k" * 300, "2: there is no file"),
         ("2 1 1", "2 1 one", '5: "one" is not one of the three numbers'),
         ("1:2:7", "1:2:9", "6: argument `in` has room for 4 values, and its range has 5"),
         ("noinit", "noinit dumb", '7: argument `out` has "dumb"'),

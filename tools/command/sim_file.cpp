@@ -238,9 +238,11 @@ SimFile::SimFile(const std::filesystem::path& file)
   };
   program = text(0, "the source's name");
   // Oclgrind looks in the working folder, which for its users is the file's own.
-  if (const auto beside = file.parent_path() / program; exists(beside) || !std::filesystem::exists(program))
+  std::error_code absent;
+  if (const auto beside = file.parent_path() / program;
+      exists(beside, absent) || !std::filesystem::exists(program, absent))
     program = beside;
-  if (!std::filesystem::exists(program)) refuse_line(name_, tokens_[0].line, "there is no file " + program);
+  if (!std::filesystem::exists(program, absent)) refuse_line(name_, tokens_[0].line, "there is no file " + program);
   kernel = text(1, "the kernel's name");
   std::array<std::size_t, 6> sizes{};
   for (std::size_t i = 0; i < sizes.size(); ++i) {
