@@ -7,6 +7,7 @@ plain_sources += files(
   'checks/race/access_descriptor.cpp',
   'checks/race/copies.cpp',
   'checks/race/happens_before_graph.cpp',
+  'checks/race/happens_before_search.cpp',
   'checks/race/judge.cpp',
   'checks/race/ordering.cpp',
   'checks/race/races.cpp',

@@ -98,6 +98,13 @@ foreach suite, sources : suites
   endforeach
 endforeach
 
+search_tests = executable('search_tests',
+  files('sim/happens_before_search.cpp', '../sim/checks/race/happens_before_graph.cpp', '../sim/checks/race/happens_before_search.cpp'),
+  link_with: support,
+  kwargs: test_code + {'dependencies': test_code['dependencies'] + private_dep},
+)
+test('search', search_tests, args: '--logger=HRF,error,stdout:JUNIT,all,' + results / 'search.xml', env: test_env + on_sim)
+
 icd_tests = executable('icd_tests', files('icd/buffers.cpp', 'icd/events.cpp', 'icd/platform.cpp', 'icd/programs.cpp'),
   link_with: support,
   kwargs: test_code + {

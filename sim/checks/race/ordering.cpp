@@ -315,7 +315,7 @@ bool Ordering::is_released(ShadowCell access, const History& history, Space spac
     }
     const auto releases_it = [&](const ReleaseEvent& event) {
       const auto is_reached = [&](Location location) {
-        return location != 0 && graph_.has_reached(location, event.time);
+        return location != 0 && search_.has_reached(location, event.time);
       };
       return !is_anothers(event) &&
              (is_reached(event.location) ||
@@ -333,10 +333,10 @@ bool Ordering::has_acquired(ShadowCell access, std::uint32_t item, Space space, 
   const History* history = entry_in(histories_, group_of(access, space));
   if (history == nullptr || history->last_release <= access.time()) return false;
   const ItemOrder& own = group_->items[item];
-  graph_.search_from(own.acquired[space], or_polled ? own.polled : Node{});
+  search_.start(own.acquired[space], or_polled ? own.polled : Node{});
   do {
     if (is_released(access, *history, space)) return true;
-  } while (graph_.search_further());
+  } while (search_.widen(access.time()));
   return false;
 }
 

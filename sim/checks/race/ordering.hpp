@@ -27,7 +27,7 @@
 #include <vector>
 
 #include "abi/shadow_cell.hpp"
-#include "checks/race/happens_before_graph.hpp"
+#include "checks/race/happens_before_search.hpp"
 
 namespace simgpu::sim {
 
@@ -214,6 +214,7 @@ class Ordering {
   std::unordered_map<std::uint64_t, ReleaseSequence> sequences_;  // the device's, by address
   std::vector<Location> twins_{0};  // for a group's location, the device's at the same address
   HappensBeforeGraph graph_;
+  HappensBeforeSearch search_{graph_};
 };
 
 }  // namespace simgpu::sim
