@@ -42,12 +42,6 @@ class ProductCheck {
                            "size_t", "half", "float", "double"});
   }
 
-  /// The lexer ends a number such as `1e-3` at its sign.
-  static bool ends_before_exponent(std::string_view number) {
-    const bool is_hex = number.find_first_of("xX") != std::string_view::npos;
-    return std::string_view(is_hex ? "pP" : "eE").find(number.back()) != std::string_view::npos;
-  }
-
   static Kind result_of(std::string_view function, Kind arguments) {
     if (is_among(function, {"conj", "cmul", "cdiv"})) return Kind::complex;
     const bool is_real = (function.starts_with("SIMGPU_") && !function.starts_with("SIMGPU_AT")) ||
@@ -86,9 +80,7 @@ class ProductCheck {
 
   /// Reads a name, a number or parentheses, with the calls, subscripts and members that follow.
   Kind operand(int depth) {
-    const bool is_number = tokens_[next_].kind == CToken::Kind::number;
     const std::string_view word = at(next_++);
-    if (is_number && ends_before_exponent(word) && (take("-") || take("+"))) ++next_;
     Kind kind = word == "(" ? list(depth + 1) : names_[word];
     if (word != "(" && take("(")) kind = result_of(word, list(depth + 1));
     while (true) {

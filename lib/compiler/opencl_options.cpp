@@ -4,7 +4,7 @@
 #include <array>
 
 #include "compiler/command_line.hpp"
-#include "core/source.hpp"
+#include "compiler/macro_flags.hpp"
 #include "support/fail.hpp"
 
 namespace simgpu::compiler {
@@ -27,14 +27,10 @@ constexpr std::array<std::string_view, 10> idle_options{"-cl-opt-disable",
                                                         "-O3"};
 
 void take_valued(CompilerOptions& options, char letter, const std::string& value) {
-  if (letter == 'I') options.build.include_paths.emplace_back(value);
-  if (letter == 'U') options.clang_flags.push_back("-U" + value);
-  if (letter != 'D') return;
-  // Clang gets the defines before its other flags, so one that follows a -U of its name must be among those.
-  if (std::ranges::count(options.clang_flags, "-U" + value.substr(0, value.find_first_of("=("))) != 0) {
-    options.clang_flags.push_back("-D" + value);
+  if (letter == 'I') {
+    options.build.include_paths.emplace_back(value);
   } else {
-    add_define(options.build, value);
+    add_macro_flag(options.build, options.clang_flags, letter, value);
   }
 }
 

@@ -43,6 +43,17 @@ std::size_t literal_length(std::string_view text) {
   return std::min(end, text.size());
 }
 
+/// The length of the preprocessing number that `text` begins with. A sign after an exponent's letter is part of it.
+std::size_t number_length(std::string_view text) {
+  const auto goes_on = [](char last, char c) {
+    if (c == '+' || c == '-') return std::string_view("eEpP").find(last) != std::string_view::npos;
+    return is_in_identifier(c) || c == '.' || c == '\'';
+  };
+  std::size_t end = 1;
+  while (end < text.size() && goes_on(text[end - 1], text[end])) ++end;
+  return end;
+}
+
 /// Whether the tokens end with `#` and a word at the start of a line.
 bool ends_with_directive(std::span<const CToken> tokens) {
   return tokens.size() >= 2 && tokens.end()[-2].text == "#" && tokens.end()[-2].starts_line;
@@ -61,9 +72,8 @@ std::pair<CToken::Kind, std::size_t> next_token(std::string_view text, std::span
   }
   if (text[0] == '"' || text[0] == '\'') return {literal, literal_length(text)};
   if (!is_in_identifier(text[0])) return {punctuator, 1};
-  const bool is_number = is_digit(text[0]);
-  const auto goes_on = [&](char c) { return is_in_identifier(c) || (is_number && (c == '.' || c == '\'')); };
-  const auto end = static_cast<std::size_t>(std::ranges::find_if_not(text, goes_on) - text.begin());
+  if (is_digit(text[0])) return {number, number_length(text)};
+  const auto end = static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_identifier) - text.begin());
   const std::string_view word = text.substr(0, end);
   if ((word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR") && text.substr(end, 1) == "\"") {
     constexpr std::size_t longest_delimiter = 16;
@@ -71,7 +81,7 @@ std::pair<CToken::Kind, std::size_t> next_token(std::string_view text, std::span
     if (length != std::string_view::npos)
       return {literal, length_through(text, ')' + std::string(text.substr(end + 1, length)) + '"', end + length + 2)};
   }
-  return {is_number ? number : identifier, end};
+  return {identifier, end};
 }
 
 }  // namespace

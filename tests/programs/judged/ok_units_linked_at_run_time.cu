@@ -14,8 +14,9 @@
 
 int main() {
   const char* sources[] = {R"(__device__ int thrice(int); extern "C" __global__ void k(int* x) { *x = thrice(7); })",
-                           "__device__ int thrice(int x) { return 3 * x; }"};
-  const char *compiling[] = {"-dlto", "-rdc=true"}, *linking[] = {"-lto", "-arch=sm_90"};
+                           "__device__ int thrice(int x) { return FACTOR * x; }"};
+  const char* compiling[] = {"-dlto", "-rdc=true", "-DFACTOR=2", "-UFACTOR", "-DFACTOR=3"};
+  const char* linking[] = {"-lto", "-arch=sm_90"};
   nvJitLinkHandle whole, part;
   MUST(nvJitLinkCreate(&whole, 2, linking));
   MUST(nvJitLinkCreate(&part, 2, linking));
@@ -23,7 +24,7 @@ int main() {
   for (const char* source : sources) {
     nvrtcProgram program;
     MUST(nvrtcCreateProgram(&program, source, source == sources[0] ? "k.cu" : "thrice.cu", 0, nullptr, nullptr));
-    MUST(nvrtcCompileProgram(program, 2, compiling));
+    MUST(nvrtcCompileProgram(program, 5, compiling));
     MUST(nvrtcGetLTOIRSize(program, &size));
     std::string code(size, '\0');
     MUST(nvrtcGetLTOIR(program, code.data()));

@@ -37,6 +37,13 @@ T& object_or(int status, const void* handle, const char* noun) try {
   throw LibraryFailure(failure, status);
 }
 
+template <class T>
+void destroy_or(int status, const void* handle, const char* noun) try {
+  destroy(lasting<HandleTable<T>>(), handle, noun);
+} catch (const Failure& failure) {
+  throw LibraryFailure(failure, status);
+}
+
 /// Calls `work` with the type that numbers of `type` are computed in.
 template <class Work>
 auto with_arithmetic(cudaDataType type, const Work& work) {

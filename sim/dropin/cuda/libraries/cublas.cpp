@@ -394,8 +394,7 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
   return blas::call([&] {
-    blas::context_of(handle);
-    lasting<HandleTable<blas::Context>>().erase(std::bit_cast<std::uintptr_t>(handle));
+    destroy_or<blas::Context>(CUBLAS_STATUS_NOT_INITIALIZED, handle, "a cuBLAS handle");
     await_device();
   });
 }

@@ -200,10 +200,7 @@ cufftResult cufftCreate(cufftHandle* plan) {
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {
-  return fft::call([&] {
-    fft::plan_of(plan);
-    lasting<HandleTable<fft::Plan>>().erase(static_cast<std::uintptr_t>(plan));
-  });
+  return fft::call([&] { destroy_or<fft::Plan>(CUFFT_INVALID_PLAN, fft::handle_of(plan), "a plan"); });
 }
 
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {

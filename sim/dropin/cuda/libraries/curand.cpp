@@ -128,10 +128,7 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRng
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-  return rng::call([&] {
-    rng::generator_of(generator);
-    lasting<HandleTable<rng::Generator>>().erase(std::bit_cast<std::uintptr_t>(generator));
-  });
+  return rng::call([&] { destroy_or<rng::Generator>(CURAND_STATUS_NOT_INITIALIZED, generator, "a generator"); });
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {

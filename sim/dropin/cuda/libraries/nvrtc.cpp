@@ -6,6 +6,7 @@
 #include "compiler/clang/clang.hpp"
 #include "compiler/clang/toolkit.hpp"
 #include "compiler/compiler.hpp"
+#include "compiler/macro_flags.hpp"
 #include "compiler/portable_ptx.hpp"
 #include "dropin/cuda/objects/api.hpp"
 #include "support/text.hpp"
@@ -37,9 +38,9 @@ struct Compilation {
       return architecture >= 50;
     }
     if (is({"D", "define-macro"})) {
-      add_define(options, value);
+      compiler::add_macro_flag(options, flags, 'D', value);
     } else if (is({"U", "undefine-macro"})) {
-      flags.push_back("-U" + value);
+      compiler::add_macro_flag(options, flags, 'U', value);
     } else if (is({"I", "include-path"})) {
       if (!compiler::is_toolkit(value)) options.include_paths.emplace_back(value);
     } else if (is({"include", "pre-include"})) {
