@@ -1,5 +1,6 @@
 #include "child.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -40,7 +41,7 @@ class HeldSignals {
   sigset_t held_{}, before_{};
 };
 
-pid_t spawn(const std::vector<std::string>& words, const sigset_t& mask) {
+pid_t spawn(const std::vector<std::string>& words, const sigset_t& mask, const std::string& log) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -49,8 +50,13 @@ pid_t spawn(const std::vector<std::string>& words, const sigset_t& mask) {
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setsigmask(&attributes, &mask);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawn_file_actions_t actions{};
+  ::posix_spawn_file_actions_init(&actions);
+  if (!log.empty())
+    ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
   pid_t child = 0;
-  const int error = ::posix_spawnp(&child, arguments.front(), nullptr, &attributes, arguments.data(), environ);
+  const int error = ::posix_spawnp(&child, arguments.front(), &actions, &attributes, arguments.data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
   ::posix_spawnattr_destroy(&attributes);
   if (error != 0)
     throw UsageError(fmt::format("cannot run {}: {}", words.front(), std::generic_category().message(error)));
@@ -59,9 +65,10 @@ pid_t spawn(const std::vector<std::string>& words, const sigset_t& mask) {
 
 }  // namespace
 
-Ending run_child(const std::vector<std::string>& words, const std::function<void()>& meanwhile) {
+Ending run_child(const std::vector<std::string>& words, const std::function<void()>& meanwhile,
+                 const std::string& log) {
   const HeldSignals signals;
-  const pid_t child = spawn(words, signals.before());
+  const pid_t child = spawn(words, signals.before(), log);
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
     if (meanwhile) meanwhile();

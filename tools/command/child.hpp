@@ -12,7 +12,9 @@ struct Ending {
 };
 
 /// Runs the program with this process's streams and environment, and passes on the signals that ask it to end.
-/// `meanwhile` is called many times a second. Throws `UsageError` if the program cannot start.
-Ending run_child(const std::vector<std::string>& words, const std::function<void()>& meanwhile = {});
+/// `meanwhile` is called many times a second. With a `log`, its standard error goes to that file. Throws `UsageError`
+/// if the program cannot start.
+Ending run_child(const std::vector<std::string>& words, const std::function<void()>& meanwhile = {},
+                 const std::string& log = "");
 
 }  // namespace simgpu::command

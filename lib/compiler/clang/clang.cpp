@@ -118,6 +118,7 @@ std::vector<std::string> language_flags(const Source& source) {
                                  "-std=" + options.standard,
                                  options.contract ? "-ffp-contract=fast" : "-ffp-contract=off",
                                  "-Wno-c++11-narrowing",
+                                 "-Wno-cuda-compat",
                                  "-Xclang",
                                  "-fcuda-allow-variadic-functions",
                                  fmt::format("-ftemplate-depth={}", limit::template_depth.value()),

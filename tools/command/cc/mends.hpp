@@ -15,6 +15,9 @@ class Mends {
   /// Compiles the device's side, and adds to the source the flags that this took.
   TranslationUnit compile(Source& source);
 
+  /// Mends what it can of the errors of the host's side, and returns whether there was any.
+  bool mend_host_side(std::string_view log) { return compiler::mend_host_side(log, files_); }
+
   /// With a `source`, they are for the device's side, which has the main file's text from there.
   [[nodiscard]] Words flags(const Source* source = nullptr) const;
 

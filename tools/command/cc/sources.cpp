@@ -122,16 +122,33 @@ TranslationUnit compile_device_side(const CcFlags& flags, const std::string& fil
   return unit;
 }
 
-/// Runs the front end that `words` begin, and compiles what `adapt` makes of its IR, with the host's accesses told.
-void compile_host_side(const CcFlags& flags, const Words& words, const std::string& output,
-                       const std::function<std::string(std::string)>& adapt) {
+/// Runs Clang on the host's side of a CUDA source, and again for as long as its errors can be mended.
+void run_with_mends(const CcFlags& flags, const Words& words, Mends& mends) {
+  const Workspace workspace;
+  // Once one error could be mended, there are likely more than Clang stops at.
+  for (Words limit;; limit = {"-ferror-limit=0"}) {
+    const Words mended = words + mends.flags() + limit + Words{"-fno-color-diagnostics"};
+    if (flags.is_verbose) fmt::print(stderr, "{}\n", fmt::join(mended, " "));
+    const bool fails = run_child(mended, {}, workspace.path("log")).status != 0;
+    const std::string log = workspace.read("log");
+    if (fails && mends.mend_host_side(log)) continue;
+    fmt::print(stderr, "{}", log);
+    if (fails) throw StepFailed();
+    return;
+  }
+}
+
+/// Has `run_front_end` write IR, by the flags that it is given, and compiles what `adapt` makes of that, with the
+/// host's accesses told.
+void compile_host_side(const CcFlags& flags, const std::function<void(const Words&)>& run_front_end,
+                       const std::string& output, const std::function<std::string(std::string)>& adapt) {
   const Workspace workspace;
   const Words no_passes{"-Xclang", "-disable-llvm-passes"};
   const Words clang = Words{compiler::find_clang(), "-Qunused-arguments"} + code_flags(flags) +
                       Words{"-w", "-c", workspace.path("host.bc")};
   // The front end names the files of --coverage after its output.
   const std::string first = output == "-" || is_written_through(output) ? workspace.path("first") : output;
-  run_step(flags, words + no_passes + Words{"-emit-llvm", "-c", "-o", first});
+  run_front_end(no_passes + Words{"-emit-llvm", "-c", "-o", first});
   std::string bitcode = read_file(first).value_or("");
   std::filesystem::remove(first);
   bitcode = adapt(std::move(bitcode));
@@ -160,6 +177,7 @@ Words clang_for(std::string_view side, const CcFlags& flags, const std::string& 
                "-Xclang",
                "-target-sdk-version=12.5",  // the latest that Clang 19 knows; it decides how a launch is called
                "-Wno-c++11-narrowing",
+               "-Wno-cuda-compat",
                "-Xclang",
                "-fcuda-allow-variadic-functions",
                "-Wno-unknown-warning-option",
@@ -197,11 +215,11 @@ void compile_cuda(const CcFlags& flags, const std::string& file, const std::stri
   if (!flags.is_relocatable) check_device_code(device.units);
   const Workspace workspace;
   workspace.write("device", write_embedded_code(device, flags.architecture()));
+  const Words words = clang_for("host", flags, file) +
+                      Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", workspace.path("device"), file};
   compile_host_side(
-      flags,
-      clang_for("host", flags, file) + mends.flags() +
-          Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", workspace.path("device"), file},
-      output, [&](const std::string& bitcode) { return compiler::adapt_host_code(bitcode, device.units.front()); });
+      flags, [&](const Words& goal) { run_with_mends(flags, words + goal, mends); }, output,
+      [&](const std::string& bitcode) { return compiler::adapt_host_code(bitcode, device.units.front()); });
 }
 
 }  // namespace
@@ -248,7 +266,9 @@ void compile_source(const CcFlags& flags, const std::string& file, const std::st
                         dependency_flags(flags, file, depfile_of(flags, file, output));
     if (flags.host_compiler) return run_step(flags, words + step);
     if (only_preprocesses) return run_step(flags, words + hide_toolkit() + step);
-    return compile_host_side(flags, words + hide_toolkit() + Words{file}, output, std::identity());
+    return compile_host_side(
+        flags, [&](const Words& goal) { run_step(flags, words + hide_toolkit() + Words{file} + goal); }, output,
+        std::identity());
   }
   if (flags.goal == Goal::preprocessed) {
     run_step(flags, clang_for("host", flags, file) + step);
