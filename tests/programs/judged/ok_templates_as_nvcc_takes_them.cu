@@ -7,10 +7,12 @@
 
 template <class T>
 __host__ __device__ float lower(T value);
+#ifdef __CUDA_ARCH__
 template <>
 inline __device__ float lower(int value) {
   return __int2float_rz(value);
 }
+#endif
 
 template <class T>
 struct Base {
