@@ -69,6 +69,7 @@ suites = {
     'sim/test_double.cpp',
     'sim/thread_count.cpp',
     'sim/traps.cpp',
+    'sim/unchecked.cpp',
     'sim/values.cpp',
     'sim/views.cpp',
   ),

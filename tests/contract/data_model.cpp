@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include "support/support.hpp"
 
 struct Celsius {
   double degrees;
@@ -95,7 +96,7 @@ BOOST_AUTO_TEST_CASE(every_object_answers_typed_and_raw_queries) {
   BOOST_TEST(device.info(info::max_group_size) >= 64U);
   BOOST_TEST(device.info_raw(info::max_group_size).size() == sizeof(std::size_t));
   BOOST_TEST(device.info_raw_sized<sizeof(std::size_t)>(info::max_group_size).size() == sizeof(std::size_t));
-  BOOST_CHECK_THROW((void)device.info_raw_sized<3>(info::max_group_size), simgpu::Error);
+  CHECK_FAILS(device.info_raw_sized<3>(info::max_group_size), size_mismatch);
 
   const simgpu::Buffer<float> table(device, 4, 1.F, {.flags = simgpu::MemoryFlags::read_only});
   BOOST_TEST(table.info(info::size_bytes) == 16U);

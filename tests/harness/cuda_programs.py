@@ -47,8 +47,11 @@ def build(compiler: Sequence[str], name: str, folder: Path, **variables: object)
 
 
 def agree(name: str, ours: str, theirs: str) -> bool:
-    tolerance = TOLERANCES.get(name, 0)
-    first, second = (NUMBER.split(CHATTER.sub("", text)) for text in (ours, theirs))
+    ours, theirs = CHATTER.sub("", ours), CHATTER.sub("", theirs)
+    if name not in TOLERANCES:
+        return ours == theirs
+    tolerance = TOLERANCES[name]
+    first, second = NUMBER.split(ours), NUMBER.split(theirs)
     return first[::2] == second[::2] and all(
         math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=tolerance)
         for a, b in zip(first[1::2], second[1::2], strict=True)

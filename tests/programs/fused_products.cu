@@ -49,7 +49,7 @@ int main() {
     kernel<<<1, lanes>>>(in, out, 7);
     CHECK(cudaDeviceSynchronize());
     unsigned hash = 0;
-    for (int i = 0; i < 2 * lanes; ++i) hash = hash * 31 + reinterpret_cast<const unsigned*>(out)[i];
+    for (int i = 0; i < 2 * lanes; ++i) hash = (hash ^ hash >> 16) * 31 + reinterpret_cast<const unsigned*>(out)[i];
     std::printf("%s %u\n", name, hash);
   };
 #define SHOW(name, ...) show(#name, name);

@@ -65,7 +65,7 @@ void show(const char* name, cudaExtent extent, unsigned flags, cudaTextureDesc h
     sample<<<reads / 128, 128>>>(texture, 1 + !!extent.height + !!extent.depth, flags, scale, out);
     CHECK(cudaDeviceSynchronize());
     unsigned hash = 0;
-    for (int i = 0; i < reads; ++i) hash = hash * 16777619 + reinterpret_cast<unsigned*>(out)[i];
+    for (int i = 0; i < reads; ++i) hash = (hash ^ hash >> 16) * 16777619 + reinterpret_cast<unsigned*>(out)[i];
     printf(" %u", hash);
     CHECK(cudaDestroyTextureObject(texture));
   }

@@ -57,6 +57,19 @@ BOOST_AUTO_TEST_CASE(no_distance_reaches_another_buffer) {
     const auto found = finding("kernel void k(global int* p, long i) { p[i] = 1; }", {.global = 1}, ints, index);
     BOOST_TEST(is(found, out_of_bounds, 1, "\"ints\""));
   }
+  BOOST_TEST(other.to_vector() == std::vector(64, 0), per_element());
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_keeps_to_a_buffers_flags) {
+  const Buffer<int> input(device, 1, 1, {.label = "input", .flags = MemoryFlags::read_only});
+  const Buffer<int> output(device, 1, 1, {.flags = MemoryFlags::write_only});
+  constexpr auto copy = "kernel void k(global int* to, global int* from) { *to = *from; }";
+  BOOST_TEST(findings(copy, {.global = 1}, output, input).empty());
+  BOOST_TEST(is(finding(copy, {.global = 1}, input, ints), access_flags, 1, "read-only"));
+  BOOST_TEST(is(finding(copy, {.global = 1}, ints, output), access_flags, 1, "write-only"));
+  BOOST_TEST(is(finding("__constant__ int c; __global__ void k(int* p) { *(*p ? &c : p) = 1; }", grid(1, 1),
+                        Buffer<int>(device, 1, 1)),
+                access_flags, 1, "`c`"));
 }
 
 BOOST_AUTO_TEST_CASE(every_space_is_guarded) {

@@ -3,6 +3,7 @@
 #include <simgpu/boost_test.hpp>
 
 #include <sstream>
+#include "support/support.hpp"
 
 using simgpu::test::SimFixture;
 
@@ -78,16 +79,11 @@ BOOST_FIXTURE_TEST_CASE(counting_leaves_each_result_as_it_would_be, SimFixture) 
 }
 
 BOOST_FIXTURE_TEST_CASE(what_cannot_be_counted_is_refused, SimFixture) {
-  const auto is = [](simgpu::Errc code, std::string_view words) {
-    return [=](const simgpu::Error& error) {
-      return error.code() == code && std::string_view(error.what()).find(words) != std::string_view::npos;
-    };
-  };
   const auto churn = simgpu::Program::cuda(device, "__global__ void churn() { free(malloc(4)); }").kernel("churn");
-  BOOST_CHECK_EXCEPTION((void)simgpu::sim::cost_of(device, [&] { churn.launch(simgpu::grid(1, 1)); }), simgpu::Error,
-                        is(simgpu::Errc::unsupported, "kernel churn cannot be counted, since it uses the heap"));
-  BOOST_CHECK_EXCEPTION((void)simgpu::sim::cost_of(simgpu::sim::open({.checks = "none"}), [] {}), simgpu::Error,
-                        is(simgpu::Errc::invalid_argument, "only with a check on"));
+  CHECK_FAILS(simgpu::sim::cost_of(device, [&] { churn.launch(simgpu::grid(1, 1)); }), unsupported,
+              "kernel churn cannot be counted, since it uses the heap");
+  CHECK_FAILS(simgpu::sim::cost_of(simgpu::sim::open({.checks = "none"}), [] {}), invalid_argument,
+              "only with a check on");
 }
 
 BOOST_AUTO_TEST_CASE(a_cost_prints_what_is_not_zero) {

@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(two_queues_on_the_same_bytes_are_named) {
   BOOST_TEST(findings[0].message ==
              "kernel get on queue 2 reads bytes 8 to 11 of \"data\" (buffer 1, 32 bytes), which kernel set on queue 1 "
              "writes, with no event or wait between the two");
-  BOOST_TEST(findings[0].where.line > findings[0].other.value_or(SourceLocation{}).line);
+  BOOST_TEST(findings[0].where.line > findings[0].other.value_or(findings[0].where).line);
   BOOST_TEST(to_string(findings[0]).find("work-item") == std::string::npos);
 }
 

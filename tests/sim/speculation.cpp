@@ -27,10 +27,10 @@ Outcome outcome_of(const std::string& body, std::uint64_t threads) {
   const auto fresh = Buffer<unsigned>::uninitialized(device, 2 * items);
   Outcome outcome;
   outcome.printed = captured(stdout, [&] {
-    const std::uint64_t before = threads_started();
-    kernel.launch(grid(items / 128, 128), cells, fresh);
-    for (const Finding& finding : findings_of(device)) outcome.findings += Fault({finding}).what();
-    outcome.helpers = threads_started() - before;
+    outcome.helpers = threads_started_by([&] {
+      kernel.launch(grid(items / 128, 128), cells, fresh);
+      for (const Finding& finding : findings_of(device)) outcome.findings += Fault({finding}).what();
+    });
   });
   outcome.cells = cells.to_vector();
   outcome.fresh = fresh.to_vector();

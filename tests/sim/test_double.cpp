@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <set>
 #include <vector>
+#include "support/support.hpp"
 
 BOOST_AUTO_TEST_SUITE(test_double)
 
@@ -60,7 +61,7 @@ BOOST_AUTO_TEST_CASE(a_profile_enforces_a_real_device_s_limits) {
   auto profile = sim::Profile::named("h100");
   profile.max_group_size = 128;
   auto kernel = simgpu::Program::opencl(sim::open({.profile = profile}), "kernel void k() {}").kernel("k");
-  BOOST_CHECK_THROW(kernel.launch(simgpu::grid(1, 256)), simgpu::Error);
+  CHECK_FAILS(kernel.launch(simgpu::grid(1, 256)), invalid_launch, "128");
 }
 
 BOOST_AUTO_TEST_CASE(the_seed_decides_the_schedule) {

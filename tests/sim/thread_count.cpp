@@ -5,13 +5,19 @@
 
 #include <atomic>
 
+#include "support/support.hpp"
+
 namespace {
 
 std::atomic<std::uint64_t> thread_count = 0;
 
 }  // namespace
 
-std::uint64_t simgpu::test::threads_started() { return thread_count; }
+std::uint64_t simgpu::test::threads_started_by(const std::function<void()>& work) {
+  const std::uint64_t before = thread_count;
+  captured(stderr, work);  // on a terminal, one more thread would show a launch's progress
+  return thread_count - before;
+}
 
 // The program's own definition comes before the C library's.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)

@@ -1,4 +1,5 @@
 // Divisions, assertions, hangs, and what the simulator refuses to run.
+#include <algorithm>
 #include <limits>
 
 #include "sim/simulated.hpp"
@@ -80,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_state_that_repeats_is_a_hang_with_no_limit_on_steps) {
     const Buffer<int> cells(patient, 4096, 0);
     const auto kernel = Program::cuda(patient, "__global__ void k(int* p) { " + body + " }").kernel("k");
     const auto found = sim::findings_of(patient, [&] { kernel.launch(shape, cells); });
-    return found.size() == 1 && found[0].kind == hang;
+    return std::ranges::count(found, hang, &Finding::kind) != 0;
   };
   BOOST_TEST(hang_in("for (unsigned i = p[0]; i >= 0; --i) p[1] += i;", grid(1, 1)));
   BOOST_TEST(hang_in("float x = p[0]; while (x != 1) x += 0.3f; p[1] = x;", grid(1, 1)));

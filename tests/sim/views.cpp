@@ -68,12 +68,11 @@ BOOST_AUTO_TEST_CASE(a_pointer_is_kept_to_its_view_and_to_the_buffer_s_size) {
       finding_of(kernel, data, data.view(3, 2), 2).message ==
       "write of 4 bytes at index 2 of a view of 2 ints that begins at index 3 of buffer 1 (8 ints, parameter `p`)");
   BOOST_TEST(finding_of(kernel, data, data.view(3, 2), -1).kind == Finding::Kind::out_of_bounds);
+  BOOST_TEST(data.to_vector() == std::vector(8, 0), per_element());
   data.resize(4);
   BOOST_TEST(finding_of(kernel, nullptr, data, 4).message ==
              "write of 4 bytes at index 4 of buffer 1 (4 ints, parameter `p`)");
   BOOST_TEST(finding_of(kernel, nullptr, data.data(), 4).kind == Finding::Kind::out_of_bounds);
-  data.resize(5, 0);
-  BOOST_TEST(data.to_vector() == std::vector(5, 0), per_element());
 }
 
 BOOST_AUTO_TEST_CASE(a_pointer_inside_a_struct_is_kept_to_its_view) {
@@ -148,13 +147,14 @@ BOOST_AUTO_TEST_CASE(another_devices_pointer_reaches_nothing) {
   const Finding finding = finding_of(opencl("kernel void k(global int* p) { *p = 1; }"), other.data());
   BOOST_TEST(finding.message.find("another device") != std::string::npos, finding);
   BOOST_TEST(own.to_vector().front() == 0);
+  BOOST_TEST(other.to_vector().front() == 0);
 }
 
 BOOST_AUTO_TEST_CASE(cells_that_come_back_after_clear_are_unwritten) {
   Buffer2D<float> cells(device, {2, 2}, 1.F);
   cells.clear();
   cells.resize({2, 2});
-  BOOST_TEST(std::ranges::all_of(cells.to_vector(), [](float value) { return std::isnan(value); }));
+  BOOST_TEST(std::ranges::count_if(cells.to_vector(), [](float value) { return std::isnan(value); }) == 4);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,7 +3,12 @@
 // seeds: 2
 #include <cstdio>
 
-__global__ void fill(int* cells) { cells[threadIdx.x] = 1; }
+__managed__ int filled;
+
+__global__ void fill(int* cells) {
+  cells[threadIdx.x] = 1;
+  atomicAdd(&filled, cells[threadIdx.x]);
+}
 
 int main() {
   cudaStream_t stream;
@@ -20,5 +25,5 @@ int main() {
   cudaGraphLaunch(ready, stream);
   cudaGraphLaunch(ready, stream);
   cudaGraphLaunch(ready, stream);
-  if (cudaDeviceSynchronize() == cudaSuccess) std::puts("ok");
+  if (cudaDeviceSynchronize() == cudaSuccess && filled == 12) std::puts("ok");
 }

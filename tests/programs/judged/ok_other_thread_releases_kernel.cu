@@ -6,12 +6,13 @@
 
 __global__ void await(volatile int* flag) {
   while (*flag == 0) {}
+  if (threadIdx.x == 0) flag[1] = *flag;
 }
 
 int main() {
   int* flag;
-  cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
-  *flag = 0;
+  cudaHostAlloc(&flag, 2 * sizeof(int), cudaHostAllocMapped);
+  flag[0] = flag[1] = 0;
   await<<<1, 32>>>(flag);
   std::thread setter([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(150));
@@ -19,5 +20,5 @@ int main() {
   });
   const cudaError_t status = cudaDeviceSynchronize();
   setter.join();
-  puts(status == cudaSuccess ? "ok" : "the launch failed");
+  puts(status == cudaSuccess && flag[1] == 1 ? "ok" : "the kernel did not see the flag");
 }

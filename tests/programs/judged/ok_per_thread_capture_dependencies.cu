@@ -19,6 +19,8 @@ int main() {
   cudaGraphExec_t exec;
   cudaGraphInstantiate(&exec, graph);
   if (cudaGraphUpload(exec, 0) || cudaGraphLaunch(exec, 0) || cudaStreamSynchronize(0)) return 4;
+  int cell = 0;
+  if (cudaMemcpy(&cell, cells, sizeof cell, cudaMemcpyDeviceToHost) || cell != 1) return 5;
   cudaGraphExecDestroy(exec);
   cudaGraphDestroy(graph);
   cudaFree(cells);
