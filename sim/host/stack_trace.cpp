@@ -48,6 +48,11 @@ StackTrace StackTrace::here() {
   if (stand_in != nullptr) return *stand_in;
   StackTrace trace;
   trace.count_ = ::backtrace(trace.returns_.data(), static_cast<int>(trace.returns_.size()));
+  // What a signal interrupted is made to look like a call. Only now is its code sure to be loaded.
+  for (std::size_t i = 1; i < trace.count_; ++i) {
+    if (tripwire::is_return_from_signal(trace.returns_[i - 1]))
+      trace.returns_[i] = static_cast<char*>(trace.returns_[i]) + 1;
+  }
   return trace;
 }
 
@@ -55,11 +60,8 @@ std::vector<SourceLocation> StackTrace::lines() const {
   static auto& symbolizing = *new std::mutex;
   const std::scoped_lock lock(symbolizing);
   std::vector<SourceLocation> all;
-  bool is_interrupted = false;
   for (const void* address : returns()) {
-    // A call is just before the address that it returns to. What a signal interrupted is at its own.
-    const auto* code = static_cast<const char*>(address) - (is_interrupted ? 0 : 1);
-    is_interrupted = tripwire::is_return_from_signal(address);
+    const auto* code = static_cast<const char*>(address) - 1;  // a call is just before the address that it returns to
     if (author_of(code) == Author::user && !is_pythons(code))
       std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
   }

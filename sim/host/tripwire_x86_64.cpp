@@ -247,10 +247,12 @@ void catch_faults(Verdict (*judge)(const Access&)) {
   if (present.sa_sigaction != on_fault) set_handler(SIGSEGV, on_fault, wire.programs_fault);
 }
 
+// By its code, since under ThreadSanitizer `sigaction` does not tell the C library's restorer.
 bool is_return_from_signal(const void* address) {
-  struct sigaction action{};
-  ::sigaction(SIGSEGV, nullptr, &action);
-  return address == reinterpret_cast<const void*>(action.sa_restorer);
+  constexpr std::array<std::uint8_t, 7> names_rt_sigreturn{0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0};  // mov $15, %rax
+  const auto* code = static_cast<const std::uint8_t*>(address);
+  return code != nullptr &&
+         std::mismatch(names_rt_sigreturn.begin(), names_rt_sigreturn.end(), code).first == names_rt_sigreturn.end();
 }
 
 bool has_credit() { return wire.credit >= least_credit; }
