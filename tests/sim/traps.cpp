@@ -77,11 +77,17 @@ BOOST_AUTO_TEST_CASE(a_hang_is_blamed_on_the_loop_that_never_ends) {
 
 BOOST_AUTO_TEST_CASE(a_state_that_repeats_is_a_hang_with_no_limit_on_steps) {
   const Device patient = sim::open({.max_steps = INT64_MAX});
-  const auto hang_in = [&](const std::string& body, const Launch& shape) {
+  const auto findings_in = [&](const std::string& body, const Launch& shape) {
     const Buffer<int> cells(patient, 4096, 0);
     const auto kernel = Program::cuda(patient, "__global__ void k(int* p) { " + body + " }").kernel("k");
-    const auto found = sim::findings_of(patient, [&] { kernel.launch(shape, cells); });
-    return std::ranges::count(found, hang, &Finding::kind) != 0;
+    return sim::findings_of(patient, [&] { kernel.launch(shape, cells); });
+  };
+  const auto hang_in = [&](const std::string& body, const Launch& shape) {
+    const auto found = findings_in(body, shape);
+    return found.size() == 1 && found[0].kind == hang;
+  };
+  const auto ends = [&](const std::string& body, const Launch& shape) {
+    return std::ranges::count(findings_in(body, shape), hang, &Finding::kind) == 0;
   };
   BOOST_TEST(hang_in("for (unsigned i = p[0]; i >= 0; --i) p[1] += i;", grid(1, 1)));
   BOOST_TEST(hang_in("float x = p[0]; while (x != 1) x += 0.3f; p[1] = x;", grid(1, 1)));
@@ -91,11 +97,11 @@ BOOST_AUTO_TEST_CASE(a_state_that_repeats_is_a_hang_with_no_limit_on_steps) {
   BOOST_TEST(hang_in("int x = p[0]; while (__syncthreads_or(x != 3)) x ^= 1;", grid(2, 64)));
 
   // Each of these looks the same for a long time, and ends.
-  BOOST_TEST(!hang_in("for (long i = 0; *(volatile int*)p == 0; ++i) if (i == 20000000) *p = 1;", grid(1, 1)));
-  BOOST_TEST(!hang_in("for (int at = 0; p[1] < 5000000; at ^= 1) p[at] += at;", grid(1, 1)));
-  BOOST_TEST(!hang_in(R"(if (blockIdx.x == 0) while (atomicAdd(p, 0) == 0) {}
+  BOOST_TEST(ends("for (long i = 0; *(volatile int*)p == 0; ++i) if (i == 20000000) *p = 1;", grid(1, 1)));
+  BOOST_TEST(ends("for (int at = 0; p[1] < 5000000; at ^= 1) p[at] += at;", grid(1, 1)));
+  BOOST_TEST(ends(R"(if (blockIdx.x == 0) while (atomicAdd(p, 0) == 0) {}
                          else for (int i = 0; i < 300000; ++i) atomicExch(p + (i != 299999), 1);)",
-                      grid(2, 1)));
+                  grid(2, 1)));
 }
 
 BOOST_AUTO_TEST_CASE(many_short_work_items_are_no_hang) {

@@ -73,6 +73,8 @@ BOOST_AUTO_TEST_CASE(a_pointer_is_kept_to_its_view_and_to_the_buffer_s_size) {
   BOOST_TEST(finding_of(kernel, nullptr, data, 4).message ==
              "write of 4 bytes at index 4 of buffer 1 (4 ints, parameter `p`)");
   BOOST_TEST(finding_of(kernel, nullptr, data.data(), 4).kind == Finding::Kind::out_of_bounds);
+  data.resize(5, 0);
+  BOOST_TEST(data.to_vector() == std::vector(5, 0), per_element());
 }
 
 BOOST_AUTO_TEST_CASE(a_pointer_inside_a_struct_is_kept_to_its_view) {
