@@ -20,6 +20,8 @@ namespace {
 
 constexpr llvm::StringLiteral both_sides = " __host__ __device__ ";
 
+std::size_t declaration_start(const std::string& text, std::size_t name) { return text.find_last_of(";{}", name) + 1; }
+
 /// A `%` that begins the name of a special register needs no second one.
 void escape_registers(std::string& text, std::size_t line_start) {
   static const llvm::Regex bare("([^%])%([a-z_]{3})");
@@ -32,7 +34,7 @@ void escape_registers(std::string& text, std::size_t line_start) {
 /// A shared variable's type may have a constructor, which nothing runs. A first value of its own is still an error.
 void drop_constructor(std::string& text, std::size_t name) {
   constexpr std::string_view keyword = "__shared__";
-  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::size_t start = declaration_start(text, name);
   const std::string_view declaration = std::string_view(text).substr(start, text.find(';', name) - start);
   const std::size_t at = declaration.rfind(keyword, name - start);
   if (at == std::string::npos || declaration.find_first_of("={", name - start) != std::string::npos) return;
@@ -46,7 +48,7 @@ void drop_dynamic_constructor(std::string& text, std::size_t name) {
   static const llvm::Regex mended(
       "^(.*)(__shared_1|static[[:space:]]+__shared_2|__shared_2[[:space:]]+static)([^;]*)$");
   static const llvm::Regex declarator("^([A-Za-z0-9_]+)([^,;]*);");
-  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::size_t start = declaration_start(text, name);
   const std::string before = text.substr(start, name - start);
   llvm::SmallVector<llvm::StringRef> head;
   llvm::SmallVector<llvm::StringRef> tail;
@@ -89,7 +91,7 @@ void wrap_launch(std::string& text, std::size_t name) {
 /// A specialisation of a template that is for both sides may name one side, or none.
 void specialize_for_both_sides(std::string& text, std::size_t name) {
   static const llvm::Regex head("^.*template[[:space:]]*<[[:space:]]*>");
-  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::size_t start = declaration_start(text, name);
   llvm::SmallVector<llvm::StringRef> parts;
   if (!head.match(llvm::StringRef(text).slice(start, name), &parts)) return;
   const std::size_t end = start + parts[0].size();
@@ -117,7 +119,7 @@ void mend(std::string& text, std::size_t place, llvm::StringRef error) {
 /// `name` is where the function's own name begins, after any classes.
 void declare_for_both_sides(std::string& text, std::size_t name) {
   static const llvm::Regex classes("([A-Za-z0-9_]+(<[^;{}()<>]*>)?::)+$");
-  const std::size_t start = text.find_last_of(";{}", name) + 1;
+  const std::size_t start = declaration_start(text, name);
   const llvm::StringRef head = llvm::StringRef(text).slice(start, name);
   llvm::SmallVector<llvm::StringRef> parts;
   const std::size_t place = name - (classes.match(head, &parts) ? parts[0].size() : 0);
