@@ -104,7 +104,7 @@ endif
 parts = [static_library('simgpu_plain', plain_sources,
   cpp_pch: get_option('unity') == 'on' ? [] : 'tools/build/standard.hpp',
   cpp_args: fuzz_args,
-  dependencies: [fmt_dep, json_dep, xxhash_dep],
+  dependencies: [fmt_dep, json_dep, xxhash_dep, lz4_dep],
   kwargs: part,
 )]
 if has_compiler
@@ -131,7 +131,7 @@ endif
 
 simgpu_library = library('simgpu', fingerprint,
   link_whole: parts,
-  dependencies: [fmt_dep, llvm_dep, dependency('threads'), dependency('dl')],
+  dependencies: [fmt_dep, llvm_dep, lz4_dep, dependency('threads'), dependency('dl')],
   version: meson.project_version(),
   soversion: '0.2',
   link_args: '-Wl,-z,nodelete',  # it has handlers for the process's exit and its faults

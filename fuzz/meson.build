@@ -1,6 +1,6 @@
 fuzz_code = {
   'include_directories': private_includes + include_directories('../tests'),
-  'dependencies': [fmt_dep, json_dep, llvm_dep, dependency('threads'), dependency('dl')] + compression_deps,
+  'dependencies': [fmt_dep, json_dep, llvm_dep, zstd_dep, lz4_dep, dependency('threads'), dependency('dl')],
   'override_options': own_options,
 }
 # The private functions are hidden in the library, so the targets take its parts.

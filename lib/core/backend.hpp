@@ -83,6 +83,7 @@ struct MemoryRequest {
   std::byte* host = nullptr;   ///< For `use_host_ptr`. Core uploads it too.
   std::uintptr_t alias = 0;    ///< For the simulator, with checks: an address of the host's at which kernels see it.
   bool is_attachment = false;  ///< Whether it is no leak to outlive the user's buffers.
+  bool is_new = false;         ///< Whether `host` has pages that were just mapped, which the simulator may poison.
 
   /// Such as `allocating 64 bytes for "image"`.
   [[nodiscard]] std::string description() const {

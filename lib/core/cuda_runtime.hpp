@@ -73,8 +73,6 @@ struct RuntimeSupport {
   virtual void clear_heap() {}
   /// Gives a finding of the caller's own the seed. Returns false if its check is off or a suppression hides it.
   [[nodiscard]] virtual bool admit(Finding& /*finding*/) const { return false; }
-  /// For pages that the caller has just mapped, if uninitialised values are checked.
-  virtual void poison(std::byte* /*pages*/, std::size_t /*bytes*/) const {}
   /// Has the host's accesses to shared memory checked against this device's commands.
   virtual void watch_host() {}
   /// Findings are sent out as they are made, and under the default seed the commands of all queues run in the order in

@@ -164,10 +164,6 @@ class SimulatedDevice : public LowLevel {
                  target.base, target.size, target.buffer_id, std::string(target.name)};
   }
 
-  void poison(std::byte* pages, std::size_t bytes) const override {
-    if (machine_.settings.report.checks.propagates_shadows()) poison_pages(pages, bytes);
-  }
-
   void watch_host() override { timeline_.shared.watch(); }
 
   void limit_stack(std::size_t bytes) override {

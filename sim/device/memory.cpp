@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/poison.hpp"
 #include "device/shared_memory.hpp"
 #include "support/fail.hpp"
 
@@ -25,6 +24,10 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   allocation_.alias = request.alias;
   allocation_.memory = this;
   wild_writes_ = machine_.wild_writes;
+  if (request.is_new && machine_.settings.report.checks.propagates_shadows()) {
+    poison_pages(request.host, request.bytes);
+    allocation_.poison_start = 0;
+  }
   machine_.addresses.add(allocation_);
   if (allocation_.is_on_host) {
     SharedMemory::note(range_on_host(request.host, {}, {request.bytes}));
@@ -115,13 +118,12 @@ void Memory::write(const backend::Place& place, const std::byte* source, backend
 
 void Memory::discard_poison(const backend::Place& place, const backend::Box& box) {
   if (!machine_.settings.report.checks.propagates_shadows()) return;
-  const auto is_poison = [&](std::size_t offset) { return std::memcmp(data() + offset, &poison, sizeof poison) == 0; };
+  const PoisonedWords words = allocation_.poisoned_words();
   for (const ByteRanges::Range row : ByteRanges(place.offset, place.pitches, box)) {
-    for (std::size_t end = round_up(row.begin, sizeof poison); end < row.end; end += sizeof poison) {
-      const std::size_t begin = end;
-      while (end + sizeof poison <= row.end && is_poison(end)) end += sizeof poison;
-      if (end != begin) set_defined(begin, {}, {end - begin}, false);
-    }
+    const std::size_t first = words.find(row.begin, row.end);
+    if (first == row.end) continue;
+    std::byte* shadow = allocation_.definedness.prepare(allocation_.pages.size(), true);
+    words.mark(shadow, std::max(first, row.begin), row.end, false);
   }
 }
 
@@ -141,7 +143,11 @@ void Memory::copy(const backend::Place& place, const backend::Place& source, con
   copy_box(data() + place.offset, place.pitches, from.data() + source.offset, source.pitches, box);
   is_committed_ |= from.is_committed() || from.allocation_.kind != Target::Kind::buffer;
   if (!machine_.settings.report.checks.propagates_shadows()) return;
-  if (from.allocation_.is_on_host) return set_defined(place.offset, place.pitches, box, true);
+  if (from.allocation_.is_on_host) {
+    set_defined(place.offset, place.pitches, box, true);
+    if (from.allocation_.has_poison()) discard_poison(place, box);
+    return;
+  }
   allocation_.definedness.copy(allocation_.pages.size(), {place.offset, place.pitches}, from.allocation_.definedness,
                                {source.offset, source.pitches}, box);
 }

@@ -38,7 +38,7 @@ class Memory : public backend::Memory, public std::enable_shared_from_this<Memor
   [[nodiscard]] BufferRecord record() const;
 
   void write(const backend::Place& place, const std::byte* source, backend::Pitches pitches, const backend::Box& box);
-  /// After a `write` that ends a mapping: a word that still has the poison that it was mapped with has no value.
+  /// After a write from memory that the host got full of poison: a word that still has it has no value.
   void discard_poison(const backend::Place& place, const backend::Box& box);
   /// The target gets poison for what is uninitialised.
   void read(std::byte* target, backend::Pitches pitches, const backend::Place& place, const backend::Box& box) const;

@@ -8,6 +8,14 @@
 namespace simgpu::sim {
 namespace {
 
+/// `bytes.end` if there is none.
+std::size_t first_uninitialized(Allocation& allocation, ByteRanges::Range bytes) {
+  if (allocation.has_poison()) return allocation.poisoned_words().find(bytes.begin, bytes.end);
+  if (allocation.is_on_host || allocation.definedness.covers(bytes.begin, bytes.end - bytes.begin)) return bytes.end;
+  while (allocation.definedness.covers(bytes.begin, 1)) ++bytes.begin;
+  return bytes.begin;
+}
+
 class CheckedMemory : public backend::ComputeMemory {
  public:
   explicit CheckedMemory(const Running& running) : running_(running) {}
@@ -15,12 +23,11 @@ class CheckedMemory : public backend::ComputeMemory {
   void read(std::byte* target, const backend::Place& source, const backend::Box& box, std::string_view name) override {
     running_.visit(AccessKind::read, source, box);
     Memory::of(source).read(target, backend::Pitches::of(box), source, box);
-    const Allocation& allocation = Memory::of(source).allocation();
-    if (has_reported_ || allocation.is_on_host || !running_.machine.reports(Finding::Kind::uninitialized)) return;
+    Allocation& allocation = Memory::of(source).allocation();
+    if (has_reported_ || !running_.machine.reports(Finding::Kind::uninitialized)) return;
     for (const ByteRanges::Range row : ByteRanges(source.offset, source.pitches, box)) {
-      if (allocation.definedness.covers(row.begin, row.end - row.begin)) continue;
-      std::size_t first = row.begin;
-      while (allocation.definedness.covers(first, 1)) ++first;
+      const std::size_t first = first_uninitialized(allocation, row);
+      if (first == row.end) continue;
       const Target buffer = allocation.target();
       Finding finding{.kind = Finding::Kind::uninitialized,
                       .message = fmt::format("reads `{}` at byte {} of {}, which nothing has written", name, first,

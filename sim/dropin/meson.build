@@ -113,7 +113,7 @@ cudart_library = shared_library('simgpu_cudart', cudart_sources,
   link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   install: true,
   install_rpath: '$ORIGIN',
-  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep] + compression_deps},
+  kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep, zstd_dep, lz4_dep]},
 )
 dropins += cudart_library
 install_subdir('../../lib/compiler/cuda_headers', install_dir: get_option('libdir') / 'simgpu')

@@ -17,6 +17,7 @@
 #include "core/backend.hpp"
 #include "memory/definedness.hpp"
 #include "memory/pages.hpp"
+#include "memory/poisoned_words.hpp"
 
 namespace simgpu::sim {
 
@@ -45,11 +46,19 @@ struct Allocation {
   std::set<std::pair<std::uint64_t, std::uint64_t>> exposed{};
   bool is_released = false;  ///< Whether the user has let go of it, and only queued commands still hold it.
   bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
-  std::uint64_t alias = 0;   ///< As `MemoryRequest::alias`.
-  std::uint64_t lives = 0;   ///< How often the pool has used it again.
-  bool has_ended = false;    ///< Whether it has been freed but keeps its address, so that every access is a finding.
+  /// If the host got it full of poison, none is left before this byte.
+  std::size_t poison_start = SIZE_MAX;
+  std::uint64_t alias = 0;  ///< As `MemoryRequest::alias`.
+  std::uint64_t lives = 0;  ///< How often the pool has used it again.
+  bool has_ended = false;   ///< Whether it has been freed but keeps its address, so that every access is a finding.
 
   [[nodiscard]] bool has_host_address() const { return is_on_host || alias != 0; }
+  [[nodiscard]] PoisonedWords poisoned_words() const { return PoisonedWords({pages.data(), size}); }
+  /// Moves `poison_start` over what has been written since.
+  bool has_poison() {
+    if (poison_start < size) poison_start = poisoned_words().find(poison_start, size);
+    return poison_start < size;
+  }
   [[nodiscard]] bool is_pooled() const { return kind >= Target::Kind::heap; }
   [[nodiscard]] Target target() const {
     return {.kind = kind,

@@ -76,6 +76,10 @@ void poison_pages(std::byte* pages, std::size_t size) {
   if (!map_pattern<poison>(pages, size)) fill_with_poison({pages, size});
 }
 
+void give_back(std::span<std::byte> pages) {
+  if (::madvise(pages.data(), pages.size(), MADV_DONTNEED) != 0) std::memset(pages.data(), 0, pages.size());
+}
+
 Pages Pages::of_ones(std::size_t size) {
   Pages pages(size);
   pages.shares_ones_ = map_pattern<UINT32_MAX>(pages.data(), size);
@@ -123,7 +127,7 @@ void Pages::clear() {
   }
   // Below this, writing zeros is quicker than the page faults that follow giving the pages back.
   constexpr std::size_t worth_giving_back = std::size_t{256} << 20;
-  if (size_ >= worth_giving_back && !is_borrowed_ && ::madvise(data_, size_, MADV_DONTNEED) == 0) return;
+  if (size_ >= worth_giving_back && !is_borrowed_) return give_back({data_, size_});
   if (size_ != 0) std::memset(data_, 0, size_);
 }
 

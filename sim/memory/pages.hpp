@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <utility>
 
 #include "support/arithmetic.hpp"
@@ -12,6 +13,9 @@ inline constexpr std::size_t base_alignment = 256;
 
 /// Fills pages that the caller has mapped with poison. Many cost nothing until they are touched.
 void poison_pages(std::byte* pages, std::size_t size);
+
+/// Makes whole pages within large `Pages` zero, and free until they are written again.
+void give_back(std::span<std::byte> pages);
 
 /// Zeroed host memory, aligned to `base_alignment`. A large block costs nothing until it is touched.
 class Pages {

@@ -12,9 +12,12 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
   if (job.copies != nullptr && usage.is_written && allocation.kind < Target::Kind::local) job.copies->divert(region);
-  if (allocation.is_on_host) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
-  if (checks.propagates_shadows())
-    region.shadow_offset = allocation.definedness.prepare(allocation.pages.size(), usage.is_written) - region.host;
+  const bool has_poison = allocation.has_poison();
+  if (allocation.is_on_host && !has_poison) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
+  if (checks.propagates_shadows()) {
+    region.shadow_offset =
+        allocation.definedness.prepare(allocation.pages.size(), usage.is_written || has_poison) - region.host;
+  }
   RaceShadow& race_shadow = allocation.race_shadow;
   race_shadow.region = &region;
   allocation.usage = usage;
@@ -29,11 +32,12 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   if (job.footprints != nullptr && allocation.kind != Target::Kind::local)
     race_shadow.footprint =
         &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
-  race_shadow.is_plain =
-      race_shadow.finds_races && race_shadow.may_read && race_shadow.may_write && race_shadow.footprint == nullptr;
+  race_shadow.has_poison = has_poison;
+  race_shadow.is_plain = race_shadow.finds_races && race_shadow.may_read && race_shadow.may_write &&
+                         race_shadow.footprint == nullptr && !has_poison;
   // Compiled code looks a region up once, so only a look at each access can tell that it has ended since.
   const bool is_watched = race_shadow.finds_races || race_shadow.footprint != nullptr || !race_shadow.may_read ||
-                          (!race_shadow.may_write && usage.is_written) || allocation.is_pooled();
+                          (!race_shadow.may_write && usage.is_written) || allocation.is_pooled() || has_poison;
   region.race_shadow = is_watched ? &race_shadow : nullptr;
 }
 

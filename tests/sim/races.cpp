@@ -1,5 +1,6 @@
 // The rules of the `race` check that tests/cases leaves out.
 #include <fmt/format.h>
+#include <set>
 
 #include "sim/simulated.hpp"
 
@@ -184,6 +185,29 @@ BOOST_AUTO_TEST_CASE(a_pointer_from_memory_is_watched) {
   const Buffer<std::uint64_t> kept(device, 1, 0);
   BOOST_TEST(findings("__global__ void k(int** kept, int* p) { *kept = p; }", grid(1, 1), kept, ints).empty());
   BOOST_TEST(finding("__global__ void k(int** kept) { **kept = threadIdx.x; }", grid(1, 2), kept).kind == data_race);
+}
+
+BOOST_AUTO_TEST_CASE(a_race_is_found_across_a_launch_so_large_that_its_early_cells_are_packed) {
+  // Cell 5 has a write, cell 6 one reader, and cell 7 two.
+  constexpr auto source = R"(__global__ void k(int* p, int* sink) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i != 6 && i != 7) p[i] = i;
+    if (i == 9) sink[0] = p[6];
+    if (i == 10) sink[1] = p[7];
+    if (i == 300) sink[2] = p[7];
+    __syncthreads();
+    if (i == gridDim.x * blockDim.x - 1) {
+      sink[3] = p[5];
+      p[6] = 1;
+      p[7] = 1;
+    } })";
+  constexpr int blocks = 12'000;
+  std::set<std::pair<unsigned, unsigned>> lines;
+  for (const Finding& each : findings(source, grid(blocks, 256), Buffer<int>(device, blocks * 256, 0), ints)) {
+    BOOST_TEST_REQUIRE((each.kind == data_race && each.other.has_value()), each);
+    lines.emplace(each.where.line, each.other->line);
+  }
+  BOOST_TEST((lines == std::set<std::pair<unsigned, unsigned>>{{9, 3}, {10, 4}, {11, 5}}));
 }
 
 BOOST_AUTO_TEST_CASE(launches_do_not_race_with_each_other) {

@@ -26,12 +26,13 @@ if has_sim or get_option('tests').enabled()
   endif
 endif
 
+lz4_dep = []
 if has_sim
-  compression_deps = []
-  foreach name : ['libzstd', 'liblz4']
-    compression_deps += dependency(name, required: false)
-    if not compression_deps[-1].found()
-      missing += name + '-dev'
+  zstd_dep = dependency('libzstd', required: false)
+  lz4_dep = dependency('liblz4', required: false)
+  foreach package, found : {'libzstd-dev': zstd_dep.found(), 'liblz4-dev': lz4_dep.found()}
+    if not found
+      missing += package
     endif
   endforeach
 endif

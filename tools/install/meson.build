@@ -7,7 +7,7 @@ import('pkgconfig').generate(simgpu_library,
   libraries: is_static or get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
 )
 
-needed = ['fmt', 'pthread', 'dl']
+needed = ['fmt', 'pthread', 'dl'] + (has_sim ? ['lz4'] : [])
 if has_compiler
   needed += llvm['libdir'] / 'libLLVM-@0@.so'.format(llvm['version'])
 endif

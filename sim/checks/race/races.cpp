@@ -74,6 +74,7 @@ bool Races::two_suffice(Kind kind, int furthest) const {
 
 Races::Cell Races::load(const RaceShadow& shadow, std::size_t index, Time horizon) {
   require(index < shadow.count, "an access lies within its race shadow");
+  if (shadow.cold) shadow.cold->use(index);
   ShadowCell* place = shadow.cells.as<ShadowCell>() + index;
   const auto if_live = [&](ShadowCell access) { return access.time() >= horizon ? access : ShadowCell(); };
   const ShadowCell first = place[shadow.count];
@@ -178,6 +179,7 @@ void Races::record(const Event& event) {
   settle();
   reported_ = is_aliased_ = false;
   const RaceShadow& shadow = event.shadow;
+  if (shadow.cold) shadow.cold->pack_oldest();
   if (shadow.space == global_space) ordering_.keep_time();
   const ShadowCell own(ordering_.now(), event.item, event.site);
   const std::size_t end = (event.offset + event.size) >> shadow.shift;

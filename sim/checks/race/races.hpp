@@ -186,6 +186,7 @@ template <Space space>
       (descriptor.is_strong() && ordering_.has_fences())) {
     return false;
   }
+  if (space == global_space && shadow.cold && !shadow.cold->try_use(offset >> shadow.shift)) return false;
   const Time horizon = ordering_.horizon(space);
   ShadowCell* cells = shadow.cells.as<ShadowCell>() + (offset >> shadow.shift);
   const auto is_harmless = [&](ShadowCell earlier) {

@@ -67,7 +67,8 @@ void* allocate_svm(cl_context context, cl_svm_mem_flags flags, std::size_t size,
   const bool is_on_host = is_fine || !simulation().device().is_checked();
   backend::MemoryRequest request{.bytes = size, .flags = access};
   if (is_on_host) {
-    simulation().device().poison(request.host = buffer->staging.get(), size);
+    request.host = buffer->staging.get();
+    request.is_new = true;
     simulation().device().watch_host();
   } else {
     request.alias = start;
@@ -98,7 +99,7 @@ void free_at_once(cl_context context, void* first) {
 
 bool Svm::shows(const std::byte* byte) const {
   const Addresses own{address_of(byte), address_of(byte) + 1};
-  return is_on_host || std::ranges::any_of(mapped, [&](Addresses each) { return !each.common(own).empty(); });
+  return std::ranges::any_of(mapped, [&](Addresses each) { return !each.common(own).empty(); });
 }
 
 void Svm::note_mapped(const Mapping& mapping, bool is_mapped) {
@@ -148,7 +149,7 @@ std::optional<backend::Place> svm_place(const void* first, backend::Pitches pitc
 
 void check_svm_is_mapped(const void* array) {
   const auto buffer = svm_around(array);
-  if (!buffer || buffer->svm->shows(static_cast<const std::byte*>(array))) return;
+  if (!buffer || buffer->svm->is_on_host || buffer->svm->shows(static_cast<const std::byte*>(array))) return;
   refuse_as_finding(Finding::Kind::missing_wait,
                     "the call reads " + name_of(*buffer->svm) + ", which is coarse-grained and not mapped");
 }

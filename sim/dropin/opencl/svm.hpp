@@ -8,7 +8,7 @@ namespace simgpu::icd {
 
 /// What a `Buffer` has besides, if it is shared virtual memory.
 struct Svm {
-  /// Whether the host may use the byte now.
+  /// Whether the host now has a copy of the byte, through a mapping of coarse memory.
   [[nodiscard]] bool shows(const std::byte* byte) const;
   /// Keeps the host from the pages that no mapping has.
   void note_mapped(const Mapping& mapping, bool is_mapped);

@@ -31,9 +31,7 @@ void enqueue_free(cl_command_queue handle, cl_uint pointer_count, void** pointer
 Work copy_between(const backend::HostPlace& target, const backend::HostPlace& source, std::size_t bytes) {
   const auto to = svm_place(target.data, {}, {bytes});
   const auto from = svm_place(source.data, {}, {bytes});
-  const auto is_mapped = [](const backend::HostPlace& side) {
-    return !svm_around(side.data)->mappings.empty() && svm_around(side.data)->svm->shows(side.data);
-  };
+  const auto is_mapped = [](const backend::HostPlace& side) { return svm_around(side.data)->svm->shows(side.data); };
   const bool to_device = to && !is_mapped(target);
   const bool from_device = from && !is_mapped(source);
   if (to_device && from_device) return work::Copy{*to, *from, {bytes}};

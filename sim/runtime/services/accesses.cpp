@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "checks/bounds.hpp"
+#include "memory/poisoned_words.hpp"
 #include "runtime/prepare_allocations.hpp"
 #include "runtime/services/call.hpp"
 
@@ -46,6 +47,15 @@ void add_to_footprint(const RaceShadow& shadow, const Site& site, std::uint64_t 
                         size);
 }
 
+/// The host may have written since any earlier look, even during the launch, so each read gets its shadow afresh.
+void mark_poison(const RaceShadow& shadow, const Site& site, std::uint64_t offset, std::uint64_t size) {
+  if (!shadow.has_poison || site.access == AccessKind::write) return;
+  const Region& region = *shadow.region;
+  const bool are_numbers = size >= sizeof(int) && (site.traits & copies) == 0;
+  PoisonedWords({region.host, region.size})
+      .mark(region.host + region.shadow_offset, offset, offset + size, are_numbers);
+}
+
 }  // namespace
 
 /// An access that is in bounds, to memory that has a `RaceShadow`.
@@ -53,6 +63,7 @@ void service::record_access(Call& call, void* race_shadow, std::uint64_t offset,
   auto* shadow = static_cast<RaceShadow*>(race_shadow);
   const Region& region = *shadow->region;
   const std::uint64_t address = region.base + offset;
+  mark_poison(*shadow, call.report().site(call.site), offset, size);
   if (!shadow->may_read || !shadow->may_write) [[unlikely]] {
     if (!shadow->may_read && !shadow->may_write) {
       report_out_of_bounds(call.report(), call.at(), {address, size}, call.worker.target_at(address));
@@ -84,6 +95,7 @@ void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void
   }
   if (shadow.footprint != nullptr && shadow.may_read && shadow.may_write &&
       (!shadow.finds_races || worker->races.access_quickly<global_space>(shadow, offset, size, item, site))) {
+    mark_poison(shadow, worker->report.site(site), offset, size);
     return add_to_footprint(shadow, worker->report.site(site), offset, size);
   }
   Adapter<service::record_access>::call(worker, item, site, race_shadow, offset, size);

@@ -30,19 +30,23 @@ GlobalTags::GlobalTags(Allocation& allocation, Usage usage, bool notes_reads)
   if (allocation.tag_blocks.size() < bytes) allocation.tag_blocks = Pages(bytes);
 }
 
+bool GlobalTags::has_values(std::size_t begin, std::size_t end) const {
+  if (!allocation_.is_on_host) return allocation_.definedness.covers(begin, end - begin);
+  return end <= allocation_.poison_start || allocation_.poisoned_words().find(begin, end) == end;
+}
+
 Tag* GlobalTags::open(std::size_t chunk, std::byte* block) const {
   const std::size_t start = chunk * chunk_bytes;
   const std::size_t bytes = bytes_in(chunk);
   const std::span tags(reinterpret_cast<Tag*>(block), bytes >> shift_);
-  const Definedness& definedness = allocation_.definedness;
-  if (allocation_.is_on_host || definedness.covers(start, bytes)) {
+  if (has_values(start, start + bytes)) {
     std::ranges::fill(tags, first_tag_);
-  } else if (definedness.is_empty()) {
+  } else if (allocation_.definedness.is_empty()) {
     std::ranges::fill(tags, TagLayout::undefined);
   } else {
     for (std::size_t cell = 0; cell < tags.size(); ++cell) {
-      tags[cell] = definedness.covers(start + (cell << shift_), std::size_t{1} << shift_) ? first_tag_
-                                                                                          : Tag{TagLayout::undefined};
+      tags[cell] =
+          has_values(start + (cell << shift_), start + ((cell + 1) << shift_)) ? first_tag_ : Tag{TagLayout::undefined};
     }
   }
   // Nothing is written before its chunk has a block, so the block that wins has the bytes from before the launch.
@@ -76,7 +80,7 @@ void GlobalTags::define(std::span<const std::size_t> chunks, std::uint64_t cells
   const auto set = [&](std::size_t offset, std::size_t size) {
     allocation_.definedness.set(allocation_.pages.size(), {offset, {}}, {size}, true);
   };
-  if (cells == 0) return;
+  if (cells == 0 || allocation_.is_on_host) return;
   if (cells << shift_ == allocation_.size) return set(0, allocation_.size);
   for (const std::size_t chunk : chunks) for_each_run(chunk, [](Tag tag) { return TagLayout::is_changed(tag); }, set);
 }

@@ -95,6 +95,7 @@ class GlobalTags {
   [[nodiscard]] std::size_t bytes_in(std::size_t chunk) const {
     return std::min(chunk_bytes, allocation_.size - chunk * chunk_bytes);
   }
+  [[nodiscard]] bool has_values(std::size_t begin, std::size_t end) const;
   /// Calls `visit(offset, size)` for each run of the chunk's cells whose tags pass the test.
   template <class Test, class Visit>
   void for_each_run(std::size_t chunk, const Test& test, const Visit& visit) const;

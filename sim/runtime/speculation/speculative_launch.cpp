@@ -33,9 +33,9 @@ const SpeculativeLaunch::Reached& SpeculativeLaunch::reach(Allocation& allocatio
   if (!is_new) return own;
   own.usage = mixes_pointers_ ? usage |= job.image.other_usage : usage;
   const bool has_footprint = job.footprints != nullptr;
-  if (usage.is_written || has_footprint ||
-      !(allocation.is_on_host ||
-        allocation.definedness.is_whole(allocation.size, effort_for_a_work_item * job.launch.work_items()))) {
+  const std::size_t effort = effort_for_a_work_item * job.launch.work_items();
+  if (allocation.has_poison() || usage.is_written || has_footprint ||
+      !(allocation.is_on_host || allocation.definedness.is_whole(allocation.size, effort))) {
     own.tags.emplace(allocation, usage, has_footprint);
   } else {
     own.usage.shift = 0;  // with no cells, accesses may have any size

@@ -100,7 +100,7 @@ const Allocation& make_allocation(Allocation::Kind kind, std::size_t size, unsig
   if (is_shared && !allocation.memory) {
     allocation.pages = map_pages(size);
     request.host = static_cast<std::byte*>(allocation.pages.get()) + guard_bytes();
-    simulation().support().poison(request.host, size);
+    request.is_new = true;
   }
   if (!allocation.memory) allocation.memory = simulation().allocate(request);
   allocation.id = request.id;
