@@ -44,6 +44,21 @@ BOOST_AUTO_TEST_CASE(a_race_names_both_parties) {
   BOOST_TEST(found.work_item[0] == 6U);
 }
 
+BOOST_AUTO_TEST_CASE(fences_of_all_threads_before_a_barrier_release_only_what_precedes_each) {
+  const auto with = [&](const std::string& before_barrier, const std::string& after = {}) {
+    return races(handed_over(before_barrier + "__syncthreads();" + after + "if (t == 0) atomicExch(p, 1);"));
+  };
+  for (const char* writer : {"t == 0", "t == 17", "t == 63"}) {
+    const std::string write = fmt::format("if ({}) p[1] = 1;", writer);
+    BOOST_TEST(!with(write + "__threadfence();"));
+    BOOST_TEST(with("__threadfence();" + write));
+    BOOST_TEST(with("__threadfence();", write));
+    BOOST_TEST(with(write + "__threadfence_block();"));
+    BOOST_TEST(with(fmt::format("{} if (!({})) __threadfence();", write, writer)));
+    BOOST_TEST(with(fmt::format("{} if ({}) __threadfence_block(); else __threadfence();", write, writer)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(races_are_judged_by_the_byte) {
   BOOST_TEST(!races("((char*)p)[b * 64 + t] = t;"));
   BOOST_TEST(races("((char*)p)[b * 64 + t] = t; if (t == 0) p[40 + b] = p[0];"));

@@ -54,14 +54,19 @@ void Ordering::switch_to(GroupOrder& group, std::uint64_t index, bool starts) {
   group.barrier = {now_, now_};
   group.first_fence = group.last_fence = group.last_warp_sync = 0;
   group.items.clear();
-  group.items_differ = false;
+  group.items_differ = group.has_accessed_after_fence = false;
   if (!group.sequences.empty()) group.sequences.clear();
   if (!group.named_barriers.empty()) group.named_barriers.clear();
 }
 
 void Ordering::end_group() {
-  const History* history = entry_in(histories_, group_->index);
-  if (history != nullptr && !history->is_published) histories_.erase(group_->index);
+  History* history = entry_in(histories_, group_->index);
+  if (history == nullptr) return;
+  if (history->is_published) {
+    history->events.shrink_to_fit();
+  } else {
+    histories_.erase(group_->index);
+  }
 }
 
 std::uint64_t Ordering::group_of(ShadowCell access, Space space) const {
@@ -90,8 +95,32 @@ void Ordering::merge(ItemOrder& into, const ItemOrder& from, std::uint32_t space
   into.polled = graph_.join(into.polled, from.polled);
 }
 
+/// If every work-item has come to the barrier with a like fence after its last access, one event can stand for them
+/// all.
+void Ordering::merge_fences() {
+  const GroupOrder& group = *group_;
+  auto& events = histories_[group.index].events;
+  const auto is_recent = [&](Time time) { return time > group.any_barrier; };
+  const auto first = std::ranges::upper_bound(events, group.any_barrier, {}, &ReleaseEvent::time);
+  const auto is_like_the_last = [&](const ReleaseEvent& event) {
+    return event.location == 0 && event.spaces == events.back().spaces &&
+           event.fences_device == events.back().fences_device;
+  };
+  if (first == events.end() || !std::ranges::all_of(group.fences, is_recent) ||
+      !std::all_of(first, events.end(), is_like_the_last)) {
+    return;
+  }
+  events.erase(first, events.end() - 1);
+  events.back().item = all_items;
+}
+
 void Ordering::pass_barrier(std::uint32_t flags) {
   GroupOrder& group = *group_;
+  // The order of accesses to local memory is not followed, but a barrier that fences it leaves none to judge.
+  if (!std::exchange(group.has_accessed_after_fence, false) && group.last_fence > group.any_barrier &&
+      (flags & fences_local) != 0) {
+    merge_fences();
+  }
   group.any_barrier = tick();
   for (const Space space : {local_space, global_space}) {
     if ((flags & flag_of_space[space]) != 0) group.barrier[space] = now_;
@@ -289,7 +318,7 @@ void Ordering::release(const StrongAccess& access, bool is_store) {
 
 bool Ordering::precedes(Time time, std::uint32_t item, const History& history, const ReleaseEvent& event,
                         std::optional<Space> space) const {
-  if (item == event.item) return true;
+  if (item == event.item || event.item == all_items) return true;
   if (saved_lanes_.empty() && time >= history.snapshots.back().any_barrier) return false;
   const ClockSnapshot& snapshot = std::ranges::upper_bound(history.snapshots, event.time, {}, &ClockSnapshot::time)[-1];
   if (time < (space ? snapshot.barrier[*space] : snapshot.any_barrier)) return true;
@@ -301,7 +330,9 @@ bool Ordering::is_released(ShadowCell access, const History& history, Space spac
   const auto end = history.events.end();
   // With no barrier since, only the work-item's own events can follow its access.
   const bool is_alone = saved_lanes_.empty() && access.time() >= history.snapshots.back().any_barrier;
-  const auto is_anothers = [&](const ReleaseEvent& event) { return is_alone && event.item != access.item(); };
+  const auto is_anothers = [&](const ReleaseEvent& event) {
+    return is_alone && event.item != access.item() && event.item != all_items;
+  };
   int own_scope = -1;  // later fences of the same work-item add nothing, unless they are wider
   for (auto fence = std::ranges::upper_bound(history.events, access.time(), {}, &ReleaseEvent::time); fence != end;
        ++fence) {

@@ -71,8 +71,9 @@ struct GroupOrder {
   std::array<Time, 2> barrier{};  ///< The last one that fenced each space.
   Time any_barrier = 0;
   Time first_fence = 0, last_fence = 0;
-  std::vector<Time> fences;         ///< Each work-item's last release fence.
-  std::vector<Time> device_fences;  ///< The same at the device's scope, until it arrives at a named barrier.
+  std::vector<Time> fences;               ///< Each work-item's last release fence.
+  std::vector<Time> device_fences;        ///< The same at the device's scope, until it arrives at a named barrier.
+  bool has_accessed_after_fence = false;  ///< Whether a work-item has done both, in that order, since the last barrier.
   Time last_warp_sync = 0;
   std::vector<LaneTimes> lanes;  ///< Of each work-item, once a warp has synchronised.
   std::vector<ItemOrder> items;  ///< Empty until one of them knows something.
@@ -122,8 +123,12 @@ class Ordering {
   /// Whether anything has been released, or may be by a relaxed atomic.
   [[nodiscard]] bool has_fences() const { return has_fences_; }
   [[nodiscard]] GroupOrder& group() const { return *group_; }
-  /// Notes that a shadow cell of this time will outlive the group's turn.
-  void keep_time() { turn_is_kept_ = true; }
+  /// For each access to global memory, whose shadow cell outlives the group's turn.
+  void note_global_access(std::uint32_t item) {
+    turn_is_kept_ = true;
+    if (group_->last_fence > group_->any_barrier && group_->fences[item] > group_->any_barrier)
+      group_->has_accessed_after_fence = true;
+  }
   /// The index of the group that made the access.
   [[nodiscard]] std::uint64_t group_of(ShadowCell access, Space space) const;
   [[nodiscard]] bool is_in_group(ShadowCell access, Space space) const {
@@ -150,11 +155,13 @@ class Ordering {
   using Node = HappensBeforeGraph::Node;
   using Location = HappensBeforeGraph::Location;
 
+  static constexpr std::uint16_t all_items = UINT16_MAX;
+
   /// A fence, a release, or one straight after the other. Every work-item may make one, so it is small.
   struct ReleaseEvent {
     std::uint32_t time = 0;
-    Location location = 0;  ///< Of a release: the group's sequence if there is one, and else the device's.
-    std::uint16_t item = 0;
+    Location location = 0;        ///< Of a release: the group's sequence if there is one, and else the device's.
+    std::uint16_t item = 0;       ///< Or `all_items`, for a fence that stands for one of each.
     std::uint8_t spaces : 2 = 0;  ///< That a fence orders.
     bool fences_device : 1 = false;
     bool fences_itself_only : 1 = false;  ///< An atomic's own release order does nothing for later atomics.
@@ -190,6 +197,7 @@ class Ordering {
   void merge(ItemOrder& into, const ItemOrder& from, std::uint32_t spaces);
   [[nodiscard]] bool follows_a_fence(std::uint32_t item) const;
   void note_fence(std::uint32_t item);
+  void merge_fences();
   ReleaseEvent& add_event(std::uint32_t item);
   Location add_location(Location twin);
   /// The group's sequence at the address, if it belongs with the device's, which may be null.

@@ -180,7 +180,7 @@ void Races::record(const Event& event) {
   reported_ = is_aliased_ = false;
   const RaceShadow& shadow = event.shadow;
   if (shadow.cold) shadow.cold->pack_oldest();
-  if (shadow.space == global_space) ordering_.keep_time();
+  if (shadow.space == global_space) ordering_.note_global_access(event.item);
   const ShadowCell own(ordering_.now(), event.item, event.site);
   const std::size_t end = (event.offset + event.size) >> shadow.shift;
   for (std::size_t index = event.offset >> shadow.shift; index < end; ++index) {

@@ -196,7 +196,7 @@ template <Space space>
   if (space == global_space) {
     if (descriptor.may_be_stale && cells[0].time() >= horizon && aliases(descriptor, descriptor_of(cells[0])))
       return false;
-    ordering_.keep_time();
+    ordering_.note_global_access(item);
   }
 
   const ShadowCell own(ordering_.now(), item, site);
