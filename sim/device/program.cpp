@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "device/family.hpp"
-#include "jit/build.hpp"
+#include "host/own_work.hpp"
 #include "memory/scratch_copies.hpp"
 #include "runtime/measure/meter.hpp"
 #include "runtime/scheduler.hpp"
@@ -59,14 +59,33 @@ std::shared_ptr<backend::Kernel> Program::kernel(const Signature& signature) {
   return std::make_shared<Kernel>(shared_from_this(), signature);
 }
 
+const std::optional<std::string>& Program::measures_folder(bool rehearses) const {
+  return rehearses ? settings().traffic_folder : settings().coverage_folder;
+}
+
+BuildMode Program::mode_for(Tier tier, const std::vector<TexelFormat>& formats, bool rehearses) const {
+  const Settings& own = rehearses && tier == Tier::exact ? for_rehearsal(settings()) : settings();
+  BuildMode mode{own.report.checks, own.debug, tier, own.counts_instructions, formats};
+  if (rehearses || measures_folder(false)) mode.hooks = rehearses ? Hooks::traffic : Hooks::coverage;
+  return mode;
+}
+
 std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Tier tier,
                                                   const std::vector<TexelFormat>& formats, bool rehearses) {
-  const Settings& own = rehearses && tier == Tier::exact ? for_rehearsal(settings()) : settings();
-  const auto& folder = rehearses ? own.traffic_folder : own.coverage_folder;
-  BuildMode mode{own.report.checks, own.debug, tier, own.counts_instructions, formats};
-  if (rehearses || folder) mode.hooks = rehearses ? Hooks::traffic : Hooks::coverage;
-  KernelImage image = build_kernel(module_, signature, mode);
+  KernelImage image = build_kernel(module_, signature, mode_for(tier, formats, rehearses));
   if (rehearses && image.tier != tier) return build(signature, Tier::exact, formats, true);
+  return load(signature, std::move(image), rehearses);
+}
+
+std::future<KernelImage> Program::start_optimizing(const Signature& signature) const {
+  return std::async(std::launch::async, [this, &signature] {
+    OwnWork::begin();
+    return build_kernel(module_, signature, mode_for(Tier::optimized, {}, false));
+  });
+}
+
+std::shared_ptr<const KernelBuild> Program::load(const Signature& signature, KernelImage image, bool rehearses) {
+  const auto& folder = measures_folder(rehearses);
   auto counts = folder ? report::share_measures(*folder, image.measures, module_.files) : nullptr;
   check_limits(machine_, signature, image);
   std::vector<Allocation*> variables;
@@ -120,8 +139,9 @@ Memory& Program::memory_of(std::uint32_t variable) {
 Kernel::Kernel(std::shared_ptr<Program> program, Signature signature)
     : program_(std::move(program)),
       signature_(std::move(signature)),
-      first_(program_->build(signature_, program_->settings().speculates ? Tier::quick : Tier::exact)),
-      variants_{{{{}, false}, {first_}}} {}
+      first_(program_->build(signature_, program_->settings().speculates ? Tier::quick : Tier::exact)) {
+  variants_[{}].latest = first_;
+}
 
 std::vector<TexelFormat> Kernel::formats_of(const QueuedLaunch& launch) const {
   std::vector<TexelFormat> formats;
@@ -153,6 +173,18 @@ QueuedLaunch Kernel::prepare(Machine& machine, const backend::Launch& launch) co
 bool Kernel::is_address(std::size_t parameter, const QueuedLaunch& launch) const {
   return signature_.parameters[parameter].kind != Parameter::Kind::value &&
          signature_.parameters[parameter].kind < Parameter::Kind::image && !launch.arguments[parameter].value.empty();
+}
+
+bool Kernel::needs_optimizing(const QueuedLaunch& launch) const {
+  const auto& [latest, history, optimized] = variants_.at({});
+  return is_outgrown(latest->image, history, launch.work_items()) && !optimized.valid() && launch.is_uniform() &&
+         formats_of(launch).empty();
+}
+
+void Kernel::optimize(std::span<const Kernel* const> kernels) {
+  for (const Kernel* each : kernels)
+    each->variants_.at({}).optimized = each->program_->start_optimizing(each->signature_);
+  for (const Kernel* each : kernels) each->variants_.at({}).optimized.wait();
 }
 
 std::vector<Finding> Kernel::run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
@@ -218,7 +250,7 @@ std::vector<Finding> Kernel::run_tiers(const Run& run) const {
   Machine& machine = run.machine;
   const bool rehearses = run.copies != nullptr;
   const std::vector<TexelFormat> formats = formats_of(run.launch);
-  auto& [latest, history] = variants_[{formats, rehearses}];
+  auto& [latest, history, optimized] = variants_[{formats, rehearses}];
   // Speculative code has only whole groups, and undoes its writes in place, where the host's threads might see them.
   const bool must_be_exact =
       !run.launch.is_uniform() || (rehearses && machine.addresses.has_any_on_host({0, UINT64_MAX}));
@@ -253,7 +285,9 @@ std::vector<Finding> Kernel::run_tiers(const Run& run) const {
       return findings;
     }
     const bool is_only_slow = image.tier == Tier::quick && result == SpeculationResult::out_of_steps;
-    latest = program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact, formats, rehearses);
+    latest = is_only_slow && optimized.valid()
+                 ? program_->load(signature_, optimized.get())
+                 : program_->build(signature_, is_only_slow ? Tier::optimized : Tier::exact, formats, rehearses);
   }
 }
 

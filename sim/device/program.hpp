@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "abi/texel_format.hpp"
 #include "core/backend.hpp"
 #include "device/memory.hpp"
+#include "jit/build.hpp"
 #include "jit/jit.hpp"
 #include "module/module.hpp"
 #include "report/measure_files.hpp"
@@ -39,8 +41,14 @@ class Program : public backend::Program, public std::enable_shared_from_this<Pro
   /// A kernel that cannot be speculated on is exact, whatever the `tier`.
   std::shared_ptr<const KernelBuild> build(const Signature& signature, Tier tier,
                                            const std::vector<TexelFormat>& formats = {}, bool rehearses = false);
+  /// The first half of `build`, for the optimised tier, on a thread of its own.
+  [[nodiscard]] std::future<KernelImage> start_optimizing(const Signature& signature) const;
+  /// The second half.
+  std::shared_ptr<const KernelBuild> load(const Signature& signature, KernelImage image, bool rehearses = false);
 
  private:
+  [[nodiscard]] const std::optional<std::string>& measures_folder(bool rehearses) const;
+  [[nodiscard]] BuildMode mode_for(Tier tier, const std::vector<TexelFormat>& formats, bool rehearses) const;
   const ProgramImage& image();
   /// Makes the variable, and those that its first value points to, on first use.
   Memory& memory_of(std::uint32_t variable);
@@ -70,6 +78,10 @@ class Kernel : public backend::Kernel {
 
   // For these, the caller holds the machine's lock.
   [[nodiscard]] QueuedLaunch prepare(Machine& machine, const backend::Launch& launch) const;
+  /// Whether the launch will have to wait for the optimiser.
+  [[nodiscard]] bool needs_optimizing(const QueuedLaunch& launch) const;
+  /// Does that for all of them at once. What fails is thrown when that kernel runs.
+  static void optimize(std::span<const Kernel* const> kernels);
   /// With `footprints`, it notes there which bytes it touches.
   [[nodiscard]] std::vector<Finding> run(Machine& machine, const QueuedLaunch& launch, Footprints* footprints,
                                          const LaunchObserver& observer) const;
@@ -85,6 +97,7 @@ class Kernel : public backend::Kernel {
   struct Variant {
     std::shared_ptr<const KernelBuild> latest;
     SpeculationHistory history{};
+    std::future<KernelImage> optimized{};  ///< It is ready, if it is valid.
   };
 
   /// One grid, and whom it tells of what it does.

@@ -91,11 +91,24 @@ class LaunchRun {
   std::unique_ptr<Coroutine> coroutine_;
 };
 
+/// While one kernel waits for the optimiser, the other cores take the queued kernels that would do so later.
+void optimize_queued(const Kernel& first, const Running& running) {
+  std::vector<const Kernel*> kernels{&first};
+  for (const QueuedLaunch* launch : running.timeline.queued_launches()) {
+    const auto* kernel = static_cast<const Kernel*>(launch->kernel.get());
+    if (kernels.size() == running.machine.settings.threads) break;
+    if (kernel->needs_optimizing(*launch) && std::ranges::count(kernels, kernel) == 0) kernels.push_back(kernel);
+  }
+  if (kernels.size() > 1) Kernel::optimize(kernels);
+}
+
 }  // namespace
 
 bool run_launch(const QueuedLaunch& launch, const Running& running) {
+  const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
+  if (kernel.needs_optimizing(launch)) optimize_queued(kernel, running);
   SharedMemory& shared = running.timeline.shared;
-  const bool may_await_host = shared.exists() && static_cast<const Kernel&>(*launch.kernel).polls();
+  const bool may_await_host = shared.exists() && kernel.polls();
   const HostWait wait(running.machine.mutex, may_await_host && running.pace == Pace::to_the_end);
   if (!running.progress && (!may_await_host || running.pace == Pace::to_the_end)) {
     LaunchRun own(launch, running);

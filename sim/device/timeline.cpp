@@ -151,6 +151,16 @@ void Timeline::end_wait() {
   ++epoch_;
 }
 
+std::vector<const QueuedLaunch*> Timeline::queued_launches() const {
+  std::vector<const QueuedLaunch*> launches;
+  for (const auto& [sequence, stream] : busy_) {
+    for (const Task& task : stream->pending) {
+      if (const auto* launch = std::get_if<QueuedLaunch>(&task.work)) launches.push_back(launch);
+    }
+  }
+  return launches;
+}
+
 bool Timeline::is_alone(const CommandInfo& command) const {
   return command.mapped.empty() && host_waits_ && busy_.size() == 1 && command.clock.knows(ran_, command.queue);
 }

@@ -78,6 +78,9 @@ class Timeline {
   [[nodiscard]] std::uint64_t nanoseconds() const { return nanoseconds_; }
   [[nodiscard]] bool has_paused_launch() const { return paused_ != nullptr; }
 
+  /// Those that have not ended, stream by stream.
+  [[nodiscard]] std::vector<const QueuedLaunch*> queued_launches() const;
+
   /// What the host knows to have ended, in this epoch.
   const VectorClock& host();
   /// It has learnt more in some way other than a wait.

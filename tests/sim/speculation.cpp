@@ -66,6 +66,29 @@ Outcome same_as_exact(const std::string& body) {
 
 BOOST_AUTO_TEST_SUITE(speculation)
 
+BOOST_AUTO_TEST_CASE(queued_kernels_are_optimised_side_by_side) {
+  constexpr int count = 1 << 20;
+  const auto threads_for = [&](bool waits_for_each) {
+    const Device device = sim::open({.checks = "all", .threads = 3});
+    const Buffer<unsigned> cells(device, count, 1);
+    std::vector<Kernel> kernels;
+    for (const std::string step : {"+= 2", "*= 5", "-= 4"}) {
+      kernels.push_back(
+          Program::opencl(device, "kernel void k(global uint* p) { p[get_global_id(0)] " + step + "; }").kernel("k"));
+    }
+    const std::uint64_t started = threads_started_by([&] {
+      for (const Kernel& kernel : kernels) {
+        kernel.launch({.global = count, .local = 128}, cells);
+        if (waits_for_each) device.wait();
+      }
+      device.wait();
+    });
+    BOOST_TEST((cells.to_vector() == std::vector(count, 11U)));
+    return started;
+  };
+  BOOST_TEST(threads_for(false) == threads_for(true) + 3);
+}
+
 BOOST_AUTO_TEST_CASE(a_clean_launch_uses_every_thread_and_gives_the_bytes_of_one) {
   for (const char* body : {
            "p[i] = __float_as_uint(sinf(p[i])); u[i] = u[n + i] = i;",

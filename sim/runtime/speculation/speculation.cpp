@@ -16,14 +16,18 @@ std::int64_t quick_budget(const KernelImage& image) {
   return for_any_kernel + for_an_instruction * static_cast<std::int64_t>(image.length);
 }
 
+std::int64_t least_steps(const KernelImage& image, std::uint64_t work_items) {
+  return static_cast<std::int64_t>(work_items * image.length);
+}
+
 SpeculationResult attempt(SpeculativeLaunch& launch, SpeculationHistory& history) {
   const Job& job = launch.job;
   const bool is_quick = job.image.tier == Tier::quick;
   auto steps = static_cast<std::int64_t>(std::min(steps_for_a_group, job.settings.max_steps / 2));
   if (is_quick) {
-    history.quick_steps += static_cast<std::int64_t>(job.launch.work_items() * job.image.length);
+    if (is_outgrown(job.image, history, job.launch.work_items())) return SpeculationResult::out_of_steps;
+    history.quick_steps += least_steps(job.image, job.launch.work_items());
     steps = std::min(steps, quick_budget(job.image) - history.quick_steps);
-    if (steps < 0) return SpeculationResult::out_of_steps;
   }
   std::atomic<SpeculationResult> result = SpeculationResult::clean;
   Team team(job, is_quick ? 1 : job.settings.threads);
@@ -46,6 +50,10 @@ SpeculationResult attempt(SpeculativeLaunch& launch, SpeculationHistory& history
 }
 
 }  // namespace
+
+bool is_outgrown(const KernelImage& image, const SpeculationHistory& history, std::uint64_t work_items) {
+  return image.tier == Tier::quick && history.quick_steps + least_steps(image, work_items) > quick_budget(image);
+}
 
 SpeculationResult speculate(const Job& job, SpeculationHistory& history) {
   if (!TagLayout(job).fits()) return SpeculationResult::doubtful;

@@ -26,6 +26,9 @@ struct SpeculationHistory {
 
 enum class SpeculationResult : std::uint8_t { clean, doubtful, out_of_steps };
 
+/// Whether the image is quick code that has no steps left for so many work-items.
+bool is_outgrown(const KernelImage& image, const SpeculationHistory& history, std::uint64_t work_items);
+
 /// Runs a launch of speculative code. Unless it is clean and no rehearsal, memory is left as it was.
 SpeculationResult speculate(const Job& job, SpeculationHistory& history);
 
