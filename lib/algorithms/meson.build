@@ -27,6 +27,7 @@ algorithm_kernels = files(
   'kernels/check_offsets.cl',
   'kernels/common.cl',
   'kernels/copy_if.cl',
+  'kernels/digit_places.cl',
   'kernels/elements.cl',
   'kernels/equality.cl',
   'kernels/extremum.cl',

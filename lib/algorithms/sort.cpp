@@ -16,11 +16,17 @@ void radix_sort(Call& call, const Operand& keys, const std::optional<Operand>& v
   const Abilities& device = call.device();
   const Element key = words_of(keys.type);
   const Element value = values ? words_of(values->type) : u32;
-  constexpr std::size_t tiles_in_a_chunk = 8;
+  constexpr std::size_t tiles_in_a_chunk = 8, tickets = 32;
+  const bool looks_back = device.nvidia;
   // On NVIDIA's GPUs a tile is as long as local memory allows, since short runs of one digit are slow to write.
   const std::size_t bytes_of_an_item = device.nvidia ? 128 : 64;
   const unsigned bits = device.nvidia ? 8 : 4;
-  Recipe recipe(device, device.nvidia ? 320 : device.usual_group, {"order", "group_scan", "sort"});
+  // The passes are even in number, so that the last ends where the first began. The one that is added has one digit.
+  const std::size_t passes = std::max<std::size_t>(8 * key.size / bits, 2);
+  // These sizes were the quickest on an H200.
+  const std::size_t nvidias_group = values ? 256 : 320;
+  Recipe recipe(device, device.nvidia ? nvidias_group : device.usual_group,
+                {"order", "group_scan", "digit_places", "sort"});
   const std::size_t tiles =
       parts_of(keys.size, recipe.define_tile(bytes_of_an_item / std::max({key.size, value.size, u32.size})));
   const std::size_t chunks = parts_of(tiles, tiles_in_a_chunk);
@@ -28,20 +34,26 @@ void radix_sort(Call& call, const Operand& keys, const std::optional<Operand>& v
       .define("VALUE", value)
       .define("HAS_VALUES", values ? 1 : 0)
       .define("BITS", bits)
+      .define("PASSES", passes)
+      .define("LOOKS_BACK", looks_back ? 1 : 0)
+      .define("TICKETS", tickets)
       .define("CHUNK", tiles_in_a_chunk);
   recipe.define_sum({"sort", op::plus, u32});
 
   std::array key_sides{keys, call.scratch(key, keys.size)};
   std::array value_sides{values, values ? std::optional(call.scratch(value, keys.size)) : std::nullopt};
-  const Operand in_chunk = call.scratch(u32, tiles << bits);
-  const Operand by_chunk = call.scratch(u64, chunks << bits);
+  const Operand by_tile = looks_back ? call.zeros(u64, tickets + (tiles << bits)) : call.scratch(u32, tiles << bits);
+  const Operand starts = looks_back ? call.zeros(u64, passes << bits) : call.scratch(u64, chunks << bits);
   const Scalar reverse{key, std::string(key.size, order == Order::descending ? '\xff' : '\0')};
-  // The passes are even in number, so that the last ends where the first began. The one that is added has one digit.
-  for (unsigned shift = 0; shift < std::max<std::size_t>(8 * key.size, 2UL * bits); shift += bits) {
-    call.launch(recipe, "count_digits", chunks, key_sides[0], keys.size, reverse, shift, in_chunk, by_chunk);
-    scan_within(call, by_chunk, by_chunk, {"sort", op::plus, u64}, false, Scalar{u64});
+  const auto count_digits = [&](const auto&... arguments) {
+    call.launch(recipe, "count_digits", chunks, key_sides[0], keys.size, reverse, arguments..., starts);
+    scan_within(call, starts, starts, {"sort", op::plus, u64}, false, Scalar{u64});
+  };
+  if (looks_back) count_digits();
+  for (unsigned shift = 0; shift < passes * bits; shift += bits) {
+    if (!looks_back) count_digits(shift, by_tile);
     call.launch(recipe, "move_keys", tiles, key_sides[0], key_sides[1], value_sides[0], value_sides[1], keys.size,
-                reverse, shift, in_chunk, by_chunk);
+                reverse, shift, by_tile, starts);
     std::swap(key_sides[0], key_sides[1]);
     std::swap(value_sides[0], value_sides[1]);
   }

@@ -32,6 +32,7 @@ llvm_sources += files(
   'to_ptx/make_ptx.cpp',
   'to_ptx/move_constants.cpp',
   'to_ptx/refuse_undefined.cpp',
+  'to_ptx/skip_subnormal_scaling.cpp',
   'to_ptx/wrap_kernels.cpp',
 )
 

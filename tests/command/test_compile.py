@@ -46,6 +46,17 @@ def test_a_failure_leaves_the_old_module(source, tmp_path, flags, said):
     assert (tmp_path / "k.sgm").read_text() == "old"
 
 
+@pytest.mark.parametrize(
+    ("operand", "flushes"), [("*p + 1e-5f", True), ("*p * *p - 1.f", True), ("*p", False), ("*p + 1e-37f", False)]
+)
+def test_a_root_allows_for_a_subnormal_unless_there_can_be_none(tmp_path, operand, flushes):
+    (tmp_path / "k.cl").write_text(f"kernel void k(global float* p) {{ *p = rsqrt({operand}); }}")
+    done = simgpu("compile", tmp_path / "k.cl", "-o", tmp_path / "k.sgm")
+    assert done.returncode == 0, done.stderr
+    module = (tmp_path / "k.sgm").read_bytes()
+    assert (b"rsqrt.approx.ftz.f32" in module, b"rsqrt.approx.f32" in module) == (flushes, not flushes)
+
+
 def test_the_source_is_never_overwritten(source):
     before = source.read_text()
     assert "is an input" in simgpu("compile", source, "-o", source, "-DINDEX=0").stderr

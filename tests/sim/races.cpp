@@ -59,6 +59,15 @@ BOOST_AUTO_TEST_CASE(fences_of_all_threads_before_a_barrier_release_only_what_pr
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_volatile_is_a_flag_if_it_decides_a_branch_by_way_of_a_private_array) {
+  const std::string read = R"(volatile int* flags = p;
+    if (b == 0 && t < 8) flags[t] = 1;
+    int seen[8];
+    for (int k = 0; k < 8; ++k) seen[k] = flags[k];)";
+  BOOST_TEST(!races(read + "for (int k = 0; k < 8; ++k) if (seen[k] != 0) atomicAdd(p + 8, 1);"));
+  BOOST_TEST(races(read + "for (int k = 0; k < 8; ++k) atomicAdd(p + 8, seen[k]);"));
+}
+
 BOOST_AUTO_TEST_CASE(races_are_judged_by_the_byte) {
   BOOST_TEST(!races("((char*)p)[b * 64 + t] = t;"));
   BOOST_TEST(races("((char*)p)[b * 64 + t] = t; if (t == 0) p[40 + b] = p[0];"));

@@ -1,31 +1,5 @@
-// One pass of a radix sort, from the lowest digit up. A group counts the digits of CHUNK tiles, the host scans the
-// chunks' counts, and then each tile moves its keys. No group waits for another.
-
-#define TILE (GROUP * ITEMS)
-#define DIGITS (1 << BITS)
-
-INLINE uint digit_of(KEY key, KEY reverse, uint shift) { return (rank_of(key) ^ reverse) >> shift & (DIGITS - 1); }
-
-// For each tile and digit, `in_chunk` gets the count of the chunk's earlier tiles. `chunks` has a row for each digit.
-KERNEL count_digits(global const void* keys, ulong count, KEY reverse, uint shift, global void* in_chunk,
-                    global void* chunks) {
-  local uint counts[DIGITS];
-  if (ITEM < DIGITS) counts[ITEM] = 0;
-  const ulong first = get_group_id(0) * CHUNK;
-  for (ulong tile = first; tile < first + CHUNK && tile * TILE < count; ++tile) {
-    global const KEY* start = (global const KEY*)keys + tile * TILE + ITEM;
-    const uint length = min(count - tile * TILE, (ulong)TILE);
-    KEY own[ITEMS];
-    UNROLLED(int k = 0; k < ITEMS; ++k) own[k] = k * GROUP + ITEM < length ? start[k * GROUP] : 0;
-    if (ITEM < DIGITS) ((global uint*)in_chunk)[tile * DIGITS + ITEM] = counts[ITEM];
-    SYNC_GROUP();
-    UNROLLED(int k = 0; k < ITEMS; ++k) {
-      if (k * GROUP + ITEM < length) atomic_inc(&counts[digit_of(own[k], reverse, shift)]);
-    }
-    SYNC_GROUP();
-  }
-  if (ITEM < DIGITS) ((global ulong*)chunks)[ITEM * get_num_groups(0) + get_group_id(0)] = counts[ITEM];
-}
+// One pass of a radix sort, from the lowest digit up. Each tile sorts its keys by the digit, learns from the `board` where
+// its first key of each digit goes, and moves them.
 
 // A warp has a stretch of the tile, which it takes in order, so that equal keys stay in theirs.
 #define PLACE(k) (OWN_WARP * (WARP * ITEMS) + LANE + (k) * WARP)
@@ -101,7 +75,7 @@ INLINE void fetch_ahead(global const void* start, uint bytes) {
 }
 
 INLINE void move_tile(global const KEY* keys, global KEY* new_keys, global const VALUE* values, global VALUE* new_values,
-                      uint length, KEY reverse, uint shift, ulong first_place, local Counts* counts, local uint* shared,
+                      uint length, KEY reverse, uint shift, Board board, local Counts* counts, local uint* shared,
                       local ulong* targets, local void* staged, Bound bound) {
   KEY own[ITEMS];
   uint order[ITEMS];
@@ -116,11 +90,11 @@ INLINE void move_tile(global const KEY* keys, global KEY* new_keys, global const
   if (ITEM < DIGITS) {
     for (uint warp = 0; warp < WARPS; ++warp) in_tile += counts[warp].of[ITEM];
   }
+  if (ITEM < DIGITS) post_count(board, in_tile);
   const uint inclusive = scan_warp(in_tile, bound);
-  uint start = scan_warps(inclusive, 0, shared, &total, bound) + inclusive - in_tile;
+  const uint first = scan_warps(inclusive, 0, shared, &total, bound) + inclusive - in_tile;
   if (ITEM < DIGITS) {
-    targets[ITEM] = first_place - start;
-    for (uint warp = 0; warp < WARPS; ++warp) {
+    for (uint warp = 0, start = first; warp < WARPS; ++warp) {
       const uint here = counts[warp].of[ITEM];
       counts[warp].of[ITEM] = start;
       start += here;
@@ -132,6 +106,8 @@ INLINE void move_tile(global const KEY* keys, global KEY* new_keys, global const
   }
   SYNC_GROUP();
   take_order((local uint*)staged, order);
+  // The later this is asked, the less it waits for other tiles.
+  if (ITEM < DIGITS) targets[ITEM] = first_place(board, in_tile) - first;
 
   MOVE(KEY, own, new_keys)
   if (!HAS_VALUES) return;
@@ -142,21 +118,17 @@ INLINE void move_tile(global const KEY* keys, global KEY* new_keys, global const
 }
 
 KERNEL move_keys(global const void* keys, global void* new_keys, global const void* values, global void* new_values,
-                 ulong count, KEY reverse, uint shift, global const void* in_chunk, global const void* chunks) {
+                 ulong count, KEY reverse, uint shift, global void* by_tile, global const void* starts) {
   local Counts counts[WARPS];
   local uint shared[WARPS];
   local ulong targets[DIGITS];
   local ulong staged[(sizeof(KEY) | sizeof(VALUE)) >= 8 ? TILE : TILE / 2];
   const Bound bound = BOUND;
-  const ulong tile = get_group_id(0), chunk_count = (get_num_groups(0) + CHUNK - 1) / CHUNK;
-  ulong first_place = 0;
-  if (ITEM < DIGITS) {
-    first_place = ((global const ulong*)chunks)[ITEM * chunk_count + tile / CHUNK] +
-                  ((global const uint*)in_chunk)[tile * DIGITS + ITEM];
-  }
+  const Board board = join_board(by_tile, starts, count, shift, shared);
+  const ulong tile = board.tile;
 #define MOVE_TILE(length)                                                                                          \
   move_tile((global const KEY*)keys + tile * TILE, (global KEY*)new_keys, (global const VALUE*)values + tile * TILE, \
-            (global VALUE*)new_values, length, reverse, shift, first_place, counts, shared, targets, staged, bound)
+            (global VALUE*)new_values, length, reverse, shift, board, counts, shared, targets, staged, bound)
   const uint length = min(count - tile * TILE, (ulong)TILE);
   if (NVIDIA && length == TILE) {
     MOVE_TILE(TILE);

@@ -42,6 +42,7 @@ std::string lower(const Module& module, const std::string& architecture) {
     verify(*ir, "wrapping the kernels");
   }
   ir = read_bitcode(run_step(IrStep::optimize, *ir, architecture), context);
+  skip_subnormal_scaling(*ir);
   const std::string refusals = refuse_undefined(*ir, module.interface);
   if (opencl) {
     move_constants(*ir);

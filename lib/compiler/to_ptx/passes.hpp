@@ -19,6 +19,9 @@ void wrap_kernels(llvm::Module& module, const Interface& interface);
 /// `refused_kernels`.
 std::string refuse_undefined(llvm::Module& module, const Interface& interface);
 
+/// The GPU's reciprocal root takes four more instructions to allow for a subnormal, which `x + epsilon` cannot be.
+void skip_subnormal_scaling(llvm::Module& module);
+
 /// A `constant` pointer may point into a buffer, which PTX's constant space cannot reach. This moves all constant
 /// memory to the global space. It runs after the optimiser, which can fold a constant only where it was.
 void move_constants(llvm::Module& module);

@@ -10,8 +10,13 @@ namespace {
 
 using llvm::Instruction;
 
-/// A variable of up to this many bytes is one place, however it is addressed.
-constexpr std::uint64_t largest_scalar = 16;
+/// Whether all of it counts as one place, however it is addressed. A work-item's own array is filled by one loop and
+/// read by the next, but the elements of a group's array have different owners and uses.
+bool is_one_place(const Variable& variable) {
+  constexpr std::uint64_t largest_scalar = 16;
+  if (variable.kind == Variable::Kind::dynamic_local || variable.kind == Variable::Kind::local_argument) return false;
+  return variable.kind == Variable::Kind::private_ || variable.size <= largest_scalar;
+}
 
 bool ends_the_flow(const Instruction& instruction) {
   return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction) ||
@@ -26,10 +31,8 @@ ValueFlow::ValueFlow(const Unit& unit, llvm::Function& function, const ValueNumb
     if (access == nullptr || ends_the_flow(*access) || (spaces_of(unit, mark.pointer()) & fences_global) != 0) continue;
     const llvm::Value* root = llvm::getUnderlyingObject(mark.pointer(), 0);
     const auto placed = unit.placed.find(root);
-    const Variable* variable = placed != unit.placed.end() ? &unit.image.variables[placed->second] : nullptr;
-    const bool is_scalar = variable != nullptr && variable->kind != Variable::Kind::dynamic_local &&
-                           variable->kind != Variable::Kind::local_argument && variable->size <= largest_scalar;
-    const llvm::Value* place = places_[access] = numbers.leader_of(is_scalar ? root : mark.pointer());
+    const bool is_whole = placed != unit.placed.end() && is_one_place(unit.image.variables[placed->second]);
+    const llvm::Value* place = places_[access] = numbers.leader_of(is_whole ? root : mark.pointer());
     (llvm::isa<llvm::LoadInst>(access) ? accesses_[place].loads : accesses_[place].stores).push_back(access);
   }
 }
