@@ -117,8 +117,10 @@ icd_tests = executable('icd_tests', files('icd/buffers.cpp', 'icd/events.cpp', '
     ],
   },
 )
+# Meson emulates only the first program of a cross build's test.
+emulated = meson.is_cross_build() ? ['sh', '-c', 'exec $MESON_EXE_WRAPPER "$@"', 'sh'] : []
 test('icd', simgpu_command,
-  args: ['check', '--', icd_tests, '--logger=HRF,error,stdout:JUNIT,all,' + results / 'icd.xml'],
+  args: ['check', '--', emulated, icd_tests, '--logger=HRF,error,stdout:JUNIT,all,' + results / 'icd.xml'],
   env: test_env + on_sim,
   timeout: 600,
 )
