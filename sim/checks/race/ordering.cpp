@@ -60,13 +60,20 @@ void Ordering::switch_to(GroupOrder& group, std::uint64_t index, bool starts) {
 }
 
 void Ordering::end_group() {
-  History* history = entry_in(histories_, group_->index);
-  if (history == nullptr) return;
-  if (history->is_published) {
-    history->events.shrink_to_fit();
-  } else {
-    histories_.erase(group_->index);
-  }
+  const auto ended = histories_.extract(group_->index);
+  if (ended.empty() || !ended.mapped().is_published) return;
+  const auto& [events, snapshots, last_release, is_published] = ended.mapped();
+  ended_histories_.emplace(ended.key(),
+                           History{{events, &ended_memory_}, {snapshots, &ended_memory_}, last_release, true});
+}
+
+// Neighbouring cells were mostly written in neighbouring turns, so the search widens from where the last one ended.
+std::size_t Ordering::find_turn(Time time) const {
+  std::size_t low = std::min(last_found_turn_, turns_.size() - 1), high = low + 1;
+  for (std::size_t step = 1; low != 0 && turns_[low].start > time; step *= 4) low -= std::min(low, step);
+  for (std::size_t step = 1; high < turns_.size() && turns_[high].start <= time; step *= 4) high += step;
+  const std::span near = std::span(turns_).first(std::min(high, turns_.size())).subspan(low);
+  return last_found_turn_ = low + (std::ranges::upper_bound(near, time, {}, &Turn::start) - near.begin()) - 1;
 }
 
 std::uint64_t Ordering::group_of(ShadowCell access, Space space) const {
@@ -75,7 +82,7 @@ std::uint64_t Ordering::group_of(ShadowCell access, Space space) const {
     return turn + 1 < turns_.size() && turns_[turn].start <= access.time() && access.time() < turns_[turn + 1].start;
   };
   std::size_t& turn = found_turns_[access.time() % found_turns_.size()];
-  if (!has_it(turn)) turn = std::ranges::upper_bound(turns_, access.time(), {}, &Turn::start) - turns_.begin() - 1;
+  if (!has_it(turn)) turn = find_turn(access.time());
   require(turn < turns_.size(), "an access that the race check keeps was made in a turn that it has kept");
   return turns_[turn].group;
 }
@@ -196,8 +203,6 @@ Ordering::ReleaseEvent& Ordering::add_event(std::uint32_t item) {
   const auto& known = history.snapshots;
   if (known.empty() || known.back().any_barrier != snapshot.any_barrier || known.back().lanes != snapshot.lanes)
     history.snapshots.push_back(snapshot);
-  // Doubling would leave half of a group's room unused for one event more than it has work-items.
-  if (history.events.size() == history.events.capacity()) history.events.reserve(history.events.size() * 9 / 8 + 8);
   return history.events.emplace_back(
       ReleaseEvent{.time = static_cast<std::uint32_t>(now_), .item = static_cast<std::uint16_t>(item)});
 }
@@ -361,7 +366,9 @@ bool Ordering::is_released(ShadowCell access, const History& history, Space spac
 
 bool Ordering::has_acquired(ShadowCell access, std::uint32_t item, Space space, bool or_polled) {
   if (group_->items.empty()) return false;
-  const History* history = entry_in(histories_, group_of(access, space));
+  const std::uint64_t group = group_of(access, space);
+  const History* history = entry_in(ended_histories_, group);
+  if (history == nullptr) history = entry_in(histories_, group);
   if (history == nullptr || history->last_release <= access.time()) return false;
   const ItemOrder& own = group_->items[item];
   search_.start(own.acquired[space], or_polled ? own.polled : Node{});

@@ -21,6 +21,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -175,8 +176,8 @@ class Ordering {
     std::size_t lanes = 0;  ///< In `saved_lanes_`, plus 1.
   };
   struct History {
-    std::vector<ReleaseEvent> events;
-    std::vector<ClockSnapshot> snapshots;
+    std::pmr::vector<ReleaseEvent> events;
+    std::pmr::vector<ClockSnapshot> snapshots;
     Time last_release = 0;
     bool is_published = false;  ///< Whether another group may come to need it.
   };
@@ -191,6 +192,8 @@ class Ordering {
            access.time() < group_->lanes[item][access.item() % 32];
   }
 
+  /// The index in `turns_`.
+  [[nodiscard]] std::size_t find_turn(Time time) const;
   /// To change it.
   ItemOrder& order_of(std::uint32_t item);
   /// `spaces` are those in which what `from` has acquired counts.
@@ -216,8 +219,12 @@ class Ordering {
   GroupOrder* group_ = nullptr;
   std::vector<Turn> turns_;
   mutable std::array<std::size_t, 61> found_turns_{};  // by time: where the last search ended
+  mutable std::size_t last_found_turn_ = 0;
   bool turn_is_kept_ = true;
-  std::unordered_map<std::uint64_t, History> histories_;
+  std::unordered_map<std::uint64_t, History> histories_;  // of the groups that are running
+  // Those that have ended lie one after another, since a last group may go through all of them many times.
+  std::pmr::monotonic_buffer_resource ended_memory_;
+  std::pmr::unordered_map<std::uint64_t, History> ended_histories_{&ended_memory_};
   std::vector<LaneTimes> saved_lanes_;
   std::unordered_map<std::uint64_t, ReleaseSequence> sequences_;  // the device's, by address
   std::vector<Location> twins_{0};  // for a group's location, the device's at the same address

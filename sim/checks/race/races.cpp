@@ -14,6 +14,17 @@ constexpr int distance_of_warps = std::bit_width(32U);
 /// then, so that many such accesses do not take the square of their number.
 constexpr std::size_t longest_judged_list = 1024;
 
+/// A work-item that strides through memory outruns the processor's own prefetching.
+void fetch_ahead(const RaceShadow& shadow, std::size_t index) {
+  if (index >= shadow.region->size >> shadow.shift) return;
+  const ShadowCell* place = shadow.cells.as<ShadowCell>() + index;
+  const std::byte* host = shadow.region->host + (index << shadow.shift);
+  __builtin_prefetch(place);
+  __builtin_prefetch(place + shadow.count);
+  __builtin_prefetch(host);
+  __builtin_prefetch(host + shadow.region->shadow_offset);
+}
+
 }  // namespace
 
 Races::Races(std::span<const Site> sites, bool interleaves, Ordering& ordering, Report& report, const Scene& scene)
@@ -76,6 +87,7 @@ Races::Cell Races::load(const RaceShadow& shadow, std::size_t index, Time horizo
   require(index < shadow.count, "an access lies within its race shadow");
   if (shadow.cold) shadow.cold->use(index);
   ShadowCell* place = shadow.cells.as<ShadowCell>() + index;
+  fetch_ahead(shadow, index + 4 * (index - std::exchange(last_index_, index)));
   const auto if_live = [&](ShadowCell access) { return access.time() >= horizon ? access : ShadowCell(); };
   const ShadowCell first = place[shadow.count];
   return {place,

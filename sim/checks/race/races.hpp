@@ -171,6 +171,7 @@ class Races {
   std::vector<Undecided> undecided_;
   /// The locks under which a work-item has made accesses before it acquired, by the time and the work-item.
   std::map<std::pair<Time, std::uint32_t>, GroupRaces::Lock> unguarded_;
+  std::size_t last_index_ = 0;  // of the cell that was loaded last
   bool interleaves_;
   bool groups_copy_;  // as in OpenCL, where any work-item may be the one that copies
   bool orders_any_set_ = false, has_partial_masks_ = false, has_group_scope_ = false;
