@@ -12,7 +12,7 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
   if (job.copies != nullptr && usage.is_written && allocation.kind < Target::Kind::local) job.copies->divert(region);
-  const bool has_poison = allocation.has_poison();
+  const bool has_poison = checks.propagates_shadows() && allocation.has_poison();
   if (allocation.is_on_host && !has_poison) allocation.definedness.set(allocation.size, {}, {allocation.size}, true);
   if (checks.propagates_shadows()) {
     region.shadow_offset =

@@ -119,6 +119,22 @@ def test_a_program_runs_as_it_would_and_is_told_what_is_missing(tmp_path):
     assert report["uncounted"][0] in done.stderr
 
 
+def test_counting_leaves_managed_memory_that_is_partly_written_as_it_is(tmp_path):
+    (tmp_path / "main.cu").write_text("""#include <cstdio>
+        __global__ void next(const int* from, int* to) { *to = *from + 1; }
+        int main() {
+          int *from, *to;
+          cudaMallocManaged(&from, 64), cudaMallocManaged(&to, 64);
+          *from = 7;
+          next<<<1, 1>>>(from, to);
+          cudaDeviceSynchronize();
+          printf("%d %d", *from, *to);
+        }""")
+    output(*CC, "main.cu", cwd=tmp_path)
+    done = run(SIMGPU, "check", "--counters", "--", "./a.out", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "7 8")
+
+
 @pytest.mark.parametrize("name", ["oob_shared_halo", "race_tile_overwritten", "uninit_gradient_not_cleared"])
 def test_counting_changes_no_finding(name):
     case = casefile.load(ROOT / "tests" / "cases" / "cuda" / f"{name}.cu")
