@@ -21,9 +21,9 @@ ninja -C "$folder"
 # Programs that were built without the sanitizer load the library too. The harness puts the runtime first where it can.
 export SIMGPU_TEST_PRELOAD="$(g++ -print-file-name=$runtime) $(g++ -print-file-name=libstdc++.so)"
 # GCC 12's leak check can crash on the thread-local storage of a library that was opened at run time.
-export ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0
-export LSAN_OPTIONS=suppressions=$PWD/tests/foreign_leaks.txt:print_suppressions=0
-export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=70
+export ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0:suppressions=$PWD/tests/sanitizers/address.txt
+export LSAN_OPTIONS=suppressions=$PWD/tests/sanitizers/leak.txt:print_suppressions=0
+export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=70:suppressions=$PWD/tests/sanitizers/undefined.txt
 # The CUDA runtime words a finding in its handler of faults, which only the program's own instructions raise.
 export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:report_signal_unsafe=0
 # In this case the runtime writes through a device's pointer, so ThreadSanitizer faults first, in its own code.

@@ -103,7 +103,9 @@ BOOST_AUTO_TEST_CASE(a_second_call_builds_and_allocates_nothing, *needs(Feature:
   controls.clear_trace();
   work(3);
   BOOST_TEST(!controls.trace().empty());
-  for (const sim::Command& command : controls.trace()) BOOST_TEST(command.kind == sim::Command::Kind::launch);
+  // A sort that looks back clears its board.
+  for (const sim::Command& command : controls.trace())
+    BOOST_TEST((command.kind == sim::Command::Kind::launch || command.kind == sim::Command::Kind::fill), command.kind);
   release_scratch(device);
   BOOST_TEST(controls.memory_in_use() == data.size_bytes());
 }

@@ -11,13 +11,17 @@ LINKER_ON_SANITIZER = re.compile(r"^.*lib[at]san\.so.*: warning: .*\n", re.MULTI
 
 def sanitizer_for(program: object) -> dict[str, str]:
     """Under tools/sanitize.sh, loads the runtime before a program under test. Build tools go by their bare names,
-    but for NVIDIA's compiler, which crashes with it."""
+    but for NVIDIA's compiler, which crashes with it. Leaks are left to the suites in C++, since the check cannot see
+    into the memory of a program that was built without it, and a build tool may start one."""
     runtime = os.environ.get("SIMGPU_TEST_PRELOAD")
-    if not runtime or not Path(str(program)).is_absolute() or Path(str(program)).name == "nvcc":
+    if not runtime:
         return {}
+    address = os.environ["ASAN_OPTIONS"] + ":detect_leaks=0"
+    if not Path(str(program)).is_absolute() or Path(str(program)).name == "nvcc":
+        return {"ASAN_OPTIONS": address}
     return {
         "LD_PRELOAD": runtime,
-        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":detect_leaks=0:handle_segv=0",
+        "ASAN_OPTIONS": address + ":handle_segv=0",
         "TSAN_OPTIONS": os.environ["TSAN_OPTIONS"] + ":handle_segv=0",
     }
 

@@ -75,6 +75,12 @@ void guard_overlap(llvm::MemCpyInst* copy) {
   builder.SetInsertPoint(rarely(
       builder.CreateAnd(builder.CreateIsNotNull(distance), builder.CreateICmpULT(distance, target->size())), copy));
   call_service<Service::overlapping_copy>(builder, {}, to, from, target->size());
+  // The launch goes on, and the host's memcpy must not meet the overlap.
+  builder.SetInsertPoint(copy);
+  llvm::CallInst* move = builder.CreateMemMove(copy->getRawDest(), copy->getDestAlign(), copy->getRawSource(),
+                                               copy->getSourceAlign(), copy->getLength(), copy->isVolatile());
+  move->copyMetadata(*copy);
+  copy->eraseFromParent();
 }
 
 }  // namespace
