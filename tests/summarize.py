@@ -22,7 +22,8 @@ def cases_in(report: Path) -> Counter[str]:
 def count(run: dict[str, object], folder: Path) -> Counter[str]:
     outcome = MESON_OUTCOMES.get(str(run["result"]), "failed")
     report = folder / f"{str(run['name']).split()[-1]}.xml"
-    if outcome == "skipped" or not report.exists() or report.stat().st_mtime < float(str(run["starttime"])) - 1:
+    is_new = report.exists() and report.stat().st_mtime >= float(str(run["starttime"])) - 1
+    if outcome == "skipped" or not is_new or report.stat().st_size == 0:  # a program that crashes leaves it empty
         return Counter([outcome])
     cases = cases_in(report)
     if outcome == "failed":  # a program can fail outside its cases

@@ -229,7 +229,7 @@ BOOST_AUTO_TEST_CASE(a_race_is_found_across_a_launch_so_large_that_its_early_cel
   std::set<std::pair<unsigned, unsigned>> lines;
   for (const Finding& each : findings(source, grid(blocks, 256), Buffer<int>(device, blocks * 256, 0), ints)) {
     BOOST_TEST_REQUIRE((each.kind == data_race && each.other.has_value()), each);
-    lines.emplace(each.where.line, each.other->line);
+    lines.emplace(each.where.line, each.other.value_or(SourceLocation{}).line);
   }
   BOOST_TEST((lines == std::set<std::pair<unsigned, unsigned>>{{9, 3}, {10, 4}, {11, 5}}));
 }

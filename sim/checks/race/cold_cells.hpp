@@ -27,7 +27,8 @@ class ColdCells {
   /// Counts a use of the cell, unless its block must be opened first.
   [[nodiscard]] bool try_use(std::size_t cell) {
     std::uint32_t& uses = uses_.as<std::uint32_t>()[cell / block_cells];
-    return uses != 0 && ++uses != 0;
+    if (uses == 0) return false;
+    return ++uses != 0;
   }
   void use(std::size_t cell) {
     if (!try_use(cell)) open(cell / block_cells);
