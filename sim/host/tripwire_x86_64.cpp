@@ -12,6 +12,7 @@
 #include <bit>
 #include <cerrno>
 #include <csignal>
+#include <cstddef>
 #include <cstdlib>
 #include <string>
 #include <utility>
@@ -56,14 +57,31 @@ long system_call(long number, long a = 0, long b = 0, long c = 0, long d = 0, lo
   return number;
 }
 
+/// The stack may be among the pages, and a fault halfway would have the handlers take the rest for the program's calls.
+/// Only assembly is sure to leave the stack alone, in any build.
 void set_pages(bool are_protected) {
-  wire.selector = SYSCALL_DISPATCH_FILTER_ALLOW;
-  for (std::size_t i = 0; i < wire.count; ++i) {
-    const Span& span = wire.spans[i];
-    system_call(SYS_mprotect, span.begin, span.end - span.begin,
-                are_protected ? span.protection : PROT_READ | PROT_WRITE);
-  }
-  if (are_protected) wire.selector = SYSCALL_DISPATCH_FILTER_BLOCK;
+  const Span* span = wire.spans.data();
+  const char selector = are_protected ? SYSCALL_DISPATCH_FILTER_BLOCK : SYSCALL_DISPATCH_FILTER_ALLOW;
+  asm volatile(R"(
+       movb %[allow], (%[state])
+       jmp 2f
+    1: mov %c[begin](%[span]), %%rdi
+       mov %c[end](%[span]), %%rsi
+       sub %%rdi, %%rsi
+       mov %c[protection](%[span]), %%edx
+       or %[opened], %%edx
+       mov %[call], %%eax
+       syscall
+       add %[size], %[span]
+    2: cmp %[last], %[span]
+       jne 1b
+       movb %[selector], (%[state]))"
+               : [span] "+&r"(span)
+               : [last] "r"(span + wire.count), [opened] "r"(are_protected ? 0 : PROT_READ | PROT_WRITE),
+                 [state] "r"(&wire.selector), [selector] "q"(selector), [allow] "i"(SYSCALL_DISPATCH_FILTER_ALLOW),
+                 [call] "i"(SYS_mprotect), [size] "i"(sizeof(Span)), [begin] "i"(offsetof(Span, begin)),
+                 [end] "i"(offsetof(Span, end)), [protection] "i"(offsetof(Span, protection))
+               : "rax", "rcx", "rdx", "rsi", "rdi", "r11", "cc", "memory");
 }
 
 /// Opens the pages if they are protected. Returns whether this thread has armed the wire.
@@ -91,9 +109,9 @@ void release(ucontext_t* interrupted) {
   }
 }
 
-bool is_on_wire(std::uintptr_t address) {
+bool is_on_wire(std::uintptr_t address, std::size_t size = 1) {
   return std::any_of(wire.spans.begin(), wire.spans.begin() + wire.count,
-                     [&](const Span& span) { return address - span.begin < span.end - span.begin; });
+                     [&](const Span& span) { return address < span.end && span.begin < address + size; });
 }
 
 void on_fault(int signal, siginfo_t* fault, void* context) {
@@ -158,7 +176,9 @@ bool leaves_wire_safe(long call, const greg_t* registers) {
   constexpr std::array<long, 15> calls{SYS_read,   SYS_write,     SYS_pread64,   SYS_pwrite64,        SYS_writev,
                                        SYS_openat, SYS_close,     SYS_fstat,     SYS_newfstatat,      SYS_ioctl,
                                        SYS_brk,    SYS_nanosleep, SYS_getrandom, SYS_clock_nanosleep, SYS_sched_yield};
-  return std::ranges::count(calls, call) != 0 || (call == SYS_mmap && (registers[REG_R10] & MAP_FIXED) == 0);
+  if (call != SYS_mmap) return std::ranges::count(calls, call) != 0;
+  // A sanitizer's heap grows at fixed addresses.
+  return (registers[REG_R10] & MAP_FIXED) == 0 || !is_on_wire(registers[REG_RDI], registers[REG_RSI]);
 }
 
 void judge_buffer(long call, const greg_t* registers) {
