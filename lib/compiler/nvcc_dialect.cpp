@@ -6,21 +6,12 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
-#include <algorithm>
-#include <set>
-#include <span>
-#include <tuple>
 #include <vector>
 
-#include "support/c_lexer.hpp"
-#include "support/files.hpp"
+#include "compiler/mending.hpp"
 
 namespace simgpu::compiler {
 namespace {
-
-constexpr llvm::StringLiteral both_sides = " __host__ __device__ ";
-
-std::size_t declaration_start(const std::string& text, std::size_t name) { return text.find_last_of(";{}", name) + 1; }
 
 /// A `%` that begins the name of a special register needs no second one.
 void escape_registers(std::string& text, std::size_t line_start) {
@@ -116,81 +107,6 @@ void mend(std::string& text, std::size_t place, llvm::StringRef error) {
     text.replace(place, 7, "__ALGN_");
 }
 
-/// `name` is where the function's own name begins, after any classes.
-void declare_for_both_sides(std::string& text, std::size_t name) {
-  static const llvm::Regex classes("([A-Za-z0-9_]+(<[^;{}()<>]*>)?::)+$");
-  const std::size_t start = declaration_start(text, name);
-  const llvm::StringRef head = llvm::StringRef(text).slice(start, name);
-  llvm::SmallVector<llvm::StringRef> parts;
-  const std::size_t place = name - (classes.match(head, &parts) ? parts[0].size() : 0);
-  if (!head.contains(both_sides)) text.insert(place, both_sides);
-}
-
-bool heads_kernel(std::span<const CToken> before) {
-  for (; !before.empty() && before.back().text.find_first_of(";{}") != 0; before = before.first(before.size() - 1)) {
-    if (before.back().text == "__global__") return true;
-  }
-  return false;
-}
-
-/// Blanks the body of a kernel around the place. Its directives stay, but for the pragmas. No other function's may go,
-/// since a lambda's captures and a deduced result must be the same on both sides.
-void drop_kernel_body(std::string& text, std::size_t place) {
-  const std::vector<CToken> tokens = lex_c(text);
-  const auto offset_of = [&](const CToken& token) { return static_cast<std::size_t>(token.text.data() - text.data()); };
-  std::span<const CToken> body;
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].text == "{") open.push_back(i);
-    if (tokens[i].text != "}" || open.empty()) continue;
-    const std::size_t first = open.back();
-    open.pop_back();
-    if (offset_of(tokens[first]) < place && place < offset_of(tokens[i]) && heads_kernel({tokens.data(), first}))
-      body = {tokens.data() + first + 1, i - first - 1};
-  }
-  bool stays = false;
-  for (const CToken& token : body) {
-    if (token.starts_line) stays = token.text == "#" && (&token + 1)->text != "pragma";
-    const std::span bytes(text.data() + offset_of(token), token.text.size());
-    if (!stays) std::ranges::replace_if(bytes, [](char byte) { return byte != '\n'; }, ' ');
-  }
-}
-
-struct Diagnostic {
-  std::string file;
-  std::size_t line = 0, column = 0;
-  llvm::StringRef message{};
-};
-
-/// Each of the log's errors, followed by its notes.
-std::vector<std::vector<Diagnostic>> errors_in(std::string_view log) {
-  static const llvm::Regex placed("^(.+):([0-9]+):([0-9]+): (error|warning|note): (.*)$");
-  std::vector<std::vector<Diagnostic>> errors;
-  bool is_of_error = false;
-  for (const llvm::StringRef line : llvm::split(log, '\n')) {
-    llvm::SmallVector<llvm::StringRef> parts;
-    if (!placed.match(line, &parts)) continue;
-    if (parts[4] != "note") is_of_error = parts[4] == "error";
-    if (parts[4] == "error") errors.emplace_back();
-    if (is_of_error)
-      errors.back().push_back({parts[1].str(), std::stoul(parts[2].str()), std::stoul(parts[3].str()), parts[5]});
-  }
-  return errors;
-}
-
-/// Has `change` edit the file, given the offset of the diagnostic's place. Returns whether the text has changed.
-bool edit(MendedFiles& files, const Diagnostic& at, llvm::function_ref<void(std::string&, std::size_t)> change) {
-  const std::string before = files.contains(at.file) ? files[at.file] : read_file(at.file).value_or("");
-  std::size_t start = 0;
-  for (std::size_t line = 1; line < at.line && start < before.size(); ++line)
-    start = std::min(before.find('\n', start), before.size() - 1) + 1;
-  std::string text = before;
-  if (start + at.column - 1 < text.size()) change(text, start + at.column - 1);
-  if (text == before) return false;
-  files[at.file] = std::move(text);
-  return true;
-}
-
 }  // namespace
 
 bool mend_nvcc_dialect(std::string_view log, MendedFiles& files) {
@@ -198,38 +114,14 @@ bool mend_nvcc_dialect(std::string_view log, MendedFiles& files) {
   for (const std::vector<Diagnostic>& parts : errors_in(log)) {
     const llvm::StringRef error = parts.front().message;
     const auto mend_it = [&](std::string& text, std::size_t place) { mend(text, place, error); };
-    has_mended |= edit(files, parts.front(), mend_it);
+    has_mended |= edit_at(files, parts.front(), mend_it);
     const bool may_be_in_macro = is_of_launch(error) || error.starts_with("expected expression");
     for (const Diagnostic& note : parts) {
-      if (may_be_in_macro && note.message.starts_with("expanded from macro")) has_mended |= edit(files, note, mend_it);
+      if (may_be_in_macro && note.message.starts_with("expanded from macro"))
+        has_mended |= edit_at(files, note, mend_it);
       if (note.message == "candidate template ignored: target attributes do not match")
-        has_mended |= edit(files, parts.front(), specialize_for_both_sides);
+        has_mended |= edit_at(files, parts.front(), specialize_for_both_sides);
     }
-  }
-  return has_mended;
-}
-
-bool mend_host_side(std::string_view log, MendedFiles& files) {
-  static const llvm::Regex is_hosts("not viable: call to __host__ function from __(device|global)__ function");
-  static const llvm::Regex redeclares("^__host__ .* cannot overload __host__ ");
-  const auto errors = errors_in(log);
-  // The last comes first, so that no edit moves the place of the next.
-  std::set<std::tuple<std::string, std::size_t, std::size_t>, std::greater<>> callees;
-  for (const std::vector<Diagnostic>& parts : errors) {
-    for (const Diagnostic& part : parts) {
-      if (is_hosts.match(part.message) || redeclares.match(parts.front().message))
-        callees.emplace(part.file, part.line, part.column);
-    }
-  }
-  bool has_mended = false;
-  for (const auto& [file, line, column] : callees)
-    has_mended |= edit(files, {file, line, column}, declare_for_both_sides);
-  if (has_mended) return true;
-  const auto is_of_instance = [](const Diagnostic& note) { return note.message.starts_with("in instantiation of"); };
-  for (const std::vector<Diagnostic>& parts : errors) {
-    if (std::ranges::none_of(parts, is_of_instance)) continue;
-    has_mended |= edit(files, parts.front(), drop_kernel_body);
-    for (const Diagnostic& note : parts) has_mended |= is_of_instance(note) && edit(files, note, drop_kernel_body);
   }
   return has_mended;
 }
