@@ -59,13 +59,12 @@ StackTrace StackTrace::here() {
 std::vector<SourceLocation> StackTrace::lines() const {
   static auto& symbolizing = *new std::mutex;
   const std::scoped_lock lock(symbolizing);
-  std::vector<SourceLocation> all;
+  std::vector<const void*> calls;
   for (const void* address : returns()) {
     const auto* code = static_cast<const char*>(address) - 1;  // a call is just before the address that it returns to
-    if (author_of(code) == Author::user && !is_pythons(code))
-      std::ranges::move(compiler::host_lines_at(code), std::back_inserter(all));
+    if (author_of(code) == Author::user && !is_pythons(code)) calls.push_back(code);
   }
-  return all;
+  return compiler::host_lines_of(calls);
 }
 
 void StackTrace::place(Finding& finding) const {
