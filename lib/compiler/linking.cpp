@@ -26,7 +26,7 @@ void keep_errors(const llvm::DiagnosticInfo* diagnostic, void* errors) {
 bool is_from_the_target(const llvm::GlobalObject& object) {
   const llvm::StringRef name = object.getName();
   return name.starts_with("llvm.") || name.starts_with("__") || name.contains("__simgpu_") || name == "vprintf" ||
-         allocates(name) || frees(name) || object.getAddressSpace() == local_space;
+         name == "cudaGraphSetConditional" || allocates(name) || frees(name) || object.getAddressSpace() == local_space;
 }
 
 /// Such as "blur.cl:14", or else `otherwise`.

@@ -88,6 +88,8 @@ llvm::FunctionType* type_of_builtin(llvm::LLVMContext& context, llvm::StringRef 
   if (name == "vprintf") return llvm::FunctionType::get(builder.getInt32Ty(), {pointer, pointer}, false);
   if (name == "malloc") return llvm::FunctionType::get(pointer, {builder.getInt64Ty()}, false);
   if (name == "free") return llvm::FunctionType::get(builder.getVoidTy(), {pointer}, false);
+  if (name == "cudaGraphSetConditional")
+    return llvm::FunctionType::get(builder.getVoidTy(), {pointer, builder.getInt32Ty()}, false);
   if (name != "__assertfail") return nullptr;
   return llvm::FunctionType::get(builder.getVoidTy(),
                                  {pointer, pointer, builder.getInt32Ty(), pointer, builder.getInt64Ty()}, false);

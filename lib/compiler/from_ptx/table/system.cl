@@ -12,6 +12,8 @@ void __assertfail(const char* condition, const char* file, uint line, const char
   __simgpu_runtime_fail_assertion((ulong)condition);
 }
 
+void cudaGraphSetConditional(uint* handle, uint value) { *handle = value; }
+
 void __simgpu_exit(void);
 void __ptx_exit(void) { __simgpu_exit(); }
 void __ptx_trap(void) { __simgpu_runtime_trap(); }
