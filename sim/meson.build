@@ -25,6 +25,7 @@ plain_sources += files(
   'device/chart.cpp',
   'device/awaited_fault.cpp',
   'device/device.cpp',
+  'device/device_lock.cpp',
   'device/family.cpp',
   'device/forbidden_bytes.cpp',
   'device/injector.cpp',

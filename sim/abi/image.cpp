@@ -17,7 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, tier, hooks, measures, length, has_restrict, object, sites, variables,
                                    argument_offsets, held_pointers, parameter_usage, other_usage, argument_bytes,
                                    local_bytes, private_bytes, frame_bytes, widest_access, suspends, preempts,
-                                   recursive, has_independent_groups, has_clusters, launches_children, blocks)
+                                   recursive, has_independent_groups, has_clusters, launches_children, may_signal,
+                                   blocks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramVariable, symbol, name, element, constant, size, skew, bytes, relocations)
 

@@ -104,6 +104,9 @@ struct KernelImage {
   /// Whether the groups of a cluster meet at a barrier, or reach each other's local memory.
   bool has_clusters = false;
   bool launches_children = false;
+  /// Whether it has what a flag between it and the host needs: a volatile access to global memory, a fence, or an
+  /// atomic that orders or is of the system's scope.
+  bool may_signal = false;
   /// Whether it has no checks, and its groups may run at once with the same results.
   bool has_independent_groups = false;
 

@@ -37,6 +37,7 @@ struct CommandInfo {
   std::shared_ptr<const StackTrace> trace{};  ///< Of the call that queued it, if that may be needed.
   std::string_view role{};                    ///< For a grid in no queue of the host's, such as "in a child grid".
   std::uint64_t column = 0;                   ///< In the timeline, if it is there.
+  bool may_signal = false;                    ///< Whether its atomics and volatiles may be to a flag of the host's.
 
   /// Such as "kernel blur on queue 2".
   [[nodiscard]] std::string description() const;

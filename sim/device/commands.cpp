@@ -86,10 +86,12 @@ bool execute(const commands::HostCall& call, const Running& running) {
     CallbackAccesses accesses;
     std::unique_ptr<Errand> errand;
   };
+  SharedMemory& shared = running.timeline.shared;
+  if (!running.progress) shared.announce(running.command.clock, running.command.queue, running.command.number);
+  shared.after_running(false);  // the guards keep a callback too from what it does not follow
   if (!running.progress) {
     const auto made = std::make_shared<Callback>();
     running.progress = made;
-    running.timeline.shared.announce(running.command.clock, running.command.queue, running.command.number);
     made->errand = std::make_unique<Errand>([&accesses = made->accesses, &call] { accesses.record(call.function); },
                                             [&machine = running.machine, &timeline = running.timeline] {
                                               const std::scoped_lock lock(machine.mutex);

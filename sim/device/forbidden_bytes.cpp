@@ -21,8 +21,7 @@ Finding ForbiddenBytes::finding(const Guard::Touch& touch) const {
 
 Guard::Listener ForbiddenBytes::listener(Machine& machine) && {
   return [&machine, own = std::move(*this)](const Guard::Touch& touch) {
-    const std::scoped_lock lock(machine.mutex);
-    machine.findings.add(own.finding(touch));
+    machine.mutex.run_or_defer([&machine, own, touch] { machine.findings.add(own.finding(touch)); });
   };
 }
 

@@ -22,6 +22,7 @@ Memory::Memory(Machine& machine, const backend::MemoryRequest& request, Allocati
   allocation_.pages = allocation_.is_on_host ? Pages::borrowed(request.host, request.bytes) : Pages(request.bytes);
   allocation_.size = request.bytes;
   allocation_.alias = request.alias;
+  allocation_.owns_pages = request.is_new;
   allocation_.memory = this;
   wild_writes_ = machine_.wild_writes;
   if (request.is_new && machine_.settings.report.checks.propagates_shadows()) {

@@ -126,6 +126,7 @@ Memory& Program::memory_of(std::uint32_t variable) {
   };
   // Any other that the host shares has had its value since the process began.
   if (request.host != nullptr && std::ranges::none_of(interface().variables, is_from_ptx)) return memory;
+  memory.allocation().owns_pages = request.host != nullptr;
   std::memcpy(memory.data(), declared.bytes.data(), declared.bytes.size());
   for (const Relocation& relocation : declared.relocations) {
     std::uint64_t address = 0;

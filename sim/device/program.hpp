@@ -75,6 +75,8 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] bool polls() const {
     return std::ranges::count(first_->image.sites, sync_yield, &Site::operation) != 0;
   }
+  /// Whether it, or a child of it, may share a flag with the host.
+  [[nodiscard]] bool may_signal() const { return first_->image.may_signal || first_->image.launches_children; }
 
   // For these, the caller holds the machine's lock.
   [[nodiscard]] QueuedLaunch prepare(Machine& machine, const backend::Launch& launch) const;

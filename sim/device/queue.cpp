@@ -145,6 +145,7 @@ class Queue : public backend::Queue {
     CommandInfo command =
         accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name(), false, launch.where.line != 0);
     command.launched_at = launch.where;
+    command.may_signal = kernel.may_signal();
     if (launch.where.line == 0 && command.trace) queued.find_caller = [trace = command.trace] { return trace->line(); };
     for (std::size_t i = 0; i < queued.arguments.size(); ++i) {
       const QueuedLaunch::Argument& argument = queued.arguments[i];

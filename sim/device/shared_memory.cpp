@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <pthread.h>
 
-#include <chrono>
-#include <thread>
-
 #include <ranges>
+
 #include "device/low_level.hpp"
 #include "device/timeline.hpp"
 
@@ -201,10 +199,7 @@ bool SharedMemory::any_pending(const Allocation& allocation, Range bytes, std::i
 
 void SharedMemory::access(Range bytes, HostAccess kind, const void* code) {
   const OwnWork work;
-  while (!machine_.mutex.try_lock()) {
-    if (machine_.mutex.awaits_host) return;
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
-  }
+  if (!machine_.mutex.lock_unless_awaited()) return;
   const std::scoped_lock lock(std::adopt_lock, machine_.mutex);
   if (machine_.addresses.allocation_on_host(bytes.begin) == nullptr) {
     const Range pages = pages_around(bytes);
@@ -255,9 +250,10 @@ void SharedMemory::guard_touched_bytes() {
   std::vector<Allocation*> shared = machine_.addresses.allocations();
   std::erase_if(shared, [](const Allocation* each) { return !each->is_on_host; });
   constexpr Range everything{0, UINT64_MAX};
-  // A command with an atomic or a volatile there may tell the host by a flag that it has ended.
+  // A command may tell the host by a flag there that it has ended.
   for (const Allocation* allocation : shared) {
     any_pending(*allocation, everything, {AccessKind::update}, [&](Range, const auto& command, AccessKind) {
+      if (!command->may_signal) return false;
       excused_.learn(command->clock);
       excused_.learn(command->queue, command->number);
       return false;
@@ -267,11 +263,14 @@ void SharedMemory::guard_touched_bytes() {
     std::map<std::tuple<std::uint64_t, std::uint64_t, AccessKind>,
              std::pair<std::shared_ptr<const CommandInfo>, ByteRanges>>
         touches;
-    any_pending(*allocation, everything, {AccessKind::write, AccessKind::read},
+    any_pending(*allocation, everything, {AccessKind::write, AccessKind::read, AccessKind::update},
                 [&](Range found, const auto& command, AccessKind kind) {
                   if (excused_.knows(command->queue, command->number)) return false;
                   auto& [own, bytes] = touches[{command->queue, command->number, kind}];
                   own = command;
+                  // A whole page is watched for every thread.
+                  if (allocation->owns_pages && found.end == allocation->address + allocation->size)
+                    found.end = pages_around(found).end;
                   bytes.append(found);
                   return false;
                 });

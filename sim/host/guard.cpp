@@ -305,7 +305,8 @@ void Guard::arm_tripwire() {
       spans.push_back({pages.begin, pages.end, guard->protection()});
   }
   std::ranges::sort(spans, std::greater(), &tripwire::Span::protection);
-  if (!spans.empty() && ::getpid() == all.process) tripwire::arm(spans);
+  // A system call does not fault on a protected page, but fails, so only the wire sees it.
+  if ((!spans.empty() || all.protected_spans != 0) && ::getpid() == all.process) tripwire::arm(spans);
 }
 
 OwnAccess::OwnAccess(Range bytes, bool writes) : bytes_(bytes), writes_(writes) {

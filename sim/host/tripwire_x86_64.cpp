@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -173,20 +174,25 @@ bool engage() {
 
 /// Those that wake no thread and change nothing about signals, as in printing, sleeping and allocating.
 bool leaves_wire_safe(long call, const greg_t* registers) {
-  constexpr std::array<long, 15> calls{SYS_read,   SYS_write,     SYS_pread64,   SYS_pwrite64,        SYS_writev,
-                                       SYS_openat, SYS_close,     SYS_fstat,     SYS_newfstatat,      SYS_ioctl,
-                                       SYS_brk,    SYS_nanosleep, SYS_getrandom, SYS_clock_nanosleep, SYS_sched_yield};
+  constexpr auto calls = std::to_array<long>(
+      {SYS_read,          SYS_write,           SYS_pread64,    SYS_pwrite64,   SYS_readv,     SYS_writev,
+       SYS_openat,        SYS_close,           SYS_fstat,      SYS_newfstatat, SYS_statx,     SYS_fcntl,
+       SYS_lseek,         SYS_ioctl,           SYS_brk,        SYS_nanosleep,  SYS_getrandom, SYS_getpid,
+       SYS_clock_gettime, SYS_clock_nanosleep, SYS_sched_yield});
   if (call != SYS_mmap) return std::ranges::count(calls, call) != 0;
   // A sanitizer's heap grows at fixed addresses.
   return (registers[REG_R10] & MAP_FIXED) == 0 || !is_on_wire(registers[REG_RDI], registers[REG_RSI]);
 }
 
 void judge_buffer(long call, const greg_t* registers) {
-  const auto judge = [](greg_t address, greg_t size, bool writes) {
-    wire.judge({static_cast<std::uintptr_t>(address), static_cast<std::size_t>(size), writes});
-  };
-  if (call == SYS_write || call == SYS_pwrite64) judge(registers[REG_RSI], registers[REG_RDX], false);
-  if (call == SYS_read || call == SYS_pread64) judge(registers[REG_RSI], registers[REG_RDX], true);
+  const bool writes = call == SYS_read || call == SYS_pread64 || call == SYS_readv || call == SYS_recvfrom;
+  const auto count = static_cast<std::size_t>(registers[REG_RDX]);
+  if (call == SYS_readv || call == SYS_writev) {
+    for (const iovec& part : std::span(std::bit_cast<const iovec*>(registers[REG_RSI]), count))
+      wire.judge({std::bit_cast<std::uintptr_t>(part.iov_base), part.iov_len, writes});
+  } else if (writes || call == SYS_write || call == SYS_pwrite64 || call == SYS_sendto) {
+    wire.judge({static_cast<std::uintptr_t>(registers[REG_RSI]), count, writes});
+  }
 }
 
 void on_system_call(int /*signal*/, siginfo_t* details, void* context) {

@@ -46,6 +46,7 @@ struct Allocation {
   std::set<std::pair<std::uint64_t, std::uint64_t>> exposed{};
   bool is_released = false;  ///< Whether the user has let go of it, and only queued commands still hold it.
   bool is_on_host = false;   ///< Whether the host reads and writes it unseen, at the address that kernels have.
+  bool owns_pages = false;   ///< Whether it starts a page of the host's, and nothing else is on its last one.
   /// If the host got it full of poison, none is left before this byte.
   std::size_t poison_start = SIZE_MAX;
   std::uint64_t alias = 0;  ///< As `MemoryRequest::alias`.

@@ -78,7 +78,7 @@ void classify_accesses(Unit& unit);
 void track_divergence(Unit& unit);
 /// Lets the schedule stop a work-item before an atomic or a flag.
 void add_preemptions(Unit& unit);
-/// Records which memory the kernel may write, and in how small pieces.
+/// Records which memory the kernel may write, in how small pieces, and whether an access may be to the host's flag.
 void survey_accesses(Unit& unit);
 /// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
 void analyze_independence(Unit& unit);

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from harness import casefile
+from harness import casefile, judged
 from harness.checking import check
 from harness.command import ROOT, SIMGPU, is_present, run_case, run_source, shortfall, simgpu
 from harness.cuda_programs import CC, FOLDER, RECORDED, agree
@@ -45,6 +45,39 @@ extern "C" void launch() {
   int* x = nullptr; cudaMalloc(&x, 32 * sizeof(int)); clear<<<1, 33>>>(x); cudaDeviceSynchronize();
 }
 """
+SLOW_CALLBACK = """#include <unistd.h>
+namespace shapes {
+template <class T> __global__ void set(T* x) { *x = 1; }
+}
+int seen;
+void look(void* x) {
+  usleep(200000);
+  seen = *static_cast<int*>(x);
+}
+int main() {
+  int* x;
+  cudaStream_t first, second;
+  cudaStreamCreate(&first), cudaStreamCreate(&second);
+  cudaMallocHost(&x, sizeof(int));
+  shapes::set<<<1, 1, 0, first>>>(x);
+  cudaLaunchHostFunc(second, look, x);
+  cudaDeviceSynchronize();
+}
+"""
+# In code that simgpu has not compiled, a callback counts as a wait.
+MISSING_WAITS = [
+    path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu")) if path.stem != "wait_callback_is_no_wait"
+]
+CORRECT_HOSTS = [
+    "ok_callback_gates_stream",
+    "ok_callback_starts_reader",
+    "ok_conditional_nodes",
+    "ok_every_way_to_wait",
+    "ok_host_polls_progress",
+    "ok_kernel_and_host_take_turns",
+    "ok_other_pinned_memory_meanwhile",
+    "ok_pinned_staging_reused_after_event",
+]
 LAUNCH = ["--kernel", "reverse", "--grid", 1, "--block", 4]
 
 
@@ -112,6 +145,23 @@ def test_a_program_of_nvccs_prints_what_a_gpu_does(name, tmp_path):
     done = check("--", tmp_path / "program").done
     assert done.returncode == 0, done.stderr
     assert agree(name, done.stdout, (RECORDED / f"{name}.txt").read_text())
+
+
+@pytest.mark.parametrize("name", MISSING_WAITS + CORRECT_HOSTS)
+def test_a_host_of_nvccs_has_the_verdict_of_ours(name, tmp_path):
+    program = judged.load(judged.FOLDER / f"{name}.cu")
+    built = program.build([NVCC, "-g", "-arch=sm_90", *SHARED_RUNTIME], tmp_path)
+    assert not program.shortfall(check("--allow-none", "--", built))
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_callback_is_watched_while_the_host_waits_and_the_launch_has_its_line(level, tmp_path):
+    (tmp_path / "main.cu").write_text(SLOW_CALLBACK)
+    output(NVCC, "-g", level, "-arch=sm_90", *SHARED_RUNTIME, "main.cu", cwd=tmp_path)
+    checked = check("--", "./a.out", cwd=tmp_path)
+    assert [(each["kind"], each["line"], each["other"]["line"]) for each in checked.findings] == [
+        ("missing-wait", 8, 15)
+    ]
 
 
 @pytest.fixture

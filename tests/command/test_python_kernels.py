@@ -20,7 +20,8 @@ def name(program):
 def test_the_simulator_judges_it_rightly(program):
     checked = check("--", PYTHON, program.path)
     assert not program.shortfall(checked)
-    assert {each["file"] for each in checked.findings} <= {str(program.path)}
+    # A finding of the host's has no Python line.
+    assert {each["file"] for each in checked.findings} <= {str(program.path) if program.lines else ""}
     assert not [each for each in checked.findings if "[abi:" in each["kernel"]]
 
 

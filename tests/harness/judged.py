@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from harness.casefile import MARKER
 from harness.checking import Checked
@@ -27,13 +28,15 @@ class Judged:
         output(*words, *self.flags, *flags, "-o", folder / "program")
         return folder / "program"
 
+    def is_expected(self, finding: dict[str, Any]) -> bool:
+        lines = {place.get("line") for place in (finding, finding.get("other", {}))}
+        return finding["kind"] in self.expect and (not self.lines or bool(lines & self.lines))
+
     def shortfall(self, checked: Checked) -> str:
         """Says how the run differs from what the program expects; empty if it does not."""
         done = checked.done
         if self.expect:
-            right = [finding for finding in checked.findings if finding["kind"] in self.expect]
-            lines = {place.get("line") for finding in right for place in (finding, finding.get("other", {}))}
-            holds = done.returncode == 1 and bool(lines & self.lines if self.lines else right)
+            holds = done.returncode == 1 and bool(checked.findings) and all(map(self.is_expected, checked.findings))
         else:
             holds = done.returncode == 0 and done.stdout.endswith("ok\n") and not checked.findings
         return "" if holds else f"exit status {done.returncode}\n{done.stdout}{done.stderr}"

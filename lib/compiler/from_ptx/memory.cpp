@@ -11,6 +11,12 @@ namespace {
 using llvm::AtomicOrdering;
 using llvm::Value;
 
+/// LLVM's name for it.
+llvm::StringRef scope_name(const Statement& statement) {
+  if (statement.has("sys")) return "";
+  return statement.has("cta") ? "block" : "device";
+}
+
 class Access {
  public:
   Access(Builder& builder, Registers& registers, Table& table, const Statement& statement)
@@ -20,7 +26,7 @@ class Access {
         statement_(statement),
         type_(ValueType::of(statement)),
         scalar_(type_.in_ir(builder.getContext())),
-        scope_(builder.getContext().getOrInsertSyncScopeID(statement.has("cta") ? "block" : "")) {
+        scope_(builder.getContext().getOrInsertSyncScopeID(scope_name(statement))) {
     if (statement.has("async") || statement.operands.size() < 2 || type_.bits < 8) refuse(statement);
   }
 

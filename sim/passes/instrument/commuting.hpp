@@ -25,7 +25,6 @@ inline std::optional<CommutingKey> commuting_key(const llvm::AtomicRMWInst* upda
 /// Makes the update one that the host's threads may make at once.
 inline void keep_atomic(Unit& unit, llvm::AtomicRMWInst* update) {
   update->setAlignment(llvm::Align(update->getType()->getScalarSizeInBits() / 8));
-  update->setSyncScopeID(llvm::SyncScope::System);
   unit.true_atomics.insert(update);
 }
 

@@ -16,6 +16,13 @@ Usage& usage_through(Unit& unit, const llvm::Value* root) {
   return *bounds < parameters ? image.parameter_usage[*bounds] : image.held_pointers[*bounds - parameters].usage;
 }
 
+bool may_signal(const Unit& unit, const Mark& mark) {
+  if (!mark.has(is_atomic | is_volatile) || (spaces_of(unit, mark.pointer()) & fences_global) == 0) return false;
+  const auto* access = mark.access<llvm::Instruction>();
+  return mark.has(is_volatile) || mark.order() != order_relaxed || access == nullptr ||
+         llvm::getAtomicSyncScopeID(access) == llvm::SyncScope::System;
+}
+
 }  // namespace
 
 void survey_accesses(Unit& unit) {
@@ -26,6 +33,7 @@ void survey_accesses(Unit& unit) {
       llvm::SmallVector<const llvm::Value*> roots;
       llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
       for (const llvm::Value* root : roots) usage_through(unit, root) |= usage_of(mark);
+      unit.image.may_signal |= may_signal(unit, mark);
     }
   }
 }

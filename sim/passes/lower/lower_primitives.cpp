@@ -65,6 +65,7 @@ void lower_fence(Unit& unit, llvm::Instruction* fence, llvm::Value* flags, Memor
   const auto spaces = static_cast<std::uint32_t>(known != nullptr ? known->getZExtValue() : 0);
   const Site site{
       .order = order, .scope = (spaces & fences_global) != 0 ? scope : scope_group, .spaces = spaces, .is_fence = true};
+  unit.image.may_signal |= site.scope == scope_device;
   Builder builder(fence);
   call_service<Service::fence>(builder, unit.add_site(*fence, site), flags);
 }
@@ -89,9 +90,9 @@ void lower_fences(Unit& unit) {
 /// On one thread, one work-item runs at a time, so every access is atomic and in order already.
 void lower_ordering(const Unit& unit) {
   for (auto* instruction : compiler::collect<llvm::Instruction>(unit.ir)) {
-    if (unit.true_atomics.contains(instruction)) continue;
     if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(instruction)) {
-      llvm::lowerAtomicRMWInst(update);
+      update->setSyncScopeID(llvm::SyncScope::System);
+      if (!unit.true_atomics.contains(update)) llvm::lowerAtomicRMWInst(update);
     } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
       llvm::lowerAtomicCmpXchgInst(exchange);
     } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
