@@ -115,7 +115,8 @@ bool is_on_wire(std::uintptr_t address, std::size_t size = 1) {
                      [&](const Span& span) { return address < span.end && span.begin < address + size; });
 }
 
-void on_fault(int signal, siginfo_t* fault, void* context) {
+// AddressSanitizer would begin each handler by reading a variable of the program's, which may be on a protected page.
+[[gnu::no_sanitize_address]] void on_fault(int signal, siginfo_t* fault, void* context) {
   const bool was_armed = wire.thread != 0;
   const bool is_own = slacken();
   const int programs_error = errno;
@@ -146,7 +147,7 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
     pass_to_program(wire.programs_fault, signal, fault, context);
 }
 
-void on_step(int signal, siginfo_t* /*details*/, void* context) {
+[[gnu::no_sanitize_address]] void on_step(int signal, siginfo_t* /*details*/, void* context) {
   auto* interrupted = static_cast<ucontext_t*>(context);
   if (!wire.is_stepping) {
     if (slacken()) release(interrupted);
@@ -158,7 +159,7 @@ void on_step(int signal, siginfo_t* /*details*/, void* context) {
   set_pages(true);
 }
 
-void on_system_call(int signal, siginfo_t* details, void* context);
+[[gnu::no_sanitize_address]] void on_system_call(int signal, siginfo_t* details, void* context);
 
 /// All but the signal mask and the pages.
 bool engage() {
@@ -195,7 +196,7 @@ void judge_buffer(long call, const greg_t* registers) {
   }
 }
 
-void on_system_call(int /*signal*/, siginfo_t* details, void* context) {
+[[gnu::no_sanitize_address]] void on_system_call(int /*signal*/, siginfo_t* details, void* context) {
   slacken();
   const int programs_error = errno;
   auto* interrupted = static_cast<ucontext_t*>(context);
