@@ -134,7 +134,7 @@ simgpu_library = library('simgpu', fingerprint,
   dependencies: [fmt_dep, llvm_dep, lz4_dep, dependency('threads'), dependency('dl')],
   version: meson.project_version(),
   soversion: '0.2',
-  link_args: '-Wl,-z,nodelete',  # it has handlers for the process's exit and its faults
+  link_args: [throw_link_arg, '-Wl,-z,nodelete'],  # it has handlers for the process's exit and its faults
   install: true,
   kwargs: part,
 )

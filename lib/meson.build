@@ -50,6 +50,11 @@ plain_sources += files(
   'support/limits.cpp',
 )
 
+# Each shared library has both.
+throw_source = files('support/throw.cpp')
+throw_link_arg = '-Wl,--wrap=__cxa_throw'
+plain_sources += throw_source
+
 plain_sources += custom_target(
   input: 'include/simgpu/kernel.h',
   output: 'kernel_header.cpp',

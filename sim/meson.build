@@ -33,6 +33,7 @@ plain_sources += files(
   'device/mappings.cpp',
   'device/memory.cpp',
   'device/mirror.cpp',
+  'device/notifications.cpp',
   'device/program.cpp',
   'device/queue.cpp',
   'device/run_compute.cpp',
@@ -41,10 +42,12 @@ plain_sources += files(
   'device/shared_memory.cpp',
   'device/timeline.cpp',
   'device/transfers.cpp',
+  'host/flag_watch.cpp',
   'host/guard.cpp',
   'host/own_work.cpp',
   'host/signals.cpp',
   'host/stack_trace.cpp',
+  'host/store_trace_@0@.cpp'.format(host_machine.cpu_family()),
   'host/threads.cpp',
   'host/tripwire_@0@.cpp'.format(host_machine.cpu_family()),
   'memory/address_space.cpp',
@@ -92,6 +95,10 @@ plain_sources += files(
   'runtime/warp.cpp',
   'runtime/worker.cpp',
 )
+
+if host_machine.cpu_family() == 'x86_64'
+  plain_sources += files('host/x86_64_stores.cpp')
+endif
 
 llvm_sources += files(
   'jit/build.cpp',

@@ -19,6 +19,7 @@ from pathlib import Path
 # The flags under which these sources show the code that only a port compiles.
 OTHER_PORTS = {
     "lib/compiler/llvm_version.cpp": ("-isystem", "/usr/lib/llvm-22/include"),
+    "sim/host/store_trace_aarch64.cpp": ("--target=aarch64-linux-gnu",),
     "sim/host/tripwire_aarch64.cpp": ("--target=aarch64-linux-gnu",),
 }
 

@@ -8,6 +8,7 @@ llvm_sources += files(
   'debug_types.cpp',
   'device_library.cpp',
   'host_accesses.cpp',
+  'host_instructions.cpp',
   'host_lines.cpp',
   'host_object.cpp',
   'interface.cpp',

@@ -37,12 +37,17 @@ struct CommandInfo {
   std::shared_ptr<const StackTrace> trace{};  ///< Of the call that queued it, if that may be needed.
   std::string_view role{};                    ///< For a grid in no queue of the host's, such as "in a child grid".
   std::uint64_t column = 0;                   ///< In the timeline, if it is there.
-  bool may_signal = false;                    ///< Whether its atomics and volatiles may be to a flag of the host's.
 
   /// Such as "kernel blur on queue 2".
   [[nodiscard]] std::string description() const;
   /// Of the call that queued it.
   [[nodiscard]] std::optional<SourceLocation> line() const;
+  /// What is known to have ended once it has.
+  [[nodiscard]] VectorClock clock_at_end() const {
+    VectorClock all = clock;
+    all.learn(queue, number);
+    return all;
+  }
   /// Puts it in the finding's timeline.
   void add_as_party(Finding& finding) const;
   [[nodiscard]] bool follows(std::uint64_t other_queue, std::uint64_t other_number) const {

@@ -87,21 +87,25 @@ bool execute(const commands::HostCall& call, const Running& running) {
     std::unique_ptr<Errand> errand;
   };
   SharedMemory& shared = running.timeline.shared;
-  if (!running.progress) shared.announce(running.command.clock, running.command.queue, running.command.number);
+  const auto watch = running.progress ? nullptr : shared.announce_callback(running.command);
   shared.after_running(false);  // the guards keep a callback too from what it does not follow
   if (!running.progress) {
     const auto made = std::make_shared<Callback>();
     running.progress = made;
-    made->errand = std::make_unique<Errand>([&accesses = made->accesses, &call] { accesses.record(call.function); },
-                                            [&machine = running.machine, &timeline = running.timeline] {
-                                              const std::scoped_lock lock(machine.mutex);
-                                              timeline.advance();
-                                            });
+    made->errand = std::make_unique<Errand>(
+        [&accesses = made->accesses, &call, watch] { accesses.record([&] { call_back(call.function, watch.get()); }); },
+        [&machine = running.machine, &timeline = running.timeline] {
+          const std::scoped_lock lock(machine.mutex);
+          timeline.advance();
+        });
   }
   auto& [accesses, errand] = *static_cast<Callback*>(running.progress.get());
-  if (running.pace == Pace::may_pause && !errand->settle()) return false;
   const HostWait wait(running.machine.mutex, running.pace == Pace::to_the_end);
-  errand->wait();
+  if (running.pace == Pace::to_the_end) {
+    errand->wait();
+  } else if (!errand->settle()) {
+    return false;
+  }
   if (!running.is_watched()) return true;
   for (const auto& [code, site] : accesses.sites) visit_as_callback(site, running);
   return true;

@@ -234,6 +234,10 @@ class SimulatedDevice : public LowLevel {
     return !machine_.findings.has_crash();
   }
 
+  std::shared_ptr<FlagWatch> reach_for_callback(backend::Event& event) override {
+    return sim::reach_for_callback(event);
+  }
+
   void revive(backend::Memory& memory) override { Memory::of(memory).revive(); }
 
   [[nodiscard]] std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
@@ -242,9 +246,11 @@ class SimulatedDevice : public LowLevel {
     return timeline_.mappings.open(place, box, host, writes);
   }
 
-  [[nodiscard]] std::shared_ptr<void> forbid(ByteRanges pages, ForbiddenBytes words) override {
-    if (pages.empty() || !machine_.reports(words.kind)) return nullptr;
-    return std::make_shared<Guard>(std::move(pages), Guard::Forbids::both, false, std::move(words).listener(machine_));
+  [[nodiscard]] std::shared_ptr<void> forbid(ByteRanges bytes, ForbiddenBytes words) override {
+    if (bytes.empty() || !machine_.reports(words.kind)) return nullptr;
+    const auto guard =
+        std::make_shared<Guard>(std::move(bytes), Guard::Forbids::both, true, std::move(words).listener(machine_));
+    return {guard.get(), [guard](void*) { guard->verify(); }};
   }
 
   void serve_drop_in() override {

@@ -11,6 +11,7 @@
 
 namespace simgpu::sim {
 
+class FlagWatch;
 struct ForbiddenBytes;
 
 struct LowLevel : backend::Simulator, backend::RuntimeSupport {
@@ -27,11 +28,14 @@ struct LowLevel : backend::Simulator, backend::RuntimeSupport {
   /// Runs what the queue has, and reads the bytes. That is no wait of the host's, so it orders nothing. Returns false
   /// if a kernel has had a finding that would have stopped a GPU.
   virtual bool peek(backend::Queue& queue, const backend::Place& place, std::span<std::byte> bytes) = 0;
+  /// Runs the commands before the event, for a callback that `call_back` is then to run with the result. That is no
+  /// wait of the host's. Returns null, and does nothing, if it could not be seen when the host learns of the callback.
+  [[nodiscard]] virtual std::shared_ptr<FlagWatch> reach_for_callback(backend::Event& event) = 0;
   /// As `Mappings::open`.
   [[nodiscard]] virtual std::shared_ptr<void> mark_mapped(const backend::Place& place, const backend::Box& box,
                                                           const backend::HostPlace& host, bool writes) = 0;
-  /// Until the result is dropped, the host's first touch of these pages is a finding with those words.
-  [[nodiscard]] virtual std::shared_ptr<void> forbid(ByteRanges pages, ForbiddenBytes words) = 0;
+  /// Until the result is dropped, the host's first touch of these bytes is a finding with those words.
+  [[nodiscard]] virtual std::shared_ptr<void> forbid(ByteRanges bytes, ForbiddenBytes words) = 0;
 };
 
 /// Whole pages, so that they can be guarded.

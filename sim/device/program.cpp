@@ -79,7 +79,7 @@ std::shared_ptr<const KernelBuild> Program::build(const Signature& signature, Ti
 
 std::future<KernelImage> Program::start_optimizing(const Signature& signature) const {
   return std::async(std::launch::async, [this, &signature] {
-    OwnWork::begin();
+    OwnWork::take_thread();
     return build_kernel(module_, signature, mode_for(Tier::optimized, {}, false));
   });
 }

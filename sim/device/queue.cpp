@@ -53,6 +53,17 @@ struct Event : backend::Event {
     return is_done;
   }
 
+  std::shared_ptr<FlagWatch> reach_for_callback() const {
+    const std::scoped_lock lock(on.machine.mutex);
+    auto watch = on.machine.reports(Finding::Kind::missing_wait) ? FlagWatch::begin() : nullptr;
+    if (!watch) return nullptr;
+    on.timeline.run_until(*on.stream, count, Pace::to_the_end);
+    VectorClock ended = clock;
+    ended.learn(on.stream->id, count);
+    on.timeline.before_callback(std::move(ended), watch);
+    return watch;
+  }
+
   double seconds_since(const backend::Event& earlier) override {
     return 1e-9 * static_cast<double>(static_cast<std::int64_t>(nanoseconds() - earlier.nanoseconds()));
   }
@@ -145,7 +156,6 @@ class Queue : public backend::Queue {
     CommandInfo command =
         accept({.kind = Command::Kind::launch, .name = kernel.name()}, kernel.name(), false, launch.where.line != 0);
     command.launched_at = launch.where;
-    command.may_signal = kernel.may_signal();
     if (launch.where.line == 0 && command.trace) queued.find_caller = [trace = command.trace] { return trace->line(); };
     for (std::size_t i = 0; i < queued.arguments.size(); ++i) {
       const QueuedLaunch::Argument& argument = queued.arguments[i];
@@ -310,6 +320,10 @@ std::shared_ptr<backend::Queue> make_queue(Machine& machine, Timeline& timeline,
 
 void call_on_host(backend::Queue& queue, std::function<void()> function) {
   static_cast<Queue&>(queue).call(std::move(function));
+}
+
+std::shared_ptr<FlagWatch> reach_for_callback(backend::Event& event) {
+  return static_cast<Event&>(event).reach_for_callback();
 }
 
 void compute(backend::Queue& queue, const std::string& name, std::function<void(backend::ComputeMemory&)> work) {

@@ -16,7 +16,9 @@ class LaunchRun {
       : launch_(launch),
         kernel_(static_cast<const Kernel&>(*launch.kernel)),
         machine_(running.machine),
-        is_watched_(running.is_watched()) {
+        is_watched_(running.is_watched()),
+        may_signal_(is_watched_ && kernel_.may_signal() && running.timeline.shared.exists()),
+        flag_watch_(may_signal_ ? running.timeline.shared.begin_flag_watch() : nullptr) {
     for (const QueuedLaunch::Argument& argument : launch.arguments) {
       Mirror* mirror = argument.memory ? Memory::of(*argument.memory).mirror() : nullptr;
       ByteRanges changed = mirror != nullptr ? mirror->changes(launch.work_items()) : ByteRanges();
@@ -43,12 +45,18 @@ class LaunchRun {
   void finish(const Running& running) {
     machine_.findings.keep(std::move(findings_));
     report::Outbox::get().launches().count_end(machine_.addresses.checked());
+    ByteRanges flags;
     for (const auto& [address, entry] : footprints_) {
       const Touched touched = entry.second.ranges();
+      if (may_signal_ && entry.first->is_on_host) {
+        for (const auto [begin, end] : of_kind(touched, AccessKind::update))
+          flags.append({address + begin, address + end});
+      }
       check_array(running.command, *entry.first, touched);
       // A launch that has talked with the host has ordered their accesses by its flags.
       if (is_watched_ && !(has_paused_ && entry.first->is_on_host)) running.visit(*entry.first, touched);
     }
+    if (!has_paused_) running.timeline.shared.announce_flags(running.command, std::move(flags), flag_watch_);
   }
 
   [[nodiscard]] bool has_paused() const { return has_paused_; }
@@ -84,7 +92,8 @@ class LaunchRun {
   const QueuedLaunch& launch_;
   const Kernel& kernel_;
   Machine& machine_;
-  bool is_watched_, may_pause_ = false, has_paused_ = false, is_alone_ = false;
+  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, is_alone_ = false;
+  std::shared_ptr<FlagWatch> flag_watch_;
   std::map<std::uint64_t, ByteRanges> changed_arrays_;  // by the buffer's address
   Footprints footprints_;
   std::vector<Finding> findings_;

@@ -166,6 +166,7 @@ void SharedMemory::after_running(bool is_settled) {
   if (is_settled) {
     host_watch.is_active = false;
     heard_ += std::exchange(announced_, {}).size();
+    flagged_ = {};
   } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) && !timeline_.has_paused_launch()) {
     guard_touched_bytes();
   }
@@ -177,7 +178,29 @@ void SharedMemory::announce(const VectorClock& clock, std::uint64_t queue, std::
   ++host_filter.announcements;
 }
 
+std::shared_ptr<FlagWatch> SharedMemory::announce_callback(const CommandInfo& command) {
+  auto watch = begin_flag_watch();
+  if (is_host_unseen_) {
+    timeline_.before_callback(command.clock_at_end(), watch);
+  } else {
+    announce(command.clock, command.queue, command.number);
+  }
+  return watch;
+}
+
+std::shared_ptr<FlagWatch> SharedMemory::begin_flag_watch() const {
+  return is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) ? FlagWatch::begin() : nullptr;
+}
+
+void SharedMemory::announce_flags(const CommandInfo& command, ByteRanges flags, std::shared_ptr<FlagWatch> watch) {
+  if (flags.empty()) return;
+  if (!is_host_unseen_) return flagged_.learn(command.clock_at_end());
+  if (watch) watch->watch(std::move(flags));
+  timeline_.notifications.add(command.clock_at_end(), std::move(watch));
+}
+
 void SharedMemory::hear(VectorClock& host) {
+  if (is_host_unseen_) host.learn(std::exchange(flagged_, {}));
   for (; !announced_.empty() && (is_host_unseen_ || heard_ < host_filter.heard); ++heard_, announced_.pop_front())
     host.learn(announced_.front());
 }
@@ -215,8 +238,7 @@ void SharedMemory::access(Range bytes, HostAccess kind, const void* code) {
   host_filter.heard = host_filter.announcements.load();
   VectorClock seen;
   any_pending(*allocation, bytes, {AccessKind::write, AccessKind::update}, [&](Range, const auto& command, AccessKind) {
-    seen.learn(command->clock);
-    seen.learn(command->queue, command->number);
+    seen.learn(command->clock_at_end());
     return false;
   });
   timeline_.tell_host(seen);
@@ -250,22 +272,12 @@ void SharedMemory::guard_touched_bytes() {
   std::vector<Allocation*> shared = machine_.addresses.allocations();
   std::erase_if(shared, [](const Allocation* each) { return !each->is_on_host; });
   constexpr Range everything{0, UINT64_MAX};
-  // A command may tell the host by a flag there that it has ended.
-  for (const Allocation* allocation : shared) {
-    any_pending(*allocation, everything, {AccessKind::update}, [&](Range, const auto& command, AccessKind) {
-      if (!command->may_signal) return false;
-      excused_.learn(command->clock);
-      excused_.learn(command->queue, command->number);
-      return false;
-    });
-  }
   for (const Allocation* allocation : shared) {
     std::map<std::tuple<std::uint64_t, std::uint64_t, AccessKind>,
              std::pair<std::shared_ptr<const CommandInfo>, ByteRanges>>
         touches;
     any_pending(*allocation, everything, {AccessKind::write, AccessKind::read, AccessKind::update},
                 [&](Range found, const auto& command, AccessKind kind) {
-                  if (excused_.knows(command->queue, command->number)) return false;
                   auto& [own, bytes] = touches[{command->queue, command->number, kind}];
                   own = command;
                   // A whole page is watched for every thread.
@@ -279,6 +291,7 @@ void SharedMemory::guard_touched_bytes() {
       guards_.push_back(std::make_unique<Guard>(
           std::move(touch.second), kind == AccessKind::read ? Guard::Forbids::writes : Guard::Forbids::both, true,
           words_for(*allocation, touch.first, kind).listener(machine_)));
+      timeline_.notifications.limit(*guards_.back(), touch.first->queue, touch.first->number);
     }
   }
 }

@@ -49,6 +49,12 @@ class SharedMemory {
   /// The host may learn by any synchronisation of its own that the queue's first commands, and those in `clock`, have
   /// ended.
   void announce(const VectorClock& clock, std::uint64_t queue, std::uint64_t count);
+  /// The same for a callback that is about to run. In a host that tells nothing, it returns the callback's watch.
+  std::shared_ptr<FlagWatch> announce_callback(const CommandInfo& command);
+  /// For a launch that is about to run, and whose flags in this memory may tell such a host of its end.
+  [[nodiscard]] std::shared_ptr<FlagWatch> begin_flag_watch() const;
+  /// For when it has ended. `flags` are addresses.
+  void announce_flags(const CommandInfo& command, ByteRanges flags, std::shared_ptr<FlagWatch> watch);
   /// Gives `host` what it has learnt in that way.
   void hear(VectorClock& host);
 
@@ -71,7 +77,7 @@ class SharedMemory {
   std::deque<VectorClock> announced_;
   std::uint64_t heard_ = 0;
   std::set<const void*> reported_;
-  VectorClock excused_;  // for guards
+  VectorClock flagged_;  // by flags that nothing has watched, since the host was telling of its polls
   std::vector<std::unique_ptr<Guard>> guards_;
 };
 

@@ -20,12 +20,22 @@ std::shared_ptr<Stream> Timeline::make_stream(std::uint64_t id) {
 
 const VectorClock& Timeline::host() {
   shared.hear(host_);
+  notifications.hear(host_);
   return host_;
 }
 
 void Timeline::tell_host(const VectorClock& ended) {
   if (host().knows(ended)) return;
   host_.learn(ended);
+  shared.after_running(false);
+}
+
+void Timeline::before_callback(VectorClock ended, std::shared_ptr<FlagWatch> watch) {
+  transfers.hand_over(ended);
+  ended.learn(notifications.all());
+  notifications.add(std::move(ended), std::move(watch));
+  transfers.deliver(host());
+  transfers.limit_guards(notifications);
   shared.after_running(false);
 }
 
@@ -83,7 +93,7 @@ bool Timeline::run_next(Stream& stream, Pace pace) {
 void Timeline::keep_resuming() {
   if (std::exchange(is_resuming_, true)) return;
   std::thread([this] {
-    OwnWork::begin();
+    OwnWork::take_thread();
     while (true) {
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
       const std::scoped_lock lock(machine_.mutex);
@@ -147,6 +157,7 @@ void Timeline::end_wait() {
   const bool is_settled = busy_.empty() && host_.knows(ran_);
   shared.after_running(is_settled);
   if (!is_settled) return;
+  notifications.clear();
   host_ = ran_ = {};
   ++epoch_;
 }

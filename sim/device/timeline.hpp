@@ -12,6 +12,7 @@
 #include "device/commands.hpp"
 #include "device/machine.hpp"
 #include "device/mappings.hpp"
+#include "device/notifications.hpp"
 #include "device/shared_memory.hpp"
 #include "runtime/schedule_policy.hpp"
 
@@ -85,7 +86,11 @@ class Timeline {
   const VectorClock& host();
   /// It has learnt more in some way other than a wait.
   void tell_host(const VectorClock& ended);
+  /// For a callback that simgpu has not compiled, which follows the commands in `ended`. They must have run. `watch` is
+  /// as for `Notifications::add`.
+  void before_callback(VectorClock ended, std::shared_ptr<FlagWatch> watch);
 
+  Notifications notifications;
   Transfers transfers;
   Mappings mappings;
   SharedMemory shared;

@@ -45,9 +45,19 @@ void Transfers::deliver(const VectorClock& host) {
     for (; !own.empty() && host.knows(queue, own.front().number); own.pop_front()) own.front().guard->verify();
   }
   std::erase_if(guarded_, [](const auto& entry) { return entry.second.empty(); });
+  hand_over(host);
+}
+
+void Transfers::limit_guards(const Notifications& notifications) {
+  for (const auto& [queue, own] : guarded_) {
+    for (const Guarded& each : own) notifications.limit(*each.guard, queue, each.number);
+  }
+}
+
+void Transfers::hand_over(const VectorClock& ended) {
   std::erase_if(downloads_, [&](const std::shared_ptr<Download>& download) {
     const auto& [queue, number, target, box, data] = *download;
-    if (!host.knows(queue, number)) return false;
+    if (!ended.knows(queue, number)) return false;
     const OwnAccess access(range_on_host(target.data, target.pitches, box), true);
     copy_box(target.data, target.pitches, data.data(), backend::Pitches::of(box), box);
     return true;

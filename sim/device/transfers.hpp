@@ -8,6 +8,7 @@
 #include "checks/missing_wait.hpp"
 #include "core/backend.hpp"
 #include "device/machine.hpp"
+#include "device/notifications.hpp"
 #include "host/guard.hpp"
 
 namespace simgpu::sim {
@@ -33,6 +34,10 @@ class Transfers {
   void guard(const CommandInfo& command, const backend::HostPlace& place, const backend::Box& box, bool writes);
   /// Ends those that the host knows to have ended, and hands over their data.
   void deliver(const VectorClock& host);
+  /// Only hands over the data of those in `ended`, for a callback that follows them.
+  void hand_over(const VectorClock& ended);
+  /// Has each guard end when the host may have been notified of its transfer.
+  void limit_guards(const Notifications& notifications);
   /// Ends all with no look at the host's memory, which may be gone.
   void forget();
   /// The same for their guards alone.

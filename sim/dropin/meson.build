@@ -4,7 +4,7 @@ dropin_part = {
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': own_options,
 }
-simulation = static_library('simgpu_dropin', 'common/simulation.cpp', pic: true, kwargs: dropin_part)
+simulation = static_library('simgpu_dropin', 'common/simulation.cpp', throw_source, pic: true, kwargs: dropin_part)
 
 icd_sources = files(
   'opencl/absent.cpp',
@@ -39,7 +39,7 @@ dropins = [shared_library('simgpu_opencl', icd_sources,
   cpp_args: '-DCL_TARGET_OPENCL_VERSION=300',
   cpp_pch: get_option('unity') == 'on' ? [] : 'opencl/precompiled.hpp',
   link_with: simulation,
-  link_args: '-Wl,-z,nodelete',
+  link_args: [throw_link_arg, '-Wl,-z,nodelete'],
   install: true,
   install_rpath: '$ORIGIN',
   kwargs: dropin_part,
@@ -110,7 +110,7 @@ cudart_library = shared_library('simgpu_cudart', cudart_sources,
   cpp_pch: get_option('unity') == 'on' ? [] : 'cuda/precompiled.hpp',
   link_with: simulation,
   # Python's packages may have loaded NVIDIA's runtime, which must not get the calls that this one makes of itself.
-  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
+  link_args: [throw_link_arg, '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   install: true,
   install_rpath: '$ORIGIN',
   kwargs: dropin_part + {'dependencies': dropin_part['dependencies'] + [dependency('dl'), eigen_dep, zstd_dep, lz4_dep]},

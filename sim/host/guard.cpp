@@ -28,12 +28,18 @@ using Range = ByteRanges::Range;
 struct Guard::State {
   ByteRanges bytes;
   Forbids forbids;
-  Listener listener;
+  Listener listener{};
   ByteRanges own_pages{}, shared_pages{};
   std::map<std::uintptr_t, std::vector<std::byte>> copies{};
   std::uint64_t number = 0;
   bool is_spent = false;
+  FlagWatch* watch = nullptr;  ///< If it is a lookout.
+  std::vector<std::shared_ptr<const FlagWatch>> until{};
 
+  /// Whether the flags that it looks out for or holds until may have been seen.
+  [[nodiscard]] bool is_over() const {
+    return watch != nullptr ? watch->may_be_seen() : std::ranges::any_of(until, &FlagWatch::may_be_seen);
+  }
   [[nodiscard]] int protection() const { return forbids == Forbids::writes ? PROT_READ : PROT_NONE; }
 };
 
@@ -49,7 +55,7 @@ struct GuardRegistry {
   std::recursive_mutex mutex;
   std::multimap<std::uintptr_t, std::shared_ptr<Guarded>> by_start;
   std::multiset<std::uint64_t> lengths;
-  std::map<std::uint64_t, const Guarded*> for_tripwire;  // by number
+  std::map<std::uint64_t, const Guarded*> for_tripwire, lookouts;  // by number
   std::uint64_t made = 0;
   std::size_t protected_spans = 0;
   std::atomic<bool> has_any = false;
@@ -96,14 +102,49 @@ void close_pages(Range bytes) {
   tripwire::note_change();
 }
 
-void spend(Guarded& guard, int protection = unprotected) {
-  if (std::exchange(guard.is_spent, true)) return;
-  guards().for_tripwire.erase(guard.number);
+void give_up_pages(Guarded& guard, int protection) {
   guards().protected_spans -= guard.own_pages.size();
   set_protection(guard, guard.own_pages.hull(), protection);
   const Range opened = std::exchange(guard.own_pages, {}).hull();
   guard.copies.clear();
   close_pages(opened);
+}
+
+void spend(Guarded& guard, int protection = unprotected) {
+  if (std::exchange(guard.is_spent, true)) return;
+  guards().for_tripwire.erase(guard.number);
+  guards().lookouts.erase(guard.number);
+  give_up_pages(guard, protection);
+}
+
+void leave_to_tripwire(Guarded& guard) {
+  guard.shared_pages = {};
+  for (const Range piece : guard.bytes) guard.shared_pages.append(pages_around(piece));
+  (guard.watch != nullptr ? guards().lookouts : guards().for_tripwire).emplace(guard.number, &guard);
+}
+
+/// Lookouts come first, and then the newest guards, if not all fit. A handler calls it, so it allocates nothing.
+tripwire::Plan plan_tripwire() {
+  const std::scoped_lock lock(guards().mutex);
+  tripwire::Plan plan;
+  const auto add = [&](const Guarded& guard) {
+    return guard.is_over() || std::ranges::all_of(guard.shared_pages, [&](Range pages) {
+             const tripwire::Span span{pages.begin, pages.end, guard.protection()};
+             if (std::ranges::count(plan.spans, span) != 0) return true;
+             if (plan.count == tripwire::most_spans) return false;
+             plan.spans.at(plan.count++) = span;
+             return true;
+           });
+  };
+  for (const Guarded* lookout : guards().lookouts | std::views::values | std::views::reverse) {
+    if (!add(*lookout)) lookout->watch->note_look();
+  }
+  constexpr std::size_t most_guards = 64;
+  for (const Guarded* guard :
+       guards().for_tripwire | std::views::values | std::views::reverse | std::views::take(most_guards))
+    add(*guard);
+  std::ranges::sort(std::span(plan.spans).first(plan.count), std::greater(), &tripwire::Span::protection);
+  return plan;
 }
 
 /// Constant data must not come back writable. The kernel adds 0 to a word, and tells if it cannot.
@@ -190,7 +231,12 @@ tripwire::Verdict judge_access(const tripwire::Access& access) {
   std::uintptr_t address = 0;
   {
     const std::scoped_lock lock(guards().mutex);
+    for (const auto& [number, lookout] : guards().lookouts) {
+      if (lookout->bytes.first_meeting(touched)) lookout->watch->note_look();
+    }
     guards().for_each_near(touched, [&](const std::shared_ptr<Guarded>& guard) {
+      if (guard->is_over() && verdict == tripwire::Verdict::unguarded) verdict = tripwire::Verdict::outdated;
+      if (guard->is_over() || guard->watch != nullptr) return;
       const auto piece = guard->bytes.first_meeting(touched);
       if (!piece || guard->is_spent || guard->forbids == Guard::Forbids::nothing ||
           (guard->forbids == Guard::Forbids::writes && !access.writes)) {
@@ -211,11 +257,21 @@ tripwire::Verdict judge_access(const tripwire::Access& access) {
   if (!broken) return verdict;
   const Guard::Touch touch{address, access.writes, StackTrace::here()};
   std::thread([&] {  // a handler's stack is too small for finding lines
-    OwnWork::begin();
+    OwnWork::take_thread();
     broken->listener(touch);
   })
       .join();
   return verdict;
+}
+
+void enrol(const std::shared_ptr<Guarded>& guard) {
+  GuardRegistry& all = guards();
+  if (all.made == 0) StackTrace::here();  // the first one loads the unwinder, which a handler cannot
+  guard->number = ++all.made;
+  const Range hull = guard->bytes.hull();
+  all.by_start.emplace(hull.begin, guard);
+  all.lengths.insert(hull.end - hull.begin);
+  all.has_any = true;
 }
 
 void divide(Guarded& guard, bool compares) {
@@ -246,8 +302,7 @@ Guard::Guard(ByteRanges bytes, Forbids forbids, bool compares, Listener listener
   GuardRegistry& all = guards();
   const std::scoped_lock lock(all.mutex);
   const Range hull = state_->bytes.hull();
-  if (all.made == 0) StackTrace::here();  // the first one loads the unwinder, which a handler cannot
-  state_->number = ++all.made;
+  enrol(state_);
   open_pages(hull, true);
   state_->is_spent = hull.empty() || !is_writable(hull.begin) || !is_writable(hull.end - 1);
   if (!state_->is_spent) divide(*state_, compares);
@@ -255,10 +310,15 @@ Guard::Guard(ByteRanges bytes, Forbids forbids, bool compares, Listener listener
     tripwire::catch_faults(judge_access);
     if (!state_->shared_pages.empty()) all.for_tripwire.emplace(state_->number, state_.get());
   }
-  all.by_start.emplace(hull.begin, state_);
-  all.lengths.insert(hull.end - hull.begin);
-  all.has_any = true;
   close_pages(hull);
+}
+
+Guard::Guard(ByteRanges flags, FlagWatch& watch)
+    : state_(std::make_shared<State>(State{.bytes = std::move(flags), .forbids = Forbids::both, .watch = &watch})) {
+  const std::scoped_lock lock(guards().mutex);
+  enrol(state_);
+  tripwire::catch_faults(judge_access);
+  leave_to_tripwire(*state_);
 }
 
 Guard::~Guard() {
@@ -293,20 +353,38 @@ void Guard::accept(Range bytes) {
   copy_again(*state_, bytes);
 }
 
-// The newest guards have the wire, if not all fit.
+void Guard::hold_until(const std::shared_ptr<const FlagWatch>& watch) {
+  const std::scoped_lock lock(guards().mutex);
+  verify();
+  if (state_->is_spent || std::ranges::count(state_->until, watch) != 0) return;
+  state_->until.push_back(watch);
+  if (state_->until.size() > 1) return;
+  give_up_pages(*state_, unprotected);
+  leave_to_tripwire(*state_);
+}
+
+bool Guard::is_any_on(Range bytes) {
+  const std::scoped_lock lock(guards().mutex);
+  bool is_guarded = false;
+  guards().for_each_near(bytes, [&](const auto& guard) {
+    is_guarded |= guard->listener && !guard->is_spent && guard->bytes.first_meeting(bytes);
+  });
+  return is_guarded;
+}
+
 void Guard::arm_tripwire() {
   GuardRegistry& all = guards();
   if (!all.has_any || !tripwire::has_credit()) return;
   const std::scoped_lock lock(all.mutex);
-  std::vector<tripwire::Span> spans;
-  for (const Guarded* guard :
-       all.for_tripwire | std::views::values | std::views::reverse | std::views::take(tripwire::most_spans)) {
-    for (const Range pages : guard->shared_pages | std::views::take(tripwire::most_spans - spans.size()))
-      spans.push_back({pages.begin, pages.end, guard->protection()});
+  for (const auto& [number, lookout] : all.lookouts) {
+    // Its memory may have gone back to the system since.
+    const auto is_there = [](Range pages) { return is_writable(pages.begin) && is_writable(pages.end - 1); };
+    if (!lookout->is_over() && !std::ranges::all_of(lookout->shared_pages, is_there)) lookout->watch->note_look();
   }
-  std::ranges::sort(spans, std::greater(), &tripwire::Span::protection);
+  std::erase_if(all.lookouts, [](const auto& entry) { return entry.second->is_over(); });
   // A system call does not fault on a protected page, but fails, so only the wire sees it.
-  if ((!spans.empty() || all.protected_spans != 0) && ::getpid() == all.process) tripwire::arm(spans);
+  const bool is_needed = !all.lookouts.empty() || all.protected_spans != 0 || plan_tripwire().count != 0;
+  if (is_needed && ::getpid() == all.process) tripwire::arm(plan_tripwire);
 }
 
 OwnAccess::OwnAccess(Range bytes, bool writes) : bytes_(bytes), writes_(writes) {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "checks/byte_ranges.hpp"
+#include "host/flag_watch.hpp"
 #include "host/stack_trace.hpp"
 #include "support/arithmetic.hpp"
 
@@ -39,6 +40,8 @@ class Guard {
   /// `bytes` are addresses. A guard that forbids only reads is spent by a write, with no call, since the program may
   /// have put the memory to another use. With `compares`, it keeps copies of the bytes that it cannot protect.
   Guard(ByteRanges bytes, Forbids forbids, bool compares, Listener listener = {});
+  /// A lookout, which forbids nothing and tells `watch` of any touch. Only the tripwire serves it.
+  Guard(ByteRanges flags, FlagWatch& watch);
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
   ~Guard();
@@ -48,7 +51,12 @@ class Guard {
   ByteRanges verify();
   /// What these bytes are now is no change.
   void accept(ByteRanges::Range bytes);
+  /// Has it end as soon as the program may have seen those flags. From now on only the tripwire serves it, so that it
+  /// ends with the wire too.
+  void hold_until(const std::shared_ptr<const FlagWatch>& watch);
 
+  /// Whether any of these bytes are forbidden.
+  static bool is_any_on(ByteRanges::Range bytes);
   /// For when the program is about to go on.
   static void arm_tripwire();
 

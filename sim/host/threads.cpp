@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <optional>
 #include <sstream>
 
 #include "host/own_work.hpp"
@@ -25,17 +26,40 @@ bool waits_for_ever(const std::filesystem::path& task) {
   return words && call == SYS_futex && (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) && timeout == 0;
 }
 
+struct TaskStatus {
+  std::string state;
+  unsigned long flags = 0;
+  long ticks = 0;  ///< Of processor time.
+};
+
+/// Nothing if the thread is gone.
+std::optional<TaskStatus> status_of(const std::filesystem::path& task) {
+  constexpr int fields_before_flags = 5, fields_before_times = 4;
+  const std::string text = read_file(task / "stat").value_or("");
+  std::istringstream fields(text.substr(text.rfind(')') + 1));
+  TaskStatus status;
+  std::string skipped;
+  fields >> status.state;
+  for (int field = 0; field < fields_before_flags; ++field) fields >> skipped;
+  fields >> status.flags;
+  for (int field = 0; field < fields_before_times; ++field) fields >> skipped;
+  long in_kernel = 0;
+  fields >> status.ticks >> in_kernel;
+  status.ticks += in_kernel;
+  return fields ? std::optional(status) : std::nullopt;
+}
+
+/// The system still lists a thread for a moment after it has been joined.
+bool has_exited(const std::filesystem::path& task) {
+  constexpr unsigned long is_exiting = 4;  // Linux's PF_EXITING
+  const auto status = status_of(task);
+  return !status || (status->flags & is_exiting) != 0;
+}
+
 bool sleeps_or_spins(pid_t thread) {
   constexpr long most_ticks = 10;
-  constexpr int fields_before_time = 10;
-  const std::string status = read_file(fmt::format("/proc/self/task/{}/stat", thread)).value_or("");
-  std::istringstream fields(status.substr(status.rfind(')') + 1));
-  std::string state, skipped;
-  fields >> state;
-  for (int field = 0; field < fields_before_time; ++field) fields >> skipped;
-  long in_program = 0, in_kernel = 0;
-  fields >> in_program >> in_kernel;
-  return !fields || state == "S" || in_program + in_kernel > most_ticks;
+  const auto status = status_of(fmt::format("/proc/self/task/{}", thread));
+  return !status || status->state == "S" || status->ticks > most_ticks;
 }
 
 }  // namespace
@@ -44,13 +68,9 @@ bool other_threads_are_asleep() {
   const std::string own = std::to_string(::gettid());
   std::error_code error;
   for (std::filesystem::directory_iterator task("/proc/self/task", error); task != end(task); task.increment(error)) {
-    if (task->path().filename() != own && !waits_for_ever(task->path())) return false;
+    if (task->path().filename() != own && !waits_for_ever(task->path()) && !has_exited(task->path())) return false;
   }
   return !error;
-}
-
-void let_run(const std::function<pid_t()>& thread, const std::function<bool()>& has_ended) {
-  while (!has_ended() && (thread() == 0 || !sleeps_or_spins(thread()))) std::this_thread::yield();
 }
 
 struct Errand::Shared {
@@ -60,13 +80,18 @@ struct Errand::Shared {
 
   /// Returns false if it has ended.
   bool change(State from, State to) { return state.compare_exchange_strong(from, to) || from == to; }
+
+  /// It outlasts the work, since the tripwire cannot be armed until the thread has gone.
+  void let_run() const {
+    while (thread == 0 || (thread != ::gettid() && !sleeps_or_spins(thread))) std::this_thread::yield();
+  }
 };
 
 Errand::Errand(std::function<void()> work, std::function<void()> if_unattended) : shared_(std::make_shared<Shared>()) {
   std::thread([shared = shared_, work = std::move(work), if_unattended = std::move(if_unattended)] {
+    OwnWork::take_thread();
     shared->thread = ::gettid();
     work();
-    OwnWork::begin();
     const bool is_unattended = shared->state.exchange(Shared::State::ended) == Shared::State::unattended;
     shared->state.notify_all();
     if (is_unattended) if_unattended();
@@ -74,17 +99,18 @@ Errand::Errand(std::function<void()> work, std::function<void()> if_unattended) 
 }
 
 bool Errand::settle() {
-  let_run([&] { return shared_->thread.load(); }, [&] { return shared_->state == Shared::State::ended; });
+  shared_->let_run();
   return !shared_->change(Shared::State::attended, Shared::State::unattended);
 }
 
 void Errand::wait() {
   if (shared_->change(Shared::State::unattended, Shared::State::attended)) shared_->state.wait(Shared::State::attended);
+  shared_->let_run();
 }
 
 Coroutine::Coroutine(std::function<void()> body)
     : thread_([this, body = std::move(body)] {
-        OwnWork::begin();
+        OwnWork::take_thread();
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return is_bodys_turn_; });
         lock.unlock();

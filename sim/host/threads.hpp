@@ -1,7 +1,6 @@
 /// Threads that stand in for a GPU's running beside the host, and what the system tells of the program's own.
 #pragma once
 
-#include <sys/types.h>
 #include <simgpu/export.hpp>
 
 #include <condition_variable>
@@ -16,17 +15,15 @@ namespace simgpu::sim {
 /// Whether every other thread waits, with no time limit, for something that only this one can do.
 bool other_threads_are_asleep();
 
-/// Lets the thread have its turn: returns once `has_ended`, or the thread sleeps or has long been busy, as it may be in
-/// waiting for the caller. `thread` gives its id, or 0 until it has started.
-SIMGPU_API void let_run(const std::function<pid_t()>& thread, const std::function<bool()>& has_ended);
-
-/// A function of the program's that runs on a thread of its own, since it may need a lock that its caller holds.
-class Errand {
+/// Work that calls the program, and so runs on a thread of its own: it may need a lock that its caller holds.
+/// Copies stand for the same work.
+class SIMGPU_API Errand {
  public:
   /// That thread goes on to call `if_unattended`, if nobody is waiting when `work` ends.
   Errand(std::function<void()> work, std::function<void()> if_unattended);
 
-  /// As `let_run`. Returns whether it has ended.
+  /// Lets the thread have its turn, until it has gone, or sleeps or has long been busy, as it may be in waiting for the
+  /// caller. Returns whether the work has ended.
   [[nodiscard]] bool settle();
   void wait();
 

@@ -11,9 +11,9 @@
 /// Each processor has a source file of its own.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 namespace simgpu::sim::tripwire {
 
@@ -27,10 +27,11 @@ struct Access {
   std::uintptr_t first_argument = 0, second_argument = 0;
 };
 
-enum class Verdict : std::uint8_t { unguarded, guarded };
+/// An `outdated` access is unguarded, and shows that the wire has pages which it no longer needs.
+enum class Verdict : std::uint8_t { unguarded, guarded, outdated };
 
-/// Has `judge` see each fault, in the signal's handler. One that is `unguarded`, and on no page of the wire's, goes to
-/// the handler that the program had. Call it again whenever that may have replaced this one.
+/// Has `judge` see each fault, in the signal's handler. One that is not `guarded`, and on no page of the wire's, goes
+/// to the handler that the program had. Call it again whenever that may have replaced this one.
 void catch_faults(Verdict (*judge)(const Access&));
 
 /// Whether a handler returns there, so that the next address of a stack trace is the interrupted instruction's own.
@@ -40,17 +41,34 @@ void catch_faults(Verdict (*judge)(const Access&));
 struct Span {
   std::uintptr_t begin = 0, end = 0;
   int protection = 0;
+
+  bool operator==(const Span&) const = default;
 };
 inline constexpr std::size_t most_spans = 16;
 
-[[nodiscard]] bool has_credit();
-void earn(std::uint64_t faults);
+/// A later span overrides an earlier one.
+struct Plan {
+  std::array<Span, most_spans> spans{};
+  std::size_t count = 0;
+};
 
-/// Prepares the wire for this thread, if that is safe. A later span overrides an earlier one.
-void arm(std::span<const Span> spans);
+[[nodiscard]] bool has_credit();
+/// What may go to other uses than the wire's own.
+[[nodiscard]] std::size_t spare_credit();
+void earn(std::uint64_t faults);
+void pay(std::int64_t faults);
+
+/// Whether `arm` would be safe and paid for now.
+[[nodiscard]] bool can_arm();
+/// Prepares the wire for this thread, if that is safe. A handler calls `plan` again after an `outdated` access.
+void arm(Plan (*plan)());
 /// Protects what `arm` has prepared. It is the last thing that simgpu does before the program goes on.
 void tighten();
 void disarm();
+
+/// It grows whenever the program may have run with no wire, or with less than the plan has.
+[[nodiscard]] std::uint64_t lapses();
+void note_lapse();
 
 /// For a change of protection that may come between another thread's fault and its judgement.
 void note_change();

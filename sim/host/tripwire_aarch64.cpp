@@ -73,8 +73,13 @@ bool is_return_from_signal(const void* address) {
 void note_change() { ++changes; }
 
 bool has_credit() { return false; }
+std::size_t spare_credit() { return 0; }
 void earn(std::uint64_t /*faults*/) {}
-void arm(std::span<const Span> /*spans*/) {}
+void pay(std::int64_t /*faults*/) {}
+bool can_arm() { return false; }
+void arm(Plan (* /*plan*/)()) {}
+std::uint64_t lapses() { return 0; }
+void note_lapse() {}
 void tighten() {}
 void disarm() {}
 

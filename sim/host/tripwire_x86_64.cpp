@@ -15,20 +15,24 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdlib>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "host/signals.hpp"
 #include "host/threads.hpp"
 #include "host/tripwire.hpp"
+#include "host/x86_64_stores.hpp"
 #include "support/environment.hpp"
 #include "support/files.hpp"
 
 namespace simgpu::sim::tripwire {
 namespace {
 
+using x86_64::syscall_bytes, x86_64::trap_flag;
+
 constexpr std::size_t page_bytes = 4096;
-constexpr greg_t trap_flag = 0x100, fault_was_a_write = 2, syscall_bytes = 2;
+constexpr greg_t fault_was_a_write = 2;
 constexpr std::int64_t most_credit = 1 << 14, least_credit = 64, cost_of_arming = 4;
 
 /// A handler needs nothing else until it has opened the pages, and no array of the program's shares a page with it.
@@ -40,10 +44,12 @@ struct alignas(page_bytes) Wire {
   bool is_stepping = false;
   std::int64_t cost_of_fault = 1;
   std::atomic<std::int64_t> credit = most_credit;
-  std::atomic<std::uint64_t> changes = 0;
+  std::atomic<std::uint64_t> changes = 0, lapses = 0;
+  bool is_refused = false;  ///< By the system.
   sigset_t held{}, programs_mask{};
   struct sigaction programs_fault{}, programs_trap{}, programs_syscall{};
   Verdict (*judge)(const Access&) = nullptr;
+  Plan (*plan)() = nullptr;
 } wire;
 
 /// The C library's would go through a table that may be on a protected page.
@@ -115,6 +121,30 @@ bool is_on_wire(std::uintptr_t address, std::size_t size = 1) {
                      [&](const Span& span) { return address < span.end && span.begin < address + size; });
 }
 
+/// The kernel writes to a thread's own storage unasked, and the handlers need it and their stack.
+bool is_needed(const Span& span) {
+  stack_t stack{};
+  ::sigaltstack(nullptr, &stack);
+  const auto meets = [&](const void* start, std::size_t size) {
+    const auto begin = reinterpret_cast<std::uintptr_t>(start);
+    return begin < span.end && span.begin < begin + size;
+  };
+  return meets(&errno, sizeof errno) || meets(__builtin_thread_pointer(), page_bytes) ||
+         meets(stack.ss_sp, stack.ss_size);
+}
+
+/// For when the pages are open.
+void follow_plan() {
+  constexpr std::size_t bytes_for_a_fault = 64 * page_bytes;
+  const Plan plan = wire.plan();
+  const auto planned = std::span(plan.spans).first(plan.count);
+  wire.count = std::ranges::remove_copy_if(planned, wire.spans.begin(), is_needed).out - wire.spans.begin();
+  if (wire.count != plan.count) note_lapse();
+  wire.cost_of_fault = 1;
+  for (const Span& span : planned)
+    wire.cost_of_fault += static_cast<std::int64_t>((span.end - span.begin) / bytes_for_a_fault);
+}
+
 // AddressSanitizer would begin each handler by reading a variable of the program's, which may be on a protected page.
 [[gnu::no_sanitize_address]] void on_fault(int signal, siginfo_t* fault, void* context) {
   const bool was_armed = wire.thread != 0;
@@ -132,6 +162,7 @@ bool is_on_wire(std::uintptr_t address, std::size_t size = 1) {
   const std::uint64_t changes = wire.changes;
   const Verdict verdict = is_protection ? wire.judge(access) : Verdict::unguarded;
   const bool may_step = is_wired && is_own && wire.changes == changes;
+  if (may_step && verdict == Verdict::outdated) follow_plan();
   if (may_step) wire.credit -= wire.cost_of_fault;
   if (may_step && wire.credit > 0) {
     registers[REG_EFL] |= trap_flag;
@@ -252,18 +283,6 @@ bool survey_process() {
   });
 }
 
-/// The kernel writes to a thread's own storage unasked, and the handlers need it and their stack.
-bool is_needed(const Span& span) {
-  stack_t stack{};
-  ::sigaltstack(nullptr, &stack);
-  const auto meets = [&](const void* start, std::size_t size) {
-    const auto begin = reinterpret_cast<std::uintptr_t>(start);
-    return begin < span.end && span.begin < begin + size;
-  };
-  return meets(&errno, sizeof errno) || meets(__builtin_thread_pointer(), page_bytes) ||
-         meets(stack.ss_sp, stack.ss_size);
-}
-
 }  // namespace
 
 void catch_faults(Verdict (*judge)(const Access&)) {
@@ -284,36 +303,49 @@ bool is_return_from_signal(const void* address) {
 
 bool has_credit() { return wire.credit >= least_credit; }
 
+std::size_t spare_credit() { return std::max<std::int64_t>(wire.credit - most_credit / 2, 0); }
+
+void pay(std::int64_t faults) { wire.credit -= faults; }
+
 void earn(std::uint64_t faults) {
   if (wire.credit < most_credit) wire.credit += static_cast<std::int64_t>(std::min<std::uint64_t>(faults, most_credit));
 }
 
 void note_change() { ++wire.changes; }
 
-void arm(std::span<const Span> spans) {
-  constexpr std::size_t bytes_for_a_fault = 64 * page_bytes;
-  static bool is_possible = !is_under_a_tool();
-  if (!is_possible || wire.thread != 0) return;
-  std::int64_t cost = 1;
-  for (const Span& span : spans) cost += static_cast<std::int64_t>((span.end - span.begin) / bytes_for_a_fault);
-  wire.credit -= cost_of_arming + cost;
-  if (!survey_process()) return;
+std::uint64_t lapses() { return wire.lapses; }
+
+void note_lapse() { ++wire.lapses; }
+
+bool can_arm() {
+  static const bool is_possible = !is_under_a_tool();
+  if (!is_possible || wire.is_refused || wire.thread != 0 || !has_credit()) return false;
+  pay(cost_of_arming);
+  return survey_process();
+}
+
+void arm(Plan (*plan)()) {
+  if (!can_arm()) return;
   catch_faults(wire.judge);
-  wire.count = std::ranges::remove_copy_if(spans, wire.spans.begin(), is_needed).out - wire.spans.begin();
-  wire.cost_of_fault = cost;
+  wire.plan = plan;
+  follow_plan();
+  pay(wire.cost_of_fault);
   ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);
   if (engage()) return;
-  is_possible = false;
+  wire.is_refused = true;
   release(nullptr);
 }
 
 void tighten() {
-  if (wire.thread != 0 && wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW && wire.thread == system_call(SYS_gettid))
-    set_pages(true);
+  if (wire.thread == 0 || wire.thread != system_call(SYS_gettid)) return note_lapse();
+  if (wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW) set_pages(true);
 }
 
 void disarm() {
-  if (slacken()) release(nullptr);
+  const bool was_tight = wire.selector == SYSCALL_DISPATCH_FILTER_BLOCK;
+  const bool is_own = slacken();
+  if (is_own) release(nullptr);
+  if (!is_own || !was_tight) note_lapse();
 }
 
 }  // namespace simgpu::sim::tripwire

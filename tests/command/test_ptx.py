@@ -64,15 +64,13 @@ int main() {
   cudaDeviceSynchronize();
 }
 """
-# In code that simgpu has not compiled, a callback counts as a wait.
-MISSING_WAITS = [
-    path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu")) if path.stem != "wait_callback_is_no_wait"
-]
+MISSING_WAITS = [path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu"))]
 CORRECT_HOSTS = [
     "ok_callback_gates_stream",
     "ok_callback_starts_reader",
     "ok_conditional_nodes",
     "ok_every_way_to_wait",
+    "ok_flag_orders_other_stream",
     "ok_host_polls_progress",
     "ok_kernel_and_host_take_turns",
     "ok_other_pinned_memory_meanwhile",

@@ -50,11 +50,7 @@ void attempt(const std::shared_ptr<Program>& program, const Request& request, Fa
     if (program->has_text()) program->binary.reset();
   }
   if (request.notify != nullptr && code != codes.options) {
-    post_callback([own = program, request]() mutable {
-      request.notify(own->handle(), request.data);
-      const Call scope("a callback");
-      own.reset();
-    });
+    post_callback([own = program, request] { request.notify(own->handle(), request.data); });
   }
   if (code != CL_SUCCESS) throw Refusal(code, program->log);
 }

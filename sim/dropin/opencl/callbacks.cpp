@@ -1,21 +1,25 @@
 #include "dropin/opencl/callbacks.hpp"
 
-#include <unistd.h>
-#include <atomic>
 #include <deque>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <utility>
+
+#include "dropin/opencl/entry.hpp"
 #include "host/threads.hpp"
 
 namespace simgpu::icd {
 namespace {
 
+struct Callback {
+  std::function<void()> function;
+  std::shared_ptr<sim::FlagWatch> watch;
+};
+
 struct Callbacks {
   std::mutex mutex;
-  std::deque<std::function<void()>> waiting;
-  std::atomic<bool> is_running = false;
-  std::atomic<pid_t> thread = 0;
+  std::deque<Callback> waiting;
+  std::optional<sim::Errand> running;
 };
 
 Callbacks& callbacks() {
@@ -29,32 +33,38 @@ void run_callbacks() {
   runs_callbacks = true;
   Callbacks& all = callbacks();
   std::unique_lock lock(all.mutex);
-  all.thread = ::gettid();
   while (!all.waiting.empty()) {
-    auto callback = std::move(all.waiting.front());
+    Callback callback = std::move(all.waiting.front());
     all.waiting.pop_front();
     lock.unlock();
-    std::exchange(callback, nullptr)();
+    sim::call_back(callback.function, callback.watch.get());
+    {
+      const Call scope("a callback");
+      callback = {};
+    }
     lock.lock();
   }
-  all.is_running = false;
-  all.thread = 0;
+  all.running.reset();
 }
 
 }  // namespace
 
-void post_callback(std::function<void()> callback) {
-  Callbacks& all = callbacks();
-  const std::scoped_lock lock(all.mutex);
-  all.waiting.push_back(std::move(callback));
-  if (!all.is_running) std::thread(run_callbacks).detach();
-  all.is_running = has_posted = true;
+void post_callback(std::function<void()> callback, std::shared_ptr<sim::FlagWatch> watch) {
+  const std::scoped_lock lock(callbacks().mutex);
+  callbacks().waiting.push_back({std::move(callback), std::move(watch)});
+  has_posted = true;
 }
 
-void await_own_callbacks() {
+void run_own_callbacks() {
   if (!std::exchange(has_posted, false) || runs_callbacks) return;
   Callbacks& all = callbacks();
-  sim::let_run([&] { return all.thread.load(); }, [&] { return !all.is_running; });
+  std::unique_lock lock(all.mutex);
+  if (!all.running) all.running.emplace(run_callbacks, [] {});
+  sim::Errand errand = *all.running;
+  lock.unlock();
+  static_cast<void>(errand.settle());
 }
+
+bool is_in_callback() { return runs_callbacks; }
 
 }  // namespace simgpu::icd

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
+
+#include "dropin/opencl/callbacks.hpp"
 
 namespace simgpu::icd {
 namespace {
@@ -37,8 +40,7 @@ void issue(const Command& command) {
   if (has_failed(command)) return;
   Steps after = command.awaited;
   after.insert(after.end(), step.stand_ins.begin(), step.stand_ins.end());
-  StreamPool::Stream& chosen = command.streams->choose(after);
-  step.stream = chosen.queue;
+  step.stream = command.streams->choose(after);
   backend::Queue& stream = *step.stream;
   for (const auto& other : after) {
     if (other->status == CL_SUBMITTED && other->stream != step.stream) stream.wait_for(*other->end);
@@ -48,13 +50,23 @@ void issue(const Command& command) {
   step.end = stream.record();
   step.status = CL_SUBMITTED;
   step.stand_ins = Steps();
-  chosen.tail = command.step;  // only now, since a wait for a command that was refused covers none before it
+  command.streams->add(command.step,
+                       after);  // only now, since a wait for a command that was refused covers none before it
 }
 
 }  // namespace
 
-void Step::poll() {
+cl_int Step::poll() {
+  if (has_called_back && is_in_callback()) return CL_COMPLETE;
   if (status == CL_SUBMITTED && end && end->done()) wait();
+  return status;
+}
+
+std::shared_ptr<sim::FlagWatch> Step::run_for_callback() {
+  auto watch = simulation().device().reach_for_callback(*end);
+  if (!watch) wait();
+  has_called_back = true;
+  return watch;
 }
 
 void Step::wait() {
@@ -64,19 +76,24 @@ void Step::wait() {
   status = CL_COMPLETE;
 }
 
-StreamPool::Stream& StreamPool::choose(const Steps& after) {
-  const auto stream = std::ranges::find_if(streams_, [&](const Stream& each) {
-    return each.tail->status == CL_COMPLETE || std::ranges::count(after, each.tail) != 0;
-  });
-  if (stream != streams_.end()) return *stream;
-  if (streams_.size() == most_) return streams_[turn_++ % most_];
-  return streams_.emplace_back(Stream{simulation().make_queue(), std::make_shared<Step>(Step{CL_COMPLETE})});
+std::shared_ptr<backend::Queue> StreamPool::choose(const Steps& after) const {
+  const auto tail = std::ranges::find_if(after, [&](const auto& step) { return tails_.contains(step->number); });
+  return tail != after.end() ? (*tail)->stream : simulation().make_queue();
+}
+
+void StreamPool::add(const std::shared_ptr<Step>& step, const Steps& after) {
+  static std::uint64_t steps_added = 0;
+  for (const auto& earlier : after) tails_.erase(earlier->number);
+  step->number = ++steps_added;
+  tails_.emplace(step->number, step);
+  if (tails_.size() <= 2 * tails_after_sweep_) return;
+  std::erase_if(tails_, [](const auto& entry) { return entry.second->status == CL_COMPLETE; });
+  tails_after_sweep_ = tails_.size();
 }
 
 Steps StreamPool::tails() const {
-  Steps steps(streams_.size());
-  std::ranges::transform(streams_, steps.begin(), &Stream::tail);
-  return steps;
+  const auto steps = std::views::values(tails_);
+  return {steps.begin(), steps.end()};
 }
 
 void submit(Command command) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -18,37 +19,35 @@ struct Step {
   std::shared_ptr<backend::Event> start{}, end{};
   /// If it has failed, the steps that were to come before it, and so still come before what follows it.
   std::vector<std::shared_ptr<Step>> stand_ins{};
+  std::uint64_t number = 0;  ///< Among those that have gone to any queue, from 1.
+  bool has_called_back = false;
 
   /// Whether no user event stands between it and its end.
   [[nodiscard]] bool is_under_way() const { return end != nullptr || status <= CL_COMPLETE; }
-  /// Brings `status` up to date, and lets the work advance.
-  void poll();
+  /// Returns the status, and lets the work advance. What a callback learns in this way, the host does not.
+  cl_int poll();
   /// Blocks until it has ended or failed.
   void wait();
+  /// Has it end, and returns the watch for a callback. If there can be none, that counts as the host's wait.
+  std::shared_ptr<sim::FlagWatch> run_for_callback();
 };
 using Steps = std::vector<std::shared_ptr<Step>>;
 
-/// The simulator's queues behind one of the program's: one if that is in order, and otherwise several, so that
-/// commands with no event between them are not ordered.
+/// The simulator's queues behind one of the program's. A command goes on where one that it follows was the last, and
+/// otherwise begins a queue of its own. So a queue that is in order has one, and in any other, commands with no event
+/// between them are not ordered, however many there are.
 class StreamPool {
  public:
-  struct Stream {
-    std::shared_ptr<backend::Queue> queue;
-    std::shared_ptr<Step> tail;
-  };
-
-  explicit StreamPool(std::size_t most) : most_(most) {}
-  StreamPool(const StreamPool&) = delete;
-  StreamPool& operator=(const StreamPool&) = delete;
-
   /// The stream for a step that follows `after`.
-  Stream& choose(const Steps& after);
-  /// The last step of each.
+  [[nodiscard]] std::shared_ptr<backend::Queue> choose(const Steps& after) const;
+  /// For when the step has gone to it.
+  void add(const std::shared_ptr<Step>& step, const Steps& after);
+  /// The steps that no other follows. Some that are complete may be left out.
   [[nodiscard]] Steps tails() const;
 
  private:
-  std::size_t most_, turn_ = 0;
-  std::vector<Stream> streams_;
+  std::map<std::uint64_t, std::shared_ptr<Step>> tails_;  // by number
+  std::size_t tails_after_sweep_ = 0;
 };
 
 using Buffers = std::vector<std::shared_ptr<Buffer>>;

@@ -1,5 +1,6 @@
 #include "dropin/opencl/entry.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 
@@ -20,13 +21,21 @@ DriverLock& driver_lock() {
   return lock;
 }
 
+/// Callbacks often ask about their event and release their objects.
+sim::OwnWork::Shows shows_to_others(const char* call) {
+  constexpr std::array<std::string_view, 4> quiet{"clRetain", "clRelease", "clGetEventInfo", "clGetEventProfilingInfo"};
+  const auto begins_with = [&](std::string_view start) { return std::string_view(call).starts_with(start); };
+  return is_in_callback() && std::ranges::any_of(quiet, begins_with) ? sim::OwnWork::Shows::never
+                                                                     : sim::OwnWork::Shows::perhaps;
+}
+
 }  // namespace
 
-Call::Call(const char* name) : name_(name) { driver_lock().mutex.lock(); }
+Call::Call(const char* name) : work_(shows_to_others(name)), name_(name) { driver_lock().mutex.lock(); }
 
 Call::~Call() {
   driver_lock().mutex.unlock();
-  await_own_callbacks();
+  run_own_callbacks();
 }
 
 cl_int Call::translate(void** made) const noexcept {

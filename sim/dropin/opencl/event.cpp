@@ -25,13 +25,11 @@ std::list<EventCallback>& unfired_callbacks() {
 /// A program may wait for nothing but its callback, so a command that has one runs as soon as it can.
 bool fire_if_due(const EventCallback& callback) {
   Step& step = *callback.step;
-  if (step.is_under_way() && step.status > callback.awaited_status) step.wait();
-  if (step.status > callback.awaited_status) return false;
-  post_callback([notify = callback.notify, status = step.status < 0 ? step.status : callback.awaited_status]() mutable {
-    notify(status);
-    const Call scope("a callback");
-    notify = nullptr;
-  });
+  const bool is_early = step.status > callback.awaited_status;
+  if (is_early && !step.is_under_way()) return false;
+  post_callback(
+      [notify = callback.notify, status = step.status < 0 ? step.status : callback.awaited_status] { notify(status); },
+      is_early ? step.run_for_callback() : nullptr);
   return true;
 }
 
@@ -80,8 +78,7 @@ void event_info(cl_event handle, cl_event_info name, std::size_t room, void* tar
     case CL_EVENT_COMMAND_TYPE: return reply.value<cl_command_type>(event->type);
     case CL_EVENT_REFERENCE_COUNT: return reply.value<cl_uint>(event->references());
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-      if (target != nullptr) event->step->poll();
-      return reply.value<cl_int>(event->step->status);
+      return reply.value<cl_int>(target != nullptr ? event->step->poll() : event->step->status);
     default: Reply::unknown(name);
   }
 }
@@ -97,8 +94,7 @@ void profiling_info(cl_event handle, cl_profiling_info name, std::size_t room, v
   Step& step = *event->step;
   require(event->queue && (event->queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0, CL_PROFILING_INFO_NOT_AVAILABLE,
           "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
-  step.poll();
-  require(step.status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command has not ended; wait for it first");
+  require(step.poll() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command has not ended; wait for it first");
   Reply{room, target, length}.value<cl_ulong>(nanoseconds_at(name >= CL_PROFILING_COMMAND_END ? step.end : step.start));
 }
 

@@ -8,9 +8,6 @@
 namespace simgpu::icd {
 namespace {
 
-/// Beyond this many commands at once, an out-of-order queue orders some, and a missing wait between them goes unseen.
-constexpr std::size_t most_streams = 1024;
-
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties) {
   auto owner = Context::from(context);
   check_device(device);
@@ -51,7 +48,10 @@ void queue_info(cl_command_queue handle, cl_command_queue_info name, std::size_t
 void flush_queue(cl_command_queue handle) { Queue::from(handle); }
 
 void finish_queue(cl_command_queue handle) {
-  for (const auto& step : Queue::from(handle)->outstanding()) step->wait();
+  const auto queue = Queue::from(handle);
+  // Each wait looks at all transfers that are pending, so many streams are joined first.
+  if (queue->outstanding().size() > 1) return queue->enqueue(CL_COMMAND_MARKER, {}, {})->wait();
+  for (const auto& step : queue->outstanding()) step->wait();
 }
 
 void enqueue_marker_after(cl_command_queue queue, cl_uint count, const cl_event* awaited, cl_event* event) {
@@ -94,9 +94,7 @@ Steps steps_of(const Events& events, const Context& context) {
 }  // namespace
 
 Queue::Queue(std::shared_ptr<Context> owner, cl_command_queue_properties bits)
-    : context(std::move(owner)),
-      properties(bits),
-      streams(std::make_shared<StreamPool>(is_in_order() ? 1 : most_streams)) {}
+    : context(std::move(owner)), properties(bits), streams(std::make_shared<StreamPool>()) {}
 
 std::shared_ptr<Step> Queue::enqueue(cl_command_type type, const Events& events, Work work, bool blocks,
                                      const Buffers& used) {

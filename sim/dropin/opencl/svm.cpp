@@ -77,7 +77,7 @@ void* allocate_svm(cl_context context, cl_svm_mem_flags flags, std::size_t size,
   buffer->id = request.id;
   buffer->size = size;
   buffer->svm = std::make_shared<Svm>(Svm{{start, start + size}, request.id, is_on_host});
-  buffer->svm->guard_unmapped_pages();
+  buffer->svm->guard_unmapped_bytes();
   buffer->retain();
   SvmRegistry& all = svm_registry();
   if (!all.freeing) all.freeing = simulation().make_queue();
@@ -109,21 +109,21 @@ void Svm::note_mapped(const Mapping& mapping, bool is_mapped) {
   } else if (const auto found = std::ranges::find(mapped, own); found != mapped.end()) {
     mapped.erase(found);
   }
-  guard_unmapped_pages();
+  guard_unmapped_bytes();
 }
 
-void Svm::guard_unmapped_pages() {
+void Svm::guard_unmapped_bytes() {
   if (is_on_host) return;
   guard.reset();
-  sim::ByteRanges pages;
+  sim::ByteRanges bytes;
   Addresses rest = sim::pages_around(addresses);
   for (const Addresses each : mapped) {
-    if (const Addresses before{rest.begin, sim::pages_around(each).begin}; !before.empty()) pages.append(before);
-    rest.begin = std::max(rest.begin, sim::pages_around(each).end);
+    if (const Addresses before{rest.begin, each.begin}; !before.empty()) bytes.append(before);
+    rest.begin = std::max(rest.begin, each.end);
   }
-  if (!rest.empty()) pages.append(rest);
+  if (rest.begin < addresses.end) bytes.append(rest);
   guard = simulation().device().forbid(
-      std::move(pages), words_for(*this, Finding::Kind::missing_wait, "is coarse-grained and not mapped"));
+      std::move(bytes), words_for(*this, Finding::Kind::missing_wait, "is coarse-grained and not mapped"));
 }
 
 std::shared_ptr<Buffer> svm_around(const void* byte) {

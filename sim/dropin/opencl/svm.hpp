@@ -10,9 +10,9 @@ namespace simgpu::icd {
 struct Svm {
   /// Whether the host now has a copy of the byte, through a mapping of coarse memory.
   [[nodiscard]] bool shows(const std::byte* byte) const;
-  /// Keeps the host from the pages that no mapping has.
+  /// Keeps the host from the bytes that no mapping has.
   void note_mapped(const Mapping& mapping, bool is_mapped);
-  void guard_unmapped_pages();
+  void guard_unmapped_bytes();
 
   sim::ByteRanges::Range addresses;
   std::uint64_t id = 0;

@@ -1,0 +1,49 @@
+// A callback times a read, prints and sets a flag. The host uses the read's target with no look at the flag.
+// expect: missing-wait
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char* source = "kernel void count(global int* x) { x[get_global_id(0)] = get_global_id(0) + 1; }";
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+
+static void CL_CALLBACK on_read(cl_event event, cl_int status, void* is_done) {
+  cl_ulong end;
+  clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+  clReleaseEvent(event);
+  puts("the read has ended");
+  pthread_mutex_lock(&mutex);
+  *(int*)is_done = status == CL_COMPLETE;
+  pthread_cond_signal(&changed);
+  pthread_mutex_unlock(&mutex);
+}
+
+int main(void) {
+  cl_platform_id platform;
+  cl_device_id device;
+  clGetPlatformIDs(1, &platform, NULL);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(program, 1, &device, "", NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "count", NULL);
+
+  const size_t n = 40;
+  int *values = calloc(n, sizeof(int)), is_done = 0;
+  cl_event read;
+  cl_mem x = clCreateBuffer(context, 0, n * sizeof(int), NULL, NULL);
+  clSetKernelArg(kernel, 0, sizeof x, &x);
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
+  puts("reading");
+  clEnqueueReadBuffer(queue, x, CL_FALSE, 0, n * sizeof(int), values, 0, NULL, &read);
+  clSetEventCallback(read, CL_COMPLETE, on_read, &is_done);
+  clFlush(queue);
+  puts("waiting"), fflush(stdout), usleep(1000);
+  printf("%d\n", values[3]);  // <-
+  clFinish(queue);
+}
