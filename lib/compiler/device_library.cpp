@@ -3,6 +3,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Object/IRSymtab.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <array>
@@ -44,6 +45,17 @@ bool needs_libclc(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
     const bool builtin = function.getName().starts_with("_Z") || function.getName().starts_with("__clc_");
     return builtin && function.isDeclaration() && !function.use_empty();
+  });
+}
+
+/// Opening a library takes as long as compiling a small kernel, and reading its symbols next to no time.
+bool may_define_any(std::string_view library, const llvm::Module& module) {
+  const auto contents = llvm::cantFail(llvm::getBitcodeFileContents(llvm::MemoryBufferRef(library, "library")));
+  if (contents.Symtab.empty()) return true;
+  const llvm::irsymtab::Reader symbols(contents.Symtab, contents.StrtabForSymtab);
+  return llvm::any_of(symbols.module_symbols(0), [&](const auto& symbol) {
+    const llvm::GlobalValue* own = symbol.isUndefined() ? nullptr : module.getNamedValue(symbol.getIRName());
+    return own != nullptr && own->isDeclaration();
   });
 }
 
@@ -121,7 +133,8 @@ void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
 }
 
 void link_device_library(llvm::Module& module) {
-  link_library(module, open_library(embedded::device_library().front().contents, module.getContext()));
+  const std::string_view library = embedded::device_library().front().contents;
+  if (may_define_any(library, module)) link_library(module, open_library(library, module.getContext()));
   if (needs_libclc(module)) link_libclc(module);
 }
 
