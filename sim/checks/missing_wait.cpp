@@ -98,6 +98,13 @@ void Visits::forget_overwritten(const CommandInfo& command, const ByteRanges& wr
   }
 }
 
+void Visits::forget(std::uint64_t queue) {
+  const auto own = queues_.extract(queue);
+  for (std::size_t kind = 0; own && kind < hulls_.size(); ++kind) {
+    if (!own.mapped().touches.at(kind).hull().empty()) hulls_.at(kind).erase(queue);
+  }
+}
+
 std::optional<Finding> Visits::add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
                                    const Target& buffer) {
   if (std::exchange(epoch_, epoch) != epoch) {

@@ -72,6 +72,9 @@ class Visits {
   std::optional<Finding> add(const CommandInfo& command, const Touched& touched, std::uint64_t epoch,
                              const Target& buffer);
 
+  /// Drops the queue's touches, for when all to come are known to follow them.
+  void forget(std::uint64_t queue);
+
   /// Calls `visit(bytes, command)` for the touches of that kind within `range` by commands that `follows(queue,
   /// number)` denies, until it returns true. Returns whether it has.
   template <class Follows, class Visit>

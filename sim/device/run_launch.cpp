@@ -6,6 +6,7 @@
 #include "device/timeline.hpp"
 #include "host/threads.hpp"
 #include "report/outbox.hpp"
+#include "runtime/children.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -45,18 +46,35 @@ class LaunchRun {
   void finish(const Running& running) {
     machine_.findings.keep(std::move(findings_));
     report::Outbox::get().launches().count_end(machine_.addresses.checked());
-    ByteRanges flags;
-    for (const auto& [address, entry] : footprints_) {
-      const Touched touched = entry.second.ranges();
-      if (may_signal_ && entry.first->is_on_host) {
-        for (const auto [begin, end] : of_kind(touched, AccessKind::update))
-          flags.append({address + begin, address + end});
-      }
-      check_array(running.command, *entry.first, touched);
-      // A launch that has talked with the host has ordered their accesses by its flags.
-      if (is_watched_ && !(has_paused_ && entry.first->is_on_host)) running.visit(*entry.first, touched);
+    ByteRanges flags = tell_touches(running);
+    if (has_paused_) {
+      running.timeline.shared.end_exchange(running.command);
+    } else if (may_signal_) {
+      running.timeline.shared.announce_flags(running.command, std::move(flags), flag_watch_);
     }
-    if (!has_paused_) running.timeline.shared.announce_flags(running.command, std::move(flags), flag_watch_);
+  }
+
+  /// Notes what it has touched since the last call, and returns the addresses of its flags in the host's memory.
+  ByteRanges tell_touches(const Running& running) {
+    auto touches = take_touches(footprints_);
+    ByteRanges flags;
+    for (auto& [allocation, touched] : touches) {
+      check_array(running.command, *allocation, touched);
+      if (!allocation->is_on_host) continue;
+      ByteRanges& updated = touched.at(static_cast<std::size_t>(AccessKind::update));
+      for (const auto [begin, end] : updated) flags.append({allocation->address + begin, allocation->address + end});
+      if (has_paused_) updated = {};  // the two sides use them at once, by design
+    }
+    if (!is_watched_) return flags;
+    // A kernel that polls the host's flag follows whatever the host has waited for before it has set that.
+    polls_host_ |= kernel_.polls() && !flags.empty();
+    CommandInfo command = running.command;
+    if (polls_host_) command.clock.learn(running.timeline.host());
+    for (const auto& [allocation, touched] : touches) {
+      Running{command, running.progress, running.pace, machine_, running.timeline}.visit(*allocation, touched);
+      if (has_paused_) running.timeline.shared.note_exchange(command.queue, *allocation);
+    }
+    return flags;
   }
 
   [[nodiscard]] bool has_paused() const { return has_paused_; }
@@ -69,7 +87,9 @@ class LaunchRun {
     if (std::ranges::none_of(machine_.addresses.allocations(), is_reached)) return false;
     if (may_pause_) {
       has_paused_ = true;
+      hold_shadows(true);
       coroutine_->pause();
+      hold_shadows(false);
       return true;
     }
     const HostWait wait(machine_.mutex, true);
@@ -77,6 +97,12 @@ class LaunchRun {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     const bool was_alone = std::exchange(is_alone_, other_threads_are_asleep());
     return !was_alone || !is_alone_;
+  }
+
+  /// Other queues' transfers may go to its buffers while it pauses.
+  void hold_shadows(bool is_held) const {
+    for (Allocation* each : machine_.addresses.allocations())
+      each->definedness.set_in_use(is_held && each->prepared_in == machine_.addresses.launches);
   }
 
   void check_array(const CommandInfo& command, const Allocation& buffer, const Touched& touched) const {
@@ -92,7 +118,7 @@ class LaunchRun {
   const QueuedLaunch& launch_;
   const Kernel& kernel_;
   Machine& machine_;
-  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, is_alone_ = false;
+  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, is_alone_ = false, polls_host_ = false;
   std::shared_ptr<FlagWatch> flag_watch_;
   std::map<std::uint64_t, ByteRanges> changed_arrays_;  // by the buffer's address
   Footprints footprints_;
@@ -129,10 +155,12 @@ bool run_launch(const QueuedLaunch& launch, const Running& running) {
   LaunchRun& own = *static_cast<LaunchRun*>(running.progress.get());
   const bool had_paused = own.has_paused();
   const bool has_ended = own.resume(running.pace);
-  const CommandInfo& command = running.command;
-  if (has_ended ? had_paused : !had_paused)
-    shared.announce(command.clock, command.queue, command.number - (has_ended ? 0 : 1));
-  if (has_ended) own.finish(running);
+  if (has_ended) {
+    own.finish(running);
+  } else {
+    if (!had_paused) shared.announce(running.command.clock, running.command.queue, running.command.number - 1);
+    own.tell_touches(running);
+  }
   return has_ended;
 }
 

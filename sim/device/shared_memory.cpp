@@ -39,7 +39,7 @@ constinit thread_local std::array<Cleared, 8> cleared{};
 constinit thread_local std::size_t times_cleared = 0;
 // To ask the kernel for it would be a system call, which lifts the guards on shared pages.
 const pthread_t first_thread = ::pthread_self();
-constinit thread_local bool has_accessed = false;
+constinit thread_local bool has_accessed = false, is_polling_launch = false;
 constinit thread_local CallbackAccesses* running_callback = nullptr;
 
 void clear_for_access(Range bytes, HostAccess kind) {
@@ -68,6 +68,9 @@ void on_host_access(std::uintptr_t address, std::size_t size, std::uint32_t code
       host_filter.heard = host_filter.announcements.load();
     }
   }
+  // A poll tells of itself twice. Only the second comes after the load, and so after all that it can have seen.
+  if (kind == HostAccess::synchronize && std::exchange(is_polling_launch, false))
+    host_filter.watcher.load()->after_poll();
   if (bytes.empty() || !host_filter.may_share(bytes) || OwnWork::is_under_way()) return;
   if (running_callback != nullptr) return record_in_callback(bytes, kind, __builtin_return_address(0));
   const std::uint64_t commands = host_filter.commands.load(std::memory_order_relaxed);
@@ -166,7 +169,7 @@ void SharedMemory::after_running(bool is_settled) {
   if (is_settled) {
     host_watch.is_active = false;
     heard_ += std::exchange(announced_, {}).size();
-    flagged_ = {};
+    flagged_ = exchange_.ended = {};
   } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) && !timeline_.has_paused_launch()) {
     guard_touched_bytes();
   }
@@ -199,6 +202,30 @@ void SharedMemory::announce_flags(const CommandInfo& command, ByteRanges flags, 
   timeline_.notifications.add(command.clock_at_end(), std::move(watch));
 }
 
+void SharedMemory::note_exchange(std::uint64_t queue, Allocation& allocation) {
+  if (is_host_unseen_) return allocation.visits.forget(queue);
+  ++host_filter.commands;
+  exchange_.queue = queue;
+  exchange_.touched.insert(allocation.address);
+}
+
+void SharedMemory::end_exchange(const CommandInfo& command) {
+  exchange_.touched.clear();
+  exchange_.ended.learn(command.clock_at_end());
+  flagged_.learn(exchange_.ended);
+}
+
+void SharedMemory::after_poll() {
+  const OwnWork work;
+  if (!machine_.mutex.lock_unless_awaited()) return;
+  const std::scoped_lock lock(std::adopt_lock, machine_.mutex);
+  for (const std::uint64_t address : std::exchange(exchange_.touched, {})) {
+    if (Allocation* allocation = machine_.addresses.allocation_in(machine_.addresses.slot_of(address)))
+      allocation->visits.forget(exchange_.queue);
+  }
+  timeline_.tell_host(std::exchange(exchange_.ended, {}));
+}
+
 void SharedMemory::hear(VectorClock& host) {
   if (is_host_unseen_) host.learn(std::exchange(flagged_, {}));
   for (; !announced_.empty() && (is_host_unseen_ || heard_ < host_filter.heard); ++heard_, announced_.pop_front())
@@ -229,16 +256,21 @@ void SharedMemory::access(Range bytes, HostAccess kind, const void* code) {
     return clear_for_access(machine_.addresses.has_any_on_host(pages) ? bytes : pages, kind);
   }
   const bool checks = machine_.reports(Finding::Kind::missing_wait);
-  // A flag that the host sets may be what a kernel waits for, and only a poll can see what a paused one does next.
-  if (kind == HostAccess::poll || (checks && kind != HostAccess::relaxed_write && !timeline_.has_paused_launch()))
-    timeline_.advance();
+  // A flag that the host sets may be what a kernel waits for, and a paused one does nothing new until then.
+  const bool may_set_flag = kind == HostAccess::relaxed_write || kind == HostAccess::poll;
+  const bool may_go_on = !timeline_.has_paused_launch() || exchange_.may_go_on;
+  exchange_.may_go_on = may_set_flag;
+  if (kind == HostAccess::poll || (checks && !may_set_flag && may_go_on)) timeline_.advance();
   const Allocation* allocation = machine_.addresses.allocation_on_host(bytes.begin);
   if (allocation == nullptr) return;
-  if (kind != HostAccess::poll) return check(*allocation, bytes, kind, code);
+  if (kind != HostAccess::poll) check(*allocation, bytes, kind, code);
+  if (may_set_flag && timeline_.has_paused_launch()) ++host_filter.commands;  // so that the next access comes here
+  if (kind != HostAccess::poll) return;
+  is_polling_launch = timeline_.has_paused_launch() || !timeline_.host().knows(exchange_.ended);
   host_filter.heard = host_filter.announcements.load();
   VectorClock seen;
   any_pending(*allocation, bytes, {AccessKind::write, AccessKind::update}, [&](Range, const auto& command, AccessKind) {
-    seen.learn(command->clock_at_end());
+    if (exchange_.touched.empty() || command->queue != exchange_.queue) seen.learn(command->clock_at_end());
     return false;
   });
   timeline_.tell_host(seen);

@@ -55,6 +55,13 @@ class SharedMemory {
   [[nodiscard]] std::shared_ptr<FlagWatch> begin_flag_watch() const;
   /// For when it has ended. `flags` are addresses.
   void announce_flags(const CommandInfo& command, ByteRanges flags, std::shared_ptr<FlagWatch> watch);
+  /// For a launch that has paused for the host, and so exchanges data with it by flags. It has touched the allocation.
+  /// That is pending until the host polls, which ends no more than what the launch has done so far.
+  void note_exchange(std::uint64_t queue, Allocation& allocation);
+  /// For when it has ended.
+  void end_exchange(const CommandInfo& command);
+  /// For when the host has read a flag during an exchange. It takes the lock itself.
+  void after_poll();
   /// Gives `host` what it has learnt in that way.
   void hear(VectorClock& host);
 
@@ -78,6 +85,12 @@ class SharedMemory {
   std::uint64_t heard_ = 0;
   std::set<const void*> reported_;
   VectorClock flagged_;  // by flags that nothing has watched, since the host was telling of its polls
+  struct Exchange {
+    std::uint64_t queue = 0;
+    std::set<std::uint64_t> touched;  ///< The allocations' addresses.
+    VectorClock ended;
+    bool may_go_on = false;  ///< Whether the host may have set a flag since it last let the launch run.
+  } exchange_;
   std::vector<std::unique_ptr<Guard>> guards_;
 };
 

@@ -15,7 +15,7 @@ void Definedness::set(std::size_t bytes, Spot at, const backend::Box& box, bool 
   const State wanted = defined ? State::all : State::none;
   if (state_ == wanted) return;
   if (!defined) whole_start_ = std::min(whole_start_, at.offset);
-  if (box.bytes() == bytes) {
+  if (box.bytes() == bytes && !is_in_use_) {
     state_ = wanted;
     is_current_ = false;
     return;

@@ -31,6 +31,9 @@ class Definedness {
   /// The shadow for `bytes`, up to date. With `may_change`, a kernel is about to write.
   std::byte* prepare(std::size_t bytes, bool may_change);
 
+  /// Says whether a launch that has paused still uses that shadow, so that changes must be made in it.
+  void set_in_use(bool is_in_use) { is_in_use_ = is_in_use; }
+
   /// Whether the first `size` bytes are known to be initialised, after a look at no more than `effort` new ones.
   bool is_whole(std::size_t size, std::size_t effort);
   [[nodiscard]] bool is_empty() const { return state_ == State::none; }
@@ -45,7 +48,7 @@ class Definedness {
   State state_ = State::all;
   std::size_t whole_start_ = 0;  // so many bytes of a mixed shadow are known to be zeros
   bool is_current_ = false;      // whether the shadow shows the state
-  bool is_zero_ = false;
+  bool is_zero_ = false, is_in_use_ = false;
   Pages shadow_;
 };
 
