@@ -26,6 +26,7 @@ plain_sources += files(
   'device/awaited_fault.cpp',
   'device/device.cpp',
   'device/device_lock.cpp',
+  'device/exchange.cpp',
   'device/family.cpp',
   'device/forbidden_bytes.cpp',
   'device/injector.cpp',

@@ -1,6 +1,8 @@
 #include "compiler/host_accesses.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -58,16 +60,33 @@ constexpr std::array<ArrayArgument, 25> array_arguments{{
     {"_ZNSi4readEPcl", writes, 1, 2},
 }};
 
+/// The standard functions that print, sleep, tell the time, allocate or calculate, and the runtime's.
+bool is_known_not_to_wait(const llvm::Function& function) {
+  static const llvm::StringSet<> names{
+      "printf",  "fprintf", "sprintf",       "snprintf",     "__printf_chk",    "__fprintf_chk",
+      "puts",    "fputs",   "putchar",       "putc",         "fputc",           "fwrite",
+      "fflush",  "sleep",   "usleep",        "nanosleep",    "clock_nanosleep", "sched_yield",
+      "time",    "clock",   "clock_gettime", "gettimeofday", "malloc",          "calloc",
+      "realloc", "free",    "memcpy",        "memmove",      "memset",          "memcmp",
+      "strlen",  "strcmp",  "strcpy",        "rand",         "srand",           "__errno_location"};
+  constexpr auto prefixes =
+      std::to_array<llvm::StringLiteral>({"llvm.", "__cuda", "__cxa_", "__asan", "__simgpu", "_Zn", "_Zd", "_ZNSo",
+                                          "_ZStls", "_ZSt16__ostream", "_ZSt4endl", "_ZNSt6chrono", "_ZNKSt5ctype"});
+  const llvm::StringRef name = function.getName();
+  llvm::StringRef rest = name;
+  return names.contains(name) || (rest.consume_front("cuda") && !rest.empty() && llvm::isUpper(rest.front())) ||
+         llvm::any_of(prefixes, [&](llvm::StringRef start) { return name.starts_with(start); }) ||
+         (function.getReturnType()->isFloatingPointTy() && function.arg_size() != 0 &&
+          llvm::all_of(function.args(),
+                       [](const llvm::Argument& each) { return each.getType()->isFloatingPointTy(); }));
+}
+
 /// Whether the call may wait for another thread, in code that tells nothing.
 bool may_synchronize(const llvm::CallBase& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (call.isInlineAsm() || call.isMustTailCall() || call.doesNotReturn() || call.onlyReadsMemory()) return false;
   if (callee == nullptr) return true;
-  constexpr std::array<llvm::StringLiteral, 17> harmless{
-      "llvm.",  "cuda", "__cuda", "__cxa_", "__asan", "printf", "fprintf",         "puts",    "mem",
-      "malloc", "free", "_Zn",    "_Zd",    "_ZNSo",  "_ZStls", "_ZSt16__ostream", "__simgpu"};
-  return callee->isDeclaration() &&
-         llvm::none_of(harmless, [&](llvm::StringRef start) { return callee->getName().starts_with(start); });
+  return callee->isDeclaration() && !is_known_not_to_wait(*callee);
 }
 
 /// Whether the value reaches a branch or the caller, perhaps through a variable.

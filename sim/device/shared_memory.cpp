@@ -169,7 +169,8 @@ void SharedMemory::after_running(bool is_settled) {
   if (is_settled) {
     host_watch.is_active = false;
     heard_ += std::exchange(announced_, {}).size();
-    flagged_ = exchange_.ended = {};
+    flagged_ = {};
+    exchange_ = {};
   } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) && !timeline_.has_paused_launch()) {
     guard_touched_bytes();
   }
@@ -205,25 +206,19 @@ void SharedMemory::announce_flags(const CommandInfo& command, ByteRanges flags, 
 void SharedMemory::note_exchange(std::uint64_t queue, Allocation& allocation) {
   if (is_host_unseen_) return allocation.visits.forget(queue);
   ++host_filter.commands;
-  exchange_.queue = queue;
-  exchange_.touched.insert(allocation.address);
+  exchange_.note(queue, allocation);
 }
 
 void SharedMemory::end_exchange(const CommandInfo& command) {
-  exchange_.touched.clear();
-  exchange_.ended.learn(command.clock_at_end());
-  flagged_.learn(exchange_.ended);
+  exchange_.end(command);
+  flagged_.learn(command.clock_at_end());
 }
 
 void SharedMemory::after_poll() {
   const OwnWork work;
   if (!machine_.mutex.lock_unless_awaited()) return;
   const std::scoped_lock lock(std::adopt_lock, machine_.mutex);
-  for (const std::uint64_t address : std::exchange(exchange_.touched, {})) {
-    if (Allocation* allocation = machine_.addresses.allocation_in(machine_.addresses.slot_of(address)))
-      allocation->visits.forget(exchange_.queue);
-  }
-  timeline_.tell_host(std::exchange(exchange_.ended, {}));
+  timeline_.tell_host(exchange_.hear(machine_.addresses));
 }
 
 void SharedMemory::hear(VectorClock& host) {
@@ -258,19 +253,18 @@ void SharedMemory::access(Range bytes, HostAccess kind, const void* code) {
   const bool checks = machine_.reports(Finding::Kind::missing_wait);
   // A flag that the host sets may be what a kernel waits for, and a paused one does nothing new until then.
   const bool may_set_flag = kind == HostAccess::relaxed_write || kind == HostAccess::poll;
-  const bool may_go_on = !timeline_.has_paused_launch() || exchange_.may_go_on;
-  exchange_.may_go_on = may_set_flag;
+  const bool may_go_on = std::exchange(may_have_set_flag_, may_set_flag) || !timeline_.has_paused_launch();
   if (kind == HostAccess::poll || (checks && !may_set_flag && may_go_on)) timeline_.advance();
   const Allocation* allocation = machine_.addresses.allocation_on_host(bytes.begin);
   if (allocation == nullptr) return;
   if (kind != HostAccess::poll) check(*allocation, bytes, kind, code);
   if (may_set_flag && timeline_.has_paused_launch()) ++host_filter.commands;  // so that the next access comes here
   if (kind != HostAccess::poll) return;
-  is_polling_launch = timeline_.has_paused_launch() || !timeline_.host().knows(exchange_.ended);
+  is_polling_launch = timeline_.has_paused_launch() || exchange_.has_news();
   host_filter.heard = host_filter.announcements.load();
   VectorClock seen;
   any_pending(*allocation, bytes, {AccessKind::write, AccessKind::update}, [&](Range, const auto& command, AccessKind) {
-    if (exchange_.touched.empty() || command->queue != exchange_.queue) seen.learn(command->clock_at_end());
+    if (!exchange_.goes_on(*command)) seen.learn(command->clock_at_end());
     return false;
   });
   timeline_.tell_host(seen);

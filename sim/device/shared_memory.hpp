@@ -3,11 +3,12 @@
 /// Only running a kernel shows which bytes it touches. So an access while work is pending first runs that work, which
 /// orders nothing, and is then checked against the `Visits` that the host has not waited for. Code that `simgpu cc` has
 /// compiled tells of its accesses. Once any other code is seen among a command's callers, commands run as soon as they
-/// are queued, and guards keep the host from what they have touched.
+/// are queued, and guards keep the host from what they have touched, until it waits or has one of the `Notifications`.
 #pragma once
 
 #include <set>
 
+#include "device/exchange.hpp"
 #include "device/forbidden_bytes.hpp"
 #include "module/host_watch.hpp"
 
@@ -55,10 +56,8 @@ class SharedMemory {
   [[nodiscard]] std::shared_ptr<FlagWatch> begin_flag_watch() const;
   /// For when it has ended. `flags` are addresses.
   void announce_flags(const CommandInfo& command, ByteRanges flags, std::shared_ptr<FlagWatch> watch);
-  /// For a launch that has paused for the host, and so exchanges data with it by flags. It has touched the allocation.
-  /// That is pending until the host polls, which ends no more than what the launch has done so far.
+  /// For each allocation that a launch has touched, if it has paused for the host. `Exchange` tells why.
   void note_exchange(std::uint64_t queue, Allocation& allocation);
-  /// For when it has ended.
   void end_exchange(const CommandInfo& command);
   /// For when the host has read a flag during an exchange. It takes the lock itself.
   void after_poll();
@@ -85,12 +84,8 @@ class SharedMemory {
   std::uint64_t heard_ = 0;
   std::set<const void*> reported_;
   VectorClock flagged_;  // by flags that nothing has watched, since the host was telling of its polls
-  struct Exchange {
-    std::uint64_t queue = 0;
-    std::set<std::uint64_t> touched;  ///< The allocations' addresses.
-    VectorClock ended;
-    bool may_go_on = false;  ///< Whether the host may have set a flag since it last let the launch run.
-  } exchange_;
+  Exchange exchange_;
+  bool may_have_set_flag_ = false;  // by its last access
   std::vector<std::unique_ptr<Guard>> guards_;
 };
 

@@ -9,7 +9,9 @@
 
 namespace simgpu::sim {
 
-std::shared_ptr<FlagWatch> FlagWatch::begin() { return tripwire::can_arm() ? std::make_shared<FlagWatch>() : nullptr; }
+std::shared_ptr<FlagWatch> FlagWatch::begin() {
+  return tripwire::spare_credit() != 0 && tripwire::can_arm() ? std::make_shared<FlagWatch>() : nullptr;
+}
 
 FlagWatch::FlagWatch() : lapses_(tripwire::lapses()) {}
 

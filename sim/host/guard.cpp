@@ -147,6 +147,11 @@ tripwire::Plan plan_tripwire() {
   return plan;
 }
 
+void restore_span(const tripwire::Span& span) {
+  const std::scoped_lock lock(guards().mutex);
+  close_pages({span.begin, span.end});
+}
+
 /// Constant data must not come back writable. The kernel adds 0 to a word, and tells if it cannot.
 bool is_writable(std::uintptr_t address) {
   const std::uintptr_t word = address & ~std::uintptr_t{3};
@@ -232,7 +237,10 @@ tripwire::Verdict judge_access(const tripwire::Access& access) {
   {
     const std::scoped_lock lock(guards().mutex);
     for (const auto& [number, lookout] : guards().lookouts) {
-      if (lookout->bytes.first_meeting(touched)) lookout->watch->note_look();
+      // A flag may be on a busy page, such as the stack's, and must not use up the other guards' credit.
+      if (lookout->is_over() || (!lookout->bytes.first_meeting(touched) && tripwire::spare_credit() != 0)) continue;
+      lookout->watch->note_look();
+      verdict = tripwire::Verdict::outdated;
     }
     guards().for_each_near(touched, [&](const std::shared_ptr<Guarded>& guard) {
       if (guard->is_over() && verdict == tripwire::Verdict::unguarded) verdict = tripwire::Verdict::outdated;
@@ -384,7 +392,7 @@ void Guard::arm_tripwire() {
   std::erase_if(all.lookouts, [](const auto& entry) { return entry.second->is_over(); });
   // A system call does not fault on a protected page, but fails, so only the wire sees it.
   const bool is_needed = !all.lookouts.empty() || all.protected_spans != 0 || plan_tripwire().count != 0;
-  if (is_needed && ::getpid() == all.process) tripwire::arm(plan_tripwire);
+  if (is_needed && ::getpid() == all.process) tripwire::arm(plan_tripwire, restore_span);
 }
 
 OwnAccess::OwnAccess(Range bytes, bool writes) : bytes_(bytes), writes_(writes) {

@@ -81,6 +81,7 @@ bool is_private_call(Trace& trace, greg_t* registers) {
     case SYS_futex:
       if ((registers[REG_RSI] & FUTEX_CMD_MASK) != FUTEX_WAKE) return false;
       registers[REG_RAX] = ::syscall(SYS_futex, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX]);
+      if (registers[REG_RAX] < 0) registers[REG_RAX] = -errno;
       registers[REG_RIP] += x86_64::syscall_bytes;
       return registers[REG_RAX] == 0;
     default: return false;

@@ -53,15 +53,16 @@ struct Plan {
 };
 
 [[nodiscard]] bool has_credit();
-/// What may go to other uses than the wire's own.
+/// What may go to the watching of flags. The rest is kept for guards.
 [[nodiscard]] std::size_t spare_credit();
 void earn(std::uint64_t faults);
 void pay(std::int64_t faults);
 
 /// Whether `arm` would be safe and paid for now.
 [[nodiscard]] bool can_arm();
-/// Prepares the wire for this thread, if that is safe. A handler calls `plan` again after an `outdated` access.
-void arm(Plan (*plan)());
+/// Prepares the wire for this thread, if that is safe. A handler calls `plan` again after an `outdated` access. The
+/// wire leaves a span's pages open to all, so it then calls `restore` for those that are protected for another reason.
+void arm(Plan (*plan)(), void (*restore)(const Span&));
 /// Protects what `arm` has prepared. It is the last thing that simgpu does before the program goes on.
 void tighten();
 void disarm();

@@ -77,7 +77,7 @@ std::size_t spare_credit() { return 0; }
 void earn(std::uint64_t /*faults*/) {}
 void pay(std::int64_t /*faults*/) {}
 bool can_arm() { return false; }
-void arm(Plan (* /*plan*/)()) {}
+void arm(Plan (* /*plan*/)(), void (* /*restore*/)(const Span&)) {}
 std::uint64_t lapses() { return 0; }
 void note_lapse() {}
 void tighten() {}

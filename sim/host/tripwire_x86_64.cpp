@@ -50,6 +50,7 @@ struct alignas(page_bytes) Wire {
   struct sigaction programs_fault{}, programs_trap{}, programs_syscall{};
   Verdict (*judge)(const Access&) = nullptr;
   Plan (*plan)() = nullptr;
+  void (*restore)(const Span&) = nullptr;
 } wire;
 
 /// The C library's would go through a table that may be on a protected page.
@@ -98,6 +99,8 @@ bool slacken() {
   return wire.thread == system_call(SYS_gettid);
 }
 
+void restore_pages() { std::ranges::for_each(std::span(wire.spans).first(wire.count), wire.restore); }
+
 /// `interrupted` is for a signal's handler, whose return sets the mask.
 void release(ucontext_t* interrupted) {
   ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0);
@@ -105,6 +108,7 @@ void release(ucontext_t* interrupted) {
   ::sigaction(SIGSYS, &wire.programs_syscall, nullptr);
   wire.thread = 0;
   wire.is_stepping = false;
+  restore_pages();
   note_change();
   if (interrupted != nullptr) {
     for (int signal = 1; signal < NSIG; ++signal) {
@@ -162,7 +166,10 @@ void follow_plan() {
   const std::uint64_t changes = wire.changes;
   const Verdict verdict = is_protection ? wire.judge(access) : Verdict::unguarded;
   const bool may_step = is_wired && is_own && wire.changes == changes;
-  if (may_step && verdict == Verdict::outdated) follow_plan();
+  if (may_step && verdict == Verdict::outdated) {
+    restore_pages();
+    follow_plan();
+  }
   if (may_step) wire.credit -= wire.cost_of_fault;
   if (may_step && wire.credit > 0) {
     registers[REG_EFL] |= trap_flag;
@@ -324,10 +331,11 @@ bool can_arm() {
   return survey_process();
 }
 
-void arm(Plan (*plan)()) {
+void arm(Plan (*plan)(), void (*restore)(const Span&)) {
   if (!can_arm()) return;
   catch_faults(wire.judge);
   wire.plan = plan;
+  wire.restore = restore;
   follow_plan();
   pay(wire.cost_of_fault);
   ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);

@@ -1,0 +1,27 @@
+#include "device/exchange.hpp"
+
+#include <utility>
+
+namespace simgpu::sim {
+
+void Exchange::note(std::uint64_t queue, const Allocation& allocation) {
+  queue_ = queue;
+  touched_.insert(allocation.address);
+  has_news_ = true;
+}
+
+void Exchange::end(const CommandInfo& launch) {
+  touched_.clear();
+  ended_.learn(launch.clock_at_end());
+  has_news_ = true;
+}
+
+VectorClock Exchange::hear(const AddressSpace& addresses) {
+  for (const std::uint64_t address : std::exchange(touched_, {})) {
+    if (Allocation* allocation = addresses.allocation_in(addresses.slot_of(address))) allocation->visits.forget(queue_);
+  }
+  has_news_ = false;
+  return std::exchange(ended_, {});
+}
+
+}  // namespace simgpu::sim
