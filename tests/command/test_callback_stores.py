@@ -5,14 +5,15 @@ import platform
 import pytest
 
 from harness.checking import check
+from harness.cuda_programs import FOLDER
 from harness.shell import output
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 can follow a callback")
 
 HOST = r"""
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
+
+#include "opencl.h"
 
 volatile char flags[64] __attribute__((aligned(64)));
 int values[8];
@@ -23,13 +24,8 @@ static void CL_CALLBACK set_flag(cl_event event, cl_int status, void* data) {
 }
 
 int main(int count, char** words) {
-  cl_platform_id platform;
-  cl_device_id device;
   cl_event read;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+  cl_command_queue queue = make_queue(0);
   cl_mem x = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, (int[8]){7}, NULL);
   int index;
   sscanf(words[1], "%d", &index);
@@ -59,7 +55,7 @@ STORES = {
 def test_exactly_the_stored_bytes_tell_the_host(store, tmp_path):
     first, size = STORES[store]
     (tmp_path / "host.c").write_text(HOST)
-    output("cc", "-g", f'-DSTORE="{store}"', "host.c", "-lOpenCL", cwd=tmp_path)
+    output("cc", "-g", f'-DSTORE="{store}"', f"-I{FOLDER}", "host.c", "-lOpenCL", cwd=tmp_path)
 
     def after_reading(index):
         checked = check("--allow-none", "--", "./a.out", index, cwd=tmp_path)

@@ -1,21 +1,14 @@
 // The host corrects an element through a mapping that was made only for reading.
 // expect: access-flags
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "twice", NULL);
+  cl_command_queue queue = make_queue(0);
+  cl_kernel kernel = make_kernel(source, "twice");
 
   int values[64] = {1, 2, 3};
   const size_t n = 64;

@@ -1,8 +1,8 @@
 // The host waits for the callback of a mapping for reading, and then writes through it.
 // expect: access-flags
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void count(global int* x) { x[get_global_id(0)] = get_global_id(0) + 1; }";
 static volatile int is_done;
@@ -10,15 +10,8 @@ static volatile int is_done;
 static void CL_CALLBACK on_end(cl_event event, cl_int status, void* data) { is_done = 1; }
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "count", NULL);
+  cl_command_queue queue = make_queue(0);
+  cl_kernel kernel = make_kernel(source, "count");
 
   const size_t n = 4096;
   cl_event mapped;

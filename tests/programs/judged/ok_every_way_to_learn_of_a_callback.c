@@ -1,8 +1,6 @@
 // The host learns in each of these ways that a read's callback has run, and then uses the target and a second queue.
 // expect: clean
 // seeds: 3
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -10,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "../opencl.h"
 
 enum { n = 5000 };
 enum Way { spin, condition, semaphore, text, pipe_end, user_event, second_callback, slow, waiting_thread, ways };
@@ -27,7 +27,6 @@ struct HandOver {
 };
 
 static const char* source = "kernel void count(global int* x) { x[get_global_id(0)] = get_global_id(0) + 1; }";
-static cl_context context;
 static cl_command_queue queue, other;
 static cl_kernel kernel;
 static cl_mem x;
@@ -146,16 +145,9 @@ static void write_and_forget(void) {
 }
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  kernel = clCreateKernel(program, "count", NULL);
-  other = clCreateCommandQueue(context, device, 0, NULL);
+  queue = make_queue(0);
+  kernel = make_kernel(source, "count");
+  other = make_queue(0);
   x = clCreateBuffer(context, 0, n * sizeof(int), NULL, NULL);
   clSetKernelArg(kernel, 0, sizeof x, &x);
   write_and_forget();

@@ -1,13 +1,13 @@
 // System calls, signals, threads and string functions use the bytes next to those of transfers that are under way.
 // expect: clean
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
 
@@ -16,15 +16,8 @@ static void on_signal(int number) { signals += number == SIGUSR1; }
 static void* fill(void* bytes) { return memset(bytes, 7, 16); }
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "twice", NULL);
+  cl_command_queue queue = make_queue(0);
+  cl_kernel kernel = make_kernel(source, "twice");
 
   struct { char before[13]; int source[64]; char between[29]; int target[64]; char after[16]; } host = {"twelve chars", {21}};
   const size_t n = 64;

@@ -1,21 +1,14 @@
 // A read that does not block fills fine-grained shared memory, which the next kernel of the queue uses.
 // expect: clean
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
 #include <stdio.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "twice", NULL);
+  cl_command_queue queue = make_queue(0);
+  cl_kernel kernel = make_kernel(source, "twice");
 
   const size_t n = 4096, bytes = n * sizeof(int);
   const int three = 3;

@@ -1,11 +1,11 @@
 // A callback times a read, prints and sets a flag. The host uses the read's target with no look at the flag.
 // expect: missing-wait
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void count(global int* x) { x[get_global_id(0)] = get_global_id(0) + 1; }";
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -23,15 +23,8 @@ static void CL_CALLBACK on_read(cl_event event, cl_int status, void* is_done) {
 }
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "count", NULL);
+  cl_command_queue queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_kernel kernel = make_kernel(source, "count");
 
   const size_t n = 40;
   int *values = calloc(n, sizeof(int)), is_done = 0;

@@ -1,25 +1,18 @@
 // Two reads have a callback each. The host waits for the first callback, and uses the targets of both.
 // expect: missing-wait
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "../opencl.h"
 
 static const char* source = "kernel void count(global int* x) { x[get_global_id(0)] = get_global_id(0) + 1; }";
 
 static void CL_CALLBACK on_read(cl_event event, cl_int status, void* count) { atomic_fetch_add((atomic_int*)count, 1); }
 
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
-  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-  clBuildProgram(program, 1, &device, "", NULL, NULL);
-  cl_kernel kernel = clCreateKernel(program, "count", NULL);
+  cl_command_queue queue = make_queue(0);
+  cl_kernel kernel = make_kernel(source, "count");
 
   const size_t half = 10000, n = 2 * half;
   int* values = calloc(n, sizeof(int));

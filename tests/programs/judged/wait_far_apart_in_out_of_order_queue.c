@@ -1,17 +1,12 @@
 // An out-of-order queue fills each element of a buffer by a command of its own, and the first element twice.
 // expect: missing-wait
 // seeds: 3
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <stdio.h>
 
+#include "../opencl.h"
+
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+  cl_command_queue queue = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 
   const int n = 4096;
   cl_mem x = clCreateBuffer(context, 0, n * sizeof(int), NULL, NULL);

@@ -1,16 +1,11 @@
 // The host maps the first half of some coarse-grained shared memory, and reads one element more.
 // expect: missing-wait
-#define CL_TARGET_OPENCL_VERSION 200
-#include <CL/cl.h>
 #include <stdio.h>
 
+#include "../opencl.h"
+
 int main(void) {
-  cl_platform_id platform;
-  cl_device_id device;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+  cl_command_queue queue = make_queue(0);
 
   const int one = 1, half = 20;
   int* values = clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * half * sizeof(int), 0);
