@@ -5,7 +5,6 @@
 #include <llvm/TargetParser/Host.h>
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 namespace simgpu::compiler {
@@ -20,8 +19,8 @@ std::optional<HostInstruction> disassemble(const void* code) {
     return made;
   }();
   std::array<char, 256> text{};
-  const std::size_t bytes = LLVMDisasmInstruction(disassembler, std::bit_cast<std::uint8_t*>(code), longest_instruction,
-                                                  0, text.data(), text.size());
+  const std::size_t bytes = LLVMDisasmInstruction(disassembler, static_cast<std::uint8_t*>(const_cast<void*>(code)),
+                                                  longest_instruction, 0, text.data(), text.size());
   return bytes != 0 ? std::optional(HostInstruction{text.data(), bytes}) : std::nullopt;
 }
 

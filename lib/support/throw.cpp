@@ -3,14 +3,12 @@
 // version.
 #include <dlfcn.h>
 
-#include <bit>
-
 extern "C" [[noreturn]] void throw_directly(void* exception, void* type,
                                             void (*destroy)(void*)) asm("__wrap___cxa_throw");
 
 void throw_directly(void* exception, void* type, void (*destroy)(void*)) {
   static const auto original =
-      std::bit_cast<decltype(&throw_directly)>(::dlvsym(RTLD_DEFAULT, "__cxa_throw", "CXXABI_1.3"));
+      reinterpret_cast<decltype(&throw_directly)>(::dlvsym(RTLD_DEFAULT, "__cxa_throw", "CXXABI_1.3"));
   original(exception, type, destroy);
   __builtin_unreachable();
 }

@@ -8,6 +8,8 @@ namespace simgpu::sim {
 namespace {
 
 constexpr std::uint64_t free_comparisons = 8, bytes_for_a_launch = 64 << 10, bytes_for_a_work_item = 64;
+/// Beginning a comparison takes as long as comparing so many.
+constexpr std::uint64_t bytes_for_a_look = 8 << 10;
 
 }  // namespace
 
@@ -34,7 +36,10 @@ void Mirror::update(std::size_t offset, backend::Pitches pitches, const backend:
   if (!copy_) return;
   if (stale_guard_ && stale_guard_->is_spent()) stale_ = {};
   stale_guard_.reset();
-  for (const ByteRanges::Range row : ByteRanges(offset, pitches, box)) stale_.erase(row);
+  for (const ByteRanges::Range row : ByteRanges(offset, pitches, box)) {
+    stale_.erase(row);
+    changed_.erase(row);
+  }
   copy_->accept(range_on_host(array_ + offset, pitches, box));
   guard_stale_bytes();
 }
@@ -50,14 +55,39 @@ void Mirror::guard_stale_bytes() {
                                          ForbiddenBytes(words_).listener(machine_));
 }
 
-ByteRanges Mirror::changes(std::size_t work_items) {
-  credit_ += bytes_for_a_launch + bytes_for_a_work_item * work_items;
-  if (!copy_ || credit_ < bytes_) return {};
-  credit_ -= bytes_;
+void Mirror::find_changes(ByteRanges::Range bytes) {
   const auto start = std::bit_cast<std::uintptr_t>(array_);
-  ByteRanges changed;
-  for (const ByteRanges::Range bytes : copy_->verify()) changed.append({bytes.begin - start, bytes.end - start});
-  return changed;
+  for (const auto [begin, end] : copy_->verify({start + bytes.begin, start + bytes.end}))
+    changed_.assign({begin - start, end - start}, true);
+}
+
+bool Mirror::may_have_changed(std::size_t work_items) {
+  if (!copy_) return false;
+  credit_ += bytes_for_a_launch + bytes_for_a_work_item * work_items;
+  has_looked_ = credit_ >= bytes_;
+  if (!has_looked_) return true;
+  credit_ -= bytes_;
+  find_changes({0, bytes_});
+  return !changed_.hull().empty();
+}
+
+std::optional<ByteRanges::Range> Mirror::first_change_read(const Touched& touched) {
+  if (!copy_) return std::nullopt;
+  std::optional<ByteRanges::Range> first;
+  for (const AccessKind kind : {AccessKind::read, AccessKind::update, AccessKind::write}) {
+    const ByteRanges& all = of_kind(touched, kind);
+    const bool is_dense = all.hull().end - all.hull().begin < all.size() * bytes_for_a_look;
+    if (!has_looked_ && is_dense) find_changes(all.hull());
+    for (const ByteRanges::Range bytes : all) {
+      if (!has_looked_ && !is_dense) find_changes(bytes);
+      changed_.any_in(bytes, [&](ByteRanges::Range changed, bool /*is_changed*/) {
+        if (!first && kind != AccessKind::write) first = changed.common(bytes);
+        return true;
+      });
+      changed_.erase(bytes);
+    }
+  }
+  return first;
 }
 
 void Mirror::release() {

@@ -16,21 +16,25 @@ class Mirror {
   void outdate(const ByteRanges& bytes, const CommandInfo& command, const Target& buffer);
   /// Such a transfer has been queued.
   void update(std::size_t offset, backend::Pitches pitches, const backend::Box& box);
-  /// The bytes that the host has written on its own since the last call. Looking takes time, so a large array waits
-  /// for launches of enough `work_items`.
-  ByteRanges changes(std::size_t work_items);
+  /// For a launch that is about to run. Returns whether the host may have written any bytes on its own. Looking at all
+  /// of a large array takes time, so with few `work_items` the answer is yes, and only what they touch is compared.
+  [[nodiscard]] bool may_have_changed(std::size_t work_items);
+  /// If so, this is for when the launch has ended. Returns the first of those bytes that it has read.
+  [[nodiscard]] std::optional<ByteRanges::Range> first_change_read(const Touched& touched);
   /// The program may have the array back.
   void release();
 
  private:
   void guard_stale_bytes();
+  void find_changes(ByteRanges::Range bytes);
 
   Machine& machine_;
   std::byte* array_;
   std::size_t bytes_;
   std::uint64_t credit_;
   std::unique_ptr<Guard> copy_, stale_guard_;
-  RangeMap<bool> stale_;
+  RangeMap<bool> stale_, changed_;
+  bool has_looked_ = false;  // at all of it, for the launch that is running
   ForbiddenBytes words_;
 };
 

@@ -22,10 +22,12 @@ void Notifications::hear(VectorClock& host) {
   });
 }
 
-void Notifications::limit(Guard& guard, std::uint64_t queue, std::uint64_t number) const {
+Notifications::Watches Notifications::watches_for(std::uint64_t queue, std::uint64_t number) const {
+  Watches watches;
   for (const auto& [ended, watch] : unheard_) {
-    if (watch && ended.knows(queue, number)) guard.hold_until(watch);
+    if (watch && ended.knows(queue, number)) watches.push_back(watch);
   }
+  return watches;
 }
 
 }  // namespace simgpu::sim

@@ -22,8 +22,8 @@ class LaunchRun {
         flag_watch_(may_signal_ ? running.timeline.shared.begin_flag_watch() : nullptr) {
     for (const QueuedLaunch::Argument& argument : launch.arguments) {
       Mirror* mirror = argument.memory ? Memory::of(*argument.memory).mirror() : nullptr;
-      ByteRanges changed = mirror != nullptr ? mirror->changes(launch.work_items()) : ByteRanges();
-      if (!changed.empty()) changed_arrays_.emplace(argument.memory->address(), std::move(changed));
+      if (mirror != nullptr && mirror->may_have_changed(launch.work_items()))
+        changed_arrays_.emplace(argument.memory->address(), mirror);
     }
   }
 
@@ -108,8 +108,7 @@ class LaunchRun {
   void check_array(const CommandInfo& command, const Allocation& buffer, const Touched& touched) const {
     const auto changed = changed_arrays_.find(buffer.address);
     if (changed == changed_arrays_.end()) return;
-    auto missed = changed->second.first_common(of_kind(touched, AccessKind::read));
-    if (!missed) missed = changed->second.first_common(of_kind(touched, AccessKind::update));
+    const auto missed = changed->second->first_change_read(touched);
     if (!missed) return;
     machine_.findings.add(missing_wait(command, false, *missed, buffer.target(), "a buffer's array",
                                        "which the host has changed in the buffer's array with no mapping"));
@@ -120,7 +119,7 @@ class LaunchRun {
   Machine& machine_;
   bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, is_alone_ = false, polls_host_ = false;
   std::shared_ptr<FlagWatch> flag_watch_;
-  std::map<std::uint64_t, ByteRanges> changed_arrays_;  // by the buffer's address
+  std::map<std::uint64_t, Mirror*> changed_arrays_;  // by the buffer's address
   Footprints footprints_;
   std::vector<Finding> findings_;
   std::unique_ptr<Coroutine> coroutine_;

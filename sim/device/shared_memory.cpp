@@ -105,13 +105,34 @@ std::optional<bool> is_caller_compiled_by_us(const void* code) {
   return author == Author::c_library;
 }
 
-ForbiddenBytes words_for(const Allocation& allocation, const std::shared_ptr<const CommandInfo>& command,
-                         AccessKind kind) {
-  return {.start = allocation.address,
-          .what = fmt::format("{}, which {} {}, before it has waited for that", name_of(allocation.target()),
-                              command->description(), kind == AccessKind::read ? "reads" : "writes"),
+ForbiddenBytes words_for(std::uintptr_t start, const std::string& memory,
+                         const std::shared_ptr<const CommandInfo>& command, AccessKind kind) {
+  return {.start = start,
+          .what = fmt::format("{}, which {} {}, before it has waited for that", memory, command->description(),
+                              kind == AccessKind::read ? "reads" : "writes"),
           .subject = command->name,
           .command = command};
+}
+
+struct PendingTouch {
+  Range bytes;
+  std::shared_ptr<const CommandInfo> command;
+};
+
+std::unique_ptr<Guard> guard_against(Machine& machine, const Allocation& allocation, AccessKind kind,
+                                     std::vector<PendingTouch> touches) {
+  std::ranges::sort(touches, {}, [](const PendingTouch& each) { return each.bytes.begin; });
+  ByteRanges bytes;
+  for (const PendingTouch& each : touches) bytes.append(each.bytes);
+  auto listener = [&machine, start = allocation.address, name = name_of(allocation.target()), kind,
+                   touches = std::move(touches)](const Guard::Touch& touch) {
+    const auto own =
+        std::ranges::find_if(touches, [&](const PendingTouch& each) { return touch.address < each.bytes.end; });
+    words_for(start, name, own->command, kind).listener(machine)(touch);
+  };
+  return std::make_unique<Guard>(std::move(bytes),
+                                 kind == AccessKind::read ? Guard::Forbids::writes : Guard::Forbids::both, true,
+                                 std::move(listener));
 }
 
 }  // namespace
@@ -285,7 +306,8 @@ void SharedMemory::check(const Allocation& allocation, Range bytes, HostAccess k
   if (reported_.contains(code)) return;
   any_conflict(bytes, [&](Range found, const auto& command, AccessKind its) {
     const bool writes = kind == HostAccess::write || kind == HostAccess::relaxed_write;
-    Finding finding = words_for(allocation, command, its).finding({found.begin, writes, StackTrace::here()});
+    Finding finding = words_for(allocation.address, name_of(allocation.target()), command, its)
+                          .finding({found.begin, writes, StackTrace::here()});
     attach_target(finding, {found.begin, 0}, allocation.target());
     machine_.findings.add(std::move(finding));
     reported_.insert(code);
@@ -294,30 +316,24 @@ void SharedMemory::check(const Allocation& allocation, Range bytes, HostAccess k
 }
 
 void SharedMemory::guard_touched_bytes() {
-  constexpr std::size_t most_guards = 64;
-  std::vector<Allocation*> shared = machine_.addresses.allocations();
-  std::erase_if(shared, [](const Allocation* each) { return !each->is_on_host; });
-  constexpr Range everything{0, UINT64_MAX};
-  for (const Allocation* allocation : shared) {
-    std::map<std::tuple<std::uint64_t, std::uint64_t, AccessKind>,
-             std::pair<std::shared_ptr<const CommandInfo>, ByteRanges>>
-        touches;
-    any_pending(*allocation, everything, {AccessKind::write, AccessKind::read, AccessKind::update},
-                [&](Range found, const auto& command, AccessKind kind) {
-                  auto& [own, bytes] = touches[{command->queue, command->number, kind}];
-                  own = command;
-                  // A whole page is watched for every thread.
-                  if (allocation->owns_pages && found.end == allocation->address + allocation->size)
-                    found.end = pages_around(found).end;
-                  bytes.append(found);
-                  return false;
-                });
-    for (auto& [key, touch] : touches | std::views::reverse | std::views::take(most_guards - guards_.size())) {
-      const AccessKind kind = std::get<AccessKind>(key);
-      guards_.push_back(std::make_unique<Guard>(
-          std::move(touch.second), kind == AccessKind::read ? Guard::Forbids::writes : Guard::Forbids::both, true,
-          words_for(*allocation, touch.first, kind).listener(machine_)));
-      timeline_.notifications.limit(*guards_.back(), touch.first->queue, touch.first->number);
+  for (const Allocation* allocation : machine_.addresses.allocations()) {
+    if (!allocation->is_on_host) continue;
+    for (const AccessKind kind : {AccessKind::write, AccessKind::read, AccessKind::update}) {
+      // Commands that the host would learn of by the same flags share a guard.
+      std::map<Notifications::Watches, std::vector<PendingTouch>> touches;
+      any_pending(*allocation, {0, UINT64_MAX}, {kind}, [&](Range found, const auto& command, AccessKind) {
+        // A whole page is watched for every thread.
+        if (allocation->owns_pages && found.end == allocation->address + allocation->size)
+          found.end = pages_around(found).end;
+        touches[timeline_.notifications.watches_for(command->queue, command->number)].push_back({found, command});
+        return false;
+      });
+      for (auto& [watches, own] : touches) {
+        constexpr std::size_t most_guards = 256;  // all are made anew for each command
+        if (guards_.size() == most_guards) return;
+        guards_.push_back(guard_against(machine_, *allocation, kind, std::move(own)));
+        for (const auto& watch : watches) guards_.back()->hold_until(watch);
+      }
     }
   }
 }

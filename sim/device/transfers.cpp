@@ -50,7 +50,9 @@ void Transfers::deliver(const VectorClock& host) {
 
 void Transfers::limit_guards(const Notifications& notifications) {
   for (const auto& [queue, own] : guarded_) {
-    for (const Guarded& each : own) notifications.limit(*each.guard, queue, each.number);
+    for (const Guarded& each : own) {
+      for (const auto& watch : notifications.watches_for(queue, each.number)) each.guard->hold_until(watch);
+    }
   }
 }
 

@@ -128,13 +128,14 @@ tripwire::Plan plan_tripwire() {
   const std::scoped_lock lock(guards().mutex);
   tripwire::Plan plan;
   const auto add = [&](const Guarded& guard) {
-    return guard.is_over() || std::ranges::all_of(guard.shared_pages, [&](Range pages) {
-             const tripwire::Span span{pages.begin, pages.end, guard.protection()};
-             if (std::ranges::count(plan.spans, span) != 0) return true;
-             if (plan.count == tripwire::most_spans) return false;
-             plan.spans.at(plan.count++) = span;
-             return true;
-           });
+    if (guard.is_over()) return true;
+    for (const Range pages : guard.shared_pages) {
+      const tripwire::Span span{pages.begin, pages.end, guard.protection()};
+      if (std::ranges::count(plan.spans, span) != 0) continue;
+      if (plan.count == tripwire::most_spans) return false;
+      plan.spans.at(plan.count++) = span;
+    }
+    return true;
   };
   for (const Guarded* lookout : guards().lookouts | std::views::values | std::views::reverse) {
     if (!add(*lookout)) lookout->watch->note_look();
@@ -346,9 +347,9 @@ bool Guard::is_spent() const {
   return state_->is_spent;
 }
 
-ByteRanges Guard::verify() {
+ByteRanges Guard::verify(Range within) {
   const std::scoped_lock lock(guards().mutex);
-  const Range hull = state_->bytes.hull();
+  const Range hull = state_->bytes.hull().common(within);
   if (state_->copies.empty()) return {};
   open_pages(hull, false);
   ByteRanges changed = compare(*state_, hull);

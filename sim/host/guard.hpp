@@ -47,8 +47,9 @@ class Guard {
   ~Guard();
 
   [[nodiscard]] bool is_spent() const;
-  /// Compares, and tells the listener of a change. Returns what has changed since the last call.
-  ByteRanges verify();
+  /// Compares those of its bytes that are `within`, and tells the listener of a change. Returns what has changed since
+  /// it was last compared.
+  ByteRanges verify(ByteRanges::Range within = {0, UINT64_MAX});
   /// What these bytes are now is no change.
   void accept(ByteRanges::Range bytes);
   /// Has it end as soon as the program may have seen those flags. From now on only the tripwire serves it, so that it

@@ -56,6 +56,7 @@ std::optional<Store> Store::at(const void* code) {
   const bool is_prefix =
       instruction->bytes == 1 && (*start == lock || *start == repeat_unless_equal || *start == repeat);
   auto store = is_prefix ? at(start + 1) : Store();
+  if (!store) return std::nullopt;
   const std::string target = instruction->text.substr(0, instruction->text.find(','));
   if (const std::size_t open = target.find('['); open != std::string::npos && target.find("fs:") == std::string::npos) {
     std::istringstream before(target.substr(0, open)), address(target.substr(open + 1, target.find(']') - open - 1));
@@ -68,7 +69,7 @@ std::optional<Store> Store::at(const void* code) {
     }
   }
   // An address that is relative to the instruction counts from its end.
-  if (store && std::ranges::count(store->terms_, std::size_t{REG_RIP}, &Term::register_index) != 0)
+  if (std::ranges::count(store->terms_, std::size_t{REG_RIP}, &Term::register_index) != 0)
     store->displacement_ += instruction->bytes;
   return store;
 }

@@ -40,7 +40,13 @@ MAY_USE = {
     "lib/report": [*VALUES, "module/digest.hpp", "module/measure_map.hpp", "report/*"],
     "sim/abi": [*VALUES, "module/measure_*.hpp", "abi/*", "memory/pages.hpp"],
     "sim/checks": [*VALUES, "abi/*", "checks/*", "host/stack_trace.hpp", "memory/pages.hpp"],
-    "sim/host": [*VALUES, "checks/byte_ranges.hpp", "compiler/host_instructions.hpp", "compiler/host_lines.hpp", "host/*"],
+    "sim/host": [
+        *VALUES,
+        "checks/byte_ranges.hpp",
+        "compiler/host_instructions.hpp",
+        "compiler/host_lines.hpp",
+        "host/*",
+    ],
     "sim/memory": [
         *VALUES,
         "core/backend.hpp",

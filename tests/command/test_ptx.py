@@ -65,7 +65,11 @@ int main() {
 }
 """
 # Code that simgpu has not compiled is not watched while a kernel waits for it.
-UNWATCHED = {"wait_copy_of_resident_kernels_reply", "wait_reply_of_resident_kernel", "wait_sleep_after_releasing_kernel"}
+UNWATCHED = {
+    "wait_copy_of_resident_kernels_reply",
+    "wait_reply_of_resident_kernel",
+    "wait_sleep_after_releasing_kernel",
+}
 MISSING_WAITS = [path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu")) if path.stem not in UNWATCHED]
 CORRECT_HOSTS = [
     "ok_callback_gates_stream",
