@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "host/own_work.hpp"
+#include "host/tripwire.hpp"
 #include "support/files.hpp"
 
 namespace simgpu::sim {
@@ -88,6 +89,7 @@ struct Errand::Shared {
 };
 
 Errand::Errand(std::function<void()> work, std::function<void()> if_unattended) : shared_(std::make_shared<Shared>()) {
+  tripwire::end_rest();
   std::thread([shared = shared_, work = std::move(work), if_unattended = std::move(if_unattended)] {
     OwnWork::take_thread();
     shared->thread = ::gettid();

@@ -65,7 +65,11 @@ void pay(std::int64_t faults);
 void arm(Plan (*plan)(), void (*restore)(const Span&));
 /// Protects what `arm` has prepared. It is the last thing that simgpu does before the program goes on.
 void tighten();
+/// In a process of one thread the wire only rests, with its handlers in place, since most calls change nothing that
+/// `arm` would have to look at again.
 void disarm();
+/// For before simgpu runs a command or starts a thread.
+void end_rest();
 
 /// It grows whenever the program may have run with no wire, or with less than the plan has.
 [[nodiscard]] std::uint64_t lapses();

@@ -82,5 +82,6 @@ std::uint64_t lapses() { return 0; }
 void note_lapse() {}
 void tighten() {}
 void disarm() {}
+void end_rest() {}
 
 }  // namespace simgpu::sim::tripwire

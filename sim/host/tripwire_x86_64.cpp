@@ -42,6 +42,8 @@ struct alignas(page_bytes) Wire {
   std::atomic<long> thread = 0;  ///< That has armed it, or 0.
   volatile char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
   bool is_stepping = false;
+  bool is_alone = false;  ///< Whether the process had no other thread when it was armed.
+  std::atomic<bool> is_resting = false;
   std::int64_t cost_of_fault = 1;
   std::atomic<std::int64_t> credit = most_credit;
   std::atomic<std::uint64_t> changes = 0, lapses = 0;
@@ -99,6 +101,8 @@ bool slacken() {
   return wire.thread == system_call(SYS_gettid);
 }
 
+bool rests_here() { return wire.is_resting && wire.thread == system_call(SYS_gettid); }
+
 void restore_pages() { std::ranges::for_each(std::span(wire.spans).first(wire.count), wire.restore); }
 
 /// `interrupted` is for a signal's handler, whose return sets the mask.
@@ -107,7 +111,7 @@ void release(ucontext_t* interrupted) {
   ::sigaction(SIGTRAP, &wire.programs_trap, nullptr);
   ::sigaction(SIGSYS, &wire.programs_syscall, nullptr);
   wire.thread = 0;
-  wire.is_stepping = false;
+  wire.is_stepping = wire.is_resting = false;
   restore_pages();
   note_change();
   if (interrupted != nullptr) {
@@ -278,7 +282,9 @@ bool survey_process() {
     const std::size_t at = status.find(name);
     return at != std::string::npos ? std::strtoull(&status[at + name.size()], nullptr, base) : 1;
   };
-  if (field("\nTracerPid:", 10) != 0 || (field("\nThreads:", 10) != 1 && !other_threads_are_asleep())) return false;
+  const bool is_alone = field("\nThreads:", 10) == 1;
+  if (field("\nTracerPid:", 10) != 0 || (!is_alone && !other_threads_are_asleep())) return false;
+  wire.is_alone = is_alone;
   const std::uint64_t caught = field("\nSigCgt:", 16);
   ::sigemptyset(&wire.held);
   for (int signal = 1; signal < NSIG; ++signal) {
@@ -326,25 +332,28 @@ void note_lapse() { ++wire.lapses; }
 
 bool can_arm() {
   static const bool is_possible = !is_under_a_tool();
+  end_rest();
   if (!is_possible || wire.is_refused || wire.thread != 0 || !has_credit()) return false;
   pay(cost_of_arming);
   return survey_process();
 }
 
 void arm(Plan (*plan)(), void (*restore)(const Span&)) {
-  if (!can_arm()) return;
+  const bool has_rested = rests_here() && wire.is_resting.exchange(false);
+  if (!has_rested && !can_arm()) return;
   catch_faults(wire.judge);
   wire.plan = plan;
   wire.restore = restore;
   follow_plan();
   pay(wire.cost_of_fault);
   ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);
-  if (engage()) return;
+  if (has_rested || engage()) return;
   wire.is_refused = true;
   release(nullptr);
 }
 
 void tighten() {
+  end_rest();
   if (wire.thread == 0 || wire.thread != system_call(SYS_gettid)) return note_lapse();
   if (wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW) set_pages(true);
 }
@@ -352,8 +361,18 @@ void tighten() {
 void disarm() {
   const bool was_tight = wire.selector == SYSCALL_DISPATCH_FILTER_BLOCK;
   const bool is_own = slacken();
-  if (is_own) release(nullptr);
   if (!is_own || !was_tight) note_lapse();
+  if (!is_own) return;
+  if (!was_tight || !wire.is_alone) return release(nullptr);
+  restore_pages();
+  note_change();
+  wire.count = 0;
+  wire.is_resting = true;
+  ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, nullptr);
+}
+
+void end_rest() {
+  if (rests_here()) release(nullptr);
 }
 
 }  // namespace simgpu::sim::tripwire

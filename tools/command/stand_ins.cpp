@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <cstring>
 
 #include "installation.hpp"
 #include "module/cache.hpp"
@@ -63,8 +64,9 @@ void replace_cuda_libraries(const fs::path& folder, const std::string& program) 
   const std::string start = read_file(file, room_for_names).value_or("");
   for (const fs::path& library : fs::directory_iterator(folder)) {
     const std::string name = library.filename();
+    const std::string entry = '\0' + name + '\0';  // `find` would stop at each of a binary's many zeros
     if (start.starts_with("\177ELF") && name.starts_with("libcu") &&
-        start.find('\0' + name + '\0') != std::string::npos)
+        ::memmem(start.data(), start.size(), entry.data(), entry.size()) != nullptr)
       preload(library);
   }
 }
