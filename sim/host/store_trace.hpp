@@ -7,6 +7,7 @@
 /// Each processor has a source file of its own.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -23,6 +24,9 @@ struct Effects {
 /// Runs the function as the program's code, on a thread that is in simgpu's `OwnWork` while no other runs the
 /// program's. Gives nothing if the function is too long, or may have told of its end through the system or simgpu.
 std::optional<Effects> follow(const std::function<void()>& function);
+
+/// It grows while any function is followed, which takes far longer than the function would.
+[[nodiscard]] std::uint64_t progress();
 
 /// For when this thread enters simgpu. Returns whether it was being followed.
 bool pause();

@@ -10,6 +10,7 @@ std::optional<Effects> follow(const std::function<void()>& function) {
   return std::nullopt;
 }
 
+std::uint64_t progress() { return 0; }
 bool pause() { return false; }
 bool may_resume() { return false; }
 void resume() {}

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cerrno>
 #include <cstdio>
@@ -53,6 +54,7 @@ struct Trace {
 };
 
 constinit thread_local Trace* own_trace = nullptr;
+constinit std::atomic<std::uint64_t> steps_handled = 0;
 
 bool note_freed(Trace& trace, std::uintptr_t begin, std::size_t size) {
   if (trace.freed.size() == most_freed) return false;
@@ -105,6 +107,7 @@ void on_step(int /*signal*/, siginfo_t* /*details*/, void* context) {
   const int programs_error = errno;
   greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   Trace& trace = *own_trace;
+  ++steps_handled;
   if (trace.state == Trace::State::stepping && note_step(trace, registers)) {
     registers[REG_EFL] |= x86_64::trap_flag;
   } else {
@@ -142,6 +145,7 @@ std::optional<ByteRanges> stores_of(const std::vector<Registers>& steps) {
   std::map<std::uintptr_t, bool> is_c_librarys;           // by page
   Footprint footprint;
   for (const Registers& step : steps) {
+    ++steps_handled;
     const auto* code = std::bit_cast<const void*>(step[REG_RIP]);
     const auto [store, is_new] = stores.try_emplace(step[REG_RIP]);
     if (is_new) store->second = x86_64::Store::at(code);
@@ -173,6 +177,8 @@ std::optional<Effects> follow(const std::function<void()>& function) {
   auto stored = stores_of(trace.steps);
   return stored ? std::optional(Effects{std::move(*stored), std::move(trace.freed)}) : std::nullopt;
 }
+
+std::uint64_t progress() { return steps_handled; }
 
 bool pause() {
   auto stepping = Trace::State::stepping;

@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "host/own_work.hpp"
+#include "host/store_trace.hpp"
 #include "host/tripwire.hpp"
 #include "support/files.hpp"
 
@@ -57,12 +58,6 @@ bool has_exited(const std::filesystem::path& task) {
   return !status || (status->flags & is_exiting) != 0;
 }
 
-bool sleeps_or_spins(pid_t thread) {
-  constexpr long most_ticks = 10;
-  const auto status = status_of(fmt::format("/proc/self/task/{}", thread));
-  return !status || status->state == "S" || status->ticks > most_ticks;
-}
-
 }  // namespace
 
 bool other_threads_are_asleep() {
@@ -78,13 +73,25 @@ struct Errand::Shared {
   enum class State : std::uint8_t { attended, unattended, ended };
   std::atomic<State> state = State::attended;
   std::atomic<pid_t> thread = 0;
+  std::atomic<std::uint64_t> traced = store_trace::progress();
+  std::atomic<long> ticks_when_traced = 0;
 
   /// Returns false if it has ended.
   bool change(State from, State to) { return state.compare_exchange_strong(from, to) || from == to; }
 
+  /// The time in which it is single-stepped does not count.
+  bool sleeps_or_spins() {
+    constexpr long most_ticks = 10;
+    const auto status = status_of(fmt::format("/proc/self/task/{}", thread.load()));
+    if (!status) return true;
+    if (const std::uint64_t now = store_trace::progress(); traced.exchange(now) != now)
+      ticks_when_traced = status->ticks;
+    return status->state == "S" || status->ticks - ticks_when_traced > most_ticks;
+  }
+
   /// It outlasts the work, since the tripwire cannot be armed until the thread has gone.
-  void let_run() const {
-    while (thread == 0 || (thread != ::gettid() && !sleeps_or_spins(thread))) std::this_thread::yield();
+  void let_run() {
+    while (thread == 0 || (thread != ::gettid() && !sleeps_or_spins())) std::this_thread::yield();
   }
 };
 
