@@ -3,8 +3,9 @@
 // version.
 #include <dlfcn.h>
 
-extern "C" [[noreturn]] void throw_directly(void* exception, void* type,
-                                            void (*destroy)(void*)) asm("__wrap___cxa_throw");
+// A drop-in that is linked with the static library has it twice.
+extern "C" [[noreturn, gnu::weak]] void throw_directly(void* exception, void* type,
+                                                       void (*destroy)(void*)) asm("__wrap___cxa_throw");
 
 void throw_directly(void* exception, void* type, void (*destroy)(void*)) {
   static const auto original =
