@@ -81,7 +81,7 @@ std::optional<ByteRanges::Range> Mirror::first_change_read(const Touched& touche
     for (const ByteRanges::Range bytes : all) {
       if (!has_looked_ && !is_dense) find_changes(bytes);
       changed_.any_in(bytes, [&](ByteRanges::Range changed, bool /*is_changed*/) {
-        if (!first && kind != AccessKind::write) first = changed.common(bytes);
+        if (!first && kind != AccessKind::write) first = changed;
         return true;
       });
       changed_.erase(bytes);

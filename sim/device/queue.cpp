@@ -61,6 +61,7 @@ struct Event : backend::Event {
     VectorClock ended = clock;
     ended.learn(on.stream->id, count);
     on.timeline.before_callback(std::move(ended), watch);
+    on.timeline.shared.after_running(false);
     return watch;
   }
 

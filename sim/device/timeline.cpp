@@ -36,7 +36,6 @@ void Timeline::before_callback(VectorClock ended, std::shared_ptr<FlagWatch> wat
   notifications.add(std::move(ended), std::move(watch));
   transfers.deliver(host());
   transfers.limit_guards(notifications);
-  shared.after_running(false);
 }
 
 CommandInfo Timeline::next_command(Stream& stream) {

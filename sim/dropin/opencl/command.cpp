@@ -50,8 +50,8 @@ void issue(const Command& command) {
   step.end = stream.record();
   step.status = CL_SUBMITTED;
   step.stand_ins = Steps();
-  command.streams->add(command.step,
-                       after);  // only now, since a wait for a command that was refused covers none before it
+  // Only now, since a wait for a command that was refused covers none before it.
+  command.streams->add(command.step, after);
 }
 
 }  // namespace

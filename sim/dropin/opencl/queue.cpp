@@ -49,9 +49,10 @@ void flush_queue(cl_command_queue handle) { Queue::from(handle); }
 
 void finish_queue(cl_command_queue handle) {
   const auto queue = Queue::from(handle);
+  const Steps steps = queue->outstanding();
   // Each wait looks at all transfers that are pending, so many streams are joined first.
-  if (queue->outstanding().size() > 1) return queue->enqueue(CL_COMMAND_MARKER, {}, {})->wait();
-  for (const auto& step : queue->outstanding()) step->wait();
+  if (steps.size() > 1) return queue->enqueue(CL_COMMAND_MARKER, {}, {})->wait();
+  for (const auto& step : steps) step->wait();
 }
 
 void enqueue_marker_after(cl_command_queue queue, cl_uint count, const cl_event* awaited, cl_event* event) {
