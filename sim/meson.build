@@ -37,6 +37,7 @@ plain_sources += files(
   'device/notifications.cpp',
   'device/program.cpp',
   'device/queue.cpp',
+  'device/resumer.cpp',
   'device/run_compute.cpp',
   'device/run_launch.cpp',
   'device/settings.cpp',

@@ -69,7 +69,7 @@ HangWatch::Verdict HangWatch::pass(const Report& report, const Iteration& iterat
   phase_ = Phase::counting;
   if (verdict == Verdict::stalled) spent_ = 0;
   if (verdict == Verdict::goes_on) steps_ = std::min(2 * steps_, max_steps_ - spent_);
-  return *verdict;
+  return verdict == Verdict::goes_on && any_yields_ ? Verdict::polls_on : *verdict;
 }
 
 std::optional<HangWatch::Verdict> HangWatch::watch(const Site& site, const Iteration& iteration) {

@@ -22,6 +22,7 @@ class HangWatch {
  public:
   enum class Verdict : std::uint8_t {
     goes_on,
+    polls_on,     ///< So it does, after a watch that has seen it poll and has proven nothing.
     endless,      ///< One work-item's loop never ends.
     stalled,      ///< All wait for a change that none of them will make.
     out_of_steps  ///< Nothing is proven, and the limit is reached.
@@ -49,6 +50,8 @@ class HangWatch {
   [[nodiscard]] std::int64_t steps_to_run() const {
     return phase_ == Phase::counting ? static_cast<std::int64_t>(steps_) : -1;
   }
+  /// Since a work-item has last ended.
+  [[nodiscard]] std::uint64_t steps_spent() const { return spent_; }
   /// The work-item and the loop that a verdict is about.
   [[nodiscard]] const Iteration& culprit() const { return culprit_; }
   void report(Report& report, const Occurrence& at, Verdict verdict) const;

@@ -3,6 +3,7 @@
 #include "device/memory.hpp"
 #include "device/timeline.hpp"
 #include "host/threads.hpp"
+#include "host/tripwire.hpp"
 
 namespace simgpu::sim {
 namespace {
@@ -97,14 +98,17 @@ bool execute(const commands::HostCall& call, const Running& running) {
         [&machine = running.machine, &timeline = running.timeline] {
           const std::scoped_lock lock(machine.mutex);
           timeline.advance();
+          tripwire::note_lapse();  // the program is running meanwhile
         });
   }
   auto& [accesses, errand] = *static_cast<Callback*>(running.progress.get());
   const HostWait wait(running.machine.mutex, running.pace == Pace::to_the_end);
   if (running.pace == Pace::to_the_end) {
     errand->wait();
-  } else if (!errand->settle()) {
-    return false;
+  } else {
+    // The host's accesses are checked against the commands that have run, so a slow callback must not hide any.
+    const bool hides_work = shared.exists() && running.is_watched() && running.timeline.has_blocked_work();
+    if (!errand->settle([&, &told = accesses] { return hides_work && !told.has_synchronized; })) return false;
   }
   if (!running.is_watched()) return true;
   for (const auto& [code, site] : accesses.sites) visit_as_callback(site, running);

@@ -1,16 +1,25 @@
 #include "device/device_lock.hpp"
 
-#include <chrono>
 #include <thread>
 
 namespace simgpu::sim {
 
-bool DeviceLock::lock_unless_awaited() {
-  while (!try_lock()) {
-    if (awaits_host_) return false;
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
+void DeviceLock::hand_over() {
+  unlock();
+  std::this_thread::yield();
+  while (waiters_ != 0 && depth_ == 0) std::this_thread::yield();
+}
+
+bool DeviceLock::lock_unless(const std::function<bool()>& gives_up) {
+  ++waiters_;
+  bool has_locked = false;
+  for (auto seen = changes_.load(); !gives_up(); seen = changes_) {
+    has_locked = try_lock();
+    if (has_locked) break;
+    changes_.wait(seen);
   }
-  return true;
+  --waiters_;
+  return has_locked;
 }
 
 void DeviceLock::run_or_defer(std::function<void()> work) {
@@ -23,7 +32,9 @@ void DeviceLock::run_or_defer(std::function<void()> work) {
 }
 
 HostWait::HostWait(DeviceLock& lock, bool is_needed)
-    : lock_(lock), is_outermost_(is_needed && !lock.awaits_host_.exchange(true)) {}
+    : lock_(lock), is_outermost_(is_needed && !lock.awaits_host_.exchange(true)) {
+  if (is_outermost_) lock.wake_waiters();
+}
 
 HostWait::~HostWait() {
   if (!is_outermost_) return;

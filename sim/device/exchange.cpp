@@ -4,8 +4,10 @@
 
 namespace simgpu::sim {
 
-void Exchange::note(std::uint64_t queue, const Allocation& allocation) {
-  queue_ = queue;
+void Exchange::note(const CommandInfo& launch, const Allocation& allocation) {
+  queue_ = launch.queue;
+  ended_.learn(launch.clock);
+  ended_.learn(launch.queue, launch.number - 1);
   touched_.insert(allocation.address);
   has_news_ = true;
 }

@@ -12,14 +12,18 @@ namespace simgpu::sim {
 /// touches would then pass, so it takes those so far out of the `Visits`. Its user locks it.
 class Exchange {
  public:
-  /// The launch, which is on that queue, has touched the allocation.
-  void note(std::uint64_t queue, const Allocation& allocation);
+  /// The launch has touched the allocation.
+  void note(const CommandInfo& launch, const Allocation& allocation);
   void end(const CommandInfo& launch);
   /// For a poll. Returns what has ended, which the host then knows.
   [[nodiscard]] VectorClock hear(const AddressSpace& addresses);
 
   /// Whether the command is a launch that has not ended, and has touches that the host has not heard of.
   [[nodiscard]] bool goes_on(const CommandInfo& command) const { return !touched_.empty() && command.queue == queue_; }
+  /// Whether a poll would tell the host of what the command has touched.
+  [[nodiscard]] bool tells_of(const CommandInfo& command) const {
+    return goes_on(command) || ended_.knows(command.queue, command.number);
+  }
   [[nodiscard]] bool has_news() const { return has_news_; }
 
  private:

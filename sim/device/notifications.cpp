@@ -5,7 +5,7 @@ namespace simgpu::sim {
 // Each call of the host's looks at all that are unheard, so the oldest of many counts as heard.
 void Notifications::add(VectorClock ended, std::shared_ptr<FlagWatch> watch) {
   constexpr std::size_t most_unheard = 64;
-  if (unheard_.size() >= most_unheard && unheard_.front().watch) unheard_.front().watch->note_look();
+  if (unheard_.size() >= most_unheard && unheard_.front().watch) unheard_.front().watch->give_up();
   unheard_.push_back({std::move(ended), std::move(watch)});
 }
 

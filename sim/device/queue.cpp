@@ -47,8 +47,7 @@ struct Event : backend::Event {
     if (is_done) {
       on.timeline.wait_until(*on.stream, count, clock);
     } else {
-      on.timeline.run_until(*on.stream, on.stream->completed + 1, Pace::may_pause);
-      on.timeline.shared.after_running(false);
+      on.timeline.poll(*on.stream);
     }
     return is_done;
   }

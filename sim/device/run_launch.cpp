@@ -3,6 +3,7 @@
 
 #include "device/commands.hpp"
 #include "device/program.hpp"
+#include "device/resumer.hpp"
 #include "device/timeline.hpp"
 #include "host/threads.hpp"
 #include "report/outbox.hpp"
@@ -31,16 +32,29 @@ class LaunchRun {
     const bool may_pause = coroutine_ != nullptr;
     const LaunchObserver observer{
         [&](const Finding& finding, bool is_certain) { machine_.findings.foresee(finding, is_certain); },
-        [&] { return await_host(); }, may_pause};
-    const bool has_footprints = is_watched_ || !changed_arrays_.empty();
+        [&] { return await_host(); }, may_pause, [&](std::uint64_t steps) { return offer_turn(steps); }};
+    const bool has_footprints = is_watched_ || may_pause || !changed_arrays_.empty();
     findings_ = kernel_.run(machine_, launch_, has_footprints ? &footprints_ : nullptr, observer);
   }
 
   /// Runs it on a stack of its own, and returns whether it has ended.
-  bool resume(Pace pace) {
+  bool resume(const Running& running) {
+    if (has_paused_ || !may_signal_) flag_watch_ = running.timeline.shared.begin_flag_watch();
+    if (resumer_) resumer_->before_resuming();
     if (!coroutine_) coroutine_ = std::make_unique<Coroutine>([this] { run(); });
-    may_pause_ = pace == Pace::may_pause;
+    may_pause_ = running.pace == Pace::may_pause;
     return coroutine_->resume();
+  }
+
+  void pause(const Running& running) {
+    SharedMemory& shared = running.timeline.shared;
+    if (!resumer_) {
+      resumer_ = std::make_unique<Resumer>(machine_.mutex, [&timeline = running.timeline] { timeline.advance(); });
+      shared.begin_exchange(running.command);
+    }
+    ByteRanges flags = tell_touches(running);
+    shared.pause_exchange(all_flags(), flag_watch_);
+    resumer_->after_pause(std::move(flags), flag_watch_ ? reachable_on_host() : ByteRanges());
   }
 
   void finish(const Running& running) {
@@ -48,12 +62,13 @@ class LaunchRun {
     report::Outbox::get().launches().count_end(machine_.addresses.checked());
     ByteRanges flags = tell_touches(running);
     if (has_paused_) {
-      running.timeline.shared.end_exchange(running.command);
+      running.timeline.shared.end_exchange(running.command, all_flags(), flag_watch_);
     } else if (may_signal_) {
       running.timeline.shared.announce_flags(running.command, std::move(flags), flag_watch_);
     }
   }
 
+ private:
   /// Notes what it has touched since the last call, and returns the addresses of its flags in the host's memory.
   ByteRanges tell_touches(const Running& running) {
     auto touches = take_touches(footprints_);
@@ -65,21 +80,36 @@ class LaunchRun {
       for (const auto [begin, end] : updated) flags.append({allocation->address + begin, allocation->address + end});
       if (has_paused_) updated = {};  // the two sides use them at once, by design
     }
+    for (const auto [begin, end] : flags) {
+      if (has_paused_) exchanged_flags_.add(AccessKind::update, begin, end - begin);
+    }
     if (!is_watched_) return flags;
     // A kernel that polls the host's flag follows whatever the host has waited for before it has set that.
     polls_host_ |= kernel_.polls() && !flags.empty();
-    CommandInfo command = running.command;
-    if (polls_host_) command.clock.learn(running.timeline.host());
+    const VectorClock& host = running.timeline.host();  // which has heard of the earlier touches at most
+    std::optional<CommandInfo> later;
+    if (polls_host_) later.emplace(running.command).clock.learn(host);
+    const CommandInfo& command = later ? *later : running.command;
     for (const auto& [allocation, touched] : touches) {
       Running{command, running.progress, running.pace, machine_, running.timeline}.visit(*allocation, touched);
-      if (has_paused_) running.timeline.shared.note_exchange(command.queue, *allocation);
+      if (has_paused_) running.timeline.shared.note_exchange(command, *allocation);
     }
     return flags;
   }
 
-  [[nodiscard]] bool has_paused() const { return has_paused_; }
+  [[nodiscard]] ByteRanges all_flags() const { return of_kind(exchanged_flags_.ranges(), AccessKind::update); }
 
- private:
+  [[nodiscard]] ByteRanges reachable_on_host() const {
+    std::map<std::uint64_t, std::uint64_t> sizes;
+    for (const Allocation* each : machine_.addresses.allocations()) {
+      if (each->is_on_host && (kernel_.follows_pointers() || each->prepared_in == machine_.addresses.launches))
+        sizes.emplace(each->address, each->size);
+    }
+    ByteRanges bytes;
+    for (const auto& [address, size] : sizes) bytes.append({address, address + size});
+    return bytes;
+  }
+
   bool await_host() {
     const auto is_reached = [&](const Allocation* each) {
       return each->is_on_host && (!machine_.addresses.checked() || each->prepared_in == machine_.addresses.launches);
@@ -97,6 +127,22 @@ class LaunchRun {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     const bool was_alone = std::exchange(is_alone_, other_threads_are_asleep());
     return !was_alone || !is_alone_;
+  }
+
+  /// A launch that works while it polls never stalls, although only the host may be able to stop it. It gets long to
+  /// end by itself, since the host's accesses are checked against what it has touched so far.
+  bool offer_turn(std::uint64_t steps) {
+    constexpr std::uint64_t steps_before_first = 1 << 28, steps_between = 1 << 19;
+    const auto has_hosts_flag = [](const auto& entry) {
+      const auto& [allocation, footprint] = entry.second;
+      return allocation->is_on_host && !of_kind(footprint.ranges(), AccessKind::update).empty();
+    };
+    if (!may_pause_ || steps < (has_offered_turn_ ? steps_between : steps_before_first) ||
+        std::ranges::none_of(footprints_, has_hosts_flag)) {
+      return false;
+    }
+    has_offered_turn_ = true;
+    return await_host();
   }
 
   /// Other queues' transfers may go to its buffers while it pauses.
@@ -117,12 +163,15 @@ class LaunchRun {
   const QueuedLaunch& launch_;
   const Kernel& kernel_;
   Machine& machine_;
-  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, is_alone_ = false, polls_host_ = false;
+  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, has_offered_turn_ = false;
+  bool is_alone_ = false, polls_host_ = false;
   std::shared_ptr<FlagWatch> flag_watch_;
   std::map<std::uint64_t, Mirror*> changed_arrays_;  // by the buffer's address
   Footprints footprints_;
   std::vector<Finding> findings_;
+  Footprint exchanged_flags_;  // of addresses
   std::unique_ptr<Coroutine> coroutine_;
+  std::unique_ptr<Resumer> resumer_;
 };
 
 /// While one kernel waits for the optimiser, the other cores take the queued kernels that would do so later.
@@ -141,8 +190,7 @@ void optimize_queued(const Kernel& first, const Running& running) {
 bool run_launch(const QueuedLaunch& launch, const Running& running) {
   const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
   if (kernel.needs_optimizing(launch)) optimize_queued(kernel, running);
-  SharedMemory& shared = running.timeline.shared;
-  const bool may_await_host = shared.exists() && kernel.polls();
+  const bool may_await_host = running.timeline.shared.exists() && kernel.polls();
   const HostWait wait(running.machine.mutex, may_await_host && running.pace == Pace::to_the_end);
   if (!running.progress && (!may_await_host || running.pace == Pace::to_the_end)) {
     LaunchRun own(launch, running);
@@ -152,14 +200,8 @@ bool run_launch(const QueuedLaunch& launch, const Running& running) {
   }
   if (!running.progress) running.progress = std::make_shared<LaunchRun>(launch, running);
   LaunchRun& own = *static_cast<LaunchRun*>(running.progress.get());
-  const bool had_paused = own.has_paused();
-  const bool has_ended = own.resume(running.pace);
-  if (has_ended) {
-    own.finish(running);
-  } else {
-    if (!had_paused) shared.announce(running.command.clock, running.command.queue, running.command.number - 1);
-    own.tell_touches(running);
-  }
+  const bool has_ended = own.resume(running);
+  has_ended ? own.finish(running) : own.pause(running);
   return has_ended;
 }
 

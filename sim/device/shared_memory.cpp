@@ -177,7 +177,7 @@ void SharedMemory::after_queueing(const CommandInfo& command, bool calls_host) {
   ++host_filter.commands;
   host_watch.is_active = true;
   if (command.trace && !is_host_unseen_) is_host_unseen_ = !is_compiled_by_us(*command.trace);
-  if (calls_host || is_host_unseen_) timeline_.advance();
+  if (calls_host || is_host_unseen_ || timeline_.has_paused_launch()) timeline_.advance();
 }
 
 void SharedMemory::before_running() {
@@ -192,7 +192,8 @@ void SharedMemory::after_running(bool is_settled) {
     heard_ += std::exchange(announced_, {}).size();
     flagged_ = {};
     exchange_ = {};
-  } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait) && !timeline_.has_paused_launch()) {
+    exchange_watch_ = nullptr;
+  } else if (is_host_unseen_ && machine_.reports(Finding::Kind::missing_wait)) {
     guard_touched_bytes();
   }
 }
@@ -224,15 +225,28 @@ void SharedMemory::announce_flags(const CommandInfo& command, ByteRanges flags, 
   timeline_.notifications.add(command.clock_at_end(), std::move(watch));
 }
 
-void SharedMemory::note_exchange(std::uint64_t queue, Allocation& allocation) {
-  if (is_host_unseen_) return allocation.visits.forget(queue);
-  ++host_filter.commands;
-  exchange_.note(queue, allocation);
+void SharedMemory::begin_exchange(const CommandInfo& launch) {
+  if (!is_host_unseen_) announce(launch.clock, launch.queue, launch.number - 1);
 }
 
-void SharedMemory::end_exchange(const CommandInfo& command) {
-  exchange_.end(command);
-  flagged_.learn(command.clock_at_end());
+void SharedMemory::note_exchange(const CommandInfo& launch, const Allocation& allocation) {
+  ++host_filter.commands;
+  exchange_.note(launch, allocation);
+}
+
+void SharedMemory::pause_exchange(ByteRanges flags, std::shared_ptr<FlagWatch> watch) {
+  exchange_watch_ = std::move(watch);
+  if (exchange_watch_) exchange_watch_->watch(std::move(flags));
+}
+
+void SharedMemory::end_exchange(const CommandInfo& launch, ByteRanges flags, std::shared_ptr<FlagWatch> watch) {
+  exchange_watch_ = nullptr;
+  if (is_host_unseen_) {
+    exchange_ = {};
+  } else {
+    exchange_.end(launch);
+  }
+  announce_flags(launch, std::move(flags), std::move(watch));
 }
 
 void SharedMemory::after_poll() {
@@ -244,6 +258,8 @@ void SharedMemory::after_poll() {
 
 void SharedMemory::hear(VectorClock& host) {
   if (is_host_unseen_) host.learn(std::exchange(flagged_, {}));
+  if (is_host_unseen_ && exchange_.has_news() && (!exchange_watch_ || exchange_watch_->may_be_seen()))
+    host.learn(exchange_.hear(machine_.addresses));
   for (; !announced_.empty() && (is_host_unseen_ || heard_ < host_filter.heard); ++heard_, announced_.pop_front())
     host.learn(announced_.front());
 }
@@ -325,7 +341,9 @@ void SharedMemory::guard_touched_bytes() {
         // A whole page is watched for every thread.
         if (allocation->owns_pages && found.end == allocation->address + allocation->size)
           found.end = pages_around(found).end;
-        touches[timeline_.notifications.watches_for(command->queue, command->number)].push_back({found, command});
+        auto watches = timeline_.notifications.watches_for(command->queue, command->number);
+        if (exchange_watch_ && exchange_.tells_of(*command)) watches.push_back(exchange_watch_);
+        touches[std::move(watches)].push_back({found, command});
         return false;
       });
       for (auto& [watches, own] : touches) {

@@ -27,7 +27,7 @@ struct CallbackAccesses {
   void record(const std::function<void()>& callback);
 
   std::map<const void*, Site> sites;
-  bool has_synchronized = false;  ///< From then on, the program's own threads may order what it does.
+  std::atomic<bool> has_synchronized = false;  ///< From then on, the program's own threads may order what it does.
 };
 
 /// Its user locks it.
@@ -47,18 +47,19 @@ class SharedMemory {
   /// `is_settled` is whether the host has now waited for everything.
   void after_running(bool is_settled);
 
-  /// The host may learn by any synchronisation of its own that the queue's first commands, and those in `clock`, have
-  /// ended.
-  void announce(const VectorClock& clock, std::uint64_t queue, std::uint64_t count);
-  /// The same for a callback that is about to run. In a host that tells nothing, it returns the callback's watch.
+  /// For a callback that is about to run. In a host that tells nothing, it returns the callback's watch.
   std::shared_ptr<FlagWatch> announce_callback(const CommandInfo& command);
   /// For a launch that is about to run, and whose flags in this memory may tell such a host of its end.
   [[nodiscard]] std::shared_ptr<FlagWatch> begin_flag_watch() const;
   /// For when it has ended. `flags` are addresses.
   void announce_flags(const CommandInfo& command, ByteRanges flags, std::shared_ptr<FlagWatch> watch);
-  /// For each allocation that a launch has touched, if it has paused for the host. `Exchange` tells why.
-  void note_exchange(std::uint64_t queue, Allocation& allocation);
-  void end_exchange(const CommandInfo& command);
+  /// For a launch's first pause for the host. `Exchange` tells what follows.
+  void begin_exchange(const CommandInfo& launch);
+  /// For each allocation that it has touched since the last.
+  void note_exchange(const CommandInfo& launch, const Allocation& allocation);
+  /// For when it has paused or ended. The flags are all that it has had, and the watch was begun before it went on.
+  void pause_exchange(ByteRanges flags, std::shared_ptr<FlagWatch> watch);
+  void end_exchange(const CommandInfo& launch, ByteRanges flags, std::shared_ptr<FlagWatch> watch);
   /// For when the host has read a flag during an exchange. It takes the lock itself.
   void after_poll();
   /// Gives `host` what it has learnt in that way.
@@ -68,6 +69,9 @@ class SharedMemory {
   void access(ByteRanges::Range bytes, HostAccess kind, const void* code);
 
  private:
+  /// The host may learn by any synchronisation of its own that the queue's first commands, and those in `clock`, have
+  /// ended.
+  void announce(const VectorClock& clock, std::uint64_t queue, std::uint64_t count);
   [[nodiscard]] bool is_compiled_by_us(const StackTrace& trace);
   /// Calls `visit(bytes, command, its kind)` for the touches of those kinds that the host has not waited for.
   template <class Visit>
@@ -85,7 +89,8 @@ class SharedMemory {
   std::set<const void*> reported_;
   VectorClock flagged_;  // by flags that nothing has watched, since the host was telling of its polls
   Exchange exchange_;
-  bool may_have_set_flag_ = false;  // by its last access
+  std::shared_ptr<FlagWatch> exchange_watch_;  // which stands for the polls of a host that tells nothing
+  bool may_have_set_flag_ = false;             // by its last access
   std::vector<std::unique_ptr<Guard>> guards_;
 };
 

@@ -1,8 +1,6 @@
 #include "device/timeline.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include "host/tripwire.hpp"
 
@@ -31,6 +29,7 @@ void Timeline::tell_host(const VectorClock& ended) {
 }
 
 void Timeline::before_callback(VectorClock ended, std::shared_ptr<FlagWatch> watch) {
+  if (paused_ != nullptr) tripwire::note_lapse();  // it may read and set the launch's flags
   transfers.hand_over(ended);
   ended.learn(notifications.all());
   notifications.add(std::move(ended), std::move(watch));
@@ -74,8 +73,8 @@ bool Timeline::run_next(Stream& stream, Pace pace) {
   } catch (...) {
     machine_.findings.keep(std::current_exception());
   }
+  must_advance_ |= paused_ != nullptr && has_ended;
   if (is_launch) paused_ = has_ended ? nullptr : &stream;
-  if (is_launch && !has_ended) keep_resuming();
   if (!has_ended) return false;
   constexpr std::uint64_t nanoseconds_for_a_fault = 32;
   tripwire::earn((task.nanoseconds - std::min(task.nanoseconds, nanoseconds_to_start)) / nanoseconds_for_a_fault);
@@ -86,22 +85,6 @@ bool Timeline::run_next(Stream& stream, Pace pace) {
   ran_.learn(stream.id, ++stream.completed);
   if (!stream.pending.empty()) busy_.emplace(stream.pending.front().sequence, std::move(entry.mapped()));
   return true;
-}
-
-/// The host may set the launch's flag, and then wait for its effect, in code that tells of neither. Only a drop-in's
-/// launches pause, and its device never closes.
-void Timeline::keep_resuming() {
-  if (std::exchange(is_resuming_, true)) return;
-  std::thread([this] {
-    OwnWork::take_thread();
-    while (true) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-      const std::scoped_lock lock(machine_.mutex);
-      if (paused_ != nullptr) advance();
-      is_resuming_ = paused_ != nullptr;
-      if (!is_resuming_) return;
-    }
-  }).detach();
 }
 
 void Timeline::run_earlier(std::uint64_t sequence) {
@@ -129,8 +112,15 @@ void Timeline::run_all(Pace pace) {
 }
 
 void Timeline::advance() {
-  if (busy_.empty()) return;
-  run_all(Pace::may_pause);
+  must_advance_ = !busy_.empty();
+  if (!must_advance_) return;
+  while (std::exchange(must_advance_, false)) run_all(Pace::may_pause);
+  shared.after_running(false);
+}
+
+void Timeline::poll(Stream& stream) {
+  run_until(stream, stream.completed + 1, Pace::may_pause);
+  if (must_advance_) advance();
   shared.after_running(false);
 }
 
@@ -152,6 +142,7 @@ void Timeline::wait_for_all() {
 void Timeline::end_wait() {
   constexpr std::uint64_t faults_for_a_wait = 2;
   host_waits_ = false;
+  if (must_advance_) advance();
   transfers.deliver(host());
   tripwire::earn(faults_for_a_wait);
   const bool is_settled = busy_.empty() && host_.knows(ran_);
@@ -160,6 +151,17 @@ void Timeline::end_wait() {
   notifications.clear();
   host_ = ran_ = {};
   ++epoch_;
+}
+
+bool Timeline::has_blocked_work() const {
+  const auto touches_memory = [](const Task& task) {
+    return !std::holds_alternative<commands::HostCall>(task.work) &&
+           !std::holds_alternative<commands::WaitFor>(task.work);
+  };
+  return std::ranges::any_of(busy_, [&](const auto& entry) {
+    const std::deque<Task>& pending = entry.second->pending;
+    return may_block(pending.front().work) && std::ranges::any_of(pending, touches_memory);
+  });
 }
 
 std::vector<const QueuedLaunch*> Timeline::queued_launches() const {

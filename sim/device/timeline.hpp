@@ -69,6 +69,8 @@ class Timeline {
   void run_all(Pace pace);
   /// Runs all that can go on without the host.
   void advance();
+  /// Runs the stream's next command, for a host that asks whether it has ended.
+  void poll(Stream& stream);
   void wait_for_all();
 
   /// Whether the command that is running can have no missing wait, with one before or after it.
@@ -78,6 +80,8 @@ class Timeline {
   /// The time of the commands that have run, one after another.
   [[nodiscard]] std::uint64_t nanoseconds() const { return nanoseconds_; }
   [[nodiscard]] bool has_paused_launch() const { return paused_ != nullptr; }
+  /// Whether a command that touches memory is queued behind one that may block.
+  [[nodiscard]] bool has_blocked_work() const;
 
   /// Those that have not ended, stream by stream.
   [[nodiscard]] std::vector<const QueuedLaunch*> queued_launches() const;
@@ -101,7 +105,6 @@ class Timeline {
  private:
   bool run_next(Stream& stream, Pace pace);
   void run_earlier(std::uint64_t sequence);
-  void keep_resuming();
   void end_wait();
 
   Machine& machine_;
@@ -112,7 +115,10 @@ class Timeline {
   VectorClock host_, ran_;                                 // in this epoch
   std::uint64_t epoch_ = 0;
   std::size_t streams_made_ = 0;
-  bool host_waits_ = false, is_resuming_ = false;
+  bool host_waits_ = false;
+  // A command has ended while a launch was paused. It may have set the launch's flag, or be the launch, behind which
+  // others were to run at once.
+  bool must_advance_ = false;
 };
 
 }  // namespace simgpu::sim

@@ -5,7 +5,6 @@
 #include "host/guard.hpp"
 #include "host/own_work.hpp"
 #include "host/store_trace.hpp"
-#include "host/tripwire.hpp"
 
 namespace simgpu::sim {
 
@@ -18,6 +17,23 @@ FlagWatch::FlagWatch() : lapses_(tripwire::lapses()) {}
 FlagWatch::~FlagWatch() = default;
 
 void FlagWatch::watch(ByteRanges flags) { lookout_ = std::make_unique<Guard>(std::move(flags), *this); }
+
+void FlagWatch::await_stores(ByteRanges flags, ByteRanges reached, std::function<void()> go_on) {
+  awaited_ = std::move(flags);
+  go_on_ = std::move(go_on);
+  watch(std::move(reached));
+}
+
+bool FlagWatch::note_access(const tripwire::Access& access) {
+  constexpr std::uintptr_t widest_store = 64;
+  if (!go_on_) has_looked_ = true;
+  return go_on_ && access.writes && awaited_.first_meeting({access.address, access.address + widest_store});
+}
+
+void FlagWatch::give_up() {
+  has_looked_ = true;
+  if (go_on_) tripwire::note_lapse();
+}
 
 bool FlagWatch::may_be_seen() const { return has_looked_ || lapses_ != tripwire::lapses(); }
 

@@ -13,6 +13,7 @@
 #include <memory>
 
 #include "checks/byte_ranges.hpp"
+#include "host/tripwire.hpp"
 
 namespace simgpu::sim {
 
@@ -30,10 +31,21 @@ class FlagWatch {
 
   /// `flags` are addresses.
   void watch(ByteRanges flags);
-  void note_look() { has_looked_ = true; }
+  /// In its place, has `go_on` run after each store that may be to one of the flags, until the wire lapses. A program
+  /// that spins on any of the `reached` bytes brings that about.
+  void await_stores(ByteRanges flags, ByteRanges reached, std::function<void()> go_on);
+
+  /// For an access to the lookout's bytes. Returns whether `go_on` must follow it.
+  bool note_access(const tripwire::Access& access);
+  /// For when it can no longer be watched.
+  void give_up();
   [[nodiscard]] bool may_be_seen() const;
+  /// Empty unless it awaits stores.
+  [[nodiscard]] const std::function<void()>& go_on() const { return go_on_; }
 
  private:
+  ByteRanges awaited_;
+  std::function<void()> go_on_;
   std::uint64_t lapses_;
   std::atomic<bool> has_looked_ = false;
   std::unique_ptr<Guard> lookout_;

@@ -14,10 +14,10 @@
 #include <map>
 #include <ranges>
 #include <set>
-#include <thread>
-
 #include <utility>
+
 #include "host/own_work.hpp"
+#include "host/threads.hpp"
 #include "host/tripwire.hpp"
 #include "support/arithmetic.hpp"
 
@@ -138,7 +138,7 @@ tripwire::Plan plan_tripwire() {
     return true;
   };
   for (const Guarded* lookout : guards().lookouts | std::views::values | std::views::reverse) {
-    if (!add(*lookout)) lookout->watch->note_look();
+    if (!add(*lookout)) lookout->watch->give_up();
   }
   constexpr std::size_t most_guards = 64;
   for (const Guarded* guard :
@@ -229,6 +229,36 @@ bool is_meant(const tripwire::Access& access, Range guarded) {
          (access.address - guarded.begin >= furthest_stray && guarded.end - access.address > furthest_stray);
 }
 
+tripwire::Verdict tell_lookouts(const tripwire::Access& access) {
+  bool is_awaited = false, has_any_ended = false;
+  for (const auto& [number, lookout] : guards().lookouts) {
+    if (lookout->is_over()) continue;
+    FlagWatch& watch = *lookout->watch;
+    // A flag may be on a busy page, such as the stack's, and must not use up the other guards' credit. A system call
+    // that fetches data may store a flag, or wait for the answer to one that a signal's handler stores.
+    if (tripwire::spare_credit() == 0 || (watch.go_on() && access.code == nullptr && access.writes)) {
+      watch.give_up();
+    } else if (watch.go_on() || lookout->bytes.first_meeting({access.address, access.address + access.size})) {
+      is_awaited |= watch.note_access(access);
+    }
+    has_any_ended |= lookout->is_over();
+  }
+  if (is_awaited) return tripwire::Verdict::awaited;
+  return has_any_ended ? tripwire::Verdict::outdated : tripwire::Verdict::unguarded;
+}
+
+void go_on_after_store() {
+  const OwnWork work;
+  std::function<void()> go_on;
+  {
+    const std::scoped_lock lock(guards().mutex);
+    for (const auto& [number, lookout] : guards().lookouts) {
+      if (lookout->watch->go_on()) go_on = lookout->watch->go_on();
+    }
+  }
+  if (go_on) run_aside(go_on);
+}
+
 tripwire::Verdict judge_access(const tripwire::Access& access) {
   const Range touched{access.address, access.address + access.size};
   const bool is_programs = !OwnWork::is_under_way() && ::getpid() == guards().process;
@@ -237,12 +267,7 @@ tripwire::Verdict judge_access(const tripwire::Access& access) {
   std::uintptr_t address = 0;
   {
     const std::scoped_lock lock(guards().mutex);
-    for (const auto& [number, lookout] : guards().lookouts) {
-      // A flag may be on a busy page, such as the stack's, and must not use up the other guards' credit.
-      if (lookout->is_over() || (!lookout->bytes.first_meeting(touched) && tripwire::spare_credit() != 0)) continue;
-      lookout->watch->note_look();
-      verdict = tripwire::Verdict::outdated;
-    }
+    verdict = tell_lookouts(access);
     guards().for_each_near(touched, [&](const std::shared_ptr<Guarded>& guard) {
       if (guard->is_over() && verdict == tripwire::Verdict::unguarded) verdict = tripwire::Verdict::outdated;
       if (guard->is_over() || guard->watch != nullptr) return;
@@ -265,11 +290,7 @@ tripwire::Verdict judge_access(const tripwire::Access& access) {
   }
   if (!broken) return verdict;
   const Guard::Touch touch{address, access.writes, StackTrace::here()};
-  std::thread([&] {  // a handler's stack is too small for finding lines
-    OwnWork::take_thread();
-    broken->listener(touch);
-  })
-      .join();
+  run_aside([&] { broken->listener(touch); });
   return verdict;
 }
 
@@ -388,12 +409,12 @@ void Guard::arm_tripwire() {
   for (const auto& [number, lookout] : all.lookouts) {
     // Its memory may have gone back to the system since.
     const auto is_there = [](Range pages) { return is_writable(pages.begin) && is_writable(pages.end - 1); };
-    if (!lookout->is_over() && !std::ranges::all_of(lookout->shared_pages, is_there)) lookout->watch->note_look();
+    if (!lookout->is_over() && !std::ranges::all_of(lookout->shared_pages, is_there)) lookout->watch->give_up();
   }
   std::erase_if(all.lookouts, [](const auto& entry) { return entry.second->is_over(); });
   // A system call does not fault on a protected page, but fails, so only the wire sees it.
   const bool is_needed = !all.lookouts.empty() || all.protected_spans != 0 || plan_tripwire().count != 0;
-  if (is_needed && ::getpid() == all.process) tripwire::arm(plan_tripwire, restore_span);
+  if (is_needed && ::getpid() == all.process) tripwire::arm({plan_tripwire, restore_span, go_on_after_store});
 }
 
 OwnAccess::OwnAccess(Range bytes, bool writes) : bytes_(bytes), writes_(writes) {

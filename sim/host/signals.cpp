@@ -16,7 +16,7 @@ void set_handler(int signal, void (*handler)(int, siginfo_t*, void*), struct sig
 }
 
 void provide_signal_stack() {
-  constexpr std::size_t least_bytes = 32 << 10, own_bytes = 256 << 10;
+  constexpr std::size_t least_bytes = 64 << 10, own_bytes = 256 << 10;
   stack_t stack{};
   ::sigaltstack(nullptr, &stack);
   if ((stack.ss_flags & SS_DISABLE) == 0 && stack.ss_size >= least_bytes) return;

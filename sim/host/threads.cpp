@@ -51,6 +51,20 @@ std::optional<TaskStatus> status_of(const std::filesystem::path& task) {
   return fields ? std::optional(status) : std::nullopt;
 }
 
+/// Whether a thread that has been seen asleep will wake by itself, or has done so.
+bool is_napping(const std::filesystem::path& task) {
+  const std::string words = read_file(task / "syscall").value_or("");
+  return words.starts_with("running") || words.starts_with(fmt::format("{} ", SYS_clock_nanosleep)) ||
+         words.starts_with(fmt::format("{} ", SYS_nanosleep));
+}
+
+long times_asleep(const std::filesystem::path& task) {
+  constexpr std::string_view name = "\nvoluntary_ctxt_switches:";
+  const std::string status = read_file(task / "status").value_or("");
+  const std::size_t at = status.find(name);
+  return at != std::string::npos ? std::strtol(&status[at + name.size()], nullptr, 10) : 0;
+}
+
 /// The system still lists a thread for a moment after it has been joined.
 bool has_exited(const std::filesystem::path& task) {
   constexpr unsigned long is_exiting = 4;  // Linux's PF_EXITING
@@ -69,29 +83,49 @@ bool other_threads_are_asleep() {
   return !error;
 }
 
+void await_sleep(pid_t thread) {
+  const std::string task = fmt::format("/proc/self/task/{}", thread);
+  while (status_of(task).value_or(TaskStatus{"S"}).state != "S") std::this_thread::yield();
+}
+
+void run_aside(const std::function<void()>& work) {
+  std::thread([&, caller = ::gettid()] {
+    OwnWork::take_thread();
+    await_sleep(caller);
+    work();
+  }).join();
+}
+
 struct Errand::Shared {
   enum class State : std::uint8_t { attended, unattended, ended };
   std::atomic<State> state = State::attended;
   std::atomic<pid_t> thread = 0;
   std::atomic<std::uint64_t> traced = store_trace::progress();
-  std::atomic<long> ticks_when_traced = 0;
+  std::atomic<long> ticks_when_traced = 0, sleeps_seen = 0, naps = 0;
 
   /// Returns false if it has ended.
   bool change(State from, State to) { return state.compare_exchange_strong(from, to) || from == to; }
 
   /// The time in which it is single-stepped does not count.
-  bool sleeps_or_spins() {
-    constexpr long most_ticks = 10;
-    const auto status = status_of(fmt::format("/proc/self/task/{}", thread.load()));
+  bool sleeps_or_spins(bool is_patient) {
+    constexpr long most_naps = 8;
+    const long most_ticks = is_patient ? 100 : 10;
+    const std::string task = fmt::format("/proc/self/task/{}", thread.load());
+    const auto status = status_of(task);
     if (!status) return true;
     if (const std::uint64_t now = store_trace::progress(); traced.exchange(now) != now)
       ticks_when_traced = status->ticks;
-    return status->state == "S" || status->ticks - ticks_when_traced > most_ticks;
+    if (status->ticks - ticks_when_traced > most_ticks) return true;
+    if (status->state != "S") return false;
+    if (!is_patient || !is_napping(task)) return true;
+    const long sleeps = times_asleep(task);
+    return (naps += sleeps_seen.exchange(sleeps) != sleeps ? 1 : 0) > most_naps;
   }
 
   /// It outlasts the work, since the tripwire cannot be armed until the thread has gone.
-  void let_run() {
-    while (thread == 0 || (thread != ::gettid() && !sleeps_or_spins())) std::this_thread::yield();
+  void let_run(const std::function<bool()>& is_patient = {}) {
+    while (thread == 0 || (thread != ::gettid() && !sleeps_or_spins(is_patient && is_patient())))
+      std::this_thread::yield();
   }
 };
 
@@ -107,8 +141,9 @@ Errand::Errand(std::function<void()> work, std::function<void()> if_unattended) 
   }).detach();
 }
 
-bool Errand::settle() {
-  shared_->let_run();
+bool Errand::settle(const std::function<bool()>& is_patient) {
+  shared_->change(Shared::State::unattended, Shared::State::attended);
+  shared_->let_run(is_patient);
   return !shared_->change(Shared::State::attended, Shared::State::unattended);
 }
 
@@ -121,6 +156,7 @@ Coroutine::Coroutine(std::function<void()> body)
     : thread_([this, body = std::move(body)] {
         OwnWork::take_thread();
         std::unique_lock lock(mutex_);
+        thread_id_ = ::gettid();
         changed_.wait(lock, [&] { return is_bodys_turn_; });
         lock.unlock();
         try {
@@ -144,6 +180,7 @@ void Coroutine::hand_over(bool to_body) {
 bool Coroutine::resume() {
   hand_over(true);
   if (error_) std::rethrow_exception(error_);
+  if (!has_ended_) await_sleep(thread_id_);
   return has_ended_;
 }
 

@@ -3,6 +3,8 @@
 
 #include <simgpu/export.hpp>
 
+#include <sys/types.h>
+
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -14,6 +16,10 @@ namespace simgpu::sim {
 
 /// Whether every other thread waits, with no time limit, for something that only this one can do.
 bool other_threads_are_asleep();
+/// For a thread that is about to wait, so that it counts as asleep from now on.
+void await_sleep(pid_t thread);
+/// Runs simgpu's work while this thread sleeps. A signal's handler has too small a stack for it.
+void run_aside(const std::function<void()>& work);
 
 /// Work that calls the program, and so runs on a thread of its own: it may need a lock that its caller holds.
 /// Copies stand for the same work.
@@ -23,8 +29,8 @@ class SIMGPU_API Errand {
   Errand(std::function<void()> work, std::function<void()> if_unattended);
 
   /// Lets the thread have its turn, until it has gone, or sleeps or has long been busy, as it may be in waiting for the
-  /// caller. Returns whether the work has ended.
-  [[nodiscard]] bool settle();
+  /// caller. While `is_patient` holds, that allows it a few naps and more time. Returns whether the work has ended.
+  [[nodiscard]] bool settle(const std::function<bool()>& is_patient = {});
   void wait();
 
  private:
@@ -37,7 +43,8 @@ class Coroutine {
  public:
   explicit Coroutine(std::function<void()> body);
 
-  /// Returns whether it has ended, and throws what it has thrown. It must end before it is destroyed.
+  /// Returns whether it has ended, and throws what it has thrown. If not, its thread is asleep. It must end before it
+  /// is destroyed.
   [[nodiscard]] bool resume();
   /// For the function itself.
   void pause();
@@ -50,6 +57,7 @@ class Coroutine {
   std::condition_variable changed_;
   bool is_bodys_turn_ = false, has_ended_ = false;
   std::exception_ptr error_;
+  pid_t thread_id_ = 0;
   std::jthread thread_;
 };
 

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,8 +28,9 @@ struct Access {
   std::uintptr_t first_argument = 0, second_argument = 0;
 };
 
-/// An `outdated` access is unguarded, and shows that the wire has pages which it no longer needs.
-enum class Verdict : std::uint8_t { unguarded, guarded, outdated };
+/// An `outdated` access is unguarded, and shows that the wire has pages which it no longer needs. An `awaited` one
+/// is unguarded too, and work must follow it.
+enum class Verdict : std::uint8_t { unguarded, guarded, outdated, awaited };
 
 /// Has `judge` see each fault, in the signal's handler. One that is not `guarded`, and on no page of the wire's, goes
 /// to the handler that the program had. Call it again whenever that may have replaced this one.
@@ -52,6 +54,29 @@ struct Plan {
   std::size_t count = 0;
 };
 
+/// What the wire asks of whoever arms it.
+struct Owner {
+  Plan (*plan)() = nullptr;  ///< A handler calls it again after an `outdated` access.
+  /// The wire leaves a span's pages open to all, so this protects those that are protected for another reason.
+  void (*restore)(const Span&) = nullptr;
+  /// It follows an `awaited` access, as if the program had called simgpu there, and so begins with `disarm`.
+  void (*go_on)() = nullptr;
+};
+
+/// While there is one, the wire is not armed. It is for a thread that is busy, although it may wait for a lock.
+class HoldOff {
+ public:
+  HoldOff() { ++count_; }
+  HoldOff(const HoldOff&) = delete;
+  HoldOff& operator=(const HoldOff&) = delete;
+  ~HoldOff() { --count_; }
+
+  static bool is_any() { return count_ != 0; }
+
+ private:
+  static inline std::atomic<unsigned> count_ = 0;
+};
+
 [[nodiscard]] bool has_credit();
 /// What may go to the watching of flags. The rest is kept for guards.
 [[nodiscard]] std::size_t spare_credit();
@@ -60,9 +85,8 @@ void pay(std::int64_t faults);
 
 /// Whether `arm` would be safe and paid for now.
 [[nodiscard]] bool can_arm();
-/// Prepares the wire for this thread, if that is safe. A handler calls `plan` again after an `outdated` access. The
-/// wire leaves a span's pages open to all, so it then calls `restore` for those that are protected for another reason.
-void arm(Plan (*plan)(), void (*restore)(const Span&));
+/// Prepares the wire for this thread, if that is safe.
+void arm(const Owner& owner);
 /// Protects what `arm` has prepared. It is the last thing that simgpu does before the program goes on.
 void tighten();
 /// In a process of one thread the wire only rests, with its handlers in place, since most calls change nothing that
@@ -74,6 +98,8 @@ void end_rest();
 /// It grows whenever the program may have run with no wire, or with less than the plan has.
 [[nodiscard]] std::uint64_t lapses();
 void note_lapse();
+/// Has the next lapse call that function, perhaps in a handler, and leave the wire disarmed. Null takes it back.
+void call_at_lapse(void (*listener)());
 
 /// For a change of protection that may come between another thread's fault and its judgement.
 void note_change();

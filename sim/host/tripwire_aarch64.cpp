@@ -16,6 +16,7 @@ namespace {
 Verdict (*judge_of_faults)(const Access&) = nullptr;
 struct sigaction programs_handler{};
 std::atomic<std::uint64_t> changes = 0;
+std::atomic<void (*)()> lapse_listener = nullptr;
 
 std::uint32_t instruction_at(std::uintptr_t address) {
   std::uint32_t instruction = 0;
@@ -77,9 +78,12 @@ std::size_t spare_credit() { return 0; }
 void earn(std::uint64_t /*faults*/) {}
 void pay(std::int64_t /*faults*/) {}
 bool can_arm() { return false; }
-void arm(Plan (* /*plan*/)(), void (* /*restore*/)(const Span&)) {}
+void arm(const Owner& /*owner*/) {}
 std::uint64_t lapses() { return 0; }
-void note_lapse() {}
+void note_lapse() {
+  if (const auto listener = lapse_listener.exchange(nullptr)) listener();
+}
+void call_at_lapse(void (*listener)()) { lapse_listener = listener; }
 void tighten() {}
 void disarm() {}
 void end_rest() {}

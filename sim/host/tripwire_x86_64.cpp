@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
 #include <span>
 #include <string>
 #include <utility>
@@ -42,7 +43,8 @@ struct alignas(page_bytes) Wire {
   std::atomic<long> thread = 0;  ///< That has armed it, or 0.
   volatile char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
   bool is_stepping = false;
-  bool is_alone = false;  ///< Whether the process had no other thread when it was armed.
+  bool is_awaited = false;  ///< The step, until the work that follows it has begun.
+  bool is_alone = false;    ///< Whether the process had no other thread when it was armed.
   std::atomic<bool> is_resting = false;
   std::int64_t cost_of_fault = 1;
   std::atomic<std::int64_t> credit = most_credit;
@@ -51,8 +53,8 @@ struct alignas(page_bytes) Wire {
   sigset_t held{}, programs_mask{};
   struct sigaction programs_fault{}, programs_trap{}, programs_syscall{};
   Verdict (*judge)(const Access&) = nullptr;
-  Plan (*plan)() = nullptr;
-  void (*restore)(const Span&) = nullptr;
+  Owner owner;
+  std::atomic<void (*)()> lapse_listener = nullptr;
 } wire;
 
 /// The C library's would go through a table that may be on a protected page.
@@ -103,21 +105,29 @@ bool slacken() {
 
 bool rests_here() { return wire.is_resting && wire.thread == system_call(SYS_gettid); }
 
-void restore_pages() { std::ranges::for_each(std::span(wire.spans).first(wire.count), wire.restore); }
+void restore_pages() { std::ranges::for_each(std::span(wire.spans).first(wire.count), wire.owner.restore); }
 
-/// `interrupted` is for a signal's handler, whose return sets the mask.
+/// A handler's return sets the mask.
+void open_mask(ucontext_t& interrupted) {
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (::sigismember(&wire.programs_mask, signal) == 0) ::sigdelset(&interrupted.uc_sigmask, signal);
+  }
+}
+
+/// The context has only the kernel's part of a mask.
+void set_mask(ucontext_t& interrupted, const sigset_t& mask) { std::memcpy(&interrupted.uc_sigmask, &mask, NSIG / 8); }
+
+/// `interrupted` is for a signal's handler.
 void release(ucontext_t* interrupted) {
   ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0);
   ::sigaction(SIGTRAP, &wire.programs_trap, nullptr);
   ::sigaction(SIGSYS, &wire.programs_syscall, nullptr);
   wire.thread = 0;
-  wire.is_stepping = wire.is_resting = false;
+  wire.is_stepping = wire.is_awaited = wire.is_resting = false;
   restore_pages();
   note_change();
   if (interrupted != nullptr) {
-    for (int signal = 1; signal < NSIG; ++signal) {
-      if (::sigismember(&wire.programs_mask, signal) == 0) ::sigdelset(&interrupted->uc_sigmask, signal);
-    }
+    open_mask(*interrupted);
     interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
   } else {
     ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, nullptr);
@@ -141,16 +151,18 @@ bool is_needed(const Span& span) {
          meets(stack.ss_sp, stack.ss_size);
 }
 
-/// For when the pages are open.
-void follow_plan() {
+/// For when the pages are open. Returns false if the wire must not stay armed.
+bool follow_plan() {
+  const bool had_listener = wire.lapse_listener != nullptr;
   constexpr std::size_t bytes_for_a_fault = 64 * page_bytes;
-  const Plan plan = wire.plan();
+  const Plan plan = wire.owner.plan();
   const auto planned = std::span(plan.spans).first(plan.count);
   wire.count = std::ranges::remove_copy_if(planned, wire.spans.begin(), is_needed).out - wire.spans.begin();
   if (wire.count != plan.count) note_lapse();
   wire.cost_of_fault = 1;
   for (const Span& span : planned)
     wire.cost_of_fault += static_cast<std::int64_t>((span.end - span.begin) / bytes_for_a_fault);
+  return !had_listener || wire.lapse_listener != nullptr;
 }
 
 // AddressSanitizer would begin each handler by reading a variable of the program's, which may be on a protected page.
@@ -170,16 +182,17 @@ void follow_plan() {
   const std::uint64_t changes = wire.changes;
   const Verdict verdict = is_protection ? wire.judge(access) : Verdict::unguarded;
   const bool may_step = is_wired && is_own && wire.changes == changes;
-  if (may_step && verdict == Verdict::outdated) {
-    restore_pages();
-    follow_plan();
-  }
+  const bool is_outdated = may_step && verdict == Verdict::outdated;
+  if (is_outdated) restore_pages();
+  const bool has_plan = !is_outdated || follow_plan();
   if (may_step) wire.credit -= wire.cost_of_fault;
-  if (may_step && wire.credit > 0) {
+  if (may_step && wire.credit > 0 && has_plan) {
     registers[REG_EFL] |= trap_flag;
     wire.is_stepping = true;
-  } else if (is_own) {
-    release(interrupted);
+    wire.is_awaited = verdict == Verdict::awaited;
+  } else if (was_armed) {
+    if (is_own) release(interrupted);
+    note_lapse();
   }
   errno = programs_error;
   thread_local std::uint64_t changes_seen = 0;
@@ -193,12 +206,19 @@ void follow_plan() {
   auto* interrupted = static_cast<ucontext_t*>(context);
   if (!wire.is_stepping) {
     if (slacken()) release(interrupted);
+    note_lapse();
     ::raise(signal);
     return;
   }
   wire.is_stepping = false;
   interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
-  set_pages(true);
+  if (!wire.is_awaited) return set_pages(true);
+  const int programs_error = errno;
+  const sigset_t mask_while_armed = interrupted->uc_sigmask;
+  wire.owner.go_on();
+  set_mask(*interrupted, mask_while_armed);
+  if (wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW) open_mask(*interrupted);
+  errno = programs_error;
 }
 
 [[gnu::no_sanitize_address]] void on_system_call(int signal, siginfo_t* details, void* context);
@@ -253,6 +273,7 @@ void judge_buffer(long call, const greg_t* registers) {
   if (!is_safe || wire.credit < least_credit) {
     registers[REG_RIP] -= syscall_bytes;
     registers[REG_RAX] = call;
+    note_lapse();
     errno = programs_error;
     return;
   }
@@ -262,9 +283,7 @@ void judge_buffer(long call, const greg_t* registers) {
                                    registers[REG_R8], registers[REG_R9]);
   ::pthread_sigmask(SIG_SETMASK, &handlers_mask, nullptr);
   const bool goes_on = wire.changes == changes && engage();
-  if (goes_on)
-    std::copy_n(reinterpret_cast<const char*>(&mask_while_armed), NSIG / 8,
-                reinterpret_cast<char*>(&interrupted->uc_sigmask));
+  goes_on ? set_mask(*interrupted, mask_while_armed) : note_lapse();
   errno = programs_error;
   if (goes_on) set_pages(true);
 }
@@ -328,28 +347,33 @@ void note_change() { ++wire.changes; }
 
 std::uint64_t lapses() { return wire.lapses; }
 
-void note_lapse() { ++wire.lapses; }
+void note_lapse() {
+  ++wire.lapses;
+  if (wire.lapse_listener == nullptr) return;
+  note_change();
+  if (const auto listener = wire.lapse_listener.exchange(nullptr)) listener();
+}
+
+void call_at_lapse(void (*listener)()) { wire.lapse_listener = listener; }
 
 bool can_arm() {
   static const bool is_possible = !is_under_a_tool();
   end_rest();
-  if (!is_possible || wire.is_refused || wire.thread != 0 || !has_credit()) return false;
+  if (!is_possible || wire.is_refused || wire.thread != 0 || !has_credit() || HoldOff::is_any()) return false;
   pay(cost_of_arming);
-  return survey_process();
+  return survey_process() && !HoldOff::is_any();
 }
 
-void arm(Plan (*plan)(), void (*restore)(const Span&)) {
+void arm(const Owner& owner) {
   const bool has_rested = rests_here() && wire.is_resting.exchange(false);
   if (!has_rested && !can_arm()) return;
   catch_faults(wire.judge);
-  wire.plan = plan;
-  wire.restore = restore;
-  follow_plan();
+  wire.owner = owner;
+  const bool has_plan = follow_plan();
   pay(wire.cost_of_fault);
   ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);
-  if (has_rested || engage()) return;
-  wire.is_refused = true;
-  release(nullptr);
+  wire.is_refused = !has_rested && !engage();
+  if (wire.is_refused || !has_plan) release(nullptr);
 }
 
 void tighten() {
@@ -359,7 +383,7 @@ void tighten() {
 }
 
 void disarm() {
-  const bool was_tight = wire.selector == SYSCALL_DISPATCH_FILTER_BLOCK;
+  const bool was_tight = wire.selector == SYSCALL_DISPATCH_FILTER_BLOCK || wire.is_awaited;
   const bool is_own = slacken();
   if (!is_own || !was_tight) note_lapse();
   if (!is_own) return;

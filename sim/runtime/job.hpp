@@ -74,6 +74,8 @@ struct LaunchObserver {
   /// Its work-items wait for a change that none of them will make. Returns whether the host has had a chance to.
   std::function<bool()> await_host;
   bool yields_to_host = false;  ///< Whether to look for that early.
+  /// With that, they have polled and worked for so many steps. Returns whether the host has had a turn.
+  std::function<bool(std::uint64_t steps)> offer_turn{};
 };
 
 class AllocationPool;

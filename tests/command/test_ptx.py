@@ -64,21 +64,17 @@ int main() {
   cudaDeviceSynchronize();
 }
 """
-# Code that simgpu has not compiled is not watched while a kernel waits for it.
-UNWATCHED = {
-    "wait_copy_of_resident_kernels_reply",
-    "wait_reply_of_resident_kernel",
-    "wait_sleep_after_releasing_kernel",
-}
-MISSING_WAITS = [path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu")) if path.stem not in UNWATCHED]
+MISSING_WAITS = [path.stem for path in sorted(judged.FOLDER.glob("wait_*.cu"))]
 CORRECT_HOSTS = [
     "ok_callback_gates_stream",
     "ok_callback_starts_reader",
     "ok_conditional_nodes",
+    "ok_every_way_to_release_a_kernel",
     "ok_every_way_to_wait",
     "ok_flag_orders_other_stream",
     "ok_host_polls_progress",
     "ok_kernel_and_host_take_turns",
+    "ok_kernel_works_until_stopped",
     "ok_other_pinned_memory_meanwhile",
     "ok_pinned_staging_reused_after_event",
     "ok_resident_kernel_fed_by_copies",

@@ -45,8 +45,10 @@ std::int64_t service::out_of_steps(Call& call, std::uint32_t has_progressed, std
   if (has_progressed != 0) watch.start_again();
   const auto verdict =
       watch.pass(call.report(), {call.launch().ordering.group().index, call.item, call.site, state, is_first != 0});
-  call.ends_launch = verdict == HangWatch::Verdict::stalled ? !call.job().observer.await_host()
-                                                            : verdict != HangWatch::Verdict::goes_on;
+  const LaunchObserver& observer = call.job().observer;
+  using enum HangWatch::Verdict;
+  if (verdict == polls_on && observer.yields_to_host && observer.offer_turn(watch.steps_spent())) watch.start_again();
+  call.ends_launch = verdict == stalled ? !observer.await_host() : verdict != goes_on && verdict != polls_on;
   if (!call.ends_launch) return watch.steps_to_run();
   const HangWatch::Iteration& culprit = watch.culprit();
   watch.report(call.report(), {culprit.site, call.worker.work_item(culprit.group, culprit.item)}, verdict);
