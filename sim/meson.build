@@ -11,6 +11,7 @@ plain_sources += files(
   'checks/race/happens_before_search.cpp',
   'checks/race/judge.cpp',
   'checks/race/ordering.cpp',
+  'checks/race/publishing.cpp',
   'checks/race/races.cpp',
   'checks/race/read_shared_state.cpp',
   'checks/report.cpp',

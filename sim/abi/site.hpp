@@ -14,7 +14,7 @@ using SiteId = std::uint32_t;
 enum class AccessKind : std::uint8_t { read, write, update };
 
 /// What else the checks need to know of an access.
-enum AccessTrait : std::uint16_t {
+enum AccessTrait : std::int32_t {
   is_atomic = 1 << 0,
   is_volatile = 1 << 1,
   compares = 1 << 2,  ///< A compare-and-swap.
@@ -33,6 +33,7 @@ enum AccessTrait : std::uint16_t {
   polls = 1 << 13,       ///< A loop repeats the access until its value ends the loop.
   is_ticket = 1 << 14,   ///< It counts the work-item in, is tested, and does not poll.
   takes_lock = 1 << 15,  ///< A compare-and-swap that polls until it has changed one constant into another value.
+  fetches = 1 << 16,  ///< An atomic or a flag that only takes the value, once, and does not try again if it is stale.
 };
 
 /// What the state that a loop passes to `out_of_steps` proves if it repeats. With none of these, it proves nothing.
@@ -50,7 +51,7 @@ struct Site {
   /// The place in the user's own source, and then the calls that led to it. Never empty.
   std::vector<SourceLocation> frames{};
   AccessKind access = AccessKind::read;
-  std::uint16_t traits = 0;
+  std::uint32_t traits = 0;
   // These three are an access's or a fence's. An access that is no atomic is relaxed, at the device's scope.
   MemoryOrder order = order_relaxed;
   MemoryScope scope = scope_device;

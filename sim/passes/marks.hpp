@@ -24,7 +24,7 @@ class Mark {
   [[nodiscard]] std::uint32_t alignment() const { return number(2); }
   [[nodiscard]] AccessKind kind() const { return static_cast<AccessKind>(number(3)); }
   /// Of `AccessTrait`.
-  [[nodiscard]] std::uint16_t traits() const { return static_cast<std::uint16_t>(number(4)); }
+  [[nodiscard]] std::uint32_t traits() const { return number(4); }
   [[nodiscard]] bool has(unsigned trait) const { return (traits() & trait) != 0; }
   void add(unsigned trait) const {
     call_->setArgOperand(4, llvm::ConstantInt::get(call_->getArgOperand(4)->getType(), traits() | trait));

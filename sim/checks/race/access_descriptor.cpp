@@ -20,14 +20,15 @@ Descriptor::Kind kind_of(const Site& site) {
 
 AccessDescriptor::AccessDescriptor(const Site& site, bool has_restrict)
     : kind(kind_of(site)),
-      traits(site.traits),
+      traits(static_cast<std::uint16_t>(site.traits)),
       parameter(static_cast<std::uint16_t>(site.parameter)),
       in_group_only(site.scope == scope_group),
       observes(is_strong() && site.access != AccessKind::write && !has(is_unused)),
       is_simple(!in_group_only && site.order == order_relaxed && kind != flag_write &&
                 !has(is_asynchronous | is_tested)),
       may_be_stale(kind == read && (has(is_read_only) || (has_restrict && parameter != 0))),
-      is_restricted(site.is_restricted) {
+      is_restricted(site.is_restricted),
+      is_fetch((site.traits & fetches) != 0) {
   unsigned bits = kind;
   for (const bool bit : {in_group_only, observes, has(is_tested), has(is_awaited), has(is_asynchronous)})
     bits = bits << 1U | (bit ? 1U : 0U);

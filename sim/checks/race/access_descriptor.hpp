@@ -26,17 +26,22 @@ struct AccessDescriptor {
   [[nodiscard]] bool writes() const { return kind >= write && kind <= atomic_write; }
   /// Two of these with no order race only if their values differ.
   [[nodiscard]] bool is_plain_store() const { return kind == write || kind == flag_write; }
+  /// Whether it waits for others' flag. A compare-and-swap that only retries an update does not.
+  [[nodiscard]] bool receives() const {
+    return has(polls) ? !has(compares) || !has(merges) : has(is_ticket) && has(is_awaited);
+  }
 
   Kind kind = read;
   /// Accesses with one role conflict with the same others, so that one can stand for another.
   std::uint8_t role = 0;
-  std::uint16_t traits = 0;
+  std::uint16_t traits = 0;  ///< The first 16.
   std::uint16_t parameter = 0;
   bool in_group_only : 1 = false;
   bool observes : 1 = false;      ///< Whether it is strong, and its work-item learns what it has read.
   bool is_simple : 1 = false;     ///< Whether it can be recorded with no more than its cell.
   bool may_be_stale : 1 = false;  ///< Whether it is a read that the launch's writes may make `aliasing`.
   bool is_restricted : 1 = false;
+  bool is_fetch : 1 = false;
 };
 
 /// Whether an access of one kind may conflict with the other, in a kernel that has or lacks atomics of a group's scope.

@@ -43,7 +43,10 @@ Races::Races(std::span<const Site> sites, bool interleaves, Ordering& ordering, 
     orders_any_set_ |= (site.order & order_release) != 0 || site.operation == sync_named_barrier ||
                        site.operation == sync_named_arrival;
   }
-  if (orders_any_set_) saturating_distance_ = INT_MAX;
+  hands_over_ = std::ranges::any_of(descriptors_, &AccessDescriptor::receives) &&
+                std::ranges::any_of(descriptors_, [](const AccessDescriptor& each) { return each.is_fetch; });
+  for (AccessDescriptor& each : descriptors_) each.is_simple &= !hands_over_ || !each.is_strong();
+  if (orders_any_set_ || hands_over_) saturating_distance_ = INT_MAX;
 }
 
 void Races::switch_to(GroupRaces& group, bool starts) {
@@ -54,6 +57,8 @@ void Races::switch_to(GroupRaces& group, bool starts) {
   group.copies.clear();
   group.locks.clear();
   group.unguarded_locks = 0;
+  group.receipts.clear();
+  group.last_receipt = {};
 }
 
 void Races::fence(std::uint32_t item, std::uint32_t spaces, const Site& site) {
@@ -122,6 +127,7 @@ void Races::share_cell(const Event& event, Cell& cell, ShadowCell own) {
   const AccessDescriptor& descriptor = descriptor_of(own);
   if (descriptor.may_be_stale && space == global_space) check_aliasing(event, cell, own);
   judge(event, cell, cell.write, own);
+  if (hands_over_ && descriptor.is_fetch) check_publishing(event, cell, own);
   const auto meet = [&](ShadowCell earlier) {
     // A plain write in these places has stored the same value as the last, which speaks for both.
     if (descriptor_of(earlier).kind != Kind::write) judge(event, cell, earlier, own);
@@ -223,6 +229,7 @@ void Races::access(const Event& event) {
         {&event.shadow, event.offset, event.size, {ordering_.now(), event.item, event.site}, own.batch});
   }
   if (descriptor.is_strong() && descriptor.writes()) ordering_.release(strong, site.access == AccessKind::write);
+  if (hands_over_ && descriptor.is_strong()) note_hand_over(event);
 }
 
 void Races::follow_lock(const Event& event) {

@@ -12,6 +12,7 @@
 #include <bit>
 #include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "abi/abi.hpp"
@@ -50,12 +51,19 @@ struct GroupRaces {
     CellBytes value{};
     std::vector<ShadowCell> accesses;
   };
+  /// A read that has waited for a flag.
+  struct Receipt {
+    std::uint64_t address = 0;  ///< 0 for none.
+    ShadowCell access{};
+  };
 
   ReadSharedState read_shared;  ///< Of local memory.
   std::unordered_map<const ShadowCell*, Writers> writers;
   std::vector<ItemCopies> copies;  ///< Of each work-item, once one has made any.
   std::vector<Lock> locks;         ///< The one that each work-item has taken last and still holds.
   std::size_t unguarded_locks = 0;
+  std::vector<Receipt> receipts;  ///< Each work-item's last.
+  Receipt last_receipt;
 };
 
 class Races {
@@ -119,6 +127,11 @@ class Races {
     std::size_t bytes;
     ShadowCell* place;
   };
+  /// The last strong write of a work-item, or of any in a group, to what may be a flag.
+  struct Signal {
+    Time time = 0;
+    Time follows = 0;  ///< Their accesses before this time come before it in their program.
+  };
 
   /// Of two accesses in one group: the further apart, the more it takes to order both before a third.
   static int distance(ShadowCell a, ShadowCell b) { return std::bit_width(a.item() ^ b.item()); }
@@ -156,6 +169,11 @@ class Races {
   void decide();
   void report(ShadowCell earlier, ShadowCell later, const Access& access, Space space, std::string_view cause = {});
 
+  // Data that is handed over in atomics, in publishing.cpp
+  void note_hand_over(const Event& event);
+  [[nodiscard]] bool is_signalled(ShadowCell write, const GroupRaces::Receipt& receipt, Space space) const;
+  void check_publishing(const Event& event, const Cell& cell, ShadowCell own);
+
   GroupRaces::ItemCopies& copies_of(std::uint32_t item);
   [[nodiscard]] bool is_under_way(ShadowCell access, Space space) const;
   void check_copy(const GroupRaces::Copy& copy);
@@ -171,10 +189,12 @@ class Races {
   std::vector<Undecided> undecided_;
   /// The locks under which a work-item has made accesses before it acquired, by the time and the work-item.
   std::map<std::pair<Time, std::uint32_t>, GroupRaces::Lock> unguarded_;
+  /// By the address, the group and the work-item.
+  std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint32_t>, Signal> signals_;
   std::size_t last_index_ = 0;  // of the cell that was loaded last
   bool interleaves_;
   bool groups_copy_;  // as in OpenCL, where any work-item may be the one that copies
-  bool orders_any_set_ = false, has_partial_masks_ = false, has_group_scope_ = false;
+  bool orders_any_set_ = false, has_partial_masks_ = false, has_group_scope_ = false, hands_over_ = false;
   int saturating_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
   bool reported_ = false, is_aliased_ = false;  // for the access at hand
 };

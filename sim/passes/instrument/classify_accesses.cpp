@@ -51,6 +51,17 @@ bool keeps_other_bytes(const Update& update) {
          is_placed_by_shift(update.getValOperand());
 }
 
+/// Whether it leaves the word as it is, or only resets it.
+bool only_takes_value(const Instruction& read) {
+  if (const auto* swap = llvm::dyn_cast<Swap>(&read)) return swap->getCompareOperand() == swap->getNewValOperand();
+  const auto* update = llvm::dyn_cast<Update>(&read);
+  if (update == nullptr) return true;
+  constexpr std::array keep_with_zero{Update::Add, Update::Sub, Update::Or, Update::Xor, Update::FAdd, Update::UMax};
+  const auto* operand = llvm::dyn_cast<llvm::Constant>(update->getValOperand());
+  return operand != nullptr && (update->getOperation() == Update::Xchg ||
+                                (operand->isZeroValue() && llvm::is_contained(keep_with_zero, update->getOperation())));
+}
+
 class Classifier {
  public:
   Classifier(const Unit& unit, llvm::Function& function)
@@ -76,12 +87,17 @@ class Classifier {
     for (const Mark mark : marks_) {
       if (auto* swap = mark.access<Swap>()) find_seeds(mark, *swap);
     }
+    std::vector<Mark> reads;
     for (const Mark mark : marks_) {
       auto* access = mark.access<Instruction>();
       if (access != nullptr && mark.has(is_atomic | is_volatile) && mark.kind() != AccessKind::write &&
           spaces_of(unit_, mark.pointer()) != 0) {
         mark.add(traits_of_read(mark, *access));
+        reads.push_back(mark);
       }
+    }
+    for (const Mark mark : reads) {
+      if (is_fetch(mark, *mark.access<Instruction>())) mark.add(fetches);
     }
   }
 
@@ -119,6 +135,7 @@ class Classifier {
     unsigned traits = update != nullptr && keeps_other_bytes(*update) ? merges : 0;
     if (!tested_.contains(&read)) return traits | (mark.has(is_atomic) && read.use_empty() ? is_unused : 0);
     const llvm::Loop* loop = loop_ended_by(read);
+    retrying_.insert(loop);
     const bool repeats = loop != nullptr && is_invariant(mark.pointer(), *loop);
     if (!mark.has(is_atomic)) {
       if (mark.has(seeds_swap) || (!repeats && is_stored_back(mark, read))) return traits;
@@ -139,9 +156,24 @@ class Classifier {
   /// found, or within the loop that retries, it is only a guess.
   [[nodiscard]] bool is_data(Instruction& load, const Slice& merged, const llvm::Loop* retries) const {
     return llvm::any_of(flow_.uses_of(&load, merged), [&](const Instruction* user) {
-      const bool is_harmless = only_computes(*user) || user->isTerminator() || flow_.passes_through(user) ||
-                               llvm::isa<llvm::PHINode, llvm::LoadInst, Swap>(user);
+      const bool is_harmless = user == &load || only_computes(*user) || user->isTerminator() ||
+                               flow_.passes_through(user) || llvm::isa<llvm::PHINode, llvm::LoadInst, Swap>(user);
       return !is_harmless && (retries == nullptr || !retries->contains(user));
+    });
+  }
+
+  /// A stale value costs only time in a loop that tries again, as a bound that prunes work, or if it spares or seeds an
+  /// update of the same word.
+  [[nodiscard]] bool is_fetch(const Mark& mark, Instruction& read) const {
+    if (!mark.has(is_atomic | is_flag) || mark.has(is_unused) || !only_takes_value(read)) return false;
+    for (const llvm::Loop* loop = loops_.getLoopFor(read.getParent()); loop != nullptr; loop = loop->getParentLoop()) {
+      if (retrying_.contains(loop)) return false;
+    }
+    const bool is_only_tested = !is_data(read, {}, nullptr);
+    if (is_only_tested && !compared_.contains(&read)) return false;
+    return llvm::none_of(marks_, [&](const Mark& update) {
+      return update.kind() == AccessKind::update && has_same_address(mark, update) &&
+             dominators_.dominates(&read, update.call()) && (update.has(compares) || is_only_tested);
     });
   }
 
@@ -172,6 +204,7 @@ class Classifier {
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   Slice tested_, compared_;
+  llvm::SmallPtrSet<const llvm::Loop*, 4> retrying_;  // those whose ends an atomic or a flag decides
 };
 
 }  // namespace
