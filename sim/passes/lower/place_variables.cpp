@@ -96,7 +96,7 @@ class Placer {
     for (llvm::AllocaInst* storage : storages) {
       const std::uint32_t index = add(describe(*storage, Kind::stack));
       llvm::Value* address = call_service<Service::push>(builder, {}, builder.getInt32(index));
-      bytes += image_.variables[index].size;
+      if (!may_be_in_registers(*storage, image_.variables[index].size)) bytes += image_.variables[index].size;
       unit_.placed[address] = index;
       storage->replaceAllUsesWith(address);
     }
