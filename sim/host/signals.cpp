@@ -3,16 +3,58 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <new>
+#include <utility>
 
 namespace simgpu::sim::tripwire {
+namespace {
+
+struct Interception {
+  std::uint64_t signals = 0;
+  void (*first)(int, siginfo_t*, void*) = nullptr;
+  std::array<struct sigaction, NSIG> programs{};
+} constinit interception;
+
+}  // namespace
 
 void set_handler(int signal, void (*handler)(int, siginfo_t*, void*), struct sigaction& earlier) {
   struct sigaction action{};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   ::sigaction(signal, &action, &earlier);
+}
+
+void intercept(std::uint64_t signals, void (*first)(int, siginfo_t*, void*)) {
+  interception.first = first;
+  for (; signals != 0; signals &= signals - 1) {
+    const int signal = std::countr_zero(signals) + 1;
+    struct sigaction action{};
+    if (::sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+      continue;
+    if (action.sa_sigaction != first) interception.programs.at(signal) = action;
+    action.sa_sigaction = first;
+    action.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+    ::sigaction(signal, &action, nullptr);
+    interception.signals |= signals & -signals;
+  }
+}
+
+void end_interception() {
+  for (std::uint64_t signals = std::exchange(interception.signals, 0); signals != 0; signals &= signals - 1) {
+    const int signal = std::countr_zero(signals) + 1;
+    struct sigaction present{};
+    ::sigaction(signal, nullptr, &present);
+    // A handler may be for one signal only, or have set another.
+    if (present.sa_sigaction == interception.first) ::sigaction(signal, &interception.programs.at(signal), nullptr);
+  }
+}
+
+void call_programs_handler(int signal, siginfo_t* details, void* context) {
+  const struct sigaction& action = interception.programs.at(signal);
+  (action.sa_flags & SA_SIGINFO) != 0 ? action.sa_sigaction(signal, details, context) : action.sa_handler(signal);
 }
 
 void provide_signal_stack() {

@@ -3,8 +3,8 @@
 /// Protecting such a page has three dangers, and the tripwire meets each. An access to a neighbouring byte faults: the
 /// page is opened for that one instruction, by a single step. A system call that is given such a byte would fail:
 /// Linux's syscall user dispatch stops each call first, and the pages are opened for it. Another thread or a signal's
-/// handler would get neither help: so the wire is armed only while all other threads sleep, signals are held back
-/// until the next system call, and any call that could wake a thread disarms it.
+/// handler would get neither help: so the wire is armed only while all other threads sleep, and a signal or any call
+/// that could wake a thread disarms it.
 ///
 /// A fault takes microseconds, so they are paid for with credit, which the device's work earns.
 ///

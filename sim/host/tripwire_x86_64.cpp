@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -15,7 +16,6 @@
 #include <csignal>
 #include <cstddef>
 #include <cstdlib>
-#include <cstring>
 #include <span>
 #include <string>
 #include <utility>
@@ -49,8 +49,8 @@ struct alignas(page_bytes) Wire {
   std::int64_t cost_of_fault = 1;
   std::atomic<std::int64_t> credit = most_credit;
   std::atomic<std::uint64_t> changes = 0, lapses = 0;
-  bool is_refused = false;  ///< By the system.
-  sigset_t held{}, programs_mask{};
+  bool is_refused = false;   ///< By the system.
+  std::uint64_t caught = 0;  ///< The signals that the program handles, but for faults.
   struct sigaction programs_fault{}, programs_trap{}, programs_syscall{};
   Verdict (*judge)(const Access&) = nullptr;
   Owner owner;
@@ -107,31 +107,17 @@ bool rests_here() { return wire.is_resting && wire.thread == system_call(SYS_get
 
 void restore_pages() { std::ranges::for_each(std::span(wire.spans).first(wire.count), wire.owner.restore); }
 
-/// A handler's return sets the mask.
-void open_mask(ucontext_t& interrupted) {
-  for (int signal = 1; signal < NSIG; ++signal) {
-    if (::sigismember(&wire.programs_mask, signal) == 0) ::sigdelset(&interrupted.uc_sigmask, signal);
-  }
-}
-
-/// The context has only the kernel's part of a mask.
-void set_mask(ucontext_t& interrupted, const sigset_t& mask) { std::memcpy(&interrupted.uc_sigmask, &mask, NSIG / 8); }
-
 /// `interrupted` is for a signal's handler.
 void release(ucontext_t* interrupted) {
   ::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0);
   ::sigaction(SIGTRAP, &wire.programs_trap, nullptr);
   ::sigaction(SIGSYS, &wire.programs_syscall, nullptr);
+  end_interception();
   wire.thread = 0;
   wire.is_stepping = wire.is_awaited = wire.is_resting = false;
   restore_pages();
   note_change();
-  if (interrupted != nullptr) {
-    open_mask(*interrupted);
-    interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
-  } else {
-    ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, nullptr);
-  }
+  if (interrupted != nullptr) interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
 }
 
 bool is_on_wire(std::uintptr_t address, std::size_t size = 1) {
@@ -214,17 +200,29 @@ bool follow_plan() {
   interrupted->uc_mcontext.gregs[REG_EFL] &= ~trap_flag;
   if (!wire.is_awaited) return set_pages(true);
   const int programs_error = errno;
-  const sigset_t mask_while_armed = interrupted->uc_sigmask;
+  ::pthread_sigmask(SIG_SETMASK, &interrupted->uc_sigmask, nullptr);
   wire.owner.go_on();
-  set_mask(*interrupted, mask_while_armed);
-  if (wire.selector == SYSCALL_DISPATCH_FILTER_ALLOW) open_mask(*interrupted);
   errno = programs_error;
+}
+
+/// If it interrupts simgpu, which is changing the wire, it only opens the pages.
+[[gnu::no_sanitize_address]] void on_programs_signal(int signal, siginfo_t* details, void* context) {
+  auto* interrupted = static_cast<ucontext_t*>(context);
+  const bool is_in_program =
+      wire.selector == SYSCALL_DISPATCH_FILTER_BLOCK || (interrupted->uc_mcontext.gregs[REG_EFL] & trap_flag) != 0;
+  const bool is_own = slacken();
+  const int programs_error = errno;
+  if (is_own && is_in_program) release(interrupted);
+  note_lapse();
+  errno = programs_error;
+  call_programs_handler(signal, details, context);
 }
 
 [[gnu::no_sanitize_address]] void on_system_call(int signal, siginfo_t* details, void* context);
 
-/// All but the signal mask and the pages.
+/// All but the pages.
 bool engage() {
+  intercept(wire.caught, on_programs_signal);
   set_handler(SIGTRAP, on_step, wire.programs_trap);
   set_handler(SIGSYS, on_system_call, wire.programs_syscall);
   struct sigaction own{};
@@ -235,16 +233,31 @@ bool engage() {
          0;
 }
 
-/// Those that wake no thread and change nothing about signals, as in printing, sleeping and allocating.
+/// Those that wake no thread and change nothing about signals or the wire's pages, as in printing, sleeping, allocating
+/// and using files. A futex's wake-up tells afterwards whether it was one.
 bool leaves_wire_safe(long call, const greg_t* registers) {
-  constexpr auto calls = std::to_array<long>(
-      {SYS_read,          SYS_write,           SYS_pread64,    SYS_pwrite64,   SYS_readv,     SYS_writev,
-       SYS_openat,        SYS_close,           SYS_fstat,      SYS_newfstatat, SYS_statx,     SYS_fcntl,
-       SYS_lseek,         SYS_ioctl,           SYS_brk,        SYS_nanosleep,  SYS_getrandom, SYS_getpid,
-       SYS_clock_gettime, SYS_clock_nanosleep, SYS_sched_yield});
-  if (call != SYS_mmap) return std::ranges::count(calls, call) != 0;
-  // A sanitizer's heap grows at fixed addresses.
-  return (registers[REG_R10] & MAP_FIXED) == 0 || !is_on_wire(registers[REG_RDI], registers[REG_RSI]);
+  constexpr auto calls = std::to_array<long>({SYS_read,          SYS_write,           SYS_pread64,
+                                              SYS_pwrite64,      SYS_readv,           SYS_writev,
+                                              SYS_openat,        SYS_close,           SYS_fstat,
+                                              SYS_newfstatat,    SYS_statx,           SYS_fcntl,
+                                              SYS_lseek,         SYS_ioctl,           SYS_access,
+                                              SYS_getcwd,        SYS_readlink,        SYS_getdents64,
+                                              SYS_mkdir,         SYS_unlink,          SYS_rename,
+                                              SYS_fsync,         SYS_ftruncate,       SYS_brk,
+                                              SYS_nanosleep,     SYS_getrandom,       SYS_getpid,
+                                              SYS_gettid,        SYS_getrusage,       SYS_times,
+                                              SYS_sysinfo,       SYS_uname,           SYS_sched_getaffinity,
+                                              SYS_clock_gettime, SYS_clock_nanosleep, SYS_sched_yield});
+  const bool spares_wire = !is_on_wire(registers[REG_RDI], registers[REG_RSI]);
+  switch (call) {
+    case SYS_mmap: return (registers[REG_R10] & MAP_FIXED) == 0 || spares_wire;
+    case SYS_munmap:
+    case SYS_mprotect:
+    case SYS_madvise: return spares_wire;
+    case SYS_futex: return (registers[REG_RSI] & FUTEX_CMD_MASK) == FUTEX_WAKE;
+    case SYS_pselect6: return registers[REG_RDI] == 0 && registers[REG_R8] != 0;  // with no files, it is a sleep
+    default: return std::ranges::count(calls, call) != 0;
+  }
 }
 
 void judge_buffer(long call, const greg_t* registers) {
@@ -264,7 +277,6 @@ void judge_buffer(long call, const greg_t* registers) {
   auto* interrupted = static_cast<ucontext_t*>(context);
   greg_t* registers = interrupted->uc_mcontext.gregs;
   const long call = details->si_syscall;
-  const sigset_t mask_while_armed = interrupted->uc_sigmask;
   release(interrupted);
   const std::uint64_t changes = wire.changes;
   judge_buffer(call, registers);
@@ -277,13 +289,12 @@ void judge_buffer(long call, const greg_t* registers) {
     errno = programs_error;
     return;
   }
-  sigset_t handlers_mask{};
-  ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, &handlers_mask);
+  ::pthread_sigmask(SIG_SETMASK, &interrupted->uc_sigmask, nullptr);
   registers[REG_RAX] = system_call(call, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX], registers[REG_R10],
                                    registers[REG_R8], registers[REG_R9]);
-  ::pthread_sigmask(SIG_SETMASK, &handlers_mask, nullptr);
-  const bool goes_on = wire.changes == changes && engage();
-  goes_on ? set_mask(*interrupted, mask_while_armed) : note_lapse();
+  const bool has_woken = call == SYS_futex && registers[REG_RAX] != 0;
+  const bool goes_on = !has_woken && wire.changes == changes && engage();
+  if (!goes_on) note_lapse();
   errno = programs_error;
   if (goes_on) set_pages(true);
 }
@@ -294,7 +305,7 @@ bool is_under_a_tool() {
          environment("LD_PRELOAD").value_or("").find("vgpreload") != std::string::npos;
 }
 
-/// Finds which signals to hold back. Returns false if the wire is not safe now.
+/// Finds which signals to intercept. Returns false if the wire is not safe now.
 bool survey_process() {
   const std::string status = read_file("/proc/self/status").value_or("");
   const auto field = [&](std::string_view name, int base) {
@@ -304,14 +315,12 @@ bool survey_process() {
   const bool is_alone = field("\nThreads:", 10) == 1;
   if (field("\nTracerPid:", 10) != 0 || (!is_alone && !other_threads_are_asleep())) return false;
   wire.is_alone = is_alone;
-  const std::uint64_t caught = field("\nSigCgt:", 16);
-  ::sigemptyset(&wire.held);
-  for (int signal = 1; signal < NSIG; ++signal) {
-    if ((caught >> (signal - 1) & 1) != 0) ::sigaddset(&wire.held, signal);
-  }
-  ::pthread_sigmask(SIG_BLOCK, nullptr, &wire.programs_mask);
-  return std::ranges::all_of(std::array{SIGSEGV, SIGTRAP, SIGSYS, SIGBUS, SIGFPE, SIGILL}, [](int signal) {
-    return ::sigdelset(&wire.held, signal) == 0 && ::sigismember(&wire.programs_mask, signal) == 0;
+  wire.caught = field("\nSigCgt:", 16);
+  sigset_t blocked{};
+  ::pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return std::ranges::all_of(std::array{SIGSEGV, SIGTRAP, SIGSYS, SIGBUS, SIGFPE, SIGILL}, [&](int signal) {
+    wire.caught &= ~(std::uint64_t{1} << (signal - 1));
+    return ::sigismember(&blocked, signal) == 0;
   });
 }
 
@@ -371,7 +380,6 @@ void arm(const Owner& owner) {
   wire.owner = owner;
   const bool has_plan = follow_plan();
   pay(wire.cost_of_fault);
-  ::pthread_sigmask(SIG_BLOCK, &wire.held, nullptr);
   wire.is_refused = !has_rested && !engage();
   if (wire.is_refused || !has_plan) release(nullptr);
 }
@@ -392,7 +400,6 @@ void disarm() {
   note_change();
   wire.count = 0;
   wire.is_resting = true;
-  ::pthread_sigmask(SIG_SETMASK, &wire.programs_mask, nullptr);
 }
 
 void end_rest() {

@@ -11,8 +11,11 @@
 
 static const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
 
-static volatile sig_atomic_t signals;
-static void on_signal(int number) { signals += number == SIGUSR1; }
+static volatile sig_atomic_t signals, alarms;
+static void on_signal(int number) { signals += number == SIGUSR1, alarms += number == SIGALRM; }
+static void await_alarm(void) {
+  while (alarms == 0) {}
+}
 static void* fill(void* bytes) { return memset(bytes, 7, 16); }
 
 int main(void) {
@@ -25,7 +28,7 @@ int main(void) {
   cl_mem x = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof host.source, NULL, NULL);
   clSetKernelArg(kernel, 0, sizeof x, &x);
   signal(SIGUSR1, on_signal);
-  for (int step = 0; step < 6; ++step) {
+  for (int step = 0; step < 7; ++step) {
     pthread_t thread;
     clEnqueueWriteBuffer(queue, x, CL_FALSE, 0, sizeof host.source, host.source, 0, NULL, NULL);
     clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
@@ -37,6 +40,8 @@ int main(void) {
     if (step == 2) pthread_create(&thread, NULL, fill, host.after), pthread_join(thread, NULL), is_right &= host.after[15] == 7;
     if (step == 3) is_right &= system("exit 0") == 0;
     for (int i = 0; step == 4 && i < 100000; ++i) host.after[i % 16] = (char)i;
+    if (step == 5) signal(SIGALRM, on_signal), ualarm(20000, 0);
+    if (step == 5) clFlush(queue), await_alarm();
     clFinish(queue);
     sum += host.target[0];
   }
@@ -44,5 +49,5 @@ int main(void) {
   clEnqueueWriteBuffer(queue, x, CL_FALSE, 0, sizeof host.source, host.source, 0, NULL, NULL);
   clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &n, NULL, 0, NULL, NULL);
   clEnqueueReadBuffer(queue, x, CL_TRUE, 0, sizeof host.source, host.source, 0, NULL, NULL);
-  puts(is_right && sum == 6 * 42 && host.source[0] == 42 ? "ok" : "wrong");
+  puts(is_right && sum == 7 * 42 && host.source[0] == 42 ? "ok" : "wrong");
 }
