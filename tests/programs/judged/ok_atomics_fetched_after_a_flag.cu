@@ -22,8 +22,7 @@ __global__ void sum_behind_fence(Words* words, int* out) {
 }
 
 __global__ void count_under_lock(Words* words, int* out) {
-  while (atomicCAS(&words->lock, 0, 1) != 0) {
-  }
+  while (atomicCAS(&words->lock, 0, 1) != 0) {}
   __threadfence();
   *out = fetch(&words->counter) + 1;
   atomicExch(&words->counter, *out);
@@ -40,8 +39,7 @@ __global__ void raise_best(Words* words, int* out) {
   while (atomicAdd(&words->tickets, 0) != gridDim.x) seen = max(seen, fetch(&words->best));
   if (fetch(&words->best) < own) atomicMax(&words->best, max(own, seen));
   if (own != 1) return;
-  while (fetch(&words->best) != gridDim.x) {
-  }
+  while (fetch(&words->best) != gridDim.x) {}
   *out = gridDim.x;
 }
 
@@ -51,8 +49,7 @@ __global__ void meet_three_times(Words* words, int* out) {
     const unsigned generation = atomicAdd(&words->generation, 0);
     __threadfence();
     if (atomicInc(&words->arrived, gridDim.x - 1) == gridDim.x - 1) atomicExch(&words->generation, generation + 1);
-    while (atomicAdd(&words->generation, 0) == generation) {
-    }
+    while (atomicAdd(&words->generation, 0) == generation) {}
   }
   if (blockIdx.x == 0) *out = 3;
 }

@@ -13,8 +13,7 @@ struct Mailbox {
 };
 
 __global__ void answer_when_told(Mailbox* mailbox, volatile int* answer) {
-  while (*(volatile int*)&mailbox->go == 0) {
-  }
+  while (*(volatile int*)&mailbox->go == 0) {}
   __threadfence_system();
   *answer = mailbox->request[0];
 }
@@ -73,8 +72,7 @@ int main() {
       answer_when_told<<<1, 1, 0, serving>>>(mailbox, answer);
       if (blocks) cudaLaunchHostFunc(serving, [](void*) { sem_post(&has_ended); }, nullptr);
       release();
-      while (blocks ? sem_wait(&has_ended) != 0 : __atomic_load_n(answer, __ATOMIC_ACQUIRE) == 0) {
-      }
+      while (blocks ? sem_wait(&has_ended) != 0 : __atomic_load_n(answer, __ATOMIC_ACQUIRE) == 0) {}
       if (*answer != round) return printf("round %d got %d\n", round, *answer), 1;
       cudaDeviceSynchronize();
     }

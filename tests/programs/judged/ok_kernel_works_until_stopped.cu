@@ -14,8 +14,7 @@ int main() {
   cudaMallocHost(&progress, sizeof *progress);
   *stop = *progress = 0;
   work<<<1, 1>>>(stop, progress);
-  while (__atomic_load_n(progress, __ATOMIC_ACQUIRE) < 3) {
-  }
+  while (__atomic_load_n(progress, __ATOMIC_ACQUIRE) < 3) {}
   __atomic_store_n(stop, 1, __ATOMIC_RELEASE);
   puts(cudaDeviceSynchronize() == cudaSuccess ? "ok" : "the launch failed");
 }

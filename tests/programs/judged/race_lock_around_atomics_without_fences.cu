@@ -5,8 +5,7 @@
 __device__ int lock, counter;
 
 __global__ void count() {
-  while (atomicCAS(&lock, 0, 1) != 0) {
-  }
+  while (atomicCAS(&lock, 0, 1) != 0) {}
   const int old = atomicOr(&counter, 0);  // <-
   atomicExch(&counter, old + 1);          // <-
   atomicExch(&lock, 0);
