@@ -30,6 +30,7 @@ plain_sources += files(
   'device/exchange.cpp',
   'device/family.cpp',
   'device/forbidden_bytes.cpp',
+  'device/host_turns.cpp',
   'device/injector.cpp',
   'device/kept_findings.cpp',
   'device/mappings.cpp',

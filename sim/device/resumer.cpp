@@ -47,12 +47,12 @@ Resumer::~Resumer() {
   if (poller_.get_id() == std::this_thread::get_id()) poller_.detach();
 }
 
-void Resumer::before_resuming() {
-  seen_ = read_flags();
-  looks_ = 0;
-}
+void Resumer::before_resuming() { seen_ = read_flags(); }
 
-void Resumer::after_pause(ByteRanges flags, ByteRanges reached) {
+void Resumer::after_pause(ByteRanges flags, ByteRanges reached, bool is_working) {
+  // One that seems to wait may still count its turns, and tell of them now and then.
+  constexpr unsigned most_idle_looks = 4096;
+  looks_left_ = is_working || flags.empty() ? 0 : most_idle_looks;
   if (!std::ranges::equal(flags, flags_)) seen_.clear();
   flags_ = std::move(flags);
   watch_ = nullptr;
@@ -73,10 +73,10 @@ std::vector<std::byte> Resumer::read_flags() const {
   return bytes;
 }
 
-// A launch may work while it waits, and tell of that only now and then, so it also goes on with no change.
 bool Resumer::is_due() {
-  constexpr unsigned most_idle_looks = 4096;
-  return flags_.empty() || ++looks_ >= most_idle_looks || read_flags() != seen_;
+  if (looks_left_ == 0) return true;
+  --looks_left_;
+  return read_flags() != seen_;
 }
 
 }  // namespace simgpu::sim

@@ -26,8 +26,9 @@ class Resumer {
   /// Notes what the flags are before the launch looks at them.
   void before_resuming();
   /// `flags` are those that it has just touched, or none if that is not known. `reached` is all of the host's memory in
-  /// which it might answer, or none if the tripwire cannot serve. Both are addresses.
-  void after_pause(ByteRanges flags, ByteRanges reached);
+  /// which it might answer, or none if the tripwire cannot serve. Both are addresses. One that `is_working`
+  /// needs no change to go on.
+  void after_pause(ByteRanges flags, ByteRanges reached, bool is_working);
 
  private:
   [[nodiscard]] std::vector<std::byte> read_flags() const;
@@ -38,7 +39,7 @@ class Resumer {
   std::function<void()> advance_;
   ByteRanges flags_;
   std::vector<std::byte> seen_;
-  unsigned looks_ = 0;
+  unsigned looks_left_ = 0;
   std::unique_ptr<FlagWatch> watch_;
   std::jthread poller_;
 };

@@ -1,11 +1,9 @@
-// A launch as a command: what it tells of its touches and findings, and how it waits for the host.
-#include <chrono>
-
+// A launch as a command: what it tells of its touches and findings, at each pause and at its end.
 #include "device/commands.hpp"
+#include "device/host_turns.hpp"
 #include "device/program.hpp"
 #include "device/resumer.hpp"
 #include "device/timeline.hpp"
-#include "host/threads.hpp"
 #include "report/outbox.hpp"
 #include "runtime/children.hpp"
 
@@ -29,21 +27,19 @@ class LaunchRun {
   }
 
   void run() {
-    const bool may_pause = coroutine_ != nullptr;
+    const bool may_pause = turns_.can_pause();
     const LaunchObserver observer{
         [&](const Finding& finding, bool is_certain) { machine_.findings.foresee(finding, is_certain); },
-        [&] { return await_host(); }, may_pause, [&](std::uint64_t steps) { return offer_turn(steps); }};
+        [&] { return turns_.await_host(); }, may_pause, [&](std::uint64_t steps) { return turns_.offer_turn(steps); }};
     const bool has_footprints = is_watched_ || may_pause || !changed_arrays_.empty();
     findings_ = kernel_.run(machine_, launch_, has_footprints ? &footprints_ : nullptr, observer);
   }
 
-  /// Runs it on a stack of its own, and returns whether it has ended.
+  /// Returns whether it has ended.
   bool resume(const Running& running) {
-    if (has_paused_ || !may_signal_) flag_watch_ = running.timeline.shared.begin_flag_watch();
+    if (turns_.has_paused() || !may_signal_) flag_watch_ = running.timeline.shared.begin_flag_watch();
     if (resumer_) resumer_->before_resuming();
-    if (!coroutine_) coroutine_ = std::make_unique<Coroutine>([this] { run(); });
-    may_pause_ = running.pace == Pace::may_pause;
-    return coroutine_->resume();
+    return turns_.resume([this] { run(); }, running.pace == Pace::may_pause);
   }
 
   void pause(const Running& running) {
@@ -54,14 +50,16 @@ class LaunchRun {
     }
     ByteRanges flags = tell_touches(running);
     shared.pause_exchange(all_flags(), flag_watch_);
-    resumer_->after_pause(std::move(flags), flag_watch_ ? reachable_on_host() : ByteRanges());
+    resumer_->after_pause(std::move(flags),
+                          flag_watch_ ? turns_.reachable_bytes(kernel_.follows_pointers()) : ByteRanges(),
+                          turns_.is_working());
   }
 
   void finish(const Running& running) {
     machine_.findings.keep(std::move(findings_));
     report::Outbox::get().launches().count_end(machine_.addresses.checked());
     ByteRanges flags = tell_touches(running);
-    if (has_paused_) {
+    if (turns_.has_paused()) {
       running.timeline.shared.end_exchange(running.command, all_flags(), flag_watch_);
     } else if (may_signal_) {
       running.timeline.shared.announce_flags(running.command, std::move(flags), flag_watch_);
@@ -77,11 +75,11 @@ class LaunchRun {
       check_array(running.command, *allocation, touched);
       if (!allocation->is_on_host) continue;
       ByteRanges& updated = touched.at(static_cast<std::size_t>(AccessKind::update));
-      for (const auto [begin, end] : updated) flags.append({allocation->address + begin, allocation->address + end});
-      if (has_paused_) updated = {};  // the two sides use them at once, by design
-    }
-    for (const auto [begin, end] : flags) {
-      if (has_paused_) exchanged_flags_.add(AccessKind::update, begin, end - begin);
+      for (const auto [begin, end] : updated) {
+        flags.append({allocation->address + begin, allocation->address + end});
+        if (turns_.has_paused()) exchanged_flags_.add(AccessKind::update, allocation->address + begin, end - begin);
+      }
+      if (turns_.has_paused()) updated = {};  // the two sides use them at once, by design
     }
     if (!is_watched_) return flags;
     // A kernel that polls the host's flag follows whatever the host has waited for before it has set that.
@@ -92,64 +90,12 @@ class LaunchRun {
     const CommandInfo& command = later ? *later : running.command;
     for (const auto& [allocation, touched] : touches) {
       Running{command, running.progress, running.pace, machine_, running.timeline}.visit(*allocation, touched);
-      if (has_paused_) running.timeline.shared.note_exchange(command, *allocation);
+      if (turns_.has_paused()) running.timeline.shared.note_exchange(command, *allocation);
     }
     return flags;
   }
 
   [[nodiscard]] ByteRanges all_flags() const { return of_kind(exchanged_flags_.ranges(), AccessKind::update); }
-
-  [[nodiscard]] ByteRanges reachable_on_host() const {
-    std::map<std::uint64_t, std::uint64_t> sizes;
-    for (const Allocation* each : machine_.addresses.allocations()) {
-      if (each->is_on_host && (kernel_.follows_pointers() || each->prepared_in == machine_.addresses.launches))
-        sizes.emplace(each->address, each->size);
-    }
-    ByteRanges bytes;
-    for (const auto& [address, size] : sizes) bytes.append({address, address + size});
-    return bytes;
-  }
-
-  bool await_host() {
-    const auto is_reached = [&](const Allocation* each) {
-      return each->is_on_host && (!machine_.addresses.checked() || each->prepared_in == machine_.addresses.launches);
-    };
-    if (std::ranges::none_of(machine_.addresses.allocations(), is_reached)) return false;
-    if (may_pause_) {
-      has_paused_ = true;
-      hold_shadows(true);
-      coroutine_->pause();
-      hold_shadows(false);
-      return true;
-    }
-    const HostWait wait(machine_.mutex, true);
-    // The host waits, so only another of its threads can help. One may have done so just before it fell asleep.
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    const bool was_alone = std::exchange(is_alone_, other_threads_are_asleep());
-    return !was_alone || !is_alone_;
-  }
-
-  /// A launch that works while it polls never stalls, although only the host may be able to stop it. It gets long to
-  /// end by itself, since the host's accesses are checked against what it has touched so far.
-  bool offer_turn(std::uint64_t steps) {
-    constexpr std::uint64_t steps_before_first = 1 << 28, steps_between = 1 << 19;
-    const auto has_hosts_flag = [](const auto& entry) {
-      const auto& [allocation, footprint] = entry.second;
-      return allocation->is_on_host && !of_kind(footprint.ranges(), AccessKind::update).empty();
-    };
-    if (!may_pause_ || steps < (has_offered_turn_ ? steps_between : steps_before_first) ||
-        std::ranges::none_of(footprints_, has_hosts_flag)) {
-      return false;
-    }
-    has_offered_turn_ = true;
-    return await_host();
-  }
-
-  /// Other queues' transfers may go to its buffers while it pauses.
-  void hold_shadows(bool is_held) const {
-    for (Allocation* each : machine_.addresses.allocations())
-      each->definedness.set_in_use(is_held && each->prepared_in == machine_.addresses.launches);
-  }
 
   void check_array(const CommandInfo& command, const Allocation& buffer, const Touched& touched) const {
     const auto changed = changed_arrays_.find(buffer.address);
@@ -163,14 +109,13 @@ class LaunchRun {
   const QueuedLaunch& launch_;
   const Kernel& kernel_;
   Machine& machine_;
-  bool is_watched_, may_signal_, may_pause_ = false, has_paused_ = false, has_offered_turn_ = false;
-  bool is_alone_ = false, polls_host_ = false;
+  bool is_watched_, may_signal_, polls_host_ = false;
   std::shared_ptr<FlagWatch> flag_watch_;
   std::map<std::uint64_t, Mirror*> changed_arrays_;  // by the buffer's address
   Footprints footprints_;
   std::vector<Finding> findings_;
   Footprint exchanged_flags_;  // of addresses
-  std::unique_ptr<Coroutine> coroutine_;
+  HostTurns turns_{machine_, footprints_};
   std::unique_ptr<Resumer> resumer_;
 };
 

@@ -16,18 +16,28 @@ FlagWatch::FlagWatch() : lapses_(tripwire::lapses()) {}
 
 FlagWatch::~FlagWatch() = default;
 
-void FlagWatch::watch(ByteRanges flags) { lookout_ = std::make_unique<Guard>(std::move(flags), *this); }
+void FlagWatch::watch(ByteRanges flags) {
+  flags_ = std::move(flags);
+  lookout_ = std::make_unique<Guard>(flags_, *this);
+}
 
 void FlagWatch::await_stores(ByteRanges flags, ByteRanges reached, std::function<void()> go_on) {
-  awaited_ = std::move(flags);
+  flags_ = std::move(flags);
   go_on_ = std::move(go_on);
-  watch(std::move(reached));
+  lookout_ = std::make_unique<Guard>(std::move(reached), *this);
 }
 
 bool FlagWatch::note_access(const tripwire::Access& access) {
   constexpr std::uintptr_t widest_store = 64;
-  if (!go_on_) has_looked_ = true;
-  return go_on_ && access.writes && awaited_.first_meeting({access.address, access.address + widest_store});
+  // A flag may be on a busy page, such as the stack's, and must not use up the other guards' credit. A system call that
+  // fetches data may store a flag, or wait for the answer to one that a signal's handler stores.
+  if (tripwire::spare_credit() == 0 || (go_on_ && access.code == nullptr && access.writes)) {
+    give_up();
+    return false;
+  }
+  if (go_on_) return access.writes && flags_.first_meeting({access.address, access.address + widest_store});
+  if (flags_.first_meeting({access.address, access.address + access.size})) has_looked_ = true;
+  return false;
 }
 
 void FlagWatch::give_up() {

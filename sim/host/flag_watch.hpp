@@ -35,7 +35,7 @@ class FlagWatch {
   /// that spins on any of the `reached` bytes brings that about.
   void await_stores(ByteRanges flags, ByteRanges reached, std::function<void()> go_on);
 
-  /// For an access to the lookout's bytes. Returns whether `go_on` must follow it.
+  /// For each access that the tripwire sees. Returns whether `go_on` must follow it.
   bool note_access(const tripwire::Access& access);
   /// For when it can no longer be watched.
   void give_up();
@@ -44,7 +44,7 @@ class FlagWatch {
   [[nodiscard]] const std::function<void()>& go_on() const { return go_on_; }
 
  private:
-  ByteRanges awaited_;
+  ByteRanges flags_;
   std::function<void()> go_on_;
   std::uint64_t lapses_;
   std::atomic<bool> has_looked_ = false;

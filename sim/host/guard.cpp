@@ -233,14 +233,7 @@ tripwire::Verdict tell_lookouts(const tripwire::Access& access) {
   bool is_awaited = false, has_any_ended = false;
   for (const auto& [number, lookout] : guards().lookouts) {
     if (lookout->is_over()) continue;
-    FlagWatch& watch = *lookout->watch;
-    // A flag may be on a busy page, such as the stack's, and must not use up the other guards' credit. A system call
-    // that fetches data may store a flag, or wait for the answer to one that a signal's handler stores.
-    if (tripwire::spare_credit() == 0 || (watch.go_on() && access.code == nullptr && access.writes)) {
-      watch.give_up();
-    } else if (watch.go_on() || lookout->bytes.first_meeting({access.address, access.address + access.size})) {
-      is_awaited |= watch.note_access(access);
-    }
+    is_awaited |= lookout->watch->note_access(access);
     has_any_ended |= lookout->is_over();
   }
   if (is_awaited) return tripwire::Verdict::awaited;
