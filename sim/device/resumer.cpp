@@ -19,6 +19,11 @@ void wake_poller() {
   alarms.notify_all();
 }
 
+/// The host stores meanwhile, which ThreadSanitizer would take for a race with `memcpy`.
+[[gnu::no_sanitize_thread]] std::byte byte_at(std::uintptr_t address) {
+  return *std::bit_cast<const volatile std::byte*>(address);
+}
+
 }  // namespace
 
 Resumer::Resumer(DeviceLock& lock, std::function<void()> advance) : lock_(lock), advance_(std::move(advance)) {
@@ -68,7 +73,7 @@ std::vector<std::byte> Resumer::read_flags() const {
   std::vector<std::byte> bytes;
   for (const ByteRanges::Range flag : flags_) {
     const OwnAccess access(flag, false);
-    bytes.insert(bytes.end(), std::bit_cast<const std::byte*>(flag.begin), std::bit_cast<const std::byte*>(flag.end));
+    for (std::uintptr_t address = flag.begin; address != flag.end; ++address) bytes.push_back(byte_at(address));
   }
   return bytes;
 }
