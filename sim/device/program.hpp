@@ -75,9 +75,9 @@ class Kernel : public backend::Kernel {
   [[nodiscard]] bool polls() const {
     return std::ranges::count(first_->image.sites, sync_yield, &Site::operation) != 0;
   }
-  /// Whether it, or a child of it, may share a flag with the host.
   /// Whether it may reach memory that no argument or variable names.
   [[nodiscard]] bool follows_pointers() const { return first_->image.other_usage.is_used; }
+  /// Whether it, or a child of it, may share a flag with the host.
   [[nodiscard]] bool may_signal() const { return first_->image.may_signal || first_->image.launches_children; }
 
   // For these, the caller holds the machine's lock.

@@ -112,15 +112,19 @@ void Timeline::run_all(Pace pace) {
 }
 
 void Timeline::advance() {
-  must_advance_ = !busy_.empty();
-  if (!must_advance_) return;
-  while (std::exchange(must_advance_, false)) run_all(Pace::may_pause);
+  if (busy_.empty()) return;
+  must_advance_ = true;
+  catch_up();
   shared.after_running(false);
+}
+
+void Timeline::catch_up() {
+  while (std::exchange(must_advance_, false)) run_all(Pace::may_pause);
 }
 
 void Timeline::poll(Stream& stream) {
   run_until(stream, stream.completed + 1, Pace::may_pause);
-  if (must_advance_) advance();
+  catch_up();
   shared.after_running(false);
 }
 
@@ -142,7 +146,7 @@ void Timeline::wait_for_all() {
 void Timeline::end_wait() {
   constexpr std::uint64_t faults_for_a_wait = 2;
   host_waits_ = false;
-  if (must_advance_) advance();
+  catch_up();
   transfers.deliver(host());
   tripwire::earn(faults_for_a_wait);
   const bool is_settled = busy_.empty() && host_.knows(ran_);

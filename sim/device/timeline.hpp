@@ -105,6 +105,7 @@ class Timeline {
  private:
   bool run_next(Stream& stream, Pace pace);
   void run_earlier(std::uint64_t sequence);
+  void catch_up();
   void end_wait();
 
   Machine& machine_;

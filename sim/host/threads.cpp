@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <sstream>
@@ -58,13 +59,6 @@ bool is_napping(const std::filesystem::path& task) {
          words.starts_with(fmt::format("{} ", SYS_nanosleep));
 }
 
-long times_asleep(const std::filesystem::path& task) {
-  constexpr std::string_view name = "\nvoluntary_ctxt_switches:";
-  const std::string status = read_file(task / "status").value_or("");
-  const std::size_t at = status.find(name);
-  return at != std::string::npos ? std::strtol(&status[at + name.size()], nullptr, 10) : 0;
-}
-
 /// The system still lists a thread for a moment after it has been joined.
 bool has_exited(const std::filesystem::path& task) {
   constexpr unsigned long is_exiting = 4;  // Linux's PF_EXITING
@@ -73,6 +67,12 @@ bool has_exited(const std::filesystem::path& task) {
 }
 
 }  // namespace
+
+std::optional<std::uint64_t> status_field(const std::string& status, std::string_view name, int base) {
+  const std::size_t at = status.find(name);
+  if (at == std::string::npos) return std::nullopt;
+  return std::strtoull(&status[at + name.size()], nullptr, base);
+}
 
 bool other_threads_are_asleep() {
   const std::string own = std::to_string(::gettid());
@@ -118,7 +118,8 @@ struct Errand::Shared {
     if (status->ticks - ticks_when_traced > most_ticks) return true;
     if (status->state != "S") return false;
     if (!is_patient || !is_napping(task)) return true;
-    const long sleeps = times_asleep(task);
+    const auto sleeps = static_cast<long>(
+        status_field(read_file(task + "/status").value_or(""), "\nvoluntary_ctxt_switches:").value_or(0));
     return (naps += sleeps_seen.exchange(sleeps) != sleeps ? 1 : 0) > most_naps;
   }
 

@@ -6,13 +6,19 @@
 #include <sys/types.h>
 
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <thread>
 
 namespace simgpu::sim {
+
+/// The number that follows `name` in the text of a thread's or a process's `status` file.
+std::optional<std::uint64_t> status_field(const std::string& status, std::string_view name, int base = 10);
 
 /// Whether every other thread waits, with no time limit, for something that only this one can do.
 bool other_threads_are_asleep();

@@ -15,7 +15,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
-#include <cstdlib>
 #include <span>
 #include <string>
 #include <utility>
@@ -308,10 +307,7 @@ bool is_under_a_tool() {
 /// Finds which signals to intercept. Returns false if the wire is not safe now.
 bool survey_process() {
   const std::string status = read_file("/proc/self/status").value_or("");
-  const auto field = [&](std::string_view name, int base) {
-    const std::size_t at = status.find(name);
-    return at != std::string::npos ? std::strtoull(&status[at + name.size()], nullptr, base) : 1;
-  };
+  const auto field = [&](std::string_view name, int base) { return status_field(status, name, base).value_or(1); };
   const bool is_alone = field("\nThreads:", 10) == 1;
   if (field("\nTracerPid:", 10) != 0 || (!is_alone && !other_threads_are_asleep())) return false;
   wire.is_alone = is_alone;
