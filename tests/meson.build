@@ -72,6 +72,7 @@ suites = {
     'sim/unchecked.cpp',
     'sim/values.cpp',
     'sim/views.cpp',
+    'sim/weak_outcomes.cpp',
   ),
   'math': files('math/accuracy.cpp'),
   'hardware': files('hardware/beside_cublas.cpp', 'hardware/math_agreement.cpp'),
@@ -99,12 +100,22 @@ foreach suite, sources : suites
   endforeach
 endforeach
 
-search_tests = executable('search_tests',
-  files('sim/happens_before_search.cpp', '../sim/checks/race/happens_before_graph.cpp', '../sim/checks/race/happens_before_search.cpp'),
+race_parts_tests = executable('race_parts_tests',
+  files(
+    'sim/happens_before_search.cpp',
+    'sim/store_buffers.cpp',
+    '../sim/checks/race/happens_before_graph.cpp',
+    '../sim/checks/race/happens_before_search.cpp',
+    '../sim/checks/race/store_buffers.cpp',
+  ),
   link_with: support,
   kwargs: test_code + {'dependencies': test_code['dependencies'] + private_dep},
 )
-test('search', search_tests, args: '--logger=HRF,error,stdout:JUNIT,all,' + results / 'search.xml', env: test_env + on_sim)
+test('race_parts', race_parts_tests,
+  args: '--logger=HRF,error,stdout:JUNIT,all,' + results / 'race_parts.xml',
+  env: test_env + on_sim,
+  timeout: 600,
+)
 
 icd_tests = executable('icd_tests', files('icd/buffers.cpp', 'icd/events.cpp', 'icd/platform.cpp', 'icd/programs.cpp'),
   link_with: support,

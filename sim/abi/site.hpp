@@ -33,7 +33,10 @@ enum AccessTrait : std::int32_t {
   polls = 1 << 13,       ///< A loop repeats the access until its value ends the loop.
   is_ticket = 1 << 14,   ///< It counts the work-item in, is tested, and does not poll.
   takes_lock = 1 << 15,  ///< A compare-and-swap that polls until it has changed one constant into another value.
-  fetches = 1 << 16,  ///< An atomic or a flag that only takes the value, once, and does not try again if it is stale.
+  fetches = 1 << 16,   ///< An atomic or a flag that only takes the value, once, and does not try again if it is stale.
+  may_miss = 1 << 17,  ///< An atomic or a flag that leaves its word as it is, and so may miss a write that is late.
+
+  is_total = 1 << 18,  ///< An atomic that is sequentially consistent.
 };
 
 /// What the state that a loop passes to `out_of_steps` proves if it repeats. With none of these, it proves nothing.

@@ -50,6 +50,8 @@ enum SyncFlags {
   meets_anywhere = 16,
   // The barrier in `wait_group_events`, which orders the copies and nothing else.
   awaits_copies = 32,
+  // A fence that acquires and releases, but is not sequentially consistent: a later load may pass an earlier store.
+  lets_loads_pass = 64,
 };
 
 // Of an atomic or a fence. Sequential consistency orders no more data than the last of these.

@@ -1,5 +1,7 @@
 #include "checks/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
@@ -64,6 +66,11 @@ void Report::add(Kind kind, const Occurrence& at, std::uint64_t object, const st
   Entry& entry = entries_.emplace_back(Entry{.finding = std::move(placed), .object = object, .site = at.site});
   Finding& finding = entry.finding;
   complete(finding);
+  if (weak_outcome_ && (kind == Kind::data_race || kind == Kind::assertion || kind == Kind::hang)) {
+    finding.message +=
+        fmt::format("; before that, the read on line {} missed the write on line {}, which no fence had made visible",
+                    site(weak_outcome_->first).frames.front().line, site(weak_outcome_->second).frames.front().line);
+  }
 
   // Once work-items have parted at a barrier, their order and what they read mean nothing.
   const bool follows =

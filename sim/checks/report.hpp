@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <tuple>
@@ -68,6 +69,9 @@ class Report {
   /// Keeps it with the race that was added last, if that has few. Its first side is the access `at`.
   void add_conflict(SiteId at, Finding::Conflict conflict);
 
+  /// The read has missed the write, as it could in no schedule. The findings that may follow from that tell of it.
+  void note_weak_outcome(SiteId read, SiteId write) { weak_outcome_ = {read, write}; }
+
   /// Counts an occurrence that only follows from an earlier finding.
   void pass_over(const Occurrence& at);
 
@@ -107,6 +111,7 @@ class Report {
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_identity_;
   std::multimap<std::uint64_t, std::size_t> causes_;  // the wanted overruns and races, by object
   std::set<std::array<std::uint64_t, 3>> tainted_;
+  std::optional<std::pair<SiteId, SiteId>> weak_outcome_;
   bool has_wanted_ = false;
   bool is_out_of_step_ = false;
   std::array<std::uint64_t, 3> last_item_{};

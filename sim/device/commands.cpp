@@ -125,6 +125,7 @@ void Running::visit(Allocation& allocation, const Touched& touched) const {
 }
 
 void Running::visit(AccessKind kind, const backend::Place& place, const backend::Box& box) const {
+  machine.addresses.before_use(Memory::of(place).allocation());
   if (is_watched()) visit(Memory::of(place).allocation(), touching(kind, place, box));
 }
 

@@ -1,6 +1,6 @@
 #include "device/host_turns.hpp"
 
-#include <chrono>
+#include <fmt/format.h>
 
 namespace simgpu::sim {
 
@@ -17,11 +17,26 @@ bool HostTurns::await_host() {
     pause(false);
     return true;
   }
-  const HostWait wait(machine_.mutex, true);
   // The host waits, so only another of its threads can help. One may have done so just before it fell asleep.
+  const auto is_flag = [&](const Allocation* each) {
+    return is_shared(each) && (each->usage.is_polled || !machine_.addresses.checked());
+  };
+  if (std::ranges::none_of(machine_.addresses.allocations(), is_flag)) return false;
+  tell_of_long_wait();
+  const HostWait wait(machine_.mutex, true);
   std::this_thread::sleep_for(std::chrono::milliseconds(1));
   const bool was_alone = std::exchange(is_alone_, other_threads_are_asleep());
   return !was_alone || !is_alone_;
+}
+
+// Nothing proves that the thread will not, so this is no hang. It explains the run to whoever has to stop it.
+void HostTurns::tell_of_long_wait() {
+  const auto now = std::chrono::steady_clock::now();
+  if (!time_to_tell_) time_to_tell_ = now + std::chrono::seconds(3);
+  if (now < *time_to_tell_) return;
+  time_to_tell_ = decltype(now)::max();
+  fmt::print(stderr, "simgpu: kernel {} waits for a flag that only another thread of the program can still set\n",
+             kernel_);
 }
 
 // A launch that works while it polls never stalls, although only the host may be able to stop it. It gets long to end

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "device/machine.hpp"
 #include "host/threads.hpp"
 #include "runtime/job.hpp"
@@ -11,7 +13,8 @@ namespace simgpu::sim {
 class HostTurns {
  public:
   /// `footprints` are what the launch has touched since its last pause.
-  HostTurns(Machine& machine, const Footprints& footprints) : machine_(machine), footprints_(footprints) {}
+  HostTurns(Machine& machine, std::string_view kernel, const Footprints& footprints)
+      : machine_(machine), kernel_(kernel), footprints_(footprints) {}
 
   /// Runs `launch` on a stack of its own, or goes on with it. Returns whether it has ended.
   [[nodiscard]] bool resume(const std::function<void()>& launch, bool may_pause);
@@ -29,10 +32,13 @@ class HostTurns {
 
  private:
   [[nodiscard]] bool is_reached(const Allocation& allocation) const;
+  void tell_of_long_wait();
   void pause(bool is_working);
 
   Machine& machine_;
+  std::string_view kernel_;
   const Footprints& footprints_;
+  std::optional<std::chrono::steady_clock::time_point> time_to_tell_;
   bool may_pause_ = false, has_paused_ = false, is_working_ = false, has_offered_turn_ = false, is_alone_ = false;
   std::unique_ptr<Coroutine> coroutine_;
 };

@@ -115,7 +115,7 @@ class LaunchRun {
   Footprints footprints_;
   std::vector<Finding> findings_;
   Footprint exchanged_flags_;  // of addresses
-  HostTurns turns_{machine_, footprints_};
+  HostTurns turns_{machine_, kernel_.name(), footprints_};
   std::unique_ptr<Resumer> resumer_;
 };
 
@@ -136,6 +136,7 @@ bool run_launch(const QueuedLaunch& launch, const Running& running) {
   const auto& kernel = static_cast<const Kernel&>(*launch.kernel);
   if (kernel.needs_optimizing(launch)) optimize_queued(kernel, running);
   const bool may_await_host = running.timeline.shared.exists() && kernel.polls();
+  if (may_await_host || kernel.may_signal()) running.timeline.shared.lift_guards();
   const HostWait wait(running.machine.mutex, may_await_host && running.pace == Pace::to_the_end);
   if (!running.progress && (!may_await_host || running.pace == Pace::to_the_end)) {
     LaunchRun own(launch, running);

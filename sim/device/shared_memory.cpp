@@ -1,6 +1,5 @@
 #include "device/shared_memory.hpp"
 
-#include <fmt/format.h>
 #include <pthread.h>
 
 #include <ranges>
@@ -105,36 +104,6 @@ std::optional<bool> is_caller_compiled_by_us(const void* code) {
   return author == Author::c_library;
 }
 
-ForbiddenBytes words_for(std::uintptr_t start, const std::string& memory,
-                         const std::shared_ptr<const CommandInfo>& command, AccessKind kind) {
-  return {.start = start,
-          .what = fmt::format("{}, which {} {}, before it has waited for that", memory, command->description(),
-                              kind == AccessKind::read ? "reads" : "writes"),
-          .subject = command->name,
-          .command = command};
-}
-
-struct PendingTouch {
-  Range bytes;
-  std::shared_ptr<const CommandInfo> command;
-};
-
-std::unique_ptr<Guard> guard_against(Machine& machine, const Allocation& allocation, AccessKind kind,
-                                     std::vector<PendingTouch> touches) {
-  std::ranges::sort(touches, {}, [](const PendingTouch& each) { return each.bytes.begin; });
-  ByteRanges bytes;
-  for (const PendingTouch& each : touches) bytes.append(each.bytes);
-  auto listener = [&machine, start = allocation.address, name = name_of(allocation.target()), kind,
-                   touches = std::move(touches)](const Guard::Touch& touch) {
-    const auto own =
-        std::ranges::find_if(touches, [&](const PendingTouch& each) { return touch.address < each.bytes.end; });
-    words_for(start, name, own->command, kind).listener(machine)(touch);
-  };
-  return std::make_unique<Guard>(std::move(bytes),
-                                 kind == AccessKind::read ? Guard::Forbids::writes : Guard::Forbids::both, true,
-                                 std::move(listener));
-}
-
 }  // namespace
 
 const HostWatch* watch_host_code(const void* begin, const void* end) {
@@ -151,6 +120,7 @@ void CallbackAccesses::record(const std::function<void()>& callback) {
 
 void SharedMemory::watch() {
   host_filter.watcher = this;
+  machine_.addresses.lift_guards = [this](const Allocation& allocation) { guards_.lift(allocation); };
   ::pthread_atfork(nullptr, nullptr, [] { host_watch.is_active = false; });
 }
 
@@ -180,14 +150,10 @@ void SharedMemory::after_queueing(const CommandInfo& command, bool calls_host) {
   if (calls_host || is_host_unseen_ || timeline_.has_paused_launch()) timeline_.advance();
 }
 
-void SharedMemory::before_running() {
-  for (const auto& guard : std::exchange(guards_, {})) guard->verify();
-}
-
 void SharedMemory::after_running(bool is_settled) {
   if (host_filter.watcher != this) return;
-  before_running();
   if (is_settled) {
+    lift_guards();
     host_watch.is_active = false;
     heard_ += std::exchange(announced_, {}).size();
     flagged_ = {};
@@ -322,7 +288,7 @@ void SharedMemory::check(const Allocation& allocation, Range bytes, HostAccess k
   if (reported_.contains(code)) return;
   any_conflict(bytes, [&](Range found, const auto& command, AccessKind its) {
     const bool writes = kind == HostAccess::write || kind == HostAccess::relaxed_write;
-    Finding finding = words_for(allocation.address, name_of(allocation.target()), command, its)
+    Finding finding = pending_bytes(allocation.address, name_of(allocation.target()), command, its)
                           .finding({found.begin, writes, StackTrace::here()});
     attach_target(finding, {found.begin, 0}, allocation.target());
     machine_.findings.add(std::move(finding));
@@ -332,28 +298,23 @@ void SharedMemory::check(const Allocation& allocation, Range bytes, HostAccess k
 }
 
 void SharedMemory::guard_touched_bytes() {
+  std::vector<std::pair<const Allocation*, PendingGuards::Plan>> plans;
   for (const Allocation* allocation : machine_.addresses.allocations()) {
     if (!allocation->is_on_host) continue;
-    for (const AccessKind kind : {AccessKind::write, AccessKind::read, AccessKind::update}) {
-      // Commands that the host would learn of by the same flags share a guard.
-      std::map<Notifications::Watches, std::vector<PendingTouch>> touches;
-      any_pending(*allocation, {0, UINT64_MAX}, {kind}, [&](Range found, const auto& command, AccessKind) {
-        // A whole page is watched for every thread.
-        if (allocation->owns_pages && found.end == allocation->address + allocation->size)
-          found.end = pages_around(found).end;
-        auto watches = timeline_.notifications.watches_for(command->queue, command->number);
-        if (exchange_watch_ && exchange_.tells_of(*command)) watches.push_back(exchange_watch_);
-        touches[std::move(watches)].push_back({found, command});
-        return false;
-      });
-      for (auto& [watches, own] : touches) {
-        constexpr std::size_t most_guards = 256;  // all are made anew for each command
-        if (guards_.size() == most_guards) return;
-        guards_.push_back(guard_against(machine_, *allocation, kind, std::move(own)));
-        for (const auto& watch : watches) guards_.back()->hold_until(watch);
-      }
-    }
+    PendingGuards::Plan plan;
+    const auto add = [&](Range found, const auto& command, AccessKind kind) {
+      // A whole page is watched for every thread.
+      if (allocation->owns_pages && found.end == allocation->address + allocation->size)
+        found.end = pages_around(found).end;
+      auto watches = timeline_.notifications.watches_for(command->queue, command->number);
+      if (exchange_watch_ && exchange_.tells_of(*command)) watches.push_back(exchange_watch_);
+      plan[{kind, std::move(watches)}].push_back({found, command});
+      return false;
+    };
+    any_pending(*allocation, {0, UINT64_MAX}, {AccessKind::write, AccessKind::read, AccessKind::update}, add);
+    if (!plan.empty()) plans.emplace_back(allocation, std::move(plan));
   }
+  guards_.update(std::move(plans));
 }
 
 }  // namespace simgpu::sim

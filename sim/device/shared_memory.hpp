@@ -9,7 +9,7 @@
 #include <set>
 
 #include "device/exchange.hpp"
-#include "device/forbidden_bytes.hpp"
+#include "device/pending_guards.hpp"
 #include "module/host_watch.hpp"
 
 namespace simgpu::sim {
@@ -43,7 +43,8 @@ class SharedMemory {
   [[nodiscard]] bool exists() const;
 
   void after_queueing(const CommandInfo& command, bool calls_host);
-  void before_running();
+  /// For a launch that may tell the host's other threads, as it runs, of the commands that have ended.
+  void lift_guards() { guards_.update({}); }
   /// `is_settled` is whether the host has now waited for everything.
   void after_running(bool is_settled);
 
@@ -91,7 +92,7 @@ class SharedMemory {
   Exchange exchange_;
   std::shared_ptr<FlagWatch> exchange_watch_;  // which stands for the polls of a host that tells nothing
   bool may_have_set_flag_ = false;             // by its last access
-  std::vector<std::unique_ptr<Guard>> guards_;
+  PendingGuards guards_{machine_};
 };
 
 }  // namespace simgpu::sim

@@ -65,7 +65,6 @@ bool Timeline::run_next(Stream& stream, Pace pace) {
   // The device has room for one launch's state.
   if (is_launch && paused_ != nullptr && paused_ != &stream && !run_next(*paused_, pace)) return false;
   tripwire::end_rest();
-  shared.before_running();
   bool has_ended = true;
   // A failed command stops no other: a later one may hold a pointer that is good only until this wait returns.
   try {

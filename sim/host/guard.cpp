@@ -49,7 +49,7 @@ using Guarded = Guard::State;
 
 constexpr int unprotected = PROT_READ | PROT_WRITE;
 /// Each splits a mapping, of which a process may have only so many.
-constexpr std::size_t most_protected_spans = 4096;
+constexpr std::size_t most_protected_spans = 16384;
 
 struct GuardRegistry {
   std::recursive_mutex mutex;

@@ -62,6 +62,7 @@ constexpr std::array passes{
     Pass{"analyze_independence", analyze_independence},
     Pass{"count_steps", count_steps},
     Pass{"propagate_shadows", propagate_shadows},
+    Pass{"add_late_values", add_late_values},
     Pass{"flush_subnormals", flush_subnormals},
     Pass{"lower_claims", lower_claims},
     Pass{"lower_accesses", lower_accesses},

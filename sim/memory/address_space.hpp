@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -133,6 +134,13 @@ class AddressSpace {
   /// Where the whole access lies on the host, or null if it is in no one region.
   [[nodiscard]] std::byte* translate(const Access& access, ItemIndex item) const;
 
+  /// For when a command is about to touch the allocation's bytes.
+  void before_use(const Allocation& allocation) const {
+    if (allocation.is_on_host && lift_guards) lift_guards(allocation);
+  }
+
+  /// Set if the host may be kept from some allocations by their pages' protection.
+  std::function<void(const Allocation&)> lift_guards;
   /// The race check's, which goes on from launch to launch.
   Time clock = 0;
   std::uint64_t launches = 0;

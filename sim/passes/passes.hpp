@@ -46,7 +46,8 @@ void inline_calls(Unit& unit);
 void refuse_unsupported(Unit& unit);
 /// Turns the primitives of images into accesses in each image's format.
 void lower_images(Unit& unit);
-/// Gives `malloc` and `free` their services, and notes whether the kernel needs clusters or launches others.
+/// Gives `malloc` and `free` their services, and notes whether the kernel needs clusters or launches others. Drops the
+/// total order of atomics if no work-item looks at any.
 void connect_runtime(Unit& unit);
 /// Makes one fused operation of a product and a sum wherever nvcc does.
 void fuse_products(Unit& unit);
@@ -78,7 +79,7 @@ void classify_accesses(Unit& unit);
 void track_divergence(Unit& unit);
 /// Lets the schedule stop a work-item before an atomic or a flag.
 void add_preemptions(Unit& unit);
-/// Records which memory the kernel may write, in how small pieces, and whether an access may be to the host's flag.
+/// Records which memory the kernel may write or poll, in how small pieces, and whether it may signal to the host.
 void survey_accesses(Unit& unit);
 /// With no checks, finds whether groups can run on several threads, and keeps the atomics that they then need.
 void analyze_independence(Unit& unit);
@@ -86,6 +87,8 @@ void analyze_independence(Unit& unit);
 void count_steps(Unit& unit);
 /// Computes beside each value which of its bits are uninitialised, and checks them where they matter.
 void propagate_shadows(Unit& unit);
+/// Lets the runtime give an atomic read or a flag the value from before a write that is late.
+void add_late_values(Unit& unit);
 /// Takes subnormal floats for zeros wherever a GPU does.
 void flush_subnormals(Unit& unit);
 /// In speculative code, turns each mark into a check, a claim and a host address, and gives up in place of reporting.

@@ -86,13 +86,26 @@ bool is_users_choice(const llvm::Instruction& terminator) {
   return terminator.getNumSuccessors() > 1 && !terminator.hasMetadata(llvm::LLVMContext::MD_prof);
 }
 
-MemoryOrder order_of(const llvm::Instruction& instruction) {
+namespace {
+
+llvm::AtomicOrdering ordering_of(const llvm::Instruction& instruction) {
   auto ordering = llvm::AtomicOrdering::NotAtomic;
   if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) ordering = load->getOrdering();
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) ordering = store->getOrdering();
   if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) ordering = update->getOrdering();
   if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) ordering = swap->getMergedOrdering();
   if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) ordering = fence->getOrdering();
+  return ordering;
+}
+
+}  // namespace
+
+bool has_total_order(const llvm::Instruction& instruction) {
+  return ordering_of(instruction) == llvm::AtomicOrdering::SequentiallyConsistent;
+}
+
+MemoryOrder order_of(const llvm::Instruction& instruction) {
+  const llvm::AtomicOrdering ordering = ordering_of(instruction);
   const bool acquires = llvm::isAcquireOrStronger(ordering) && !llvm::isa<llvm::StoreInst>(instruction);
   const bool releases = llvm::isReleaseOrStronger(ordering) && !llvm::isa<llvm::LoadInst>(instruction);
   return static_cast<MemoryOrder>((acquires ? order_acquire : 0) | (releases ? order_release : 0));

@@ -90,6 +90,7 @@ bool is_users_choice(const llvm::Instruction& terminator);
 
 /// Of an atomic or a fence instruction. Any other is relaxed, at the device's scope.
 MemoryOrder order_of(const llvm::Instruction& instruction);
+bool has_total_order(const llvm::Instruction& instruction);
 MemoryScope scope_of(const llvm::Instruction& instruction);
 
 /// Splits the block at `before`, and returns the end of a new one that runs in the rare case that `condition` holds.

@@ -9,6 +9,7 @@ namespace simgpu::sim {
 namespace {
 
 void prepare(const Job& job, Allocation& allocation, Usage usage) {
+  job.memory.before_use(allocation);
   const Checks& checks = job.settings.report.checks;
   Region& region = job.memory.regions()[job.memory.slot_of(allocation.address)];
   if (job.copies != nullptr && usage.is_written && allocation.kind < Target::Kind::local) job.copies->divert(region);
@@ -33,6 +34,7 @@ void prepare(const Job& job, Allocation& allocation, Usage usage) {
     race_shadow.footprint =
         &job.footprints->try_emplace(allocation.address, &allocation, Footprint()).first->second.second;
   race_shadow.has_poison = has_poison;
+  race_shadow.is_on_host = allocation.is_on_host;
   race_shadow.is_plain = race_shadow.finds_races && race_shadow.may_read && race_shadow.may_write &&
                          race_shadow.footprint == nullptr && !has_poison;
   // Compiled code looks a region up once, so only a look at each access can tell that it has ended since.

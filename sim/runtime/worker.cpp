@@ -100,11 +100,15 @@ void Worker::on_barrier(std::span<const std::uint32_t> states, std::uint32_t fla
 }
 
 void Worker::on_arrival(std::uint32_t named_barrier, ItemIndex item) {
-  if (job.settings.report.checks.race) launch.ordering.arrive(named_barrier, item);
+  if (!job.settings.report.checks.race) return;
+  launch.ordering.arrive(named_barrier, item);
+  races.show_groups_writes();
 }
 
 void Worker::on_named_barrier(std::uint32_t number, std::span<const ItemIndex> waiting) {
-  if (job.settings.report.checks.race) launch.ordering.pass_named_barrier(number, waiting);
+  if (!job.settings.report.checks.race) return;
+  launch.ordering.pass_named_barrier(number, waiting);
+  races.show_groups_writes();
 }
 
 void Worker::on_warp_operation(std::size_t first, std::span<const std::uint32_t> states, std::uint32_t lanes,
@@ -120,6 +124,7 @@ void Worker::on_warp_operation(std::size_t first, std::span<const std::uint32_t>
   // CUDA promises no order of memory from a shuffle or a vote.
   if (checks.race && report.site(states[std::countr_zero(lanes)]).operation == sync_warp) {
     launch.ordering.synchronize_warp(static_cast<std::uint32_t>(first), lanes);
+    races.show_groups_writes();
   }
 }
 

@@ -75,6 +75,7 @@ CORRECT_HOSTS = [
     "ok_host_polls_progress",
     "ok_kernel_and_host_take_turns",
     "ok_kernel_works_until_stopped",
+    "ok_many_allocations_in_flight",
     "ok_other_pinned_memory_meanwhile",
     "ok_pinned_staging_reused_after_event",
     "ok_resident_kernel_fed_by_copies",

@@ -83,10 +83,11 @@ BOOST_AUTO_TEST_CASE(store_buffering) {
       const auto with = [&](const std::string& how) {
         return races({{0, party(0, how, scope)}, {other_block, party(1, how, scope)}});
       };
+      const bool is_too_narrow = other_block != 0 && scope == std::string("cta");
       BOOST_TEST(with(""));
-      BOOST_TEST(with(fmt::format(".relaxed.{}", scope)) == (other_block != 0 && scope == std::string("cta")));
+      BOOST_TEST(with(fmt::format(".relaxed.{}", scope)) == is_too_narrow);
       const std::vector<int> seen = ints.to_vector();
-      BOOST_TEST(seen[2] + seen[3] != 0);
+      BOOST_TEST((seen[2] + seen[3] == 0) == is_too_narrow);
     }
   }
 }

@@ -114,15 +114,16 @@ SHORT_FORMS(bool, atomic_flag_test_and_set, (volatile atomic_flag * flag), (flag
 SHORT_FORMS(void, atomic_flag_clear, (volatile atomic_flag * flag), (flag))
 
 // The simulator needs each fence's order and scope as constants, so the optimiser must not merge these.
-#define FENCE(own_order)                                                                   \
-  if (is_in_group(scope)) {                                                                \
-    __attribute__((nomerge)) __simgpu_fence(spaces_of(flags), own_order, scope_group);     \
-  } else {                                                                                 \
-    __attribute__((nomerge)) __simgpu_fence(spaces_of(flags), own_order, scope_device);    \
+#define FENCE(own_order)                                                     \
+  if (is_in_group(scope)) {                                                  \
+    __attribute__((nomerge)) __simgpu_fence(orders, own_order, scope_group);  \
+  } else {                                                                   \
+    __attribute__((nomerge)) __simgpu_fence(orders, own_order, scope_device); \
   }
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope) {
   if (scope == memory_scope_work_item || order == memory_order_relaxed) return;
+  const uint orders = spaces_of(flags) | (order == memory_order_acq_rel ? lets_loads_pass : 0);
   if (order == memory_order_acquire) {
     FENCE(order_acquire)
   } else if (order == memory_order_release) {

@@ -269,14 +269,14 @@ void Ordering::observe(const StrongAccess& access, bool takes_lock) {
 }
 
 // A work-item's store goes on with a sequence in which it has made the last release.
-void Ordering::end_sequences(const StrongAccess& store) {
+bool Ordering::end_sequence(const StrongAccess& store) {
   auto& sequences = store.space == global_space ? sequences_ : group_->sequences;
   const ReleaseSequence* ended = entry_in(sequences, store.address);
-  if (ended != nullptr && (ended->group != group_->index || ended->item != store.item)) sequences.erase(store.address);
+  return ended != nullptr && (ended->group != group_->index || ended->item != store.item) &&
+         sequences.erase(store.address) != 0;
 }
 
-void Ordering::release(const StrongAccess& access, bool is_store) {
-  if (is_store) end_sequences(access);
+void Ordering::release(const StrongAccess& access) {
   const bool has_own_fence = (access.order & order_release) != 0;
   if (!has_own_fence && !follows_a_fence(access.item)) return;
 

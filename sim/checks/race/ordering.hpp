@@ -115,8 +115,10 @@ class Ordering {
   void fence(std::uint32_t item, std::uint32_t spaces, MemoryOrder order, MemoryScope scope);
   /// The reading half of the access.
   void observe(const StrongAccess& access, bool takes_lock);
-  /// Its writing half. A store begins a new release sequence, and an update goes on with the old.
-  void release(const StrongAccess& access, bool is_store);
+  /// Its writing half, which goes on with the address's release sequence.
+  void release(const StrongAccess& access);
+  /// For a store, before `release`. Returns whether there was another work-item's sequence to end.
+  bool end_sequence(const StrongAccess& store);
 
   Time tick();
   [[nodiscard]] Time now() const { return now_; }
@@ -205,7 +207,6 @@ class Ordering {
   Location add_location(Location twin);
   /// The group's sequence at the address, if it belongs with the device's, which may be null.
   ReleaseSequence* own_sequence(std::uint64_t address, const ReleaseSequence* twin);
-  void end_sequences(const StrongAccess& store);
   /// With no `space`, any barrier counts.
   [[nodiscard]] bool precedes(Time time, std::uint32_t item, const History& history, const ReleaseEvent& event,
                               std::optional<Space> space) const;

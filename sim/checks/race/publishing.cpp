@@ -14,10 +14,10 @@ constexpr std::size_t most_signals = 1 << 18, most_writers_judged = 16;
 
 }  // namespace
 
-void Races::note_hand_over(const Event& event) {
+void Races::note_hand_over(const Event& event, bool has_missed) {
   const AccessDescriptor& descriptor = descriptors_[event.site];
   const std::uint64_t address = event.access().address;
-  if (descriptor.receives()) {
+  if (descriptor.receives() && !has_missed) {
     if (group_->receipts.size() <= event.item) group_->receipts.resize(event.item + 1);
     group_->last_receipt = group_->receipts[event.item] = {address, {ordering_.now(), event.item, event.site}};
   }

@@ -37,7 +37,8 @@ struct RaceShadow {
   bool may_read = true, may_write = true;
   Footprint* footprint = nullptr;  ///< Set while another queue or a mapping may touch the memory.
   bool has_poison = false;  ///< Whether values tell which bytes are uninitialised, since the host writes them unseen.
-  bool is_plain = true;     ///< Whether races are all that it is watched for.
+  bool is_on_host = false;
+  bool is_plain = true;  ///< Whether races are all that it is watched for.
 };
 
 }  // namespace simgpu::sim

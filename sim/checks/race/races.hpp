@@ -11,14 +11,17 @@
 
 #include <bit>
 #include <map>
+#include <optional>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "abi/abi.hpp"
 #include "checks/race/ordering.hpp"
 #include "checks/race/race_shadow.hpp"
 #include "checks/race/read_shared_state.hpp"
+#include "checks/race/store_buffers.hpp"
 #include "checks/scene.hpp"
 
 namespace simgpu::sim {
@@ -96,6 +99,15 @@ class Races {
   /// Every work-item of the group has ended.
   void end_group();
 
+  // The weak outcomes that `StoreBuffers` gives.
+  /// What the read that was recorded last gets, if it has missed a write.
+  std::optional<std::uint64_t> take_late_value() { return std::exchange(late_value_, std::nullopt); }
+  /// The work-item's next access is sequentially consistent.
+  void order_totally(std::uint32_t item);
+  /// Some of the group's work-items synchronise.
+  void show_groups_writes() { buffers_.drain(ordering_.group().index); }
+  void show_all_writes() { buffers_.clear(); }
+
   // An asynchronous copy is checked as an access when it begins. At its wait, whatever has touched its bytes in the
   // meantime races with it, and it counts as made then. These are in copies.cpp.
   /// OpenCL's copies belong to an event: the given one, or a new one for 0. Returns it.
@@ -170,9 +182,13 @@ class Races {
   void report(ShadowCell earlier, ShadowCell later, const Access& access, Space space, std::string_view cause = {});
 
   // Data that is handed over in atomics, in publishing.cpp
-  void note_hand_over(const Event& event);
+  void note_hand_over(const Event& event, bool has_missed);
   [[nodiscard]] bool is_signalled(ShadowCell write, const GroupRaces::Receipt& receipt, Space space) const;
   void check_publishing(const Event& event, const Cell& cell, ShadowCell own);
+
+  // These are in late_writes.cpp, and return whether the access has missed a write.
+  bool pass_buffers(const Event& event, bool ends_sequence);
+  bool read_buffered(const Event& event, StoreBuffers::Access access);
 
   GroupRaces::ItemCopies& copies_of(std::uint32_t item);
   [[nodiscard]] bool is_under_way(ShadowCell access, Space space) const;
@@ -191,10 +207,13 @@ class Races {
   std::map<std::pair<Time, std::uint32_t>, GroupRaces::Lock> unguarded_;
   /// By the address, the group and the work-item.
   std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint32_t>, Signal> signals_;
+  StoreBuffers buffers_;
+  std::optional<std::uint64_t> late_value_;
   std::size_t last_index_ = 0;  // of the cell that was loaded last
   bool interleaves_;
   bool groups_copy_;  // as in OpenCL, where any work-item may be the one that copies
   bool orders_any_set_ = false, has_partial_masks_ = false, has_group_scope_ = false, hands_over_ = false;
+  bool has_late_writes_ = false;
   int saturating_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
   bool reported_ = false, is_aliased_ = false;  // for the access at hand
 };

@@ -51,15 +51,27 @@ bool keeps_other_bytes(const Update& update) {
          is_placed_by_shift(update.getValOperand());
 }
 
-/// Whether it leaves the word as it is, or only resets it.
-bool only_takes_value(const Instruction& read) {
+bool leaves_word(const Instruction& read) {
   if (const auto* swap = llvm::dyn_cast<Swap>(&read)) return swap->getCompareOperand() == swap->getNewValOperand();
   const auto* update = llvm::dyn_cast<Update>(&read);
   if (update == nullptr) return true;
   constexpr std::array keep_with_zero{Update::Add, Update::Sub, Update::Or, Update::Xor, Update::FAdd, Update::UMax};
   const auto* operand = llvm::dyn_cast<llvm::Constant>(update->getValOperand());
-  return operand != nullptr && (update->getOperation() == Update::Xchg ||
-                                (operand->isZeroValue() && llvm::is_contained(keep_with_zero, update->getOperation())));
+  return operand != nullptr && operand->isZeroValue() && llvm::is_contained(keep_with_zero, update->getOperation());
+}
+
+bool resets_word(const Instruction& read) {
+  const auto* update = llvm::dyn_cast<Update>(&read);
+  return update != nullptr && update->getOperation() == Update::Xchg &&
+         llvm::isa<llvm::Constant>(update->getValOperand());
+}
+
+bool can_miss(const Mark& mark, const Instruction& read) {
+  const auto* swap = llvm::dyn_cast<Swap>(&read);
+  const llvm::Type* type = swap != nullptr ? swap->getCompareOperand()->getType() : read.getType();
+  return mark.has(is_atomic | is_flag) && !mark.has(is_unused) && leaves_word(read) &&
+         (type->isIntOrPtrTy() || type->isFloatingPointTy()) &&
+         llvm::cast<llvm::ConstantInt>(mark.size())->getZExtValue() <= sizeof(std::uint64_t);
 }
 
 class Classifier {
@@ -98,6 +110,8 @@ class Classifier {
     }
     for (const Mark mark : reads) {
       if (is_fetch(mark, *mark.access<Instruction>())) mark.add(fetches);
+      if (unit_.checks.race && can_miss(mark, *mark.access<Instruction>())) mark.add(may_miss);
+      if (mark.has(is_flag) && mark.has(polls)) find_tie_breakers(mark);
     }
   }
 
@@ -165,7 +179,8 @@ class Classifier {
   /// A stale value costs only time in a loop that tries again, as a bound that prunes work, or if it spares or seeds an
   /// update of the same word.
   [[nodiscard]] bool is_fetch(const Mark& mark, Instruction& read) const {
-    if (!mark.has(is_atomic | is_flag) || mark.has(is_unused) || !only_takes_value(read)) return false;
+    if (!mark.has(is_atomic | is_flag) || mark.has(is_unused) || !(leaves_word(read) || resets_word(read)))
+      return false;
     for (const llvm::Loop* loop = loops_.getLoopFor(read.getParent()); loop != nullptr; loop = loop->getParentLoop()) {
       if (retrying_.contains(loop)) return false;
     }
@@ -175,6 +190,16 @@ class Classifier {
       return update.kind() == AccessKind::update && has_same_address(mark, update) &&
              dominators_.dominates(&read, update.call()) && (update.has(compares) || is_only_tested);
     });
+  }
+
+  /// A work-item that stores to a flag and then waits for it to change counts on others' stores, as in Peterson's lock.
+  void find_tie_breakers(const Mark& poll) {
+    const llvm::Loop* loop = loop_ended_by(*poll.access<Instruction>());
+    for (const Mark store : marks_) {
+      if (store.kind() == AccessKind::write && store.has(is_volatile) && has_same_address(store, poll) &&
+          !loop->contains(store.call()) && dominators_.dominates(store.call(), poll.call()))
+        store.add(is_atomic);
+    }
   }
 
   void find_seeds(const Mark& mark, Swap& swap) {

@@ -44,9 +44,10 @@ bool is_merge(llvm::StoreInst& store) {
   return (mark ? mark->pointer() : source)->stripPointerCasts() == store.getPointerOperand()->stripPointerCasts();
 }
 
-std::uint16_t traits_of(llvm::Instruction& access) {
+std::uint32_t traits_of(llvm::Instruction& access) {
   unsigned traits = (access.isAtomic() ? is_atomic : 0) | (access.isVolatile() ? is_volatile : 0);
   if (llvm::isa<llvm::AtomicCmpXchgInst>(access)) traits |= compares;
+  if (has_total_order(access)) traits |= is_total;
   if (llvm::isa<llvm::MemTransferInst>(access)) traits |= copies;
   const llvm::Function& function = *access.getFunction();
   if (function.hasFnAttribute(compiler::asynchronous_attribute)) traits |= copies | is_asynchronous;
@@ -59,7 +60,7 @@ std::uint16_t traits_of(llvm::Instruction& access) {
     if (is_struct_copy(store->getValueOperand()) || store->hasMetadata(compiler::copies_note)) traits |= copies;
     if (is_merge(*store)) traits |= merges;
   }
-  return static_cast<std::uint16_t>(traits);
+  return traits;
 }
 
 /// OpenCL demands a type's whole alignment. CUDA's widest access has 16 bytes, whatever a type promises.

@@ -1,5 +1,8 @@
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 
+#include "compiler/ir.hpp"
 #include "passes/passes.hpp"
 #include "passes/provenance.hpp"
 
@@ -23,16 +26,35 @@ bool may_signal(const Unit& unit, const Mark& mark) {
          llvm::getAtomicSyncScopeID(access) == llvm::SyncScope::System;
 }
 
+/// The reads that may wait for a change: the atomic and volatile ones, and the plain ones of a loop that polls.
+llvm::DenseSet<const llvm::Value*> polling_reads(llvm::Function& function) {
+  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  llvm::DenseSet<const llvm::Loop*> polling;
+  for (const auto* call : compiler::collect<llvm::CallInst>(function)) {
+    if (is_wait(call) && operation_of(*call) == sync_yield) polling.insert(loops.getLoopFor(call->getParent()));
+  }
+  llvm::DenseSet<const llvm::Value*> reads;
+  for (const Mark mark : marks_in(function)) {
+    const bool may_poll =
+        mark.has(is_atomic | is_volatile) || polling.contains(loops.getLoopFor(mark.call()->getParent()));
+    if (may_poll && mark.kind() != AccessKind::write && !mark.has(is_unused)) reads.insert(mark.call());
+  }
+  return reads;
+}
+
 }  // namespace
 
 void survey_accesses(Unit& unit) {
   unit.image.parameter_usage.resize(unit.signature.parameters.size());
   if (unit.frees && !unit.speculates()) unit.image.other_usage |= {.is_written = true, .is_used = true};
   for (llvm::Function* function : unit.functions()) {
+    const auto polls = polling_reads(*function);
     for (const Mark mark : marks_in(*function)) {
+      Usage usage = usage_of(mark);
+      usage.is_polled = polls.contains(mark.call());
       llvm::SmallVector<const llvm::Value*> roots;
       llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
-      for (const llvm::Value* root : roots) usage_through(unit, root) |= usage_of(mark);
+      for (const llvm::Value* root : roots) usage_through(unit, root) |= usage;
       unit.image.may_signal |= may_signal(unit, mark);
     }
   }

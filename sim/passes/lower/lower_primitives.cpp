@@ -80,9 +80,9 @@ void lower_fences(Unit& unit) {
     fence->eraseFromParent();
   }
   for (auto* fence : compiler::collect<llvm::FenceInst>(unit.ir)) {
+    const std::uint32_t flags = fences_local | fences_global | (has_total_order(*fence) ? 0 : lets_loads_pass);
     if (fence->getSyncScopeID() != llvm::SyncScope::SingleThread)
-      lower_fence(unit, fence, Builder(fence).getInt32(fences_local | fences_global), order_of(*fence),
-                  scope_of(*fence));
+      lower_fence(unit, fence, Builder(fence).getInt32(flags), order_of(*fence), scope_of(*fence));
     fence->eraseFromParent();
   }
 }

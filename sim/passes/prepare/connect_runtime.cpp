@@ -6,6 +6,8 @@
 namespace simgpu::sim {
 
 void connect_runtime(Unit& unit) {
+  const auto is_observer = [](const llvm::Instruction* each) { return observes_others(*each); };
+  const bool has_observer = llvm::any_of(compiler::collect<llvm::Instruction>(unit.ir), is_observer);
   for (auto* call : compiler::collect<llvm::CallInst>(unit.ir)) {
     const llvm::Function& callee = *call->getCalledFunction();
     if (!callee.isDeclaration()) continue;
@@ -22,6 +24,7 @@ void connect_runtime(Unit& unit) {
       unit.image.has_clusters |= llvm::is_contained({cluster_barrier, map_shared, rank_of}, *service);
       unit.image.launches_children |=
           llvm::is_contained({configure_child, launch_child, new_handle, order_children}, *service);
+      if (*service == order_totally && !has_observer) call->eraseFromParent();
     }
   }
 }

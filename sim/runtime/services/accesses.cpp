@@ -19,6 +19,8 @@ std::byte* find_on_host(Call& call, const Access& access, std::uint64_t root) {
   const AddressSpace& addresses = call.job().memory;
   const bool has_strayed = left_view || addresses.leaves_host_allocation(root, access.address) ||
                            (site.stays_near && virtual_slot_of(root) != virtual_slot_of(access.address));
+  if (const Allocation* reached = addresses.allocation_in(addresses.slot_of(access.address)))
+    addresses.before_use(*reached);
   if (std::byte* host = has_strayed ? nullptr : addresses.translate(access, call.item)) return host;
   if (call.worker.has_left_a_viewer && addresses.slot_of(access.address) == reported_slot) return nullptr;
   const Target meant = addresses.is_another_devices(root) ? Target{.kind = Target::Kind::foreign}
@@ -99,6 +101,10 @@ void record_access_quickly(Worker* worker, std::uint32_t item, SiteId site, void
     return add_to_footprint(shadow, worker->report.site(site), offset, size);
   }
   Adapter<service::record_access>::call(worker, item, site, race_shadow, offset, size);
+}
+
+std::uint64_t service::late_value(Call& call, std::uint64_t latest) {
+  return call.worker.races.take_late_value().value_or(latest);
 }
 
 /// The region that a pointer leads to, made ready for the launch.

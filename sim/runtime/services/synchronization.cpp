@@ -8,6 +8,8 @@ void service::fence(Call& call, std::uint32_t spaces) {
   call.worker.races.fence(call.item, spaces, call.report().site(call.site));
 }
 
+void service::order_totally(Call& call) { call.worker.races.order_totally(call.item); }
+
 std::uint64_t service::begin_copy(Call& call, std::uint64_t event) {
   return call.worker.races.begin_copy(call.item, event);
 }

@@ -47,6 +47,7 @@ std::int64_t service::out_of_steps(Call& call, std::uint32_t has_progressed, std
       watch.pass(call.report(), {call.launch().ordering.group().index, call.item, call.site, state, is_first != 0});
   const LaunchObserver& observer = call.job().observer;
   using enum HangWatch::Verdict;
+  if (verdict != goes_on) call.worker.races.show_all_writes();  // the host or a transfer may come between
   if (verdict == polls_on && observer.yields_to_host && observer.offer_turn(watch.steps_spent())) watch.start_again();
   call.ends_launch = verdict == stalled ? !observer.await_host() : verdict != goes_on && verdict != polls_on;
   if (!call.ends_launch) return watch.steps_to_run();

@@ -31,6 +31,7 @@ const SpeculativeLaunch::Reached& SpeculativeLaunch::reach(Allocation& allocatio
   const auto [known, is_new] = reached_.try_emplace(&allocation);
   Reached& own = known->second;
   if (!is_new) return own;
+  job.memory.before_use(allocation);
   own.usage = mixes_pointers_ ? usage |= job.image.other_usage : usage;
   const bool has_footprint = job.footprints != nullptr;
   const std::size_t effort = effort_for_a_work_item * job.launch.work_items();

@@ -50,7 +50,9 @@ uint __ptx_sreg_clock_hi(void) { return __simgpu_runtime_clock() >> 32; }
 
 #define FENCES(old_name, name, scope)                                                                \
   void __ptx_membar_##old_name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }   \
-  void __ptx_fence_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }        \
+  void __ptx_fence_sc_##name(void) { __ptx_membar_##old_name(); }                                    \
+  void __ptx_fence_##name##_sc(void) { __ptx_membar_##old_name(); }                                  \
+  void __ptx_fence_##name(void) { __simgpu_fence(ALL_MEMORY | lets_loads_pass, order_acquire_release, scope); } \
   void __ptx_fence_acquire_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire, scope); }        \
   void __ptx_fence_release_##name(void) { __simgpu_fence(ALL_MEMORY, order_release, scope); }
 FENCES(cta, cta, scope_group)
@@ -100,8 +102,7 @@ void __ptx_cp_async_wait_all(void) {
   __simgpu_runtime_wait_for_copies(0);
 }
 
-// Work-items take turns, so their atomics are sequentially consistent as it is.
-void __simgpu_order_totally(void) {}
+void __simgpu_order_totally(void) { __simgpu_runtime_order_totally(); }
 
 // The device runtime's barrier for a cooperative launch. The first block adds what makes the top bit turn over.
 ulong cudaCGGetIntrinsicHandle(uint scope) { return __simgpu_runtime_grid_barrier(); }
