@@ -182,7 +182,7 @@ python_env = test_env + {
   'SIMGPU_TEST_NM': llvm['bindir'] / 'llvm-nm',
   'SIMGPU_TEST_LIBRARIES': device_library.full_path() + ':' + libclc,
 }
-foreach name : ['adoption', 'backends', 'builtins', 'callback_stores', 'cases', 'cc', 'check', 'clients', 'compile', 'counters', 'coverage', 'cuda_programs', 'driver', 'faults', 'gpu_stack', 'headers', 'judged', 'layout', 'limits', 'manual', 'manual_code', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'page', 'ptx', 'ptx_values', 'python_kernels', 'rare_arithmetic', 'refusals', 'report', 'run', 'terminal', 'toolkit', 'verdict']
+foreach name : ['adoption', 'backends', 'builtins', 'callback_stores', 'cases', 'cc', 'check', 'clients', 'compile', 'counters', 'coverage', 'cuda_programs', 'driver', 'faults', 'gpu_stack', 'headers', 'judged', 'layout', 'limits', 'manual', 'manual_code', 'mutants', 'oclgrind', 'opencl3', 'packaging', 'page', 'ptx', 'ptx_values', 'python_kernels', 'rare_arithmetic', 'refusals', 'registers', 'report', 'run', 'terminal', 'toolkit', 'verdict']
   test(name, test_python,
     args: ['-m', 'pytest', files('command/test_' + name + '.py'), '--junitxml', results / name + '.xml'],
     env: python_env,

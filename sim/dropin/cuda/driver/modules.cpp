@@ -49,12 +49,10 @@ std::string bytes_of(const char* file) {
   return std::move(*bytes);
 }
 
-std::string text_in(const void* image) {
+std::string_view bytes_at(const void* image) {
   require(image != nullptr, "the image is null");
-  return ptx_in(image_at(image));
+  return image_at(image);
 }
-
-std::string text_in_file(const char* file) { return ptx_in(bytes_of(file)); }
 
 Module compile_text(const std::string& text, const JitOptions& options) try {
   Module module = compile_ptx(text);
@@ -67,8 +65,8 @@ Module compile_text(const std::string& text, const JitOptions& options) try {
   throw Failure(is_ptx(text) ? cudaErrorInvalidPtx : cudaErrorInvalidKernelImage, error.what());
 }
 
-const void* load_text(const std::string& text, const JitOptions& options) {
-  return load_module(compile_text(text, options));
+const void* load_image(std::string_view image, const JitOptions& options) {
+  return load_module(compile_text(ptx_in(image), options), registers_in(image));
 }
 
 void list_kernels(CUlibrary library, std::span<CUkernel> room) {
@@ -104,19 +102,19 @@ Link& link_of(CUlinkState state) { return object_of(links(), state, "a link"); }
 using namespace simgpu::cudart;
 
 CUresult cuModuleLoad(CUmodule* module, const char* file) {
-  return with_context([&] { out(module) = as<CUmodule>(load_text(text_in_file(file), {})); });
+  return with_context([&] { out(module) = as<CUmodule>(load_image(bytes_of(file), {})); });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return with_context([&] { out(module) = as<CUmodule>(load_text(text_in(image), {})); });
+  return with_context([&] { out(module) = as<CUmodule>(load_image(bytes_at(image), {})); });
 }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
-  return with_context([&] { out(module) = as<CUmodule>(load_text(text_in(image), {count, options, values})); });
+  return with_context([&] { out(module) = as<CUmodule>(load_image(bytes_at(image), {count, options, values})); });
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) {
-  return with_context([&] { out(module) = as<CUmodule>(load_text(text_in(image), {})); });
+  return with_context([&] { out(module) = as<CUmodule>(load_image(bytes_at(image), {})); });
 }
 
 CUresult cuModuleUnload(CUmodule module) {
@@ -139,7 +137,7 @@ CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* 
                            CUlibraryOption* own_options, void** own_values, unsigned own_count) {
   return with_driver([&] {
     check_list(own_count, own_options, own_values);
-    out(library) = as<CUlibrary>(load_text(text_in(image), {count, options, values}));
+    out(library) = as<CUlibrary>(load_image(bytes_at(image), {count, options, values}));
   });
 }
 
@@ -147,7 +145,7 @@ CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* file, CUjit_optio
                                unsigned count, CUlibraryOption* own_options, void** own_values, unsigned own_count) {
   return with_driver([&] {
     check_list(own_count, own_options, own_values);
-    out(library) = as<CUlibrary>(load_text(text_in_file(file), {count, options, values}));
+    out(library) = as<CUlibrary>(load_image(bytes_of(file), {count, options, values}));
   });
 }
 

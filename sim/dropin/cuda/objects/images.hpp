@@ -14,6 +14,8 @@ struct Image {
   std::vector<const char*> objects{};       ///< From `simgpu cc`.
   std::vector<const char*> fat_binaries{};  ///< From nvcc.
   std::optional<Module> given{};
+  const char* linked = nullptr;  ///< What nvcc has made of the fat binaries.
+  std::optional<Registers> registers{};
   std::map<std::string, std::uintptr_t> variables{};  ///< Their keys in the registry, by symbol.
   std::map<std::string, const void*> kernels{};
   std::vector<std::shared_ptr<std::byte>> pages{};  ///< Of managed variables that the program has no memory for.

@@ -30,6 +30,12 @@ Module link(const Image& image) {
   return compiler::link(units);
 }
 
+std::size_t registers_of(Image& image, const std::string& kernel) {
+  if (!image.registers) image.registers = image.linked != nullptr ? registers_in(image_at(image.linked)) : Registers();
+  const auto found = image.registers->find(kernel);
+  return found != image.registers->end() ? found->second : 0;
+}
+
 KernelEntry& entry_of(const void* kernel) {
   auto& kernels = lasting<Registry>().kernels;
   const auto known = kernels.find(kernel);
@@ -102,7 +108,8 @@ Function& function_of(const void* kernel) {
       limits().local_memory_bytes - std::min(limits().local_memory_bytes, code->static_local_bytes());
   function = std::make_unique<Function>(Function{{simulation().state(), code, signature, Language::cuda},
                                                  room,
-                                                 image->objects.empty() ? 0 : architecture_of(image->objects.front())});
+                                                 image->objects.empty() ? 0 : architecture_of(image->objects.front()),
+                                                 registers_of(*image, symbol)});
   return *function;
 }
 
@@ -161,7 +168,7 @@ Module compile_ptx(const std::string& text) {
   return compiler::compile(make_ptx_source(text, {.name = fmt::format("module-{:.6}.ptx", digest(text))}));
 }
 
-const void* load_module(Module module) {
+const void* load_module(Module module, Registers registers) {
   auto& all = lasting<Registry>();
   const auto* handle = std::bit_cast<const void*>(all.handles.add(true));
   Image& image = all.images[handle];
@@ -175,6 +182,7 @@ const void* load_module(Module module) {
     }
   }
   image.given = std::move(module);
+  image.registers = std::move(registers);
   return handle;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/geometry.hpp"
 #include "dropin/cuda/objects/allocations.hpp"
+#include "dropin/cuda/objects/fat_binary.hpp"
 #include "module/module.hpp"
 
 namespace simgpu::cudart {
@@ -11,7 +12,8 @@ namespace simgpu::cudart {
 struct Function {
   detail::KernelState state;
   std::size_t max_dynamic_shared = 0;
-  int architecture = 0;  ///< That it was compiled for, such as 75, if that is known.
+  int architecture = 0;       ///< That it was compiled for, such as 75, if that is known.
+  std::size_t registers = 0;  ///< Of each thread, if NVIDIA's assembler has told.
   std::size_t most_blocks_in_a_cluster = portable_blocks_in_a_cluster;
   int carveout = cudaSharedmemCarveoutDefault;
 };
@@ -30,7 +32,7 @@ const Allocation& variable_of(const void* symbol);
 Module compile_ptx(const std::string& text);
 
 // These are for the driver, whose modules and libraries are the same thing.
-const void* load_module(Module module);
+const void* load_module(Module module, Registers registers);
 void unload_module(const void* module);
 const void* module_of(const void* kernel);
 std::vector<const void*> kernels_in(const void* module);

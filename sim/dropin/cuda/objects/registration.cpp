@@ -21,7 +21,10 @@ void** register_code(const void* key, const void* wrapper) {
   if (!is_fat_binary(own.code)) {
     image.objects.push_back(own.code);
     if (host_format_of(own.code) == 1) lasting<Registry>().libraries_with_format_1.insert(library_of(wrapper));
-  } else if (own.version != 2) {
+    return reinterpret_cast<void**>(&image);
+  }
+  image.linked = own.code;
+  if (own.version != 2) {
     image.fat_binaries.push_back(own.code);
   } else {
     for (const char* const* part = own.parts; *part != nullptr; ++part) image.fat_binaries.push_back(*part);

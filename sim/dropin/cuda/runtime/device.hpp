@@ -12,6 +12,8 @@ const cudaDeviceProp& device_properties();
 
 /// On one multiprocessor.
 std::size_t resident_blocks(const Function& function, std::size_t threads, std::size_t dynamic_shared);
+/// In one block.
+std::size_t most_threads(const Function& function);
 
 inline void check_device(int device) { require(device == 0, "there is one device, number 0", cudaErrorInvalidDevice); }
 

@@ -9,25 +9,34 @@
 namespace simgpu::cudart {
 namespace {
 
-/// The simulator has no registers, so it reports a number that never limits occupancy.
-constexpr int registers_per_thread = 32;
-constexpr std::size_t shared_granule = 128;
+/// For a kernel that NVIDIA's assembler has not seen. It never limits occupancy.
+constexpr std::size_t usual_registers = 32;
+constexpr std::size_t shared_granule = 128, warp_threads = 32;
 
-std::size_t most_threads(const Function& function) {
-  const std::size_t bound = function.state.signature.max_group_size;
-  return bound != 0 ? std::min(bound, limits().max_group_size) : limits().max_group_size;
+/// How many threads a multiprocessor has registers for. Each quarter of it gives them to whole warps, eight at a time.
+std::size_t threads_with_registers(const Function& function) {
+  constexpr std::size_t quarters = 4, register_granule = 8;
+  if (function.registers == 0) return SIZE_MAX;
+  const std::size_t for_a_warp = warp_threads * round_up(function.registers, register_granule);
+  return device_properties().regsPerMultiprocessor / quarters / for_a_warp * quarters * warp_threads;
 }
 
 }  // namespace
+
+std::size_t most_threads(const Function& function) {
+  const std::size_t bound = function.state.signature.max_group_size;
+  return std::min({bound != 0 ? bound : SIZE_MAX, limits().max_group_size, threads_with_registers(function)});
+}
 
 std::size_t resident_blocks(const Function& function, std::size_t threads, std::size_t dynamic_shared) {
   if (threads > limits().max_group_size || dynamic_shared > function.max_dynamic_shared) return 0;
   const cudaDeviceProp& device = device_properties();
   const std::size_t shared = round_up(
       function.state.backend->static_local_bytes() + dynamic_shared + device.reservedSharedMemPerBlock, shared_granule);
-  return std::min({limits().resident_groups_per_unit,
-                   limits().resident_items_per_unit / round_up(threads, std::size_t{32}),
-                   device.sharedMemPerMultiprocessor / shared});
+  return std::min(
+      {limits().resident_groups_per_unit,
+       std::min(limits().resident_items_per_unit, threads_with_registers(function)) / round_up(threads, warp_threads),
+       device.sharedMemPerMultiprocessor / shared});
 }
 
 }  // namespace simgpu::cudart
@@ -53,7 +62,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     is.sharedSizeBytes = function.state.backend->static_local_bytes();
     is.localSizeBytes = function.state.backend->private_bytes();
     is.maxThreadsPerBlock = static_cast<int>(most_threads(function));
-    is.numRegs = registers_per_thread;
+    is.numRegs = static_cast<int>(function.registers != 0 ? function.registers : usual_registers);
     is.binaryVersion = 10 * device_properties().major + device_properties().minor;
     is.ptxVersion = function.architecture != 0 ? function.architecture : is.binaryVersion;
     is.maxDynamicSharedSizeBytes = static_cast<int>(function.max_dynamic_shared);

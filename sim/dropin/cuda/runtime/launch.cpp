@@ -92,10 +92,16 @@ Prepared::Prepared(const void* kernel, const Configuration& how, void** values) 
            "cudaFuncSetAttribute",
            signature.name, how.shared, function.max_dynamic_shared);
   }
+  const std::size_t threads = std::size_t{how.block.x} * how.block.y * how.block.z;
+  if (threads > most_threads(function)) {
+    refuse(cudaErrorLaunchOutOfResources,
+           "cannot launch kernel {}: with {} registers each, a block can have {} threads, and not {}; give it "
+           "__launch_bounds__",
+           signature.name, function.registers, most_threads(function), threads);
+  }
   if (!is_cooperative_) return;
   if (!simulation().is_simulated()) throw std::runtime_error("only the simulator has cooperative launches");
-  const std::size_t most = limits().compute_units *
-                           resident_blocks(function, std::size_t{how.block.x} * how.block.y * how.block.z, how.shared);
+  const std::size_t most = limits().compute_units * resident_blocks(function, threads, how.shared);
   if (std::size_t{how.grid.x} * how.grid.y * how.grid.z > most)
     refuse(cudaErrorCooperativeLaunchTooLarge, "cannot launch kernel {}: at most {} of its blocks are resident at once",
            signature.name, most);
