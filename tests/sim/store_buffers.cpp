@@ -154,7 +154,7 @@ class Run {
 
   std::mt19937 random_;
   std::array<std::uint32_t, 3> memory_{};
-  StoreBuffers buffers_;
+  StoreBuffers buffers_{true};
   std::vector<Event> events_;
 };
 
@@ -178,12 +178,25 @@ BOOST_AUTO_TEST_CASE(a_wide_total_fence_passes_on_what_a_narrow_one_has_shown) {
     const auto access = [&](std::uint64_t group, std::size_t byte) {
       return StoreBuffers::Access{{group, 0}, &memory.at(byte), 1, 0, 0, 0, true};
     };
-    StoreBuffers buffers;
+    StoreBuffers buffers(true);
     buffers.write(access(0, 0), false, false);
     buffers.fence({0, 0}, true, scope_group);
     if (has_wide_fence) buffers.fence({0, 1}, true, scope_device);
     buffers.write(access(1, 1), false, false);
     BOOST_TEST(buffers.read(access(1, 0)).has_value() != has_wide_fence);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_write_of_another_size_ends_the_chance_to_miss_what_it_overlaps) {
+  for (const std::size_t offset : {2, 4}) {
+    alignas(8) const std::array<std::byte, 16> memory{};
+    const auto access = [&](std::uint64_t group, std::size_t byte, std::size_t size) {
+      return StoreBuffers::Access{{group, 0}, &memory.at(byte), size, 0, 0, 0, true};
+    };
+    StoreBuffers buffers(true);
+    buffers.write(access(0, 0, 4), false, false);
+    buffers.write(access(1, offset, 2), false, false);
+    BOOST_TEST(buffers.read(access(1, 0, 4)).has_value() == (offset == 4));
   }
 }
 

@@ -129,6 +129,27 @@ BOOST_AUTO_TEST_CASE(a_read_never_gets_what_was_there_before_a_first_write) {
   BOOST_TEST(std::ranges::count(ints.to_vector(), 1) == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_long_launch_has_weak_outcomes_after_its_start_and_none_with_fences) {
+  const auto both_entered_late = [&](const char* fence) {
+    const std::string source = fmt::format(R"(__global__ void k(int* flags, int* seen) {{
+      const int me = blockIdx.x * blockDim.x + threadIdx.x;
+      atomicExch(flags + me, 1);
+      {}
+      seen[me] = atomicAdd(flags + (me ^ 1), 0);
+    }})",
+                                           fence);
+    constexpr std::size_t threads = 5 << 18;
+    const Buffer<int> seen(device, threads, 0);
+    BOOST_TEST(findings(source, grid(threads / 256, 256), Buffer<int>(device, threads, 0), seen).empty());
+    const std::vector<int> values = seen.to_vector();
+    bool has_any = false;
+    for (std::size_t i = threads / 4; i < threads; i += 2) has_any |= values[i] + values[i + 1] == 0;
+    return has_any;
+  };
+  BOOST_TEST(both_entered_late(""));
+  BOOST_TEST(!both_entered_late("__threadfence();"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace simgpu::test

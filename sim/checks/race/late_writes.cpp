@@ -49,8 +49,6 @@ bool Races::pass_buffers(const Event& event, bool ends_sequence) {
   return has_missed;
 }
 
-void Races::order_totally(std::uint32_t item) {
-  if (has_late_writes_) buffers_.fence({ordering_.group().index, item}, true, scope_device);
-}
+void Races::order_totally(std::uint32_t item) { buffers_.fence({ordering_.group().index, item}, true, scope_device); }
 
 }  // namespace simgpu::sim

@@ -31,6 +31,7 @@ Races::Races(std::span<const Site> sites, bool interleaves, Ordering& ordering, 
     : ordering_(ordering),
       report_(report),
       scene_(scene),
+      has_late_writes_(std::ranges::any_of(sites, [](const Site& site) { return (site.traits & may_miss) != 0; })),
       interleaves_(interleaves),
       groups_copy_(report.language() == Language::opencl) {
   const bool has_restrict = std::ranges::any_of(sites, &Site::is_restricted);
@@ -45,9 +46,8 @@ Races::Races(std::span<const Site> sites, bool interleaves, Ordering& ordering, 
   }
   hands_over_ = std::ranges::any_of(descriptors_, &AccessDescriptor::receives) &&
                 std::ranges::any_of(descriptors_, [](const AccessDescriptor& each) { return each.is_fetch; });
-  has_late_writes_ = std::ranges::any_of(sites, [](const Site& site) { return (site.traits & may_miss) != 0; });
-  for (AccessDescriptor& each : descriptors_) each.is_simple &= !(hands_over_ || has_late_writes_) || !each.is_strong();
-  if (orders_any_set_ || hands_over_ || has_late_writes_) saturating_distance_ = INT_MAX;
+  for (AccessDescriptor& each : descriptors_) each.is_simple &= !hands_over_ || !each.is_strong();
+  if (orders_any_set_ || hands_over_) saturating_distance_ = INT_MAX;
 }
 
 void Races::switch_to(GroupRaces& group, bool starts) {
@@ -68,7 +68,7 @@ void Races::fence(std::uint32_t item, std::uint32_t spaces, const Site& site) {
   const MemoryScope scope = site.spaces == 0 && (spaces & fences_global) != 0 ? scope_device : site.scope;
   ordering_.fence(item, spaces, site.order, scope);
   if ((site.order & order_acquire) != 0) guard_lock(item, scope);
-  if (has_late_writes_ && (site.order & order_release) != 0) {
+  if ((site.order & order_release) != 0) {
     const bool is_total = site.order == order_acquire_release && (spaces & lets_loads_pass) == 0;
     buffers_.fence({ordering_.group().index, item}, is_total, scope);
   }
@@ -238,7 +238,7 @@ void Races::access(const Event& event) {
   if (!descriptor.is_strong()) return;
   const bool ends_sequence = site.access == AccessKind::write && ordering_.end_sequence(strong);
   if (descriptor.writes()) ordering_.release(strong);
-  const bool has_missed = has_late_writes_ && pass_buffers(event, ends_sequence);
+  const bool has_missed = !buffers_.rest() && pass_buffers(event, ends_sequence);
   if (hands_over_) note_hand_over(event, has_missed);
 }
 

@@ -154,7 +154,7 @@ class Races {
     if (write.time() >= horizon || distance(first, second) < saturating_distance_) return;
     const Kind kind = descriptor_of(first).kind;
     if (kind == Kind::read) first = first.as_shared(true, ShadowCell::read_shared);
-    if (kind == Kind::atomic_write) first = first.as_shared(true, ShadowCell::update_shared);
+    if (kind == Kind::atomic_write && !has_late_writes_) first = first.as_shared(true, ShadowCell::update_shared);
   }
 
   // What cells remember, in races.cpp
@@ -207,13 +207,13 @@ class Races {
   std::map<std::pair<Time, std::uint32_t>, GroupRaces::Lock> unguarded_;
   /// By the address, the group and the work-item.
   std::map<std::tuple<std::uint64_t, std::uint64_t, std::uint32_t>, Signal> signals_;
-  StoreBuffers buffers_;
+  bool has_late_writes_;
+  StoreBuffers buffers_{has_late_writes_};
   std::optional<std::uint64_t> late_value_;
   std::size_t last_index_ = 0;  // of the cell that was loaded last
   bool interleaves_;
   bool groups_copy_;  // as in OpenCL, where any work-item may be the one that copies
   bool orders_any_set_ = false, has_partial_masks_ = false, has_group_scope_ = false, hands_over_ = false;
-  bool has_late_writes_ = false;
   int saturating_distance_ = 1;  // that of two warps, if lanes of a warp can be ordered without the others
   bool reported_ = false, is_aliased_ = false;  // for the access at hand
 };
@@ -223,7 +223,7 @@ template <Space space>
                                                          std::uint32_t item, SiteId site) {
   const AccessDescriptor descriptor = descriptors_[site];
   if (size >> shadow.shift != 1 || !descriptor.is_simple || !undecided_.empty() || group_->unguarded_locks != 0 ||
-      (descriptor.is_strong() && ordering_.has_fences())) {
+      (descriptor.is_strong() && (ordering_.has_fences() || !buffers_.rest()))) {
     return false;
   }
   if (space == global_space && shadow.cold && !shadow.cold->try_use(offset >> shadow.shift)) return false;

@@ -1,28 +1,46 @@
 #include "checks/race/store_buffers.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include <ranges>
 
 namespace simgpu::sim {
-namespace {
 
-constexpr std::size_t most_kept = 1 << 12;
-
-template <class Buffers>
-auto of_group(Buffers& buffers, std::uint64_t group) {
-  return std::ranges::subrange(buffers.lower_bound({group, 0}), buffers.lower_bound({group + 1, 0}));
+StoreBuffers::Buffer* StoreBuffers::buffer_of(Party party) {
+  const auto group = groups_.find(party.group);
+  if (group == groups_.end()) return nullptr;
+  const auto found = group->second.items.find(party.item);
+  return found != group->second.items.end() ? &found->second : nullptr;
 }
 
-}  // namespace
+StoreBuffers::Buffer& StoreBuffers::make_buffer(Party party) {
+  auto group = groups_.find(party.group);
+  if (group == groups_.end()) group = groups_.emplace(party.group, decltype(GroupBuffers::items)(&memory_)).first;
+  return group->second.items[party.item];
+}
+
+// A spell has room for a few accesses by each work-item that the schedule interleaves.
+void StoreBuffers::count_access() {
+  constexpr std::uint64_t spell = 1 << 17, spells_of_rest = 15;
+  if (++in_spell_ < spell) return;
+  clear();
+  in_spell_ = 0;
+  rest_ = spells_of_rest * spell;
+}
 
 StoreBuffers::Store* StoreBuffers::find(const Access& access) {
-  auto next = stores_.lower_bound(access.host);
-  if (next != stores_.end() && next->first == access.host && next->second.access.size == access.size)
-    return &next->second;
-  if (next != stores_.begin() && std::prev(next)->first + std::prev(next)->second.access.size > access.host) --next;
-  for (; next != stores_.end() && next->first < access.host + access.size; next = stores_.erase(next))
-    show(next->second);
+  const auto found = stores_.find(access.host);
+  if (found != stores_.end() && found->second.access.size == access.size) return &found->second;
+  sizes_ |= access.size;
+  if (sizes_ == access.size) return nullptr;
+  const std::size_t step = std::size_t{1} << std::countr_zero(sizes_);
+  for (const std::byte* start = access.host + step - std::bit_floor(sizes_); start < access.host + access.size;
+       start += step) {
+    const auto near = stores_.find(start);
+    if (near == stores_.end() || start + near->second.access.size <= access.host) continue;
+    show(near->second);
+    stores_.erase(near);
+  }
   return nullptr;
 }
 
@@ -40,18 +58,17 @@ void StoreBuffers::show(Party by, Touch write, MemoryScope scope) {
 }
 
 void StoreBuffers::show_before(Party by, Step step, MemoryScope scope) {
-  const auto buffer = step != 0 ? buffers_.find(by) : buffers_.end();
-  if (buffer == buffers_.end()) return;
-  for (const Touch write : buffer->second.writes) {
+  const Buffer* buffer = step != 0 ? buffer_of(by) : nullptr;
+  if (buffer == nullptr) return;
+  for (const Touch write : buffer->writes) {
     if (write.step < step) show(by, write, scope);
   }
 }
 
-std::optional<StoreBuffers::Miss> StoreBuffers::miss_of(const Store& store, const Buffer& reader,
-                                                        MemoryScope scope) const {
-  const auto found = buffers_.find(store.access.by);
-  if (store.shown[scope] <= reader.last || found == buffers_.end()) return std::nullopt;
-  const Buffer& writer = found->second;
+std::optional<StoreBuffers::Miss> StoreBuffers::miss_of(const Store& store, const Buffer& reader, MemoryScope scope) {
+  const Buffer* found = store.shown[scope] > reader.last ? buffer_of(store.access.by) : nullptr;
+  if (found == nullptr) return std::nullopt;
+  const Buffer& writer = *found;
   const auto has_written = [&](auto is_such) {
     return std::ranges::any_of(reader.writes, [&](Touch write) {
       return write.host != nullptr && write.host != store.access.host && is_such(write);
@@ -60,35 +77,34 @@ std::optional<StoreBuffers::Miss> StoreBuffers::miss_of(const Store& store, cons
   const bool was_passed = writer.read.step > store.step && writer.read.step < store.shown[scope] &&
                           has_written([&](Touch write) { return write.host == writer.read.host; });
   const bool is_weak = was_passed || (reader.seen_writer == store.access.by && reader.seen_write > store.step);
-  if (!is_weak &&
-      (writer.has_ended || !has_written([&](Touch write) { return write.step > reader.total_fence[scope]; })))
+  if (!is_weak && (groups_.at(store.access.by.group).has_ended ||
+                   !has_written([&](Touch write) { return write.step > reader.total_fence[scope]; })))
     return std::nullopt;
   return Miss{store.old_value, store.access.site, is_weak};
 }
 
 std::optional<StoreBuffers::Miss> StoreBuffers::read(const Access& access) {
+  count_access();
   ++step_;
-  Store* store = find(access);
-  if (store != nullptr && store->access.by == access.by) store = nullptr;
-  const auto [own, is_new] =
-      store != nullptr ? buffers_.try_emplace(access.by) : std::pair(buffers_.find(access.by), false);
-  if (own == buffers_.end()) return std::nullopt;
-  Buffer& reader = own->second;
+  Buffer* reader = buffer_of(access.by);
   std::optional<Miss> miss;
-  if (store != nullptr) {
-    if (!is_new && access.may_be_late && store->access.may_be_late && access.plain_write <= store->access.time)
-      miss = miss_of(*store, reader, store->access.by.group == access.by.group ? scope_group : scope_device);
+  if (Store* store = find(access); store != nullptr && store->access.by != access.by) {
+    if (reader == nullptr) {
+      reader = &make_buffer(access.by);
+    } else if (access.may_be_late && store->access.may_be_late && access.plain_write <= store->access.time) {
+      miss = miss_of(*store, *reader, store->access.by.group == access.by.group ? scope_group : scope_device);
+    }
     show(*store);
-    reader.seen_writer = store->access.by;
-    reader.seen_write = miss ? 0 : store->step;
+    reader->seen_writer = store->access.by;
+    reader->seen_write = miss ? 0 : store->step;
   }
-  reader.read = {access.host, reader.last = step_};
+  if (reader != nullptr) reader->read = {access.host, reader->last = step_};
   return miss;
 }
 
 void StoreBuffers::write(const Access& access, bool releases, bool is_update) {
-  if (stores_.size() + buffers_.size() > 2 * most_kept) clear();
-  Buffer& writer = buffers_[access.by];
+  if (rest_ != 0) return;  // the spell has ended with its reading half
+  Buffer& writer = make_buffer(access.by);
   writer.last = ++step_;
   // Nobody can read the replaced write any more, unless this one builds on it or is missed.
   if (Store* replaced = find(access); replaced != nullptr && (is_update || access.may_be_late)) show(*replaced);
@@ -102,39 +118,41 @@ void StoreBuffers::write(const Access& access, bool releases, bool is_update) {
   Store store{.access = access, .step = step_, .releases_before = releases ? step_ : writer.release_fence};
   if (access.may_be_late) std::memcpy(&store.old_value, access.host, access.size);
   stores_.insert_or_assign(access.host, store);
+  count_access();
 }
 
 void StoreBuffers::fence(Party by, bool is_total, MemoryScope scope) {
+  const auto group = groups_.find(by.group);
+  if (group == groups_.end()) return;
   // Total fences are in one order, so a wide one passes on what the group's narrow ones have shown to it.
-  if (is_total && scope == scope_device && narrowly_fenced_.erase(by.group) != 0) return drain(by.group);
-  const auto own = buffers_.find(by);
-  if (own == buffers_.end()) return;
-  Buffer& buffer = own->second;
-  buffer.release_fence = ++step_;
+  if (is_total && scope == scope_device && group->second.is_narrowly_fenced) return drain(by.group);
+  Buffer* buffer = buffer_of(by);
+  if (buffer == nullptr) return;
+  buffer->release_fence = ++step_;
   if (!is_total) return;
-  std::fill_n(buffer.total_fence.begin(), scope + 1, buffer.last = step_);
+  std::fill_n(buffer->total_fence.begin(), scope + 1, buffer->last = step_);
   show_before(by, step_, scope);
-  if (scope == scope_group) narrowly_fenced_.insert(by.group);
+  group->second.is_narrowly_fenced |= scope == scope_group;
 }
 
 void StoreBuffers::drain(std::uint64_t group) {
-  if (buffers_.empty()) return;
+  if (groups_.empty()) return;
+  const auto drained = groups_.extract(group);
+  if (!drained) return;
   ++step_;
-  const auto own = of_group(buffers_, group);
-  for (const auto& [by, buffer] : own) {
-    for (const Touch write : buffer.writes) show(by, write, scope_device);
+  for (const auto& [item, buffer] : drained.mapped().items) {
+    for (const Touch write : buffer.writes) show({group, item}, write, scope_device);
   }
-  buffers_.erase(own.begin(), own.end());
 }
 
 void StoreBuffers::end_group(std::uint64_t group) {
-  for (auto& [by, buffer] : of_group(buffers_, group)) buffer.has_ended = true;
+  if (const auto found = groups_.find(group); found != groups_.end()) found->second.has_ended = true;
 }
 
+// A table's own `clear` would go through all of its buckets, each time that a kernel polls the host.
 void StoreBuffers::clear() {
-  stores_.clear();
-  buffers_.clear();
-  narrowly_fenced_.clear();
+  stores_.erase(stores_.begin(), stores_.end());
+  groups_.erase(groups_.begin(), groups_.end());
 }
 
 }  // namespace simgpu::sim

@@ -10,14 +10,16 @@
 /// - Store buffering: its work-item has written elsewhere with no fence since, and the writer may yet read that.
 /// - The same, seen from the other side: the writer has gone on to read what this work-item has written.
 /// - Message passing: its work-item has seen a later write of the same writer.
+///
+/// Following an access costs about as much as its race check, so in a long launch the buffers rest between spells.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <memory_resource>
 #include <optional>
-#include <set>
+#include <unordered_map>
 
 #include "abi/shadow_cell.hpp"
 #include "abi/site.hpp"
@@ -29,7 +31,7 @@ class StoreBuffers {
   struct Party {
     std::uint64_t group = 0;
     std::uint32_t item = 0;
-    auto operator<=>(const Party&) const = default;
+    bool operator==(const Party&) const = default;
   };
   /// A strong access that is about to happen.
   struct Access {
@@ -47,6 +49,11 @@ class StoreBuffers {
     bool is_weak;  ///< Whether it is already clear that no schedule has this outcome.
   };
 
+  /// Without `are_needed`, they always rest.
+  explicit StoreBuffers(bool are_needed) : rest_(are_needed ? 0 : never) {}
+
+  /// Counts a strong access toward the end of their rest. If it returns false, the access must be told to them.
+  bool rest() { return rest_ != 0 && --rest_ != 0; }
   std::optional<Miss> read(const Access& access);
   /// With `releases`, it has release order itself. With `is_update`, it builds on the write before it.
   void write(const Access& access, bool releases, bool is_update);
@@ -83,20 +90,29 @@ class StoreBuffers {
     std::array<Step, 2> total_fence{};  ///< By `MemoryScope`.
     Party seen_writer{};
     Step seen_write = 0;
+  };
+  struct GroupBuffers {
+    std::pmr::unordered_map<std::uint32_t, Buffer> items;
     bool has_ended = false;
+    bool is_narrowly_fenced = false;  ///< By a total fence of the group's scope, and by no wider one since.
   };
 
+  Buffer* buffer_of(Party party);
+  Buffer& make_buffer(Party party);
+  void count_access();
   /// The store of just these bytes. Those that only overlap them are shown and forgotten.
   Store* find(const Access& access);
   void show(Store& store);
   void show(Party by, Touch write, MemoryScope scope);
   void show_before(Party by, Step step, MemoryScope scope);
-  [[nodiscard]] std::optional<Miss> miss_of(const Store& store, const Buffer& reader, MemoryScope scope) const;
+  [[nodiscard]] std::optional<Miss> miss_of(const Store& store, const Buffer& reader, MemoryScope scope);
 
   Step step_ = 0;
-  std::map<const std::byte*, Store> stores_;
-  std::map<Party, Buffer> buffers_;
-  std::set<std::uint64_t> narrowly_fenced_;  // groups with a total fence of their own scope, and no wider one since
+  std::uint64_t rest_, in_spell_ = 0;
+  std::size_t sizes_ = 0;  // of all accesses, as bits
+  std::pmr::unsynchronized_pool_resource memory_;
+  std::pmr::unordered_map<const std::byte*, Store> stores_{&memory_};
+  std::pmr::unordered_map<std::uint64_t, GroupBuffers> groups_{&memory_};
 };
 
 }  // namespace simgpu::sim
