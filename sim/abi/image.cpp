@@ -11,7 +11,7 @@ namespace sim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, frames, is_in_library, access, traits, order, scope, spaces, is_fence,
                                    alignment, loop_depth, operation, flags, use, sources, variable, parameter,
                                    is_restricted, stays_near, unlocked)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used, is_polled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, is_written, shift, is_used, has_flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HeldPointer, parameter, offset, usage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, kind, name, element, size, offset, index, usage, skew)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelImage, tier, hooks, measures, length, has_restrict, object, sites, variables,

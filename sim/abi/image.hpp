@@ -21,11 +21,11 @@ struct Usage {
   bool is_written = false;
   std::uint8_t shift = 4;  ///< Each access is of whole, aligned cells of `1 << shift` bytes.
   bool is_used = false;
-  bool is_polled = false;  ///< Whether a work-item may wait for it to change.
+  bool has_flags = false;  ///< Whether a work-item may wait for it to change, or signal through it.
 
   Usage& operator|=(const Usage& other) {
     return *this = {is_written || other.is_written, std::min(shift, other.shift), is_used || other.is_used,
-                    is_polled || other.is_polled};
+                    has_flags || other.has_flags};
   }
 };
 

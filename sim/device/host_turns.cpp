@@ -11,17 +11,15 @@ bool HostTurns::resume(const std::function<void()>& launch, bool may_pause) {
 }
 
 bool HostTurns::await_host() {
-  const auto is_shared = [&](const Allocation* each) { return each->is_on_host && is_reached(*each); };
-  if (std::ranges::none_of(machine_.addresses.allocations(), is_shared)) return false;
+  const auto shares_flags = [&](const Allocation* each) {
+    return each->is_on_host && is_reached(*each) && (each->usage.has_flags || !machine_.addresses.checked());
+  };
+  if (std::ranges::none_of(machine_.addresses.allocations(), shares_flags)) return false;
   if (may_pause_) {
     pause(false);
     return true;
   }
   // The host waits, so only another of its threads can help. One may have done so just before it fell asleep.
-  const auto is_flag = [&](const Allocation* each) {
-    return is_shared(each) && (each->usage.is_polled || !machine_.addresses.checked());
-  };
-  if (std::ranges::none_of(machine_.addresses.allocations(), is_flag)) return false;
   tell_of_long_wait();
   const HostWait wait(machine_.mutex, true);
   std::this_thread::sleep_for(std::chrono::milliseconds(1));

@@ -139,6 +139,28 @@ def test_a_finding_is_out_while_its_launch_still_runs(cuda):
         assert b"out-of-bounds" in first_line
 
 
+def test_a_long_wait_for_another_thread_is_told_and_is_no_hang(tmp_path):
+    (tmp_path / "main.cu").write_text("""#include <cstdio>
+        #include <thread>
+        __global__ void await(volatile int* flag) { while (*flag == 0) {} }
+        int main() {
+          int* flag;
+          cudaHostAlloc(&flag, sizeof(int), cudaHostAllocMapped);
+          *flag = 0;
+          await<<<1, 1>>>(flag);
+          std::thread setter([&] { *(volatile int*)flag = getchar(); });
+          const cudaError_t status = cudaDeviceSynchronize();
+          setter.join();
+          return status;
+        }""")
+    output(*CC, "main.cu", cwd=tmp_path)
+    with subprocess.Popen(tmp_path / "a.out", stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        told = process.stderr.readline()
+        assert process.communicate("go")[1] == ""
+    assert "kernel await waits for a flag" in told
+    assert process.returncode == 0
+
+
 def test_a_launch_that_never_ran_fails_the_run(cuda):
     done = check("--", cuda, "clean", "wait", "clean", "_exit").done
     assert done.returncode == 2

@@ -51,7 +51,7 @@ void survey_accesses(Unit& unit) {
     const auto polls = polling_reads(*function);
     for (const Mark mark : marks_in(*function)) {
       Usage usage = usage_of(mark);
-      usage.is_polled = polls.contains(mark.call());
+      usage.has_flags = polls.contains(mark.call()) || may_signal(unit, mark);
       llvm::SmallVector<const llvm::Value*> roots;
       llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
       for (const llvm::Value* root : roots) usage_through(unit, root) |= usage;
