@@ -99,7 +99,8 @@ from ctypes import CDLL, byref, c_int, c_void_p
 cuda, context, module, kernel, count = CDLL("libcuda.so.1"), c_void_p(), c_void_p(), c_void_p(), c_int()
 cuda.cuInit(0), cuda.cuDevicePrimaryCtxRetain(byref(context), 0), cuda.cuCtxSetCurrent(context)
 code = cuda.cuModuleLoad(byref(module), b"main.fatbin")
-cuda.cuModuleGetFunction(byref(kernel), module, b"_Z6gatherILi90EEvPfi"), cuda.cuFuncGetAttribute(byref(count), 4, kernel)
+cuda.cuModuleGetFunction(byref(kernel), module, b"_Z6gatherILi90EEvPfi")
+cuda.cuFuncGetAttribute(byref(count), 4, kernel)
 print(code, count.value)"""
     assert check("--allow-none", "--", sys.executable, "-c", program, cwd=tmp_path).done.stdout == f"0 {registers}\n"
     image = bytearray((tmp_path / "main.fatbin").read_bytes())

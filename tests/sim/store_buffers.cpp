@@ -100,7 +100,7 @@ class Run {
     event.releases = event.writes() ? below(4) == 0 : event.operation == fence || event.operation == total_fence;
     if (event.releases && !event.writes() && below(2) == 0) event.scope = scope_group;
     std::uint32_t& word = memory_.at(event.word);
-    StoreBuffers::Access access{event.by, std::bit_cast<const std::byte*>(&word), sizeof word, 0, 0, 0, false};
+    StoreBuffers::Access access{event.by, reinterpret_cast<const std::byte*>(&word), sizeof word, 0, 0, 0, false};
     if (event.reads()) {
       access.may_be_late = event.operation == load;
       const auto miss = buffers_.read(access);

@@ -114,10 +114,10 @@ SHORT_FORMS(bool, atomic_flag_test_and_set, (volatile atomic_flag * flag), (flag
 SHORT_FORMS(void, atomic_flag_clear, (volatile atomic_flag * flag), (flag))
 
 // The simulator needs each fence's order and scope as constants, so the optimiser must not merge these.
-#define FENCE(own_order)                                                     \
-  if (is_in_group(scope)) {                                                  \
+#define FENCE(own_order)                                                      \
+  if (is_in_group(scope)) {                                                   \
     __attribute__((nomerge)) __simgpu_fence(orders, own_order, scope_group);  \
-  } else {                                                                   \
+  } else {                                                                    \
     __attribute__((nomerge)) __simgpu_fence(orders, own_order, scope_device); \
   }
 

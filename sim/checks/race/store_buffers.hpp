@@ -53,7 +53,10 @@ class StoreBuffers {
   explicit StoreBuffers(bool are_needed) : rest_(are_needed ? 0 : never) {}
 
   /// Counts a strong access toward the end of their rest. If it returns false, the access must be told to them.
-  bool rest() { return rest_ != 0 && --rest_ != 0; }
+  bool rest() {
+    if (rest_ != 0) --rest_;
+    return rest_ != 0;
+  }
   std::optional<Miss> read(const Access& access);
   /// With `releases`, it has release order itself. With `is_update`, it builds on the write before it.
   void write(const Access& access, bool releases, bool is_update);

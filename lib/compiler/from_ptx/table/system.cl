@@ -48,12 +48,12 @@ uint __ptx_sreg_globaltimer_lo(void) { return __simgpu_runtime_clock(); }
 uint __ptx_sreg_globaltimer_hi(void) { return __simgpu_runtime_clock() >> 32; }
 uint __ptx_sreg_clock_hi(void) { return __simgpu_runtime_clock() >> 32; }
 
-#define FENCES(old_name, name, scope)                                                                \
-  void __ptx_membar_##old_name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }   \
-  void __ptx_fence_sc_##name(void) { __ptx_membar_##old_name(); }                                    \
-  void __ptx_fence_##name##_sc(void) { __ptx_membar_##old_name(); }                                  \
+#define FENCES(old_name, name, scope)                                                                           \
+  void __ptx_membar_##old_name(void) { __simgpu_fence(ALL_MEMORY, order_acquire_release, scope); }              \
+  void __ptx_fence_sc_##name(void) { __ptx_membar_##old_name(); }                                               \
+  void __ptx_fence_##name##_sc(void) { __ptx_membar_##old_name(); }                                             \
   void __ptx_fence_##name(void) { __simgpu_fence(ALL_MEMORY | lets_loads_pass, order_acquire_release, scope); } \
-  void __ptx_fence_acquire_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire, scope); }        \
+  void __ptx_fence_acquire_##name(void) { __simgpu_fence(ALL_MEMORY, order_acquire, scope); }                   \
   void __ptx_fence_release_##name(void) { __simgpu_fence(ALL_MEMORY, order_release, scope); }
 FENCES(cta, cta, scope_group)
 FENCES(gl, gpu, scope_device)
