@@ -1,5 +1,6 @@
 // The memory model gives a volatile, a ticket and the read before a compare-and-swap their meaning by what the kernel
 // does with the value. docs/detection.md has the rules.
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
@@ -110,7 +111,8 @@ class Classifier {
     }
     for (const Mark mark : reads) {
       if (is_fetch(mark, *mark.access<Instruction>())) mark.add(fetches);
-      if (unit_.checks.race && can_miss(mark, *mark.access<Instruction>())) mark.add(may_miss);
+      if (unit_.checks.race && can_miss(mark, *mark.access<Instruction>()) && follows_strong_access(mark))
+        mark.add(may_miss);
       if (mark.has(is_flag) && mark.has(polls)) find_tie_breakers(mark);
     }
   }
@@ -190,6 +192,15 @@ class Classifier {
       return update.kind() == AccessKind::update && has_same_address(mark, update) &&
              dominators_.dominates(&read, update.call()) && (update.has(compares) || is_only_tested);
     });
+  }
+
+  /// A work-item's first atomic or flag cannot pass another, so it misses nothing.
+  [[nodiscard]] bool follows_strong_access(const Mark& read) const {
+    return unit_.functions().size() != 1 || llvm::any_of(marks_, [&](const Mark& other) {
+             return other.has(is_atomic | is_volatile) &&
+                    llvm::isPotentiallyReachable(other.call()->getNextNode(), read.call(), nullptr, &dominators_,
+                                                 &loops_);
+           });
   }
 
   /// A work-item that stores to a flag and then waits for it to change counts on others' stores, as in Peterson's lock.
