@@ -28,10 +28,12 @@ bool may_signal(const Unit& unit, const Mark& mark) {
 
 /// The reads that may wait for a change: the atomic and volatile ones, and the plain ones of a loop that polls.
 llvm::DenseSet<const llvm::Value*> polling_reads(llvm::Function& function) {
-  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  llvm::LoopInfo loops;  // it stays empty for the many kernels that never poll
   llvm::DenseSet<const llvm::Loop*> polling;
   for (const auto* call : compiler::collect<llvm::CallInst>(function)) {
-    if (is_wait(call) && operation_of(*call) == sync_yield) polling.insert(loops.getLoopFor(call->getParent()));
+    if (!is_wait(call) || operation_of(*call) != sync_yield) continue;
+    if (polling.empty()) loops.analyze(llvm::DominatorTree(function));
+    polling.insert(loops.getLoopFor(call->getParent()));
   }
   llvm::DenseSet<const llvm::Value*> reads;
   for (const Mark mark : marks_in(function)) {
@@ -50,12 +52,13 @@ void survey_accesses(Unit& unit) {
   for (llvm::Function* function : unit.functions()) {
     const auto polls = polling_reads(*function);
     for (const Mark mark : marks_in(*function)) {
+      const bool signals = may_signal(unit, mark);
       Usage usage = usage_of(mark);
-      usage.has_flags = polls.contains(mark.call()) || may_signal(unit, mark);
+      usage.has_flags = polls.contains(mark.call()) || signals;
       llvm::SmallVector<const llvm::Value*> roots;
       llvm::getUnderlyingObjects(mark.pointer(), roots, nullptr, 0);
       for (const llvm::Value* root : roots) usage_through(unit, root) |= usage;
-      unit.image.may_signal |= may_signal(unit, mark);
+      unit.image.may_signal |= signals;
     }
   }
 }

@@ -6,8 +6,6 @@
 namespace simgpu::sim {
 
 void connect_runtime(Unit& unit) {
-  const auto is_observer = [](const llvm::Instruction* each) { return observes_others(*each); };
-  const bool has_observer = llvm::any_of(compiler::collect<llvm::Instruction>(unit.ir), is_observer);
   for (auto* call : compiler::collect<llvm::CallInst>(unit.ir)) {
     const llvm::Function& callee = *call->getCalledFunction();
     if (!callee.isDeclaration()) continue;
@@ -24,9 +22,12 @@ void connect_runtime(Unit& unit) {
       unit.image.has_clusters |= llvm::is_contained({cluster_barrier, map_shared, rank_of}, *service);
       unit.image.launches_children |=
           llvm::is_contained({configure_child, launch_child, new_handle, order_children}, *service);
-      if (*service == order_totally && !has_observer) call->eraseFromParent();
     }
   }
+  const auto orders = compiler::calls_of(unit.ir, info_of(Service::order_totally).symbol);
+  const auto is_observer = [](const llvm::Instruction* each) { return observes_others(*each); };
+  if (orders.empty() || llvm::any_of(compiler::collect<llvm::Instruction>(unit.ir), is_observer)) return;
+  for (llvm::CallInst* call : orders) call->eraseFromParent();
 }
 
 }  // namespace simgpu::sim
